@@ -1,0 +1,1 @@
+"""The outside world to facts and back."""

@@ -1,0 +1,88 @@
+"""A question and a picture to facts, and on to a verdict."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import attrs
+
+from reasoner._deadline import GaveUp, clock_stopped, time_limit
+from reasoner._errors import Box, QuestionError, ReasonerError, quoted
+from reasoner._result import Result, unknown
+from reasoner._solve import solve
+from reasoner.adapters.english.question import Question, prepared
+from reasoner.adapters.scenes import Scene, all_scenes, scene_named
+from reasoner.facts import Fact
+
+if TYPE_CHECKING:
+    from reasoner.perception.images import ImageLike, Picture
+
+
+def read(
+    question: str, image: ImageLike | None = None, *, scene: str | Scene | None = None, region: Box | None = None
+) -> list[Fact]:
+    """The facts and the query that a question and its picture give: look at them, correct one, and `solve`.
+
+    `image` is a path, bytes, an open file, a Pillow image or an array, and `region` a box within it. Boxes in the
+    facts are in the whole image's pixels. The scene is recognised unless `scene` names it.
+    """
+    asked, picture = prepared(question), _picture(image, region)
+    origin = picture.origin if picture else (0, 0)
+    try:
+        facts = (_recognised(asked, picture) if scene is None else scene_named(scene)).read(asked, picture)
+    except ReasonerError as error:
+        error.box = _shifted(error.box, origin)
+        raise
+    return facts if origin == (0, 0) else [_moved(fact, origin) for fact in facts]
+
+
+def ask(
+    question: str,
+    image: ImageLike | None = None,
+    *,
+    scene: str | Scene | None = None,
+    region: Box | None = None,
+    timeout: float | None = 10.0,
+    assume: bool = True,
+    seed: int = 0,
+) -> Result:
+    """`solve(read(...))`, under one time limit. What cannot be read raises a `ReasonerError`."""
+    with time_limit(timeout):
+        try:
+            facts = read(question, image, scene=scene, region=region)
+        except GaveUp as stop:
+            return unknown(str(stop))
+        return solve(facts, timeout=timeout, assume=assume, seed=seed)
+
+
+def _picture(image: ImageLike | None, region: Box | None) -> Picture | None:
+    if image is None:
+        if region is not None:
+            raise ReasonerError("a region was given without an image", "bad_option")
+        return None
+    with clock_stopped():
+        from reasoner.perception.images import load_image
+    return load_image(image, region)
+
+
+def _recognised(question: Question, picture: Picture | None) -> Scene:
+    claims = {scene: scene.claim(question, picture) for scene in all_scenes().values()}
+    best = max(claims, key=claims.__getitem__)
+    if claims[best] <= 0:
+        message = (
+            f"cannot tell what kind of problem {quoted(question.original)} is: the scenes are {', '.join(all_scenes())}"
+        )
+        raise QuestionError(message, "unknown_scene", span=(0, len(question.original)))
+    return best
+
+
+def _shifted(box: Box | None, by: tuple[int, int]) -> Box | None:
+    return box and (box[0] + by[0], box[1] + by[1], box[2] + by[0], box[3] + by[1])
+
+
+def _moved(fact: Fact, by: tuple[int, int]) -> Fact:
+    path = tuple((x + by[0], y + by[1]) for x, y in fact.source.path)
+    changes: dict[str, Any] = {"source": attrs.evolve(fact.source, box=_shifted(fact.source.box, by), path=path)}
+    if "box" in attrs.fields_dict(type(fact)):
+        changes["box"] = _shifted(getattr(fact, "box"), by)  # noqa: B009 (not every fact has one)
+    return attrs.evolve(fact, **changes)

@@ -1,0 +1,1 @@
+"""English questions: what every scene shares."""

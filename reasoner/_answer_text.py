@@ -1,0 +1,73 @@
+"""Values as one line of text."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any
+
+import sympy
+
+from reasoner._terms.numbers import decimal_text
+
+SIGNIFICANT_DIGITS = 6
+_ROUNDING_DIGITS = 80
+
+
+def _member_order(value: Any) -> tuple[Any, ...]:
+    if isinstance(value, tuple | sympy.Tuple):
+        return 2, *map(_member_order, value)
+    return (0, sympy.N(value, 30)) if getattr(value, "is_number", False) else (1, str(value))
+
+
+def _text(value: Any, number: Callable[[Any], str]) -> str:
+    if isinstance(value, bool | sympy.logic.boolalg.BooleanAtom):
+        return "yes" if value else "no"
+    if isinstance(value, tuple | sympy.Tuple):
+        return f"({', '.join(_text(part, number) for part in value)})"
+    if isinstance(value, sympy.FiniteSet) or value is sympy.EmptySet:
+        return f"{{{', '.join(_text(member, number) for member in sorted(value, key=_member_order))}}}"
+    if isinstance(value, sympy.Interval):
+        ends = f"{_text(value.start, number)}, {_text(value.end, number)}"
+        return f"{'(' if value.left_open else '['}{ends}{')' if value.right_open else ']'}"
+    if isinstance(value, sympy.Union):
+        return " U ".join(_text(piece, number) for piece in sorted(value.args, key=lambda piece: piece.inf))
+    if isinstance(value, sympy.Eq):
+        return f"{_text(value.lhs, number)} = {_text(value.rhs, number)}"
+    if isinstance(value, sympy.Expr) and value.is_number and value.is_finite is not False:
+        return number(value)
+    return str(value)
+
+
+def _exact(value: Any) -> str:
+    if value.is_Rational:
+        return str(value.p) if value.q == 1 else f"{value.p}/{value.q}"
+    return str(value)
+
+
+def _fraction(value: Any) -> Fraction:
+    rational = value if value.is_Rational else sympy.Rational(sympy.N(value, _ROUNDING_DIGITS))
+    return Fraction(rational.p, rational.q)
+
+
+def shown(value: Any, decimals: int | None = None) -> str:
+    """Exact, or with every number rounded.
+
+    >>> shown((sympy.sqrt(50), sympy.Rational(-3, 2))), shown(sympy.sqrt(50), 2)
+    ('(5*sqrt(2), -3/2)', '7.07')
+    """
+    return _text(value, _exact if decimals is None else lambda number: decimal_text(_fraction(number), decimals))
+
+
+def _decimal(value: Any) -> str:
+    size = _fraction(value)
+    if size.denominator == 1:
+        return str(size)
+    magnitude = len(str(abs(size.numerator))) - len(str(size.denominator))
+    magnitude += abs(size) >= Fraction(10) ** magnitude
+    return decimal_text(size, max(SIGNIFICANT_DIGITS - magnitude, 1)).rstrip("0").rstrip(".")
+
+
+def approximate_text(value: Any) -> str:
+    """With every number as a short decimal: an estimate has no exact digits to keep."""
+    return _text(value, _decimal)

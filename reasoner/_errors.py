@@ -1,0 +1,38 @@
+"""The few errors that callers see."""
+
+from __future__ import annotations
+
+Box = tuple[float, float, float, float]
+Span = tuple[int, int]
+
+
+class ReasonerError(Exception):
+    """Input that cannot be read or used. Never a claim about the problem itself.
+
+    `code` names the cause for programs. `box` is the region of the picture at fault, and `span` the
+    characters of the text; either may be None.
+    """
+
+    def __init__(self, message: str, code: str = "invalid", box: Box | None = None, span: Span | None = None) -> None:
+        super().__init__(message)
+        self.code = code
+        self.box = box
+        self.span = span
+
+
+class FactError(ReasonerError):
+    """A formula, fact or option that is malformed."""
+
+
+class QuestionError(ReasonerError):
+    """Words that were not understood."""
+
+
+class ImageError(ReasonerError):
+    """A picture, or a region of one, that cannot be read."""
+
+
+def quoted(text: object, limit: int = 80) -> str:
+    """Users' text on one line, short enough for a message."""
+    line = " ".join(str(text).split())
+    return f'"{line}"' if len(line) <= limit else f'"{line[: limit - 3]}..."'

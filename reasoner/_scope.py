@@ -1,0 +1,203 @@
+"""What the names in a problem mean: variables with their domains, named objects, and functions."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Literal, TypeVar
+
+import attrs
+
+from reasoner._errors import FactError, quoted
+from reasoner._terms import Term, build
+from reasoner._terms.functions import FUNCTIONS, Function, apply
+from reasoner._terms.term import VARIABLE_OPS, walk
+
+if TYPE_CHECKING:
+    from reasoner.facts.base import Fact
+
+_F = TypeVar("_F", bound="Fact")
+
+_TAKES_CONDITIONS = frozenset({"and", "or", "not", "count"})
+_TAKES_ANYTHING = frozenset({"tuple", "record", "set", "union", "interval"})
+_SORT_WORDS = {"number": "a number", "truth": "a condition", "word": "a word", "shape": "a point or another object"}
+
+
+@attrs.frozen
+class Domain:
+    kind: Literal["real", "integer", "boolean", "choice"]
+    low: int | None = None
+    high: int | None = None
+    words: tuple[str, ...] = ()
+
+    @property
+    def size(self) -> int | None:
+        """How many values there are, if finitely many."""
+        if self.kind == "integer" and self.low is not None and self.high is not None:
+            return max(self.high - self.low + 1, 0)
+        return {"boolean": 2, "choice": len(self.words)}.get(self.kind)
+
+    def values(self) -> list[Term]:
+        """The values of a finite domain."""
+        if self.low is not None and self.high is not None:
+            return [build.number(value) for value in range(self.low, self.high + 1)]
+        return [build.FALSE, build.TRUE] if self.kind == "boolean" else [build.word(word) for word in self.words]
+
+    def any_value(self) -> Term:
+        if self.kind in ("boolean", "choice"):
+            return self.values()[0]
+        value = 0 if self.low is None else max(self.low, 0)
+        return build.number(value if self.high is None else min(value, self.high))
+
+    def admits(self, value: Term) -> bool:
+        """Whether a constant of the right sort is in the domain."""
+        if self.kind != "integer":
+            return self.kind != "choice" or value.atom in self.words
+        within = (self.low is None or self.low <= value.atom) and (self.high is None or value.atom <= self.high)
+        return bool(within and value.atom.denominator == 1)
+
+
+REAL = Domain("real")
+
+
+def _both(name: str, old: Domain, new: Domain) -> Domain:
+    kinds = {old.kind, new.kind}
+    if kinds == {"choice"}:
+        return Domain("choice", words=tuple(word for word in old.words if word in new.words))
+    if kinds in ({"integer"}, {"integer", "real"}):
+        lows, highs = ([end for end in ends if end is not None] for ends in ((old.low, new.low), (old.high, new.high)))
+        return Domain("integer", max(lows, default=None), min(highs, default=None))
+    if len(kinds) > 1:
+        raise FactError(f"{name} is declared both as {old.kind} and as {new.kind}", "bad_fact")
+    return old
+
+
+class Scope:
+    def __init__(self, facts: Sequence[Fact]) -> None:
+        self.facts = facts
+        self.domains: dict[str, Domain] = {}
+        self.objects: dict[str, Term] = {}
+        self.functions: dict[str, Function] = {}
+        # For each declared name, the positions of the facts that declare it.
+        self.declarers: dict[str, list[int]] = {}
+        # Every declared or free name that formulas have used since the problem last cleared it.
+        self.used: set[str] = set()
+        self.unknowns: dict[str, None] = {}
+        self._bare_words: set[str] = set()
+        self._conditions: set[str] = set()
+        self._by_type: dict[type, list[Fact]] = {}
+        self._declaring = 0
+        for self._declaring, fact in enumerate(facts):  # noqa: B020
+            fact._declare(self)
+
+    def facts_of(self, kind: type[_F]) -> list[_F]:
+        if kind not in self._by_type:
+            self._by_type[kind] = [fact for fact in self.facts if isinstance(fact, kind)]
+        return self._by_type[kind]  # type: ignore[return-value]
+
+    def declare(self, name: str, domain: Domain, *, bare_words: bool = True) -> None:
+        if name in self.objects:
+            raise _two_meanings(name)
+        old = self.domains.get(name)
+        self.domains[name] = domain if old is None else _both(name, old, domain)
+        self.declarers.setdefault(name, []).append(self._declaring)
+        if bare_words:
+            self._bare_words.update(domain.words)
+
+    def define(self, name: str, value: Term, function: Function | None = None) -> None:
+        """Let `name` stand for an object, such as a point's tuple, and optionally be called as a function."""
+        if name in self.domains or self.objects.setdefault(name, value) != value:
+            raise _two_meanings(name)
+        if function is not None:
+            self.functions[name] = function
+        self.declarers.setdefault(name, []).append(self._declaring)
+
+    def note_conditions(self, formula: Term) -> None:
+        """Take undeclared names that stand where a condition belongs for Booleans."""
+        if formula.op in ("eq", "le", "lt") and not any(side.args for side in formula.args):
+            return
+        if formula.op == "name":
+            self._conditions.add(formula.atom)
+        for node in walk(formula):
+            if node.op in _TAKES_CONDITIONS or node.op == "ite":
+                places = node.args[:1] if node.op == "ite" else node.args
+                self._conditions.update(arg.atom for arg in places if arg.op == "name")
+
+    def domain(self, name: str) -> Domain:
+        return self.domains.get(name, REAL)
+
+    def variable(self, name: str) -> Term:
+        return Term({"boolean": "flag", "choice": "pick"}.get(self.domain(name).kind, "name"), (), name)
+
+    def resolve(self, term: Term) -> Term:
+        """`term` with its names and calls replaced by what they mean, and its sorts checked."""
+        if not term.args:
+            return self._meaning(term) if term.op in VARIABLE_OPS else term
+        args = [self.resolve(arg) for arg in term.args]
+        if term.op == "call":
+            return self._called(term, args, build.ONE)
+        if term.op == "call_power":
+            return self._called(term, args[:-1], args[-1])
+        resolved = build.rebuild(term, args)
+        if any(arg.sort == "shape" for arg in args):
+            # Arithmetic and equality go through tuples entry by entry, so it is what comes out that must be sound.
+            for node in walk(resolved):
+                _check_sorts(node, list(node.args))
+        else:
+            _check_sorts(term, args)
+        return resolved
+
+    def _meaning(self, term: Term) -> Term:
+        name = term.atom
+        self.used.add(name)
+        if name in self.objects:
+            return self.resolve(self.objects[name])
+        if name not in self.domains:
+            if name in self._bare_words:
+                return build.word(name)
+            if name in self._conditions:
+                self.domains[name] = Domain("boolean")
+        self.unknowns[name] = None
+        return term if self.domain(name).kind in ("real", "integer") else self.variable(name)
+
+    def _called(self, term: Term, args: list[Term], exponent: Term) -> Term:
+        name = term.atom
+        body = self.functions.get(name) or FUNCTIONS.get(name)
+        if body is not None:
+            self.used.add(name)
+            return self.resolve(build.power(apply(name, body, args), exponent))
+        if len(args) > 1 or (len(name) > 1 and name not in self.domains):
+            raise FactError(f"{quoted(name)} is not a known function; for a product, write *", "unknown_function")
+        if name not in self.domains and args[0].op != "add":
+            raise FactError(
+                f"{name} in {quoted(term)} is not a known function; for a product, write *", "unknown_function"
+            )
+        return self.resolve(build.name(name) * build.power(args[0], exponent))
+
+    def check_run_together_names(self) -> None:
+        """Refuse `xy` beside `x` and `y`: as a third unknown it would quietly pose another problem."""
+        for name in self.unknowns:
+            if len(name) > 1 and name not in self.domains and all(letter in self.unknowns for letter in name):
+                product = "*".join(name)
+                raise FactError(
+                    f'{name} could be a name or a product: write {product}, or declare Real("{name}")', "ambiguous"
+                )
+
+
+def _two_meanings(name: str) -> FactError:
+    return FactError(f"the name {name} is given two meanings", "bad_fact")
+
+
+def _check_sorts(term: Term, args: list[Term]) -> None:
+    if term.op in _TAKES_ANYTHING or not args:
+        return
+    wanted = ["truth" if term.op in _TAKES_CONDITIONS else "number"] * len(args)
+    if term.op == "ite":
+        wanted = ["truth", args[1].sort, args[2].sort]
+    elif term.op in ("eq", "distinct"):
+        if args[0].sort == "shape" and term.op == "eq":
+            raise FactError(f"the two sides of {quoted(term)} cannot be compared", "bad_formula")
+        wanted = [args[0].sort] * len(args)
+    for written, arg, sort in zip(term.args, args, wanted, strict=True):
+        if arg.sort != sort:
+            message = f"in {quoted(term)}, {written} is {_SORT_WORDS[arg.sort]} where {_SORT_WORDS[sort]} is needed"
+            raise FactError(message, "bad_formula")

@@ -1,0 +1,308 @@
+"""Constructors that fold constants, and never drop a part that may be undefined."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from fractions import Fraction
+
+from reasoner._errors import FactError, quoted
+from reasoner._terms.numbers import MAX_BITS, bit_size, bounded, exact, integer_root, too_large
+from reasoner._terms.term import CONSTANT_OPS, VARIABLE_OPS, Term
+
+MAX_EXPONENT = 200
+
+Operand = Term | int | Fraction | float
+
+TRUE, FALSE = Term("truth", atom=True), Term("truth", atom=False)
+ZERO, ONE = Term("number", atom=Fraction(0)), Term("number", atom=Fraction(1))
+PI, INFINITY = Term("pi"), Term("infinity")
+
+
+def number(value: Operand) -> Term:
+    if isinstance(value, Term):
+        return value
+    return Term("number", (), Fraction(value) if type(value) is int else exact(value))
+
+
+def name(text: str) -> Term:
+    return Term("name", (), text)
+
+
+def word(text: str) -> Term:
+    return Term("word", (), text)
+
+
+def symbol(text: str) -> Term:
+    return Term("symbol", (), text)
+
+
+def truth(value: bool) -> Term:
+    return TRUE if value else FALSE
+
+
+def tuple_of(*parts: Operand) -> Term:
+    return Term("tuple", tuple(map(number, parts)))
+
+
+def call(function: str, *arguments: Operand) -> Term:
+    return Term("call", tuple(map(number, arguments)), function)
+
+
+def _flat(op: str, operands: Iterable[Operand]) -> list[Term]:
+    parts: list[Term] = []
+    for operand in operands:
+        term = number(operand)
+        parts.extend(term.args if term.op == op else (term,))
+    return parts
+
+
+def add(*operands: Operand) -> Term:
+    parts = _flat("add", operands)
+    if parts and all(part.op == "tuple" and len(part.args) == len(parts[0].args) for part in parts):
+        return tuple_of(*(add(*column) for column in zip(*(part.args for part in parts), strict=True)))
+    constants = [part.atom for part in parts if part.op == "number"]
+    rest = [part for part in parts if part.op != "number"]
+    total = sum(constants[1:], constants[0]) if constants else ZERO.atom
+    if total or not rest:
+        rest.append(Term("number", (), total))
+    return rest[0] if len(rest) == 1 else Term("add", tuple(rest))
+
+
+def mul(*operands: Operand) -> Term:
+    parts = _flat("mul", operands)
+    vectors = [part for part in parts if part.op == "tuple"]
+    if len(vectors) == 1:
+        scalars = [part for part in parts if part.op != "tuple"]
+        return tuple_of(*(mul(*scalars, entry) for entry in vectors[0].args))
+    constants = [part.atom for part in parts if part.op == "number"]
+    rest = [part for part in parts if part.op != "number"]
+    factor = constants[0] if constants else ONE.atom
+    for constant in constants[1:]:
+        factor = bounded(factor * constant)
+    if not factor and not any(part.partial or part.op.startswith("call") for part in rest):
+        return ZERO
+    if factor != 1 or not rest:
+        rest.insert(0, Term("number", (), factor))
+    return rest[0] if len(rest) == 1 else Term("mul", tuple(rest))
+
+
+def div(top: Operand, bottom: Operand) -> Term:
+    top, bottom = number(top), number(bottom)
+    if bottom.op == "number" and bottom.atom:
+        return mul(1 / bottom.atom, top)
+    if top.op == "tuple":
+        return tuple_of(*(div(entry, bottom) for entry in top.args))
+    return Term("div", (top, bottom), partial=True)
+
+
+def power(base: Operand, exponent: Operand) -> Term:
+    base, exponent = number(base), number(exponent)
+    if exponent.op != "number":
+        raise FactError(f"an exponent must be a rational number, not {quoted(exponent)}", "unsupported")
+    times, degree = exponent.atom.numerator, exponent.atom.denominator
+    if degree > 1:
+        return power(root(base, degree), times)
+    if times < 0:
+        return div(ONE, power(base, -times))
+    if base.op == "number":
+        if (bit_size(base.atom) - 1) * times > MAX_BITS:
+            raise too_large()
+        return number(bounded(base.atom**times))
+    if base.op == "pow":
+        return power(base.args[0], base.atom * times)
+    if times > MAX_EXPONENT:
+        raise FactError(f"the exponent on {quoted(base)} is too large: the limit is {MAX_EXPONENT}", "too_large")
+    if base.op == "root" and not base.partial and times % base.atom == 0:
+        return power(base.args[0], times // base.atom)
+    if times == 0:
+        return add(mul(0, base), 1)
+    return base if times == 1 else Term("pow", (base,), times)
+
+
+def root(base: Operand, degree: int = 2) -> Term:
+    """The real root: non-negative for an even degree, and of the base's sign for an odd one."""
+    base = number(base)
+    if not 2 <= degree <= MAX_EXPONENT:
+        raise FactError(f"a root's degree must be from 2 to {MAX_EXPONENT}", "too_large")
+    if base.op == "number" and (base.atom >= 0 or degree % 2):
+        size = abs(base.atom)
+        guess = Fraction(integer_root(size.numerator, degree), integer_root(size.denominator, degree))
+        if guess**degree == size:
+            return number(guess if base.atom >= 0 else -guess)
+    return Term("root", (base,), degree, partial=degree % 2 == 0 and not _never_negative(base))
+
+
+def _never_negative(term: Term) -> bool:
+    if term.op in ("add", "mul"):
+        return all(map(_never_negative, term.args))
+    if term.op in ("pow", "root"):
+        return bool(term.atom % 2 == 0)
+    return term.op in ("abs", "count") or (term.op == "number" and term.atom >= 0)
+
+
+def _folded(op: str, function: Callable[..., Fraction | int], *operands: Operand) -> Term:
+    parts = tuple(map(number, operands))
+    if all(part.op == "number" for part in parts):
+        return number(function(*(part.atom for part in parts)))
+    return Term(op, parts)
+
+
+def absolute(value: Operand) -> Term:
+    return _folded("abs", abs, value)
+
+
+def floor(value: Operand) -> Term:
+    return _folded("floor", math.floor, value)
+
+
+def mod(value: Operand, modulus: Operand) -> Term:
+    modulus = number(modulus)
+    if modulus.op == "number" and modulus.atom > 0:
+        return _folded("mod", Fraction.__mod__, value, modulus)
+    return number(value) - modulus * floor(div(value, modulus))
+
+
+def least(first: Operand, *others: Operand) -> Term:
+    return _folded("min", min, first, *others) if others else number(first)
+
+
+def greatest(first: Operand, *others: Operand) -> Term:
+    return _folded("max", max, first, *others) if others else number(first)
+
+
+def count(*conditions: Term) -> Term:
+    undecided = tuple(condition for condition in conditions if condition.op != "truth")
+    return add(Term("count", undecided) if undecided else ZERO, conditions.count(TRUE))
+
+
+def ite(condition: Term, then: Operand, otherwise: Operand) -> Term:
+    then, otherwise = number(then), number(otherwise)
+    if condition.op == "truth":
+        return then if condition.atom else otherwise
+    if then.op == otherwise.op == "tuple" and len(then.args) == len(otherwise.args):
+        return tuple_of(*(ite(condition, *pair) for pair in zip(then.args, otherwise.args, strict=True)))
+    return Term("ite", (condition, then, otherwise))
+
+
+def _without_pi(term: Term) -> Term | None:
+    factors = list(term.args) if term.op == "mul" else [term]
+    if PI not in factors:
+        return None
+    factors.remove(PI)
+    return mul(*factors)
+
+
+def eq(left: Operand, right: Operand) -> Term:
+    left, right = number(left), number(right)
+    if left.op in CONSTANT_OPS and right.op in CONSTANT_OPS:
+        return truth(left == right)
+    if left.op == right.op == "tuple" and len(left.args) == len(right.args):
+        return all_of(*map(eq, left.args, right.args))
+    for branching, other in ((left, right), (right, left)):
+        if branching.op == "ite" and branching.sort in ("word", "shape"):
+            condition, then, otherwise = branching.args
+            return any_of(all_of(condition, eq(then, other)), all_of(negate(condition), eq(otherwise, other)))
+    if not left.names and left == right and not left.partial and not left.op.startswith("call"):
+        return TRUE
+    if (plain_left := _without_pi(left)) and (plain_right := _without_pi(right)):
+        return eq(plain_left, plain_right)
+    return Term("eq", (left, right))
+
+
+def ne(left: Operand, right: Operand) -> Term:
+    return negate(eq(left, right))
+
+
+def le(left: Operand, right: Operand) -> Term:
+    left, right = number(left), number(right)
+    return truth(left.atom <= right.atom) if left.op == right.op == "number" else Term("le", (left, right))
+
+
+def lt(left: Operand, right: Operand) -> Term:
+    left, right = number(left), number(right)
+    return truth(left.atom < right.atom) if left.op == right.op == "number" else Term("lt", (left, right))
+
+
+def between(low: Operand, value: Operand, high: Operand) -> Term:
+    return all_of(le(low, value), le(value, high))
+
+
+def negate(condition: Term) -> Term:
+    if condition.op == "truth":
+        return truth(not condition.atom)
+    return condition.args[0] if condition.op == "not" else Term("not", (condition,))
+
+
+def _junction(op: str, decisive: bool, conditions: Iterable[Term]) -> Term:
+    parts = _flat(op, conditions)
+    if any(part.op == "truth" and part.atom is decisive for part in parts):
+        return truth(decisive)
+    parts = [part for part in parts if part.op != "truth"]
+    if len(parts) > 1:
+        return Term(op, tuple(parts))
+    return parts[0] if parts else truth(not decisive)
+
+
+def all_of(*conditions: Term) -> Term:
+    return _junction("and", False, conditions)
+
+
+def any_of(*conditions: Term) -> Term:
+    return _junction("or", True, conditions)
+
+
+def implies(premise: Term, conclusion: Term) -> Term:
+    return any_of(negate(premise), conclusion)
+
+
+def distinct(*operands: Operand) -> Term:
+    parts = tuple(map(number, operands))
+    if any(part.sort == "shape" for part in parts):
+        return all_of(*(ne(a, b) for index, a in enumerate(parts) for b in parts[:index]))
+    constants = [part for part in parts if part.op in CONSTANT_OPS]
+    if len(set(constants)) < len(constants):
+        return FALSE
+    return TRUE if len(constants) == len(parts) or len(parts) < 2 else Term("distinct", parts)
+
+
+def is_integer(value: Operand) -> Term:
+    value = number(value)
+    return truth(value.atom.denominator == 1) if value.op == "number" else Term("integer", (value,))
+
+
+_BUILDERS: dict[str, Callable[..., Term]] = {
+    "add": add, "mul": mul, "div": div, "abs": absolute, "floor": floor, "mod": mod, "min": least, "max": greatest,
+    "count": count, "ite": ite, "eq": eq, "le": le, "lt": lt, "not": negate, "and": all_of, "or": any_of,
+    "distinct": distinct, "integer": is_integer,
+}  # fmt: skip
+
+
+def rebuild(term: Term, args: list[Term]) -> Term:
+    """`term` with other arguments, folded again."""
+    if all(new is old for new, old in zip(args, term.args, strict=True)):
+        return term
+    if term.op == "pow":
+        return power(args[0], term.atom)
+    if term.op == "root":
+        return root(args[0], term.atom)
+    builder = _BUILDERS.get(term.op)
+    return builder(*args) if builder else Term(term.op, tuple(args), term.atom)
+
+
+def substitute(term: Term, values: Mapping[str, Term]) -> Term:
+    """`term` with the named variables replaced."""
+    done: dict[int, Term] = {}
+
+    def visit(node: Term) -> Term:
+        if not node.args:
+            return values.get(node.atom, node) if node.op in VARIABLE_OPS else node
+        if id(node) not in done:
+            done[id(node)] = rebuild(node, [visit(arg) for arg in node.args])
+        return done[id(node)]
+
+    return visit(term) if values else term
+
+
+def conjuncts(conditions: Iterable[Term]) -> list[Term]:
+    return [part for part in _flat("and", conditions) if part is not TRUE]

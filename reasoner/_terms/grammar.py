@@ -1,0 +1,213 @@
+"""Text to terms, through a grammar of our own: nothing that a user writes is run as code."""
+
+from __future__ import annotations
+
+import json
+import re
+from fractions import Fraction
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, Any
+
+from reasoner._deadline import clock_stopped
+from reasoner._errors import FactError, quoted
+from reasoner._terms import Term, build
+from reasoner._terms.functions import PRIMITIVES, apply
+from reasoner._terms.notation import plain_notation
+from reasoner._terms.numbers import exact
+
+if TYPE_CHECKING:
+    from lark import Lark
+
+MAX_LENGTH = 100_000
+MAX_DEPTH = 100
+
+NAME = r"[^\W\d]\w*'*(?:\.[^\W\d]\w*'*)*"
+KEYWORDS = frozenset({"and", "or", "not", "implies", "iff", "in", "true", "false", "True", "False", "pi"})
+
+_GRAMMAR = rf"""
+?start: formula | formula ("," formula)+ -> tuple
+?formula: implication | implication ("iff" | "<->" | "<=>") implication -> iff
+?implication: either | either ("implies" | "->" | "=>") implication -> implies
+?either: both ("or" both)*
+?both: negation ("and" negation)*
+?negation: comparison | "not" negation -> negate
+?comparison: sum (COMPARE sum)* | sum "in" "{{" arguments "}}" -> member
+?sum: product (SIGN product)*
+?product: signed (TIMES signed | unsigned)*
+?signed: power | SIGN signed -> sign
+?power: unsigned | literal | literal POWER signed -> raised
+?unsigned: group | group POWER signed -> raised
+    | CALL arguments ")" -> call | CALL arguments ")" POWER signed -> call_power
+?literal: NUMBER -> number | WORD -> word
+?group: NAME -> name | ESCAPED -> escaped | "(" start ")" -> bracketed | "[" start "]" -> bracketed
+arguments: formula ("," formula)*
+
+CALL.2: /(?!(?:and|or|not|implies|iff|in|pi)\b){NAME}\s*\(/
+NAME: /{NAME}/
+ESCAPED: /`[^`]+`/
+NUMBER: /([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?/
+WORD: /"([^"\\]|\\.)*"/
+COMPARE: /<=(?!>)|>=|==|!=|=(?!>)|<(?!->|=>)|>/
+SIGN: /\+|-(?!>)/
+POWER.2: "^" | "**"
+TIMES: "*" | "/" | "%"
+%ignore /\s+/
+"""
+
+_COMPARISONS = {
+    "=": build.eq, "==": build.eq, "!=": build.ne, "<": build.lt, "<=": build.le,
+    ">": lambda left, right: build.lt(right, left), ">=": lambda left, right: build.le(right, left),
+}  # fmt: skip
+_CONSTANTS = {"true": build.TRUE, "True": build.TRUE, "false": build.FALSE, "False": build.FALSE, "pi": build.PI}
+
+
+class _Rules:
+    """One method a grammar rule; each gets the rule's children."""
+
+    def tuple(self, parts: list[Term]) -> Term:
+        return build.tuple_of(*parts)
+
+    def iff(self, sides: list[Term]) -> Term:
+        return build.all_of(build.implies(*sides), build.implies(*reversed(sides)))
+
+    def implies(self, sides: list[Term]) -> Term:
+        return build.implies(*sides)
+
+    def either(self, parts: list[Term]) -> Term:
+        return build.any_of(*parts)
+
+    def both(self, parts: list[Term]) -> Term:
+        return build.all_of(*parts)
+
+    def negate(self, parts: list[Term]) -> Term:
+        return build.negate(*parts)
+
+    def comparison(self, parts: list[Any]) -> Term:
+        links = range(1, len(parts), 2)
+        return build.all_of(*(_COMPARISONS[parts[at]](parts[at - 1], parts[at + 1]) for at in links))
+
+    def member(self, parts: list[Any]) -> Term:
+        return build.any_of(*(build.eq(parts[0], option) for option in parts[1]))
+
+    def sum(self, parts: list[Any]) -> Term:
+        return build.add(parts[0], *(self.sign(parts[at : at + 2]) for at in range(1, len(parts), 2)))
+
+    def sign(self, parts: list[Any]) -> Term:
+        return build.mul(-1, parts[1]) if parts[0] == "-" else build.number(parts[1])
+
+    def product(self, parts: list[Any]) -> Term:
+        factors, operator = [parts[0]], None
+        for part in parts[1:]:
+            if not isinstance(part, Term):
+                operator = str(part)
+                continue
+            if operator is None and part.op == factors[-1].op == "name" and _is_prose(factors[-1].atom, part.atom):
+                raise FactError(f'"{factors[-1].atom} {part.atom}" has no operator between its words', "bad_formula")
+            if operator in ("/", "%"):
+                factors = [(build.div if operator == "/" else build.mod)(build.mul(*factors), part)]
+            else:
+                factors.append(part)
+            operator = None
+        return build.mul(*factors)
+
+    def raised(self, parts: list[Any]) -> Term:
+        return build.power(parts[0], parts[2])
+
+    def call(self, parts: list[Any]) -> Term:
+        name = parts[0][:-1].strip()
+        return apply(name, PRIMITIVES[name], parts[1]) if name in PRIMITIVES else build.call(name, *parts[1])
+
+    def call_power(self, parts: list[Any]) -> Term:
+        # Only a scope can tell a*(x - 1)^2 from (f(x - 1))^2.
+        called = self.call(parts)
+        if parts[0][:-1].strip() in PRIMITIVES:
+            return build.power(called, parts[3])
+        return Term("call_power", (*called.args, parts[3]), called.atom)
+
+    def number(self, parts: list[str]) -> Term:
+        return build.number(Fraction(exact(str(parts[0]))))
+
+    def word(self, parts: list[str]) -> Term:
+        try:
+            return build.word(json.loads(parts[0], strict=False))
+        except json.JSONDecodeError:
+            raise FactError(f"{quoted(parts[0])} has a stray backslash", "bad_formula") from None
+
+    def name(self, parts: list[str]) -> Term:
+        if parts[0] in KEYWORDS and parts[0] not in _CONSTANTS:
+            raise FactError(f'"{parts[0]}" is out of place', "bad_formula")
+        return _CONSTANTS.get(parts[0]) or build.name(str(parts[0]))
+
+    def escaped(self, parts: list[str]) -> Term:
+        return build.name(parts[0][1:-1])
+
+    def bracketed(self, parts: list[Term]) -> Term:
+        return parts[0]
+
+    def arguments(self, parts: list[Term]) -> list[Term]:
+        return parts
+
+
+def _is_prose(*names: str) -> bool:
+    return any(len(name) > 1 and name.isalpha() for name in names)
+
+
+@cache
+def _parser() -> Lark:
+    with clock_stopped():
+        from lark import Lark
+
+        return Lark(_GRAMMAR, parser="lalr", transformer=_Rules())
+
+
+def _split_letters(run: re.Match[str]) -> str:
+    letters = run[0]
+    if letters in KEYWORDS or letters in PRIMITIVES:
+        return letters
+    if len(letters) > 3 or letters.lower() in ("sin", "cos", "tan", "cot", "sec", "csc", "log", "ln", "exp"):
+        raise FactError(f'"{letters}" is not a known function or a product of unknowns', "bad_formula")
+    return "*".join(letters)
+
+
+def _check_depth(term: Term) -> None:
+    level = {id(term): term}
+    for _ in range(MAX_DEPTH):
+        level = {id(arg): arg for node in level.values() for arg in node.args}
+        if not level:
+            return
+    raise _too_deep()
+
+
+def _too_deep() -> FactError:
+    return FactError(f"it is nested too deeply: the limit is {MAX_DEPTH} levels", "too_large")
+
+
+@lru_cache(maxsize=4096)
+def parse(text: str, *, single_letters: bool = False) -> Term:
+    """Read a formula. With `single_letters`, as in a school book, `ax` is a times x.
+
+    >>> parse("2(x - 1) + y^2 = 7"), parse("ax^2", single_letters=True)
+    ('2*(x - 1) + y^2 = 7', 'a*x^2')
+    """
+    from lark import UnexpectedInput
+
+    try:
+        if len(text) > MAX_LENGTH:
+            raise FactError(f"it is too long: the limit is {MAX_LENGTH} characters", "too_large")
+        if text.count("{") > MAX_DEPTH * MAX_DEPTH // 10:
+            raise _too_deep()
+        plain = plain_notation(text)
+        if single_letters:
+            plain = re.sub(r"(?<![\\_A-Za-z])[A-Za-z]{2,}", _split_letters, plain)
+        term: Term = _parser().parse(plain)  # type: ignore[assignment]
+        _check_depth(term)
+    except UnexpectedInput as error:
+        at = error.pos_in_stream or 0
+        ended = getattr(getattr(error, "token", None), "type", "") == "$END"
+        problem = "it ends too early" if ended else f"unexpected {quoted(plain[at:], 24)}"
+        span = (at, at + 1) if plain == text and text else (0, len(text))
+        raise FactError(f"cannot read the formula {quoted(text)}: {problem}", "bad_formula", span=span) from None
+    except (FactError, RecursionError) as error:
+        cause = error if isinstance(error, FactError) else _too_deep()
+        raise FactError(f"cannot read the formula {quoted(text)}: {cause}", cause.code, span=(0, len(text))) from None
+    return term

@@ -1,0 +1,1 @@
+"""The methods behind `solve`, one to a file. Private."""

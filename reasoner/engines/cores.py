@@ -1,0 +1,88 @@
+"""Minimal sets of constraints that clash, and the cheapest ways to end every clash."""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Callable, Sequence
+
+from reasoner._deadline import GaveUp, check_time
+from reasoner._scope import Scope
+from reasoner._terms import Term
+from reasoner.engines.smt import Session
+from reasoner.engines.system import System
+
+# Given positions of constraints: None if they fit together, else those of them that already clash.
+ClashTest = Callable[[Sequence[int]], list[int] | None]
+
+# Below this many, elimination on each subset is quicker than setting up z3.
+_WORTH_A_SESSION = 12
+
+
+def clash_test(scope: Scope, constraints: Sequence[Term], background: Sequence[Term] = ()) -> ClashTest:
+    def afresh(positions: Sequence[int]) -> list[int] | None:
+        return None if System(scope, [*background, *(constraints[at] for at in positions)]).find() else list(positions)
+
+    if len(constraints) < _WORTH_A_SESSION or System(scope, []).contradictory:
+        return afresh
+    try:
+        session = Session(scope, background)
+        session.add_switched(constraints)
+    except GaveUp:
+        check_time()
+        return afresh  # z3 cannot take these, but elimination may not need it
+
+    def incrementally(positions: Sequence[int]) -> list[int] | None:
+        if session.check(positions):
+            return None
+        core = session.core()
+        return [at for at in positions if at in core]
+
+    return afresh if session.script.nonlinear else incrementally
+
+
+def minimal_clash(test: ClashTest, positions: Sequence[int]) -> list[int]:
+    """Shrink clashing positions until none can go; earlier ones go first.
+
+    A position stays if the test gives up without it, so the result clashes even when time runs out.
+    """
+
+    def tried(some: list[int]) -> list[int] | None:
+        try:
+            return test(some)
+        except GaveUp:
+            return None
+
+    kept: list[int] = []
+    waiting = list(positions)
+    batch = max(len(waiting) // 2, 1)
+    while waiting:
+        smaller = tried(kept + waiting[batch:])
+        if smaller is not None:
+            still = set(smaller)
+            waiting = [at for at in waiting[batch:] if at in still]
+        elif batch > 1:
+            batch //= 2
+        else:
+            kept.append(waiting.pop(0))
+    return kept
+
+
+def cheapest_repair(test: ClashTest, costs: Sequence[float], first_clash: list[int]) -> list[int]:
+    """The cheapest positions to drop so that the rest fit: best-first search over the clashes met."""
+    clashes = [first_clash]
+    queue: list[tuple[float, tuple[int, ...]]] = [(0.0, ())]
+    seen = set()
+    while queue:
+        check_time()
+        cost, dropped = heapq.heappop(queue)
+        clash = next((clash for clash in clashes if set(clash).isdisjoint(dropped)), None)
+        if clash is None:
+            left = test([at for at in range(len(costs)) if at not in dropped])
+            if left is None:
+                return list(dropped)
+            clashes.append(clash := left if len(left) < len(costs) - len(dropped) else minimal_clash(test, left))
+        for at in clash:
+            if (longer := tuple(sorted((*dropped, at)))) not in seen:
+                seen.add(longer)
+                heapq.heappush(queue, (cost + costs[at], longer))
+    return []

@@ -1,0 +1,124 @@
+"""Least and greatest values, exactly: a candidate is guessed, and then proved by the solver."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import product
+from typing import NamedTuple
+
+import mpmath
+
+from reasoner._deadline import GaveUp
+from reasoner._errors import FactError
+from reasoner._terms import Term, build
+from reasoner._terms.algebraic import algebraic
+from reasoner._terms.intervals import approximate, enclosure, settled
+from reasoner._terms.numbers import bit_size, simplest_between
+from reasoner._terms.term import walk
+from reasoner.engines.smt import Session
+from reasoner.engines.system import System
+
+MAX_CORNER_VARIABLES = 6
+BISECTIONS = 200
+_BISECTIONS_PER_GUESS = 25
+_MAX_GUESSED_DEGREE = 4
+_mp = mpmath.mp.clone()
+_mp.dps = 60
+
+
+class Extreme(NamedTuple):
+    value: Term
+    attained: bool
+
+
+def supremum(system: System, term: Term) -> Extreme:
+    value, attained = infimum(system, -term)
+    return Extreme(build.INFINITY if value == -build.INFINITY else -value, attained)
+
+
+def infimum(system: System, term: Term) -> Extreme:
+    """The greatest lower bound of `term` over a system that has a world."""
+    term = system.reduce(term)
+    if not term.names:
+        return Extreme(_value(system, term), True)
+    system = System(system.scope, system.linked(term.names))
+    huge = _beyond_reach(system, term)
+    for candidate in _quick_candidates(system, term):
+        if found := _proved(system, term, candidate, huge):
+            return found
+    if enclosure(term, system.ranges) is None and system.find(build.lt(term, -huge)):
+        return Extreme(-build.INFINITY, False)
+    for candidate in _bisection_candidates(system, term):
+        if found := _proved(system, term, candidate, huge):
+            return found
+    raise GaveUp("the extreme value could not be identified exactly")
+
+
+def _value(system: System, term: Term) -> Term:
+    world = system.find()
+    assert world is not None
+    return world.value(term)
+
+
+def _beyond_reach(system: System, term: Term) -> int:
+    """A size past which a value counts as unbounded, and below whose inverse a gap counts as closed."""
+    nodes = list(walk(term, *system.rest))
+    bits = max((bit_size(node.atom) for node in nodes if node.op == "number"), default=1)
+    degree = sum(node.atom if node.op == "pow" else node.op in ("mul", "div") for node in nodes)
+    return 1 << min(128 + 2 * bits * (degree + 1), 4000)
+
+
+def _proved(system: System, term: Term, candidate: Term, huge: int) -> Extreme | None:
+    if system.find(build.lt(term, candidate)):
+        return None
+    if system.find(build.eq(term, candidate)):
+        return Extreme(candidate, True)
+    return Extreme(candidate, False) if system.find(build.lt(term, candidate + Fraction(1, huge))) else None
+
+
+def _quick_candidates(system: System, term: Term) -> Iterator[Term]:
+    names = sorted(term.names)
+    if len(names) <= MAX_CORNER_VARIABLES and all(name in system.ranges for name in names):
+        corners = (
+            dict(zip(names, map(build.number, ends), strict=True))
+            for ends in product(*map(system.ranges.__getitem__, names))
+        )
+        values = (settled(build.substitute(term, corner)) for corner in corners)
+        sized = [(size, value) for value in values if (size := approximate(value)) is not None]
+        if sized:
+            yield min(sized, key=lambda pair: pair[0])[1]
+    if (candidate := Session(system.scope, system.rest).linear_infimum(term)) is not None:
+        yield candidate
+
+
+def _bisection_candidates(system: System, term: Term) -> Iterator[Term]:
+    high = Fraction(int(approximate(_value(system, term)) or 0) + 1)
+    step = 2
+    while system.find(build.lt(term, high - step)):
+        high, step = high - step, step * step
+    low, tried = high - step, None
+    for round_ in range(1, BISECTIONS + step.bit_length()):
+        simplest = simplest_between(low, high)
+        # Worth a proof only once it is much simpler than the interval's width explains.
+        if simplest != tried and (high - low) * simplest.denominator**2 < Fraction(1, 16):
+            yield build.number(tried := simplest)
+        if round_ % _BISECTIONS_PER_GUESS == 0:
+            yield from _algebraic_between(low, high)
+        middle = simplest_between((2 * low + high) / 3, (low + 2 * high) / 3)
+        low, high = (low, middle) if system.find(build.lt(term, middle)) else (middle, high)
+
+
+def _algebraic_between(low: Fraction, high: Fraction) -> Iterator[Term]:
+    value, width = (_mp.mpf(part.numerator) / part.denominator for part in (low, high - low))
+    if not value or width > 1:
+        return
+    for degree in range(2, _MAX_GUESSED_DEGREE + 1):
+        largest = int(width ** (-1 / (degree + 1)))
+        powers = [value**power for power in range(degree + 1)]
+        tolerance = width * largest * max(1, abs(value)) ** degree
+        if min(map(abs, powers)) > tolerance and (found := _mp.pslq(powers, tolerance, largest, 10_000)):
+            try:
+                yield algebraic(found, low, high)
+            except FactError:
+                continue  # the guessed polynomial has no root here

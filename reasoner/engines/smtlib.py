@@ -1,0 +1,221 @@
+"""Terms as SMT-LIB text: what z3 is given, and what is exported for other solvers."""
+
+from __future__ import annotations
+
+import re
+from fractions import Fraction
+from itertools import combinations
+
+from reasoner._deadline import GaveUp, check_time
+from reasoner._scope import Scope
+from reasoner._terms import Term, build
+from reasoner._terms.term import CONSTANT_OPS
+
+MAX_ONE_HOT = 64
+_LONGEST_INLINE = 2000
+_SIMPLE_NAME = re.compile(r"[\w.]+", re.ASCII)
+_OPERATORS = {"add": "+", "mul": "*", "eq": "=", "le": "<=", "lt": "<"}
+
+# An expression's text and its SMT sort.
+Typed = tuple[str, str]
+
+
+def _numeral(value: Fraction, sort: str) -> str:
+    size = abs(value)
+    text = f"{size.numerator}" if sort == "Int" else f"{size.numerator}.0"
+    text = text if size.denominator == 1 else f"(/ {text} {size.denominator}.0)"
+    return text if value >= 0 else f"(- {text})"
+
+
+def _applied(operator: str, parts: list[str], empty: str = "") -> str:
+    if len(parts) < 2:
+        return parts[0] if parts else empty
+    return f"({operator} {' '.join(parts)})"
+
+
+class Script:
+    """Translates terms, and collects in `lines` the declarations that they need.
+
+    With `one_hot`, a small finite variable is a Boolean for each value, so that all-different puzzles become
+    plain satisfiability; it gets an integer twin only if it is used in arithmetic. That encoding is z3's own.
+    """
+
+    def __init__(self, scope: Scope, *, one_hot: bool) -> None:
+        self.scope, self.one_hot = scope, one_hot
+        self.lines: list[str] = []
+        self.symbols: dict[str, Typed] = {}
+        self.literals: dict[str, dict[Term, str]] = {}
+        self.words: dict[str, int] = {}
+        self.sorts: set[str] = set()
+        self.nonlinear = False
+        self._texts: dict[Term, Typed] = {}
+        self._made = 0
+
+    def text(self, term: Term) -> str:
+        return self.typed(term)[0]
+
+    def typed(self, term: Term) -> Typed:
+        found = self._texts.get(term)
+        if found is None:
+            text, sort = found = self._translated(term)
+            if len(text) > _LONGEST_INLINE:
+                check_time()
+                found = self._new_name("t"), sort
+                self.lines.append(f"(define-fun {found[0]} () {sort} {text})")
+            self._texts[term] = found
+        return found
+
+    def _new_name(self, prefix: str) -> str:
+        self._made += 1
+        return f"{prefix}!{self._made}"
+
+    def fresh(self, sort: str, symbol: str | None = None) -> str:
+        symbol = symbol or self._new_name("k")
+        self.lines.append(f"(declare-const {symbol} {sort})")
+        self.sorts.add(sort)
+        return symbol
+
+    def _assert(self, text: str) -> None:
+        self.lines.append(f"(assert {text})")
+
+    def _variable(self, name: str) -> Typed:
+        if name not in self.symbols:
+            domain = self.scope.domain(name)
+            sort = {"real": "Real", "boolean": "Bool"}.get(domain.kind, "Int")
+            symbol = self.fresh(sort, f"v.{name}" if _SIMPLE_NAME.fullmatch(name) else None)
+            self.symbols[name] = symbol, sort
+            if domain.kind == "choice":
+                self._assert(_applied("or", [f"(= {symbol} {self.text(word)})" for word in domain.values()], "false"))
+            for operator, end in ((">=", domain.low), ("<=", domain.high)):
+                if end is not None:
+                    self._assert(f"({operator} {symbol} {_numeral(Fraction(end), sort)})")
+            self._link(name)
+        return self.symbols[name]
+
+    def _link(self, name: str) -> None:
+        if name in self.symbols and name in self.literals:
+            for value, literal in self.literals[name].items():
+                self._assert(f"(= {literal} (= {self.symbols[name][0]} {self.text(value)}))")
+
+    def _is_listable(self, term: Term) -> bool:
+        if term.op in ("name", "pick"):
+            return self.one_hot and (self.scope.domain(term.atom).size or MAX_ONE_HOT + 1) <= MAX_ONE_HOT
+        return term.op in CONSTANT_OPS and term.sort != "truth"
+
+    def _by_value(self, term: Term) -> dict[Term, str]:
+        """For each value that a listable term can take, the Boolean that says it does."""
+        if term.op in CONSTANT_OPS:
+            return {term: "true"}
+        if term.atom not in self.literals:
+            self.literals[term.atom] = literals = {v: self.fresh("Bool") for v in self.scope.domain(term.atom).values()}
+            self._assert(_applied("or", list(literals.values())))
+            self._assert(self._at_most_one(list(literals.values()), pairwise=term.op == "pick"))
+            self._link(term.atom)
+        return self.literals[term.atom]
+
+    def _at_most_one(self, literals: list[str], *, pairwise: bool) -> str:
+        # The solver for real algebra has no cardinality constraints, and words do turn up beside it.
+        if pairwise or len(literals) < 3:
+            return _applied("and", [f"(not (and {a} {b}))" for a, b in combinations(literals, 2)], "true")
+        return f"((_ at-most 1) {' '.join(literals)})"
+
+    def _listed_comparison(self, term: Term) -> str:
+        takers: dict[Term, list[str]] = {}
+        for arg in term.args:
+            for value, literal in self._by_value(arg).items():
+                takers.setdefault(value, []).append(literal)
+        if term.op == "eq":
+            return _applied("or", [_applied("and", both) for both in takers.values() if len(both) == 2], "false")
+        if len(takers) < len(term.args):
+            return "false"
+        parts = [self._at_most_one(some, pairwise=term.args[0].sort == "word") for some in takers.values()]
+        if len(takers) == len(term.args):
+            parts += [_applied("or", some) for some in takers.values()]
+        return _applied("and", parts)
+
+    def _alike(self, terms: tuple[Term, ...], at_least: str = "") -> tuple[list[str], str]:
+        """The terms in one sort: integers become reals if a real is among them."""
+        parts = [self.typed(term) for term in terms]
+        if at_least != "Real" and all(sort != "Real" for _, sort in parts):
+            return [text for text, _ in parts], parts[0][1]
+        return [self._real(term) for term in terms], "Real"
+
+    def _real(self, term: Term) -> str:
+        if term.op == "number":
+            return _numeral(term.atom, "Real")
+        if term.op == "count":
+            return _applied("+", [f"(ite {self.text(arg)} 1.0 0.0)" for arg in term.args])
+        text, sort = self.typed(term)
+        self.sorts.add("Real")
+        return text if sort == "Real" else f"(to_real {text})"
+
+    def _translated(self, term: Term) -> Typed:
+        op, args = term.op, term.args
+        if not args:
+            return self._leaf(term)
+        if op in ("and", "or", "not"):
+            return f"({op} {' '.join(map(self.text, args))})", "Bool"
+        if op in ("eq", "distinct") and all(map(self._is_listable, args)):
+            return self._listed_comparison(term), "Bool"
+        if op in ("eq", "le", "lt", "distinct"):
+            return f"({_OPERATORS.get(op, op)} {' '.join(self._alike(args)[0])})", "Bool"
+        if op == "integer":
+            text, sort = self.typed(args[0])
+            if sort == "Real":
+                self.sorts.add("Int")
+            return "true" if sort == "Int" else f"(is_int {text})", "Bool"
+        if op == "ite":
+            branches, sort = self._alike(args[1:])
+            return f"(ite {self.text(args[0])} {' '.join(branches)})", sort
+        return self._arithmetic(term)
+
+    def _leaf(self, term: Term) -> Typed:
+        if term.op == "number":
+            sort = "Int" if term.atom.denominator == 1 else "Real"
+            return _numeral(term.atom, sort), sort
+        if term.op == "truth":
+            return str(term.atom).lower(), "Bool"
+        if term.op == "word":
+            return str(self.words.setdefault(term.atom, len(self.words))), "Int"
+        if term.op == "algebraic":
+            coefficients, low, high = term.atom
+            root, value = self.fresh("Real"), "0.0"
+            for coefficient in reversed(coefficients):
+                value = f"(+ {_numeral(Fraction(coefficient), 'Real')} (* {root} {value}))"
+            self._assert(f"(and (= {value} 0.0) (<= {_numeral(low, 'Real')} {root} {_numeral(high, 'Real')}))")
+            self.nonlinear = True
+            return root, "Real"
+        if not term.names:
+            raise GaveUp(f"{term} is not an algebraic number, so it cannot be reasoned about beside unknowns")
+        return self._variable(term.atom)
+
+    def _arithmetic(self, term: Term) -> Typed:
+        op, args = term.op, term.args
+        if op == "count":
+            return _applied("+", [f"(ite {self.text(arg)} 1 0)" for arg in args]), "Int"
+        if term.sort != "number":
+            raise GaveUp(f"{term} cannot be reasoned about as a number")
+        parts, sort = self._alike(args, "Real" if op in ("div", "root") else "")
+        self.nonlinear |= op in ("div", "pow", "root") or (op == "mul" and sum(a.op != "number" for a in args) > 1)
+        if op in ("add", "mul", "div"):
+            return _applied(_OPERATORS.get(op, "/"), parts), sort
+        if op == "pow":
+            return f"(let ((b {parts[0]})) {_applied('*', ['b'] * term.atom)})", sort
+        if op == "root":
+            root = self.fresh("Real")
+            meaning = f"(= {_applied('*', [root] * term.atom)} {parts[0]})"
+            self._assert(meaning if term.atom % 2 else f"(=> (>= {parts[0]} 0.0) (and (>= {root} 0.0) {meaning}))")
+            return root, "Real"
+        if op == "abs":
+            return self.typed(build.greatest(args[0], -args[0]))
+        if op in ("min", "max"):
+            best, order = parts[0], "<=" if op == "min" else ">="
+            for part in parts[1:]:
+                best = f"(let ((a {best}) (b {part})) (ite ({order} a b) a b))"
+            return best, sort
+        if op == "mod":
+            if sort == "Real":
+                return self.typed(args[0] - args[1] * build.floor(args[0] / args[1]))
+            return f"(mod {parts[0]} {parts[1]})", sort
+        self.sorts.add("Int")
+        return (f"(to_int {parts[0]})" if sort == "Real" else parts[0]), "Int"

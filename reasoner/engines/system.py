@@ -1,0 +1,250 @@
+"""Finds worlds that fit constraints: by elimination and intervals where these suffice, and by z3 where not."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from functools import cached_property
+
+from reasoner._deadline import check_time
+from reasoner._scope import Scope
+from reasoner._terms import Term, build
+from reasoner._terms.intervals import Range, settled
+from reasoner._terms.numbers import simplest_between
+from reasoner._terms.term import CONSTANT_OPS, walk
+from reasoner.engines import linear
+from reasoner.engines.smt import Session
+
+Assignment = dict[str, Term]
+
+_RADICAL_OPS = frozenset({"number", "add", "mul", "div", "pow", "root"})
+# Where in its range each variable is tried before z3 is asked: no two alike, so that differences show.
+_GUESSES = (Fraction(1, 2), Fraction(1, 5), Fraction(4, 5))
+_ANSWER = "!answer"
+
+
+def is_opaque(term: Term) -> bool:
+    """Whether it holds something that is shown but not solved for: pi, or a function's own variable."""
+    return any(node.op in ("pi", "symbol") for node in walk(term))
+
+
+def evaluated(term: Term, scope: Scope, *, canonical: bool = False) -> Term:
+    """A term with no variables, reduced to constants, radicals and algebraic numbers."""
+    term = settled(term)
+    if not term.args:
+        return term
+    if term.op == "ite":
+        return evaluated(term.args[1 if evaluated(term.args[0], scope).atom else 2], scope, canonical=canonical)
+    if term.sort == "truth":
+        return build.truth(Session(scope, [term]).check())
+    if term.sort == "shape" or is_opaque(term):
+        return build.rebuild(term, [evaluated(arg, scope, canonical=canonical) for arg in term.args])
+    if not canonical and all(node.op in _RADICAL_OPS for node in walk(term)):
+        return term
+    session = Session(scope, [build.eq(build.name(_ANSWER), term)])
+    session.check()
+    return session.values()[_ANSWER]
+
+
+class World:
+    """A value for every variable."""
+
+    def __init__(self, system: System, free: Assignment) -> None:
+        self._system, self._free = system, free
+
+    def value(self, term: Term) -> Term:
+        scope, reduced = self._system.scope, self._system.reduce(term)
+        values = {name: self._free.get(name) or scope.domain(name).any_value() for name in reduced.names}
+        irrational = bool(reduced.args) and any(value.op not in CONSTANT_OPS for value in values.values())
+        return evaluated(build.substitute(reduced, values), scope, canonical=irrational)
+
+
+class System:
+    """Constraints, simplified as far as elimination goes. `rest` is what is left over the free variables."""
+
+    def __init__(self, scope: Scope, constraints: Iterable[Term], _parent: System | None = None) -> None:
+        self.scope = scope
+        self.rest: list[Term] = []
+        self.contradictory = _parent.contradictory if _parent else any(d.size == 0 for d in scope.domains.values())
+        self._elimination = linear.Elimination(_parent._elimination.solved if _parent else None)
+        self._fixed: Assignment = dict(_parent._fixed) if _parent else {}
+        self._solved_parts: dict[tuple[Term, ...], Assignment | None] = _parent._solved_parts if _parent else {}
+        if not self.contradictory:
+            self._simplify(build.conjuncts(constraints), _parent.rest if _parent else [])
+
+    def given(self, *constraints: Term) -> System:
+        return System(self.scope, constraints, self) if constraints else self
+
+    def reduce(self, term: Term) -> Term:
+        """`term` over the free variables."""
+        solved = self._elimination.solved
+        term = build.substitute(term, {name: linear.term_of(solved[name]) for name in term.names if name in solved})
+        return build.substitute(term, self._fixed) if self._fixed and term.names else term
+
+    def _simplify(self, waiting: list[Term], simplified: list[Term]) -> None:
+        while True:
+            known = len(self._elimination.solved) + len(self._fixed)
+            kept = [constraint for constraint in waiting if not self._absorb(constraint)]
+            if self.contradictory:
+                return
+            if len(self._elimination.solved) + len(self._fixed) > known:
+                kept, simplified = simplified + kept, []
+            check_time()
+            reduced = [self.reduce(constraint) for constraint in kept]
+            waiting = build.conjuncts(part if part.names else settled(part) for part in reduced)
+            if waiting == kept:
+                self.rest = list(dict.fromkeys(simplified + kept))
+                return
+
+    def _absorb(self, constraint: Term) -> bool:
+        """Use up a constraint that solves for a variable, or that is decided; False if it must be kept."""
+        if constraint.op == "truth":
+            self.contradictory |= not constraint.atom
+            return True
+        inner = constraint.args[0] if constraint.op == "not" else constraint
+        if inner.op == "flag":
+            return self._fix(inner.atom, build.truth(inner is constraint))
+        if inner.op != "eq":
+            return False
+        left, right = inner.args
+        row = (
+            None
+            if self._fixed and not self._fixed.keys().isdisjoint(inner.names)
+            else self._elimination.difference(left, right)
+        )
+        if row is not None and linear.is_constant(row):
+            return self._absorb(build.truth((not row) == (inner is constraint)))
+        if inner is not constraint:
+            return False
+        if row is not None:
+            return self._eliminate(row)
+        for variable, value in ((left, right), (right, left)):
+            if variable.op == "pick" and value.op == "word":
+                return self._fix(variable.atom, value)
+            is_free_real = variable.op == "name" and self.scope.domain(variable.atom).kind == "real"
+            if (
+                is_free_real
+                and not value.names
+                and value.op != "number"
+                and variable.atom not in self._elimination.solved
+            ):
+                return self._fix(variable.atom, value)
+        return False
+
+    def _fix(self, name: str, value: Term) -> bool:
+        if name in self._fixed:
+            return False
+        self._fixed[name] = value
+        self.contradictory |= not self.scope.domain(name).admits(value)
+        return True
+
+    def _eliminate(self, row: linear.Row) -> bool:
+        check_time()
+        names = [name for name in row if name]
+        reals = [name for name in names if self.scope.domain(name).kind == "real"]
+        # An integer is solved for only when that pins it, or it would lose its domain.
+        if not reals and len(names) > 1:
+            return False
+        if self._fixed and not self._fixed.keys().isdisjoint(names):
+            return False
+        pivot = self._elimination.solve_for(reals or names, row)
+        if not reals:
+            self.contradictory |= not self.scope.domain(pivot).admits(linear.term_of(self._elimination.solved[pivot]))
+        return True
+
+    @cached_property
+    def ranges(self) -> dict[str, Range]:
+        """Closed intervals around the free variables that are bounded on both sides."""
+        lows: dict[str, Fraction] = {}
+        highs: dict[str, Fraction] = {}
+        for constraint in self.rest:
+            if constraint.op in ("le", "lt") and len(constraint.names) == 1:
+                (name,), row = constraint.names, self._elimination.difference(*constraint.args)
+                if row and name in row:
+                    end = -row.get(linear.CONSTANT, 0) / row[name]
+                    ends, tighter = (highs, min) if row[name] > 0 else (lows, max)
+                    ends[name] = tighter(end, ends.get(name, end))
+        return {name: (low, highs[name]) for name, low in lows.items() if name in highs and low <= highs[name]}
+
+    def linked(self, names: Iterable[str]) -> list[Term]:
+        """The leftover constraints that bear on these free variables."""
+        wanted = set(names)
+        return [one for part in connected(self.rest) if any(one.names & wanted for one in part) for one in part]
+
+    def find(self, *constraints: Term) -> World | None:
+        """A world that fits the system and these further constraints."""
+        return self.given(*constraints)._world
+
+    @cached_property
+    def _world(self) -> World | None:
+        if self.contradictory:
+            return None
+        free: Assignment = {}
+        for part in sorted(connected(self.rest), key=len):
+            if part not in self._solved_parts:
+                self._solved_parts[part] = self._solve(part)
+            if (values := self._solved_parts[part]) is None:
+                return None
+            free.update(values)
+        return World(self, free)
+
+    def _solve(self, part: tuple[Term, ...]) -> Assignment | None:
+        check_time()
+        whole = build.all_of(*part)
+        if all(self.scope.domain(name).kind == "real" for name in whole.names):
+            for guess in self._guesses(sorted(whole.names)):
+                if all(settled(build.substitute(constraint, guess)) is build.TRUE for constraint in part):
+                    return guess
+        if self.ranges:
+            # What the ranges decide holds only inside them, so their bounds stay.
+            bounds = [one for one in part if one.op in ("le", "lt") and len(one.names) == 1]
+            part = tuple(build.conjuncts([*bounds, *(settled(one, self.ranges) for one in part if one not in bounds)]))
+            if build.FALSE in part:
+                return None
+        session = Session(self.scope, part)
+        return session.values() if session.check() else None
+
+    def _guesses(self, names: list[str]) -> Iterator[Assignment]:
+        for attempt, share in enumerate(_GUESSES):
+            guess = {}
+            for index, name in enumerate(names):
+                value = Fraction(attempt * (index + 1))
+                if name in self.ranges:
+                    low, high = self.ranges[name]
+                    middle, slack = low + (high - low) * (1 - share if index % 2 else share), (high - low) / 8
+                    value = simplest_between(middle - slack, middle + slack)
+                guess[name] = build.number(value)
+            yield guess
+
+    def searcher(self) -> Searcher:
+        return Searcher(self)
+
+
+class Searcher:
+    """For listing many worlds: z3 keeps what it has learnt from one to the next."""
+
+    def __init__(self, system: System) -> None:
+        self._system, self._session = system, Session(system.scope, system.rest)
+
+    def find_with(self, constraint: Term) -> World | None:
+        """Add a constraint for good, and find a world."""
+        self._session.add(self._system.reduce(constraint))
+        return World(self._system, self._session.values()) if self._session.check() else None
+
+
+def connected(constraints: Sequence[Term]) -> list[tuple[Term, ...]]:
+    """The constraints in groups that share no variable."""
+    leaders: dict[str, str] = {}
+
+    def leader(name: str) -> str:
+        while (above := leaders.setdefault(name, name)) != name:
+            leaders[name] = name = leaders[above]
+        return name
+
+    for constraint in constraints:
+        found = {leader(name) for name in constraint.names}
+        leaders.update(dict.fromkeys(found, min(found, default="")))
+    groups: dict[str, list[Term]] = {}
+    for constraint in constraints:
+        groups.setdefault(leader(min(constraint.names, default="")), []).append(constraint)
+    return [tuple(group) for group in groups.values()]

@@ -1,0 +1,31 @@
+"""Typed facts and queries: frozen values, checked when they are made."""
+
+from reasoner.facts.base import Fact, Source
+from reasoner.facts.options import Choose, Option
+from reasoner.facts.queries import Count, Greatest, Least, Query, Solutions, Value
+from reasoner.facts.relations import AllDifferent, Measured, Relation
+from reasoner.facts.storage import dumps, loads, schema
+from reasoner.facts.variables import Boolean, Integer, OneOf, Real
+
+__all__ = [
+    "AllDifferent",
+    "Boolean",
+    "Choose",
+    "Count",
+    "Fact",
+    "Greatest",
+    "Integer",
+    "Least",
+    "Measured",
+    "OneOf",
+    "Option",
+    "Query",
+    "Real",
+    "Relation",
+    "Solutions",
+    "Source",
+    "Value",
+    "dumps",
+    "loads",
+    "schema",
+]

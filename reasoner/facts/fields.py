@@ -1,0 +1,120 @@
+"""Converters and validators for facts' fields. Each error says what was expected and what came."""
+
+from __future__ import annotations
+
+import math
+import numbers
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from typing import Any
+
+import attrs
+
+from reasoner._errors import Box, FactError, Span, quoted
+from reasoner._terms import Term, build
+from reasoner._terms.numbers import NumberLike, exact
+from reasoner._terms.symbolic import Formula, as_term, assumptions_of
+
+Validator = Callable[[Any, "attrs.Attribute[Any]", Any], None]
+
+
+def bad(field: str, expected: str, value: object) -> FactError:
+    return FactError(f"{field} must be {expected}, not {quoted(repr(value))[1:-1]}", "bad_fact")
+
+
+def checked(expected: str, test: Callable[[Any], bool]) -> Validator:
+    def validate(fact: Any, field: attrs.Attribute[Any], value: Any) -> None:
+        if not test(value):
+            raise bad(f"{type(fact).__name__}.{field.name}", expected, value)
+
+    return validate
+
+
+def one_of(*allowed: str) -> Validator:
+    return checked(" or ".join(map(repr, allowed)), lambda value: isinstance(value, str) and value in allowed)
+
+
+def whole(low: int, high: int) -> Validator:
+    return checked(f"a whole number from {low} to {high}", lambda value: type(value) is int and low <= value <= high)
+
+
+text = checked("text", lambda value: isinstance(value, str))
+name = checked("a name", lambda value: isinstance(value, str) and bool(value.strip()) and "`" not in value)
+flag = checked("True or False", lambda value: isinstance(value, bool))
+not_negative = checked("zero or more", lambda value: value >= 0)
+
+
+def listed(values: Any, field: str) -> tuple[Any, ...]:
+    if isinstance(values, str | bytes) or not isinstance(values, Iterable):
+        raise bad(field, "a list", values)
+    return tuple(values)
+
+
+def names(given: str | Iterable[Any]) -> tuple[str, ...]:
+    """One name, several in one string (`"x y"`), or a list of names or sympy symbols."""
+    if isinstance(given, str):
+        return tuple(given.replace(",", " ").split())
+    several = given if isinstance(given, Iterable) else [given]
+    found = tuple(getattr(one, "name", one) for one in several)
+    if not all(isinstance(one, str) and one and "`" not in one for one in found):
+        raise bad("names", "a list of names", given)
+    return found
+
+
+def condition(value: Formula) -> Term:
+    """A formula that is stated; sympy symbols bring their assumptions into it."""
+    term = as_term(value)
+    return build.all_of(*assumptions_of(value), term) if hasattr(value, "free_symbols") else term
+
+
+def terms(values: Iterable[Formula]) -> tuple[Term, ...]:
+    if isinstance(values, str):
+        whole = as_term(values)
+        return whole.args if whole.op == "tuple" else (whole,)
+    return tuple(map(as_term, listed(values, "formulas")))
+
+
+def optional_term(value: Formula) -> Term | None:
+    return None if value is None else as_term(value)
+
+
+def optional_exact(value: NumberLike | None) -> Fraction | None:
+    return None if value is None else exact(value)
+
+
+def _floats(values: Any, count: int, field: str) -> tuple[float, ...]:
+    found = listed(values, field)
+    if len(found) != count or not all(isinstance(one, numbers.Real) and abs(one) < math.inf for one in found):
+        raise bad(field, f"{count} finite numbers", values)
+    return tuple(map(_float, found))
+
+
+def _float(value: Any) -> float:
+    try:
+        return float(value)
+    except OverflowError:
+        raise FactError("a number is too large for a position", "too_large") from None
+
+
+def optional_box(box: Iterable[float] | None) -> Box | None:
+    if box is None:
+        return None
+    x0, y0, x1, y1 = _floats(box, 4, "a box")
+    return x0, y0, x1, y1
+
+
+def optional_span(span: Iterable[int] | None) -> Span | None:
+    if span is None:
+        return None
+    start, end = _floats(span, 2, "a span")
+    return int(start), int(end)
+
+
+def pixel_path(path: Iterable[Iterable[float]]) -> tuple[tuple[float, float], ...]:
+    return tuple((x, y) for x, y in (_floats(pixel, 2, "a path's point") for pixel in listed(path, "a path")))
+
+
+def chance(value: float) -> float:
+    if not (isinstance(value, numbers.Real) and 0 <= value <= 1):
+        raise bad("a confidence or chance", "from 0 to 1", value)
+    return float(value)

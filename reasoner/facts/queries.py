@@ -1,0 +1,122 @@
+"""What is asked. A query is a fact in the list, or `solve`'s second argument; several make a several-part answer."""
+
+from __future__ import annotations
+
+from typing import ClassVar, Literal
+
+import attrs
+
+from reasoner._scope import Scope
+from reasoner._terms import Term
+from reasoner._terms.symbolic import as_term
+from reasoner.facts import fields
+from reasoner.facts.base import Fact
+
+MAX_DECIMALS = 30
+
+GoalKind = Literal["value", "solutions", "count", "least", "greatest"]
+
+
+@attrs.frozen
+class Goal:
+    """A query as the engines see it."""
+
+    kind: GoalKind
+    term: Term
+    where: Term | None = None
+    over: tuple[str, ...] = ()
+
+
+@attrs.frozen(kw_only=True)
+class Query(Fact):
+    """Base of the queries.
+
+    `decimals` rounds the answer (not the value). `label` names this part of a several-part answer. `family`
+    names the kind of problem, for sorting a bank. `working` is quantities that the explanation also shows.
+    """
+
+    decimals: int | None = attrs.field(
+        default=None, validator=attrs.validators.optional(fields.whole(-MAX_DECIMALS, MAX_DECIMALS))
+    )
+    label: str | None = attrs.field(default=None, validator=attrs.validators.optional(fields.text))
+    family: str | None = attrs.field(default=None, validator=attrs.validators.optional(fields.text))
+    working: tuple[Term, ...] = attrs.field(default=(), converter=fields.terms)
+
+    def _goal(self, scope: Scope) -> Goal:
+        raise fields.bad("a query", "a Value, Solutions, Count, Least, Greatest or Choose", self)
+
+
+@attrs.frozen
+class _Quantity(Query):
+    quantity: Term = attrs.field(converter=as_term)
+
+    _kind: ClassVar[GoalKind]
+    _wording: ClassVar[str]
+
+    def describe(self) -> str:
+        return self._wording.format(self.quantity)
+
+    def _declare(self, scope: Scope) -> None:
+        if self.quantity.op != "name":
+            scope.note_conditions(self.quantity)
+
+    def _goal(self, scope: Scope) -> Goal:
+        return Goal(self._kind, self.quantity)
+
+
+@attrs.frozen
+class Value(_Quantity):
+    """The value of a number, a tuple, a word or a condition (answered yes or no)."""
+
+    _kind, _wording = "value", "{}"
+
+
+@attrs.frozen
+class Least(_Quantity):
+    """The least value that the facts allow."""
+
+    _kind, _wording = "least", "the least value of {}"
+
+
+@attrs.frozen
+class Greatest(_Quantity):
+    """The greatest value that the facts allow."""
+
+    _kind, _wording = "greatest", "the greatest value of {}"
+
+
+@attrs.frozen
+class _Collection(_Quantity):
+    where: Term | None = attrs.field(default=None, converter=fields.optional_term)
+    over: tuple[str, ...] = attrs.field(default=(), kw_only=True, converter=fields.names)
+
+    def describe(self) -> str:
+        return self._wording.format(self.quantity) + ("" if self.where is None else f" where {self.where}")
+
+    def _goal(self, scope: Scope) -> Goal:
+        over = () if self.where is None else self.over or tuple(sorted(self.quantity.names))
+        return Goal(self._kind, self.quantity, self.where, over)
+
+
+@attrs.frozen
+class Solutions(_Collection):
+    """Every value that the facts allow, as one set.
+
+    With `where`, it is the values that satisfy that condition as the names in `over` (by default, the
+    quantity's) run freely. That set may be empty, and is INCOMPLETE if it depends on something left open.
+
+    >>> import reasoner
+    >>> reasoner.solve(["x^2 = 4"], Solutions("x")).answer
+    '{-2, 2}'
+    >>> reasoner.solve(["a > 0"], Solutions("x", where="x^2 = a")).answer
+    'INCOMPLETE'
+    """
+
+    _kind, _wording = "solutions", "the set of all {}"
+
+
+@attrs.frozen
+class Count(_Collection):
+    """How many values `Solutions` would give."""
+
+    _kind, _wording = "count", "the number of values of {}"

@@ -1,0 +1,102 @@
+"""Facts that state a formula, or hold a quantity within a tolerance."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+import attrs
+
+from reasoner._scope import Domain, Scope
+from reasoner._terms import Term, build
+from reasoner._terms.numbers import exact, standing_out
+from reasoner._terms.symbolic import as_term
+from reasoner.facts import fields
+from reasoner.facts.base import Fact, Measurement
+
+if TYPE_CHECKING:
+    from reasoner.engines.system import System
+
+
+@attrs.frozen
+class Relation(Fact):
+    """An equation, an inequality or any logical mix of them. Text and sympy relations given to `solve` become this."""
+
+    formula: Term = attrs.field(converter=fields.condition)
+
+    def describe(self) -> str:
+        # Constants are folded on reading, so "2 + 2 = 5" survives only in the source.
+        return (self.formula.op == "truth" and self.source.text) or str(self.formula)
+
+    def _declare(self, scope: Scope) -> None:
+        for part in build.conjuncts([self.formula]):
+            if part.op == "integer" and part.args[0].op == "name":
+                scope.declare(part.args[0].atom, Domain("integer"))
+        scope.note_conditions(self.formula)
+
+    def _lower(self, scope: Scope) -> Iterable[Term]:
+        return [self.formula]
+
+    def _claim(self, scope: Scope) -> tuple[Term, Term] | None:
+        if self.formula.op == "eq" and self.formula.args[1].op == "number":
+            return self.formula.args[0], self.formula.args[1]
+        return None
+
+
+@attrs.frozen
+class AllDifferent(Fact):
+    """No two of the quantities are equal."""
+
+    quantities: tuple[Term, ...] = attrs.field(converter=fields.terms)
+
+    def describe(self) -> str:
+        return f"{', '.join(map(str, self.quantities))} are all different"
+
+    def _lower(self, scope: Scope) -> Iterable[Term]:
+        return [build.distinct(*self.quantities)]
+
+
+@attrs.frozen
+class Measured(Fact):
+    """A quantity is within `tolerance` of `value`.
+
+    Where an answer needs more than that, `solve` assumes the multiple of `step`, or the small fraction of it,
+    that stands out in the interval. With `step=None` nothing is ever assumed.
+
+    >>> import reasoner
+    >>> side = Measured("side", 2.98, 0.05)
+    >>> reasoner.solve([side], "side^2").answer, reasoner.solve([side], "side^2", assume=False).answer
+    ('9', '8.8804')
+    """
+
+    quantity: Term = attrs.field(converter=as_term)
+    value: Fraction = attrs.field(converter=exact)
+    tolerance: Fraction = attrs.field(converter=exact, validator=fields.not_negative)
+    step: Fraction | None = attrs.field(
+        default=Fraction(1),
+        kw_only=True,
+        converter=fields.optional_exact,
+        validator=fields.checked("positive or None", lambda step: step is None or step > 0),
+    )
+
+    def describe(self) -> str:
+        return f"{self.quantity} = {self._reading()}"
+
+    def _reading(self) -> str:
+        return f"{float(self.value):.6g} ± {float(self.tolerance):.2g}"
+
+    def _lower(self, scope: Scope) -> Iterable[Term]:
+        return [build.between(self.value - self.tolerance, self.quantity, self.value + self.tolerance)]
+
+    def _measurements(self, scope: Scope) -> Iterable[Measurement]:
+        return [Measurement(self.quantity, self.value, self.tolerance)]
+
+    def _proposals(self, system: System) -> Iterator[Fact]:
+        simplest = None if self.step is None else standing_out(self.value, self.tolerance, self.step)
+        if simplest is not None:
+            source = attrs.evolve(self.source, kind="assumed", text=f"the simplest value in {self._reading()}")
+            yield Relation(build.eq(self.quantity, simplest), source=source)
+
+    def _claim(self, scope: Scope) -> tuple[Term, Term]:
+        return self.quantity, build.number(self.value)
