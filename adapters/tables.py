@@ -1,0 +1,196 @@
+"""CSV and TSV files as people save them: any usual encoding and delimiter, with title rows and blank rows."""
+
+from __future__ import annotations
+
+import codecs
+import csv
+import gzip
+import io
+import re
+import zlib
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing
+from itertools import islice
+from typing import NamedTuple
+
+import attrs
+
+from reasoner._errors import ReasonerError, quoted
+from reasoner.adapters.files import PathLike, encoding_of, file_error
+
+MAX_ROW_CHARACTERS = 30_000_000
+# The header is looked for among this many lines that are not blank.
+MAX_TITLE_LINES = 50
+DELIMITERS = ",;\t|"
+
+_GZIP = b"\x1f\x8b"
+_NOT_TEXT = {b"PK\x03\x04": "a workbook or a zip archive", b"\xd0\xcf\x11\xe0": "a workbook", b"%PDF": "a PDF file"}
+_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
+
+# What a column is for, and the headers that it may have, the preferred first.
+Wanted = Mapping[str, Sequence[str]]
+
+
+def _as_windows_text(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+# A Windows-1252 file may look like UTF-8 for its first million rows.
+codecs.register_error("reasoner-cp1252", _as_windows_text)
+
+
+def bad_table(path: PathLike, problem: str, line: int | None = None) -> ReasonerError:
+    return ReasonerError(f"{path}{f', line {line}' if line else ''}: {problem}", "bad_table")
+
+
+def text_lines(path: PathLike) -> Iterator[str]:
+    """The lines of a text file, which may be gzipped, one at a time and each ending in a plain newline."""
+    try:
+        with ExitStack() as stack:
+            file: io.BufferedReader | gzip.GzipFile = stack.enter_context(open(path, "rb"))
+            if file.peek(2).startswith(_GZIP):
+                file = stack.enter_context(gzip.GzipFile(fileobj=file))
+            start = file.peek(4)[:4]
+            if start in _NOT_TEXT:
+                raise bad_table(path, f"this is {_NOT_TEXT[start]}: save the table as CSV")
+            wide = (encoding := encoding_of(start)).startswith("utf-16")
+            text = io.TextIOWrapper(file, encoding if wide else "utf-8-sig", "replace" if wide else "reasoner-cp1252")
+            for number, line in enumerate(iter(lambda: text.readline(MAX_ROW_CHARACTERS + 1), ""), 1):
+                if len(line) > MAX_ROW_CHARACTERS:
+                    message = f"{path}, line {number} is too long: the limit is {MAX_ROW_CHARACTERS:,} characters"
+                    raise ReasonerError(message, "too_large")
+                if number == 1 and "\0" in line:
+                    raise bad_table(path, "this is not a text file")
+                # Files that were joined keep their byte order marks, and DOS ends a file with Ctrl-Z.
+                yield line.lstrip("\ufeff").rstrip("\x1a\0")
+    except (EOFError, zlib.error, gzip.BadGzipFile):
+        raise bad_table(path, "the compressed file is truncated or damaged") from None
+    except OSError as error:
+        raise file_error("read", path, error) from None
+
+
+def header_key(name: object) -> str:
+    """What is left of a header once letter case, spaces and punctuation are ignored.
+
+    >>> header_key(" Problem ID ") == header_key("problem_id")
+    True
+    """
+    return re.sub(r"[\W_]+", "", str(name)).casefold()
+
+
+def find_columns(header: Sequence[object], wanted: Wanted) -> dict[str, list[int]]:
+    """For each wanted column that is there, the places of the most preferred header that it has."""
+    keys = [header_key(name) for name in header]
+    found = {}
+    for purpose, names in wanted.items():
+        if best := next((key for key in map(header_key, names) if key in keys), None):
+            found[purpose] = [at for at, key in enumerate(keys) if key == best]
+    return found
+
+
+class Row(NamedTuple):
+    """`line` is where the row starts. `fault` says why its cells cannot be trusted, if they cannot."""
+
+    line: int
+    cells: list[str]
+    fault: str | None = None
+
+
+def split_rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
+    """The rows that are not blank, with their cells stripped. A stray quote spoils one line, not all that follow."""
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_CHARACTERS))
+    source, number = iter(lines), 1
+    put_back: deque[str] = deque()
+    taken: list[str] = []
+
+    def feed() -> Iterator[str]:
+        while (line := put_back.popleft() if put_back else next(source, None)) is not None:
+            taken.append(line)
+            yield line
+
+    while True:
+        fault = None
+        try:
+            cells = next(csv.reader(feed(), delimiter=delimiter, skipinitialspace=True, strict=True), None)
+        except csv.Error:
+            put_back.extendleft(reversed(taken[1:]))
+            del taken[1:]
+            cells = next(csv.reader(taken, delimiter=delimiter, skipinitialspace=True))
+            fault = "a quotation mark is not closed" if taken[0].count('"') % 2 else None
+        if cells is None:
+            return
+        if any(cells := [cell.strip() for cell in cells]):
+            yield Row(number, cells, fault)
+        number += len(taken)
+        taken.clear()
+
+
+@attrs.frozen
+class Table:
+    """A table whose header has been found. `columns` gives the place of each wanted column that it has."""
+
+    path: PathLike
+    delimiter: str
+    header: Row
+    columns: Mapping[str, int]
+
+    def rows(self) -> Iterator[Row]:
+        """The rows below the header, streamed, each as wide as the header; faulty ones too."""
+        width, keys = len(self.header.cells), list(map(header_key, self.header.cells))
+        lines = (line if at >= self.header.line else "\n" for at, line in enumerate(text_lines(self.path), 1))
+        for line, cells, fault in split_rows(lines, self.delimiter):
+            if header_key(cells[0][:100]) == keys[0] and list(map(header_key, cells)) == keys:
+                continue
+            if any(cells[width:]):
+                fault = (
+                    fault or f"the row has {len(cells)} cells, and the header {width}: is a cell missing its quotes?"
+                )
+            yield Row(line, cells[:width] + [""] * (width - len(cells)), fault)
+
+    def records(self) -> Iterator[tuple[int, dict[str, str]]]:
+        """Each row's line and its wanted cells. A faulty row is an error."""
+        for line, cells, fault in self.rows():
+            if fault:
+                raise bad_table(self.path, fault, line)
+            yield line, {purpose: cells[at] for purpose, at in self.columns.items()}
+
+    def decimal(self, cell: str, line: int) -> str:
+        """A cell that must be a number, spelled for `float` or `Fraction`. A comma may be the decimal mark."""
+        text = cell.replace("−", "-")
+        if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", text):
+            raise bad_table(
+                self.path, f"the comma in {quoted(cell)} may mark thousands or decimals: leave it out", line
+            )
+        grouped = re.fullmatch(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", text)
+        if not _NUMBER.fullmatch(text := text.replace(",", "" if grouped else ".")):
+            raise bad_table(self.path, f"{quoted(cell)} is not a number", line)
+        return text
+
+
+def open_table(path: PathLike, required: Wanted, optional: Wanted | None = None) -> Table:
+    """Find the header: the first row that has every required column, under whichever delimiter gives it."""
+    with closing(text_lines(path)) as lines:  # type: ignore[type-var]
+        top = list(islice(((at, line) for at, line in enumerate(lines, 1) if line.strip()), MAX_TITLE_LINES))
+    if not top:
+        raise bad_table(path, "the file is empty")
+    wanted = {**required, **(optional or {})}
+    candidates = [
+        (find_columns(row.cells, wanted), Row(at, row.cells), delimiter)
+        for at, line in top
+        for delimiter in DELIMITERS
+        for row in split_rows([line[:100_000]], delimiter)
+    ]
+    if not candidates:
+        raise bad_table(path, "the file is empty")
+    # A title such as "Questions" can look like a header, so the row that names the most columns wins.
+    found, header, delimiter = max(
+        candidates, key=lambda one: (required.keys() <= one[0].keys(), len(one[0]), -one[1].line, len(one[1].cells))
+    )
+    if missing := [names for purpose, names in required.items() if purpose not in found]:
+        names = " or ".join(map(quoted, missing[0]))
+        raise bad_table(path, f"no column is called {names}: the header is {quoted(', '.join(header.cells), 200)}")
+    if twice := [places for places in found.values() if len(places) > 1]:
+        raise bad_table(path, f"two columns are called {quoted(header.cells[twice[0][0]])}", header.line)
+    return Table(path, delimiter, header, {purpose: places[0] for purpose, places in found.items()})
