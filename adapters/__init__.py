@@ -1,1 +1,27 @@
-"""The outside world to facts and back."""
+"""The outside world to facts and back: questions, files, pictures and the command line."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from reasoner.adapters.english.question import Question
+    from reasoner.adapters.files import load_facts, save_facts
+    from reasoner.adapters.overlays import overlay
+    from reasoner.adapters.scenes import Example, Scene
+
+__all__ = ["Example", "Question", "Scene", "load_facts", "overlay", "save_facts"]
+
+_HOMES = {
+    "Example": "scenes",
+    "Question": "english.question",
+    "Scene": "scenes",
+    "load_facts": "files",
+    "overlay": "overlays",
+    "save_facts": "files",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -3,13 +3,20 @@
 from __future__ import annotations
 
 import math
+import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import wraps
 from numbers import Real
+from types import FrameType
+from typing import ParamSpec, TypeVar
 
 from reasoner._errors import FactError
+
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
 
 
 class GaveUp(Exception):
@@ -49,6 +56,37 @@ def clock_stopped() -> Iterator[None]:
         yield
     finally:
         _excused.set(time.monotonic() - before)
+
+
+def interruptible(work: Callable[_P, _T]) -> Callable[_P, _T]:
+    """Hold a function that never checks the time, such as sympy's, to the limit, by checking as it makes calls."""
+
+    @wraps(work)
+    def watched(*args: _P.args, **kwargs: _P.kwargs) -> _T:
+        if _end.get() == math.inf or sys.getprofile() is not None:
+            return work(*args, **kwargs)
+        end, start = time.monotonic() + seconds_left(), sys._getframe()
+
+        def watch(frame: FrameType, event: str, argument: object) -> None:
+            if event == "call" and time.monotonic() > end and _can_stop(frame, start):
+                raise OutOfTime
+
+        sys.setprofile(watch)
+        try:
+            return work(*args, **kwargs)
+        finally:
+            sys.setprofile(None)
+
+    return watched
+
+
+def _can_stop(frame: FrameType | None, start: FrameType) -> bool:
+    """Not halfway through an import, which would leave a broken module, nor in a finaliser, which would swallow it."""
+    while frame is not None and frame is not start:
+        if frame.f_code.co_filename.startswith("<frozen importlib") or frame.f_code.co_name == "__del__":
+            return False
+        frame = frame.f_back
+    return True
 
 
 def seconds_left() -> float:

@@ -9,6 +9,7 @@ from typing import Any
 
 import sympy
 
+from reasoner._deadline import interruptible
 from reasoner._errors import FactError
 from reasoner._terms import Term, build
 from reasoner._terms.functions import function
@@ -20,6 +21,7 @@ def polynomial(coefficients: Sequence[int]) -> Any:
     return sympy.Poly(list(reversed(coefficients)), _X)
 
 
+@interruptible
 def algebraic(coefficients: Sequence[int], low: Fraction, high: Fraction) -> Term:
     """The one root in [low, high], as a fraction or with radicals where it is that simple."""
     factors = [factor for factor, _ in polynomial(coefficients).factor_list()[1] if factor.count_roots(low, high)]
@@ -36,7 +38,9 @@ def algebraic(coefficients: Sequence[int], low: Fraction, high: Fraction) -> Ter
         radical = build.root(Fraction(-minimal[0], minimal[-1]), len(minimal) - 1)
         is_negative_twin = len(minimal) % 2 and not factors[0].count_roots(None, low)
         return -radical if is_negative_twin else radical
-    return Term("algebraic", (), (tuple(minimal), low, high))
+    # sympy's own isolating interval, so that one number always has one term.
+    ends, _ = factors[0].intervals()[factors[0].count_roots(None, low)]
+    return Term("algebraic", (), (tuple(minimal), *(Fraction(end.p, end.q) for end in ends)))
 
 
 @function("algebraic")

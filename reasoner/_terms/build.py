@@ -111,13 +111,19 @@ def power(base: Operand, exponent: Operand) -> Term:
         return number(bounded(base.atom**times))
     if base.op == "pow":
         return power(base.args[0], base.atom * times)
-    if times > MAX_EXPONENT:
-        raise FactError(f"the exponent on {quoted(base)} is too large: the limit is {MAX_EXPONENT}", "too_large")
+    if times * _degree(base) > MAX_EXPONENT:
+        raise FactError(f"a power of {quoted(base)} is too high: the limit is degree {MAX_EXPONENT}", "too_large")
     if base.op == "root" and not base.partial and times % base.atom == 0:
         return power(base.args[0], times // base.atom)
     if times == 0:
         return add(mul(0, base), 1)
     return base if times == 1 else Term("pow", (base,), times)
+
+
+def _degree(term: Term) -> int:
+    if term.op == "mul":
+        return sum(_degree(arg) for arg in term.args if arg.op != "number")
+    return max(map(_degree, term.args), default=1) * (int(term.atom) if term.op == "pow" else 1)
 
 
 def root(base: Operand, degree: int = 2) -> Term:

@@ -68,7 +68,8 @@ class _Rules:
         return build.tuple_of(*parts)
 
     def iff(self, sides: list[Term]) -> Term:
-        return build.all_of(build.implies(*sides), build.implies(*reversed(sides)))
+        # Under "not", bare names are known for conditions.
+        return build.eq(*map(build.negate, sides))
 
     def implies(self, sides: list[Term]) -> Term:
         return build.implies(*sides)
@@ -170,11 +171,14 @@ def _split_letters(run: re.Match[str]) -> str:
 
 
 def _check_depth(term: Term) -> None:
-    level = {id(term): term}
+    """A shared part counts each time it occurs, as in `a < b < c`: nested, these double at every level."""
+    level = [term]
     for _ in range(MAX_DEPTH):
-        level = {id(arg): arg for node in level.values() for arg in node.args}
+        level = [arg for node in level for arg in node.args]
         if not level:
             return
+        if len(level) > MAX_LENGTH:
+            break
     raise _too_deep()
 
 

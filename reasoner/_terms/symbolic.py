@@ -9,6 +9,7 @@ from typing import Any
 import sympy
 from sympy.core.function import AppliedUndef
 
+from reasoner._deadline import interruptible
 from reasoner._errors import FactError, quoted
 from reasoner._terms import Term, algebraic, build
 from reasoner._terms.grammar import parse
@@ -113,6 +114,11 @@ def value_of(term: Term) -> Any:
         return sympy.Interval(*map(value_of, term.args), *term.atom)
     if term.op == "union":
         return sympy.Union(*map(value_of, term.args))
+    return _expressed(term)
+
+
+@interruptible
+def _expressed(term: Term) -> Any:
     value = _to_sympy(term)
     if term.op == "equation":
         return value

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
 import attrs
 
+from reasoner._errors import FactError
 from reasoner._scope import Domain, Scope
 from reasoner._terms import Term, build
 from reasoner._terms.numbers import exact, standing_out
@@ -26,8 +28,12 @@ class Relation(Fact):
     formula: Term = attrs.field(converter=fields.condition)
 
     def describe(self) -> str:
-        # Constants are folded on reading, so "2 + 2 = 5" survives only in the source.
-        return (self.formula.op == "truth" and self.source.text) or str(self.formula)
+        # Reading folds constants and reorders terms, so the user's own spelling is better where there is one.
+        if self.source.text and self.source.span is None and self.source.kind == "stated":
+            with contextlib.suppress(FactError):
+                if as_term(self.source.text) == self.formula:
+                    return self.source.text.strip()
+        return str(self.formula)
 
     def _declare(self, scope: Scope) -> None:
         for part in build.conjuncts([self.formula]):

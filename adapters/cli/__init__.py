@@ -1,0 +1,46 @@
+"""The `reasoner` command."""
+
+from __future__ import annotations
+
+import io
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+import reasoner
+from reasoner.adapters.cli import problems
+
+FAILURE = 1
+
+app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command()(problems.ask)
+app.command()(problems.solve)
+app.command()(problems.schema)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"reasoner {reasoner.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _about(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Turn a picture, a grid or a sentence into facts, and the facts into a verdict with evidence."""
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a narrow console must not lose the answer
+    try:
+        app(args=arguments, prog_name="reasoner")
+    except reasoner.ReasonerError as error:
+        print(f"error: {' '.join(str(error).split())}", file=sys.stderr)
+        sys.exit(FAILURE)

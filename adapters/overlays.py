@@ -1,0 +1,135 @@
+"""The overlay: what was read, drawn over the picture."""
+
+from __future__ import annotations
+
+import importlib.util
+from collections.abc import Iterable, Sequence
+from functools import cache
+from pathlib import Path
+
+from PIL import Image, ImageDraw, ImageFont
+
+from reasoner._errors import Box, ReasonerError
+from reasoner._result import Result
+from reasoner.adapters.files import PathLike, written_atomically
+from reasoner.adapters.scenes import all_scenes
+from reasoner.facts import Fact, Query
+from reasoner.perception.images import ImageLike, Picture, load_image
+
+READ, CLASH, CHOSEN = (0, 114, 178), (213, 0, 0), (0, 135, 60)
+_BANNERS = {"UNIQUE": CHOSEN, "CONFLICT": CLASH, "ESTIMATE": READ, "INCOMPLETE": (176, 96, 0), "UNKNOWN": (90, 90, 90)}
+# Small pictures are enlarged to about this many pixels, so that captions can be read.
+_LEAST_SIDE = 640
+_TEXT_SHARE = 1 / 56
+_LONGEST_CAPTION = 44
+_MOST_CAPTIONS = 40
+
+
+@cache
+def font(size: int) -> ImageFont.FreeTypeFont:
+    """matplotlib's DejaVu Sans, which has the mathematical signs, without the cost of importing matplotlib."""
+    package = importlib.util.find_spec("matplotlib")
+    assert package is not None and package.origin is not None
+    return ImageFont.truetype(Path(package.origin).parent / "mpl-data/fonts/ttf/DejaVuSans.ttf", size)
+
+
+def overlay(result: Result, image: ImageLike | None = None) -> Image.Image:
+    """The picture with each fact drawn where it was read: blue, or red if it is in conflict; a chosen option is green.
+
+    Give the whole image, even if the question was about a region of it. A maze needs no image.
+    """
+    picture = None if image is None else load_image(image)
+    for scene in all_scenes().values():
+        if (drawn := scene.draw(result, picture)) is not None:
+            return drawn
+    if picture is None:
+        raise ReasonerError("an overlay needs the picture that the question was about", "missing_image")
+    return with_boxes(result, picture)
+
+
+def save_overlay(result: Result, image: ImageLike | None, path: PathLike) -> None:
+    suffix = Path(path).suffix.lower()
+    if suffix not in (".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".bmp"):
+        raise ReasonerError(f"cannot write {path}: an overlay's name must end in .png, .jpg, .webp or .tiff", "file")
+    drawn = overlay(result, image)
+    with written_atomically(path) as scratch:
+        drawn.convert("RGB").save(scratch)
+
+
+def with_boxes(result: Result, picture: Picture) -> Image.Image:
+    canvas = Image.fromarray(picture.rgb)
+    zoom = max(1.0, _LEAST_SIDE / max(canvas.size))
+    canvas = canvas.resize((round(canvas.width * zoom), round(canvas.height * zoom)), Image.Resampling.LANCZOS)
+    pen, size = ImageDraw.Draw(canvas, "RGBA"), round(max(canvas.size) * _TEXT_SHARE)
+    width, clashing = max(size // 6, 2), set(result.conflict)
+    # What was assumed from a measurement says the same thing more plainly.
+    plainer = {fact.source.box: fact for fact in result.assumptions if not fact.source.path}
+    captions: dict[Box, tuple[Fact, tuple[int, int, int]]] = {}
+    seen = [fact for fact in result.facts if (fact.source.box or fact.source.path) and not isinstance(fact, Query)]
+    for fact in sorted(seen, key=clashing.__contains__):
+        colour = CLASH if fact in clashing else READ
+        path = [(x * zoom, y * zoom) for x, y in fact.source.path]
+        if len(path) > 1:
+            pen.line(path, fill=(*colour, 110), width=4 * width, joint="curve")
+            x, y = path[len(path) // 4]
+            place = x, y, x, y
+        else:
+            place = _scaled(fact.source.box or (*fact.source.path[0], *fact.source.path[0]), zoom, width)
+            pen.rectangle(place, outline=colour, width=width)
+        if place not in captions or fact in clashing:
+            captions[place] = plainer.get(fact.source.box, fact) if not path else fact, colour
+    if result.bbox:
+        pen.rectangle(_scaled(result.bbox, zoom, 2 * width), outline=CHOSEN, width=2 * width)
+    taken = list(captions)
+    for place, (fact, colour) in captions.items():
+        if colour == CLASH or len(captions) <= _MOST_CAPTIONS:
+            taken.append(_caption(pen, canvas.size, fact.describe(), place, colour, size, taken))
+    return with_banner(canvas, result)
+
+
+def with_banner(canvas: Image.Image, result: Result) -> Image.Image:
+    """The verdict goes under the picture, so that pixel positions keep their meaning."""
+    size = round(1.3 * max(*canvas.size, _LEAST_SIDE) * _TEXT_SHARE)
+    page = Image.new("RGB", (canvas.width, canvas.height + 2 * size), _BANNERS[result.status.name])
+    page.paste(canvas)
+    verdict = result.answer if result.value is None else f"{result.status}: {result.answer}"
+    ImageDraw.Draw(page).text((size // 2, canvas.height + size), _short(verdict, 80), "white", font(size), "lm")
+    return page
+
+
+def _scaled(box: Sequence[float], zoom: float, margin: float) -> Box:
+    (x0, x1), (y0, y1) = sorted(box[::2]), sorted(box[1::2])
+    return x0 * zoom - margin, y0 * zoom - margin, x1 * zoom + margin, y1 * zoom + margin
+
+
+def _short(text: str, limit: int) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= limit else line[: limit - 1] + "…"
+
+
+def _overlap(box: Box, others: Iterable[Box]) -> float:
+    return sum(
+        max(min(box[2], x1) - max(box[0], x0), 0) * max(min(box[3], y1) - max(box[1], y0), 0)
+        for x0, y0, x1, y1 in others
+    )
+
+
+def _caption(
+    pen: ImageDraw.ImageDraw,
+    page: tuple[int, int],
+    text: str,
+    beside: Box,
+    colour: tuple[int, int, int],
+    size: int,
+    taken: list[Box],
+) -> Box:
+    """Write a caption on whichever side of a box covers least, and give the room that it took."""
+    text, pad = _short(text, _LONGEST_CAPTION), size / 4
+    wide, high = font(size).getlength(text) + 2 * pad, size + 2 * pad
+    x0, y0, x1, y1 = beside
+    corners = [(x, y) for step in (0, high) for y in (y1 + pad + step, y0 - pad - high - step) for x in (x0, x1 - wide)]
+    inside = [(max(min(x, page[0] - wide), 0), max(min(y, page[1] - high), 0)) for x, y in corners]
+    box = min(((x, y, x + wide, y + high) for x, y in inside), key=lambda room: _overlap(room, taken))
+    pen.rounded_rectangle(box, pad, fill=(*colour, 225))
+    pen.text((box[0] + pad, box[1] + high / 2), text, "white", font(size), "lm")
+    return box
