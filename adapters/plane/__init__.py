@@ -1,0 +1,1 @@
+"""The coordinate plane: points, lines, shapes and the graphs of functions."""
