@@ -132,6 +132,20 @@ class Result:
 
         return explanation(self)
 
+    def check(self, response: Any, *, tolerance: float | None = None) -> bool | None:
+        r"""Whether a student's or a model's answer is right; None if that cannot be judged.
+
+        `tolerance` is absolute. Without it, a decimal must be rounded rightly, as asked or to two decimals or more.
+
+        >>> import reasoner
+        >>> result = reasoner.solve(["x^2 = 50", "x > 0"], "x")
+        >>> [result.check(response) for response in (r"So $\boxed{5\sqrt{2}}$.", "x = 7.07", "7", "ask me later")]
+        [True, True, False, None]
+        """
+        from reasoner._grading import check
+
+        return check(self, response, tolerance)
+
     def to_dict(self) -> dict[str, Any]:
         """The verdict and its evidence as plain data; values are text, in the form of `answer`."""
         from reasoner._explain import as_plain_data

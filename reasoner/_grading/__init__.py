@@ -1,0 +1,147 @@
+"""A student's or a model's answer against a result: True, False, or None where it cannot be judged."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+import sympy
+
+from reasoner._deadline import GaveUp, time_limit
+from reasoner._errors import FactError
+from reasoner._grading.formulas import Precision, Unreadable, written_number
+from reasoner._grading.responses import as_text, conclusion, final_answer, inside, pieces
+from reasoner._grading.values import every, same
+from reasoner._grading.words import EMPTY_SET, claimed_verdict, labels_in, same_word
+from reasoner._result import Result, Status
+from reasoner._terms.numbers import exact
+from reasoner.facts.options import Choose, options_in
+from reasoner.facts.queries import Query
+
+TIME_LIMIT = 5.0
+# Against an estimate, a value less probable than this is wrong; a likelier one cannot be judged.
+NEGLIGIBLE_CHANCE = 1e-4
+
+
+def check(result: Result, response: Any, tolerance: float | None) -> bool | None:
+    margin = None if tolerance is None else exact(tolerance)
+    if margin is not None and margin < 0:
+        raise FactError(f"tolerance must be zero or more, not {tolerance}", "bad_option")
+    if result.status is Status.UNKNOWN:
+        return None
+    try:
+        with time_limit(TIME_LIMIT):
+            text = final_answer(as_text(response))
+            for reading in filter(None, (text, conclusion(text))):
+                try:
+                    return _judged(result, reading, Precision(margin))
+                except Unreadable:
+                    continue
+    except (GaveUp, RecursionError):
+        return None
+    return None
+
+
+def _judged(result: Result, text: str, precision: Precision) -> bool | None:
+    if text == result.answer:
+        return True
+    if (verdict := claimed_verdict(text)) and not (result.value is sympy.EmptySet and EMPTY_SET.fullmatch(text)):
+        return verdict == result.status
+    if result.value is None:
+        _require_a_value(text)
+        return False
+    queries = result._evidence.problem.queries
+    if len(queries) == 1:
+        judgement = _same_part(result, queries[0], text, result.value, precision)
+    else:
+        parts = zip(queries, _parts(text, queries), result.value, strict=True)
+        judgement = every(_same_part(result, *part, precision) for part in parts)
+    if judgement is False and result.status is Status.ESTIMATE:
+        return False if _is_ruled_out(result, text, precision) else None
+    return judgement
+
+
+def _require_a_value(text: str) -> None:
+    """Where there is no value, giving one is wrong; other words may be a way of saying so."""
+    if labels_in(text) or re.fullmatch(r"yes|no|parallel|perpendicular|(greater|less) than|equal to", text, re.I):
+        return
+    if re.search(r"(?<![\\A-Za-z])(?!sqrt|units?\b|and\b|or\b)[A-Za-z]{3}", text) or not re.search(r"\d", text):
+        raise Unreadable
+
+
+def _parts(text: str, queries: tuple[Query, ...]) -> list[str]:
+    """A piece of the text for each query: by their labels if it uses them, else in order."""
+    text = inside(text, "([{") or text
+    splits = (pieces(text, separator) for separator in (r"[;\n]", r"[,;\n]", r"[,;\n]|\band\b"))
+    if (parts := next((split for split in splits if len(split) == len(queries)), None)) is None:
+        raise Unreadable
+    labelled = {
+        match[1]: match[2] for part in parts if (match := re.fullmatch(r"(\w+'*) ?(?:[=:≈] ?|(?=\())(.+)", part))
+    }
+    if labelled.keys() == {query.label for query in queries}:
+        return [labelled[str(query.label)] for query in queries]
+    return parts
+
+
+def _same_part(result: Result, query: Query, text: str, value: Any, precision: Precision) -> bool | None:
+    if isinstance(query, Choose):
+        return _same_option(result, query, text, value)
+    asked = query.label or query.describe()
+    named = re.fullmatch(r"([a-z]) ?=[^=]*", text)
+    if named and len(asked) == 1 and named[1] != asked and named[1] in _letters(result):
+        return False
+    return same(text, value, Precision(precision.tolerance, query.decimals))
+
+
+def _letters(result: Result) -> set[str]:
+    return {name for constraint in result._evidence.problem.constraints for name in constraint.names}
+
+
+def _same_option(result: Result, query: Choose, text: str, chosen: str) -> bool | None:
+    """By its letter, or by what the option says."""
+    try:
+        return same_word(text, chosen, is_option=True)
+    except Unreadable:
+        meant = []
+        for option in options_in(result._evidence.problem.scope, query.group):
+            said = re.sub(rf"^\(?{re.escape(option.label)}[.):]\s*", "", option.source.text or str(option.condition))
+            if says_the_same(text, said):
+                meant.append(option.label)
+        if len(meant) != 1:
+            raise
+        return meant[0] == chosen
+
+
+def says_the_same(one: str, other: str) -> bool:
+    """Whether two short texts are the same but for spacing and notation, or are the same number."""
+    one, other = (re.sub(r"^[a-z] ?= ?", "", final_answer(text)) for text in (one, other))
+    try:
+        return one.replace(" ", "").casefold() == other.replace(" ", "").casefold() or (
+            written_number(one) == written_number(other)
+        )
+    except Unreadable:
+        return False
+
+
+def _is_ruled_out(result: Result, text: str, precision: Precision) -> bool:
+    """Whether an answer that differs from an estimate is outside all that the estimate allows."""
+    possible = result.candidates
+    if result.distribution and result.sampling_error is None:
+        possible = tuple(value for value, chance in result.distribution.items() if chance >= NEGLIGIBLE_CHANCE)
+    queries = result._evidence.problem.queries
+    if len(queries) > 1:
+        return False
+    if possible:
+        values = (sympy.Integer(value) if type(value) is int else value for value in possible)
+        return all(_same_part(result, queries[0], text, value, precision) is False for value in values)
+    ranges = result.bounds if isinstance(result.bounds, tuple) else (result.bounds,)
+    bare = text.rpartition("=")[2].strip()
+    numbers = pieces(inside(bare, "([") or bare, ",")
+    if None in ranges or len(numbers) != len(ranges):
+        return False
+    rounded = Precision(precision.tolerance, queries[0].decimals)
+    return any(
+        sympy.Rational(written_number(number)) not in bounds
+        and not any(same(number, end, rounded) for end in (bounds.inf, bounds.sup))
+        for number, bounds in zip(numbers, ranges, strict=True)
+    )

@@ -1,0 +1,241 @@
+"""Written numbers, functions and equations against exact ones.
+
+Formulas are compared by their values, to many digits and at several places. Unlike simplifying them, that takes
+time in proportion to their length, whatever a response holds.
+"""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from typing import Any
+
+import attrs
+import mpmath
+import sympy
+
+from reasoner._deadline import check_time
+from reasoner._errors import FactError
+from reasoner._grading.responses import pieces
+from reasoner._terms import Term, algebraic, build
+from reasoner._terms.grammar import parse
+from reasoner._terms.numbers import MAX_BITS, decimal_text
+from reasoner._terms.symbolic import as_term
+from reasoner._terms.term import walk
+
+WORKING_DIGITS = 120
+# A decimal that nobody asked for stands for the exact value if it is rounded rightly, with this many of both
+# decimals and significant digits.
+MIN_ROUNDED_DIGITS = 2
+# A function whose rounded coefficients bring it this close may or may not be meant as the exact one.
+NEARLY = 0.02
+
+_CONTEXT = mpmath.MPContext()  # the global one's precision is shared between threads
+_CONTEXT.dps = WORKING_DIGITS
+_SAME = _CONTEXT.mpf(10) ** (-WORKING_DIGITS * 2 // 3)
+_FLOAT_NOISE = Fraction(1, 10**14)
+_PLACES = [_CONTEXT.mpf(top) / 1009 for top in (379, -1249, 2741, -3571, 5227, -8089, 13001, -617, 101_197, -99_103)]
+
+_UNITS = re.compile(
+    r"(?<=[\d)}π]) ?°$|(?<=[\d)}π]) (?:(?:square|sq\.?|cubic|grid) )?"
+    r"(?:units?|degrees?|cm|mm|km|m|ft|feet|inches|miles|(?:centi)?met(?:er|re)s?|steps?|cells?|points?|squares?)"
+    r" ?(?:\^\{?[23]\}?|[²³]| squared)?$"
+)
+_ROUGHLY = re.compile(r"^(?:about|approximately|approx\.?|roughly|exactly|equal to) ", re.IGNORECASE)
+_SMALL_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_OPERATIONS: dict[str, Callable[..., Any]] = {
+    "add": lambda *parts: _CONTEXT.fsum(parts), "mul": lambda *parts: _CONTEXT.fprod(parts), "abs": abs,
+    "div": lambda top, bottom: top / bottom, "min": lambda *parts: min(parts), "max": lambda *parts: max(parts),
+    "pi": lambda: +_CONTEXT.pi,
+}  # fmt: skip
+
+
+class Unreadable(Exception):
+    """The text is no answer of the kind that was expected."""
+
+
+@attrs.frozen
+class Precision:
+    """The caller's absolute tolerance, and the decimals that the question asks for."""
+
+    tolerance: Fraction | None = None
+    decimals: int | None = None
+
+
+def _term(text: str) -> Term:
+    text = _UNITS.sub("", _ROUGHLY.sub("", text))
+    if text.lower() in _SMALL_NUMBERS:
+        return build.number(_SMALL_NUMBERS.index(text.lower()))
+    text = re.sub(r"^(-?)(\d+) (\d+/\d+)$", r"\1(\2 + \3)", text)
+    text = re.sub(r"^([-+]?[\d.]+) ?%$", r"\1/100", text)
+    # In an answer a letter before a bracket is a factor.
+    text = re.sub(r"(?<![A-Za-z\\])([A-Za-z]) ?\(", r"\1*(", text)
+    if re.search(r"(?<![A-Za-z\\])(?!pi|abs|Abs|min|max)[A-Za-z]{2,3}(?![A-Za-z])", re.sub(r"xy|yx", "", text)):
+        raise Unreadable
+    try:
+        term = parse(text, single_letters=True)
+    except FactError:
+        raise Unreadable from None
+    if term.sort != "number":
+        raise Unreadable
+    return term
+
+
+def _real(value: Fraction) -> Any:
+    return _CONTEXT.mpf(value.numerator) / value.denominator
+
+
+def _evaluated(term: Term, at: Mapping[str, Any]) -> Any:
+    """Raises `ArithmeticError` where the term has no real value."""
+    check_time()
+    if term.op == "number":
+        return _real(term.atom)
+    if term.op == "name" and term.atom in at:
+        return at[term.atom]
+    if term.op == "algebraic":
+        return _CONTEXT.mpf(str(sympy.N(algebraic.as_sympy(term), WORKING_DIGITS)))
+    parts = [_evaluated(arg, at) for arg in term.args]
+    if term.op == "pow":
+        if parts[0] and abs(_CONTEXT.mag(parts[0])) * term.atom > MAX_BITS:
+            raise Unreadable
+        return parts[0] ** term.atom
+    if term.op == "root":
+        if parts[0] < 0 and term.atom % 2 == 0:
+            raise ArithmeticError
+        return _CONTEXT.sign(parts[0]) * _CONTEXT.root(abs(parts[0]), term.atom)
+    if term.op not in _OPERATIONS:
+        raise Unreadable
+    return _OPERATIONS[term.op](*parts)
+
+
+def _value_at(term: Term, at: Mapping[str, Any]) -> Any:
+    try:
+        return _evaluated(term, at)
+    except ArithmeticError:
+        return None
+
+
+def _close(left: Any, right: Any, share: Any = _SAME) -> bool:
+    return bool(abs(left - right) <= share * max(abs(left), abs(right), 1))
+
+
+def _size(term: Term) -> Fraction:
+    """A constant's value: exact if it is rational."""
+    if term.op == "number":
+        return Fraction(term.atom)
+    if (value := _value_at(term, {})) is None or (value and abs(_CONTEXT.mag(value)) > MAX_BITS):
+        raise Unreadable
+    return Fraction(*mpmath.libmp.to_rational(value._mpf_))
+
+
+def _exact_term(value: Any) -> Term:
+    try:
+        return as_term(value)
+    except FactError:
+        raise Unreadable from None
+
+
+def written_number(text: str) -> Fraction:
+    return _size(_term(text))
+
+
+def same_number(text: str, want: Any, precision: Precision) -> bool:
+    """A comma may mark thousands or decimals, whichever makes the answer right."""
+    if infinite := re.fullmatch(r"([-+]?) ?∞", text):
+        return bool(want == (-sympy.oo if infinite[1] == "-" else sympy.oo))
+    spellings = [text.replace(",", "")] if re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?( \D+)?", text) else []
+    spellings += [text.replace(",", ".")] if re.fullmatch(r"-?\d+,\d+( \D+)?", text) else []
+    return any(_same_spelled_number(spelling, want, precision) for spelling in spellings or [text])
+
+
+def _same_spelled_number(text: str, want: Any, precision: Precision) -> bool:
+    written = _term(text)
+    got = _size(written)
+    if want.is_infinite:
+        return False
+    exact = _exact_term(want)
+    value = _size(exact)
+    gap = abs(got - value)
+    if not gap or (not written.op == exact.op == "number" and _close(_real(got), _real(value))):
+        return True
+    if precision.decimals is not None and _is_rounding(got, value, precision.decimals):
+        return True
+    if precision.tolerance is not None:
+        return gap <= precision.tolerance
+    if not (decimal := re.fullmatch(r"[^\d.(\\√]*(\d*)\.(\d+) ?(%?)\D*", text)) or written.op != "number":
+        return False
+    places, significant = len(decimal[2]) + 2 * len(decimal[3]), len((decimal[1] + decimal[2]).lstrip("0"))
+    enough = MIN_ROUNDED_DIGITS if precision.decimals is None else precision.decimals + 1
+    if places < enough or significant < MIN_ROUNDED_DIGITS:
+        return False
+    return _is_rounding(got, value, places) or gap <= abs(value) * _FLOAT_NOISE
+
+
+def _is_rounding(got: Fraction, value: Fraction, decimals: int) -> bool:
+    """A half may go either way: schools and programming languages disagree."""
+    return Fraction(decimal_text(got, decimals)) == got and abs(got - value) <= Fraction(10) ** -decimals / 2
+
+
+def same_function(text: str, want: Any, precision: Precision) -> bool | None:
+    """`text` is a right-hand side in any one letter, `f(x) = ...`, or an equation that can be solved for y."""
+    exact, sides = _exact_term(want), pieces(text, "=")
+    if len(sides) > 1 and re.fullmatch(r"[A-Za-z]\w?'? ?\([a-z]\)|[yfpgh]", sides[0]) and sides[0] not in sides[-1]:
+        sides = sides[-1:]
+    if len(sides) == 2 and len(exact.names) <= 1:
+        graph = build.name("y") - build.substitute(exact, dict.fromkeys(exact.names, build.name("x")))
+        return _proportional(_term(sides[0]) - _term(sides[1]), graph, "." in text)
+    if len(sides) != 1:
+        raise Unreadable
+    written = _term(sides[0])
+    if len(written.names) == len(exact.names) == 1:
+        written = build.substitute(written, dict.fromkeys(written.names, build.name(*exact.names)))
+    pairs = _sampled(written, exact)
+    if any((got is None) != (value is None) for got, value in pairs):
+        return False
+    if not (pairs := [pair for pair in pairs if pair[0] is not None]):
+        raise Unreadable
+    if all(_close(*pair) for pair in pairs):
+        return True
+    if "." not in text:
+        return False
+    if precision.tolerance is not None and all(_close(*pair, _real(precision.tolerance)) for pair in pairs):
+        return True
+    return None if _nearly(pairs) else False
+
+
+def same_equation(text: str, want: Any) -> bool | None:
+    if len(sides := pieces(text, "=")) != 2:
+        raise Unreadable
+    return _proportional(_term(sides[0]) - _term(sides[1]), _exact_term(want.lhs - want.rhs), "." in text)
+
+
+def _sampled(written: Term, exact: Term) -> list[tuple[Any, Any]]:
+    names = sorted(written.names | exact.names)
+    # Each name runs through the places at a pace of its own, so that the points lie on no simple curve.
+    points = [
+        {name: _PLACES[(step + at * 3) % len(_PLACES)] / math.isqrt(1 + at * 4 * (step + 1)) for at, name in enumerate(names)}
+        for step in range(len(_PLACES))
+    ]  # fmt: skip
+    return [(_value_at(written, point), _value_at(exact, point)) for point in points]
+
+
+def _nearly(pairs: list[tuple[Any, Any]]) -> bool:
+    return 2 * sum(_close(*pair, NEARLY) for pair in pairs) > len(pairs)
+
+
+def _proportional(written: Term, exact: Term, has_decimals: bool) -> bool | None:
+    """Whether two expressions are zero on the same curve, one being a multiple of the other."""
+    pairs = _sampled(written, exact)
+    if any(None in pair for pair in pairs):
+        return None
+    got, value = max(pairs, key=lambda pair: abs(pair[1]))
+    if _close(got, 0):
+        return False
+    scaled = [(one * value / got, other) for one, other in pairs]
+    if all(_close(*pair) for pair in scaled):
+        return True
+    # Clearing a root or a denominator changes the expression, and perhaps not the curve.
+    is_polynomial = not any(node.op in ("root", "div", "abs") for node in walk(written))
+    return None if not is_polynomial or (has_decimals and _nearly(scaled)) else False

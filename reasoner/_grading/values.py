@@ -1,0 +1,165 @@
+"""A written answer against one exact value. The value's kind says how the text is read."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+import sympy
+
+from reasoner._errors import FactError
+from reasoner._grading.formulas import Precision, Unreadable, same_equation, same_function, same_number, written_number
+from reasoner._grading.responses import inside, pieces
+from reasoner._grading.words import EMPTY_SET, same_word
+from reasoner._solve import solve
+from reasoner._terms.grammar import parse
+from reasoner.facts.queries import Solutions
+
+MAX_MEMBERS = 200
+
+# `x =`, `p(2) =`, `x_1 =`, `the slope:`, `|AB| ≈`
+_NAMING = re.compile(r"(?:\|?[^\W\d][\w' {}]*\|?(?:\([^()]*\))?|\([a-z], ?[a-z]\))? ?[=≈:∈] ?")
+_ALTERNATIVES = r"[;\n]|, |\b(?:and|or)\b"
+
+
+def every(judgements: Iterable[bool | None]) -> bool | None:
+    found = list(judgements)
+    return False if False in found else None if None in found else True
+
+
+def same(text: str, want: Any, precision: Precision) -> bool | None:
+    """Raises `Unreadable` if the text is no answer of the value's kind."""
+    if isinstance(want, bool | sympy.logic.boolalg.BooleanAtom):
+        return same_word(_unnamed(text), "yes" if want else "no")
+    if isinstance(want, str):
+        return same_word(_unnamed(text) if "=" in text[1:] else text, want)
+    if isinstance(want, tuple | sympy.Tuple):
+        return _same_tuple(text, tuple(want), precision)
+    if isinstance(want, sympy.FiniteSet) or want is sympy.EmptySet:
+        return _same_set(text, list(want), precision)
+    if isinstance(want, sympy.Interval | sympy.Union):
+        return _same_range(text, want, precision)
+    if isinstance(want, sympy.Eq):
+        if "=" not in text and want.lhs.is_Symbol:
+            return None if same(text, want.rhs, precision) else False
+        return same_equation(text, want)
+    if not isinstance(want, sympy.Expr):
+        raise Unreadable
+    return same_function(text, want, precision) if want.free_symbols else _same_scalar(text, want, precision)
+
+
+def _unnamed(text: str) -> str:
+    naming = _NAMING.match(text)
+    return text[naming.end() :] if naming else text
+
+
+def _same_scalar(text: str, want: Any, precision: Precision) -> bool | None:
+    text = inside(text, "{[") or text
+    if len(offered := _expanded(pieces(text, _ALTERNATIVES))) > 1:
+        return every(_same_scalar(one, want, precision) for one in offered)
+    if len(point := pieces(inside(_unnamed(text), "(") or "", ",")) == 2:
+        # An intercept may be given as a point or as a number.
+        return None if _same_set(_unnamed(text), [want], precision) or _is_on_y_axis(point, want, precision) else False
+    text = re.sub(r" \(((?:≈|about|approx\S*) ?[\d. -]+)\)$", r" ≈ \1", _unnamed(text))
+    links = pieces(text, "[=≈]")
+    if not links:
+        raise Unreadable
+    try:
+        judged = [same_number(link, want, precision) for link in links]
+    except Unreadable:
+        if "x" not in text:
+            raise
+        return same_function(text, want, precision)
+    if len(set(judged)) == 1 or (judged[0] and "≈" in text):
+        return judged[0]
+    return None
+
+
+def _is_on_y_axis(point: list[str], height: Any, precision: Precision) -> bool:
+    return written_number(point[0]) == 0 and same_number(point[1], height, precision)
+
+
+def _expanded(members: list[str]) -> list[str]:
+    if len(members) > MAX_MEMBERS:
+        raise Unreadable
+    return [one.replace("±", sign) for one in members for sign in ("+-" if "±" in one else "+")]
+
+
+def _same_tuple(text: str, want: tuple[Any, ...], precision: Precision) -> bool | None:
+    bracketed = re.sub(r"^(?:[pP]oint )?[A-Z]\d?'* ?(?=\()", "", _unnamed(text))
+    content = inside(bracketed, "([")
+    if content is not None and ";" in content:
+        parts = pieces(content, ";")
+    else:
+        parts = pieces(text if content is None else content, r"[,;\n]|\band\b")
+    if content is None and len(parts) > 1 and all(inside(_unnamed(part), "(") for part in parts):
+        if not any(isinstance(part, tuple | sympy.Tuple) for part in want):
+            return every(_same_tuple(part, want, precision) for part in parts)
+    if len(parts) != len(want):
+        numbers = [_unnamed(part) for part in parts]
+        if len(parts) == 1 and 0 in want and any(_same_scalar(numbers[0], one, precision) for one in want):
+            return None
+        for number in numbers:
+            written_number(number)
+        return False
+    if sorted(part.partition("=")[0].strip() for part in parts) == list("xyz")[: len(parts)]:
+        parts.sort()
+    return every(same(part, one, precision) for part, one in zip(parts, want, strict=True))
+
+
+def _same_set(text: str, want: list[Any], precision: Precision) -> bool | None:
+    if EMPTY_SET.fullmatch(_unnamed(text)):
+        return not want
+    content = inside(_unnamed(text), "{[")
+    members = _expanded(pieces(text if content is None else content))
+    if not members:
+        raise Unreadable
+    want = [str(one) if getattr(one, "is_Symbol", False) else one for one in want]
+    if all(getattr(one, "is_number", False) for one in want):
+        points = [pieces(inside(member, "(") or "", ",") for member in members]
+        if all(len(point) == 2 and point[1] == "0" for point in points):
+            members = [point[0] for point in points]
+        elif len(points) == 1 and len(points[0]) > 1:
+            # Round brackets may be a point or an interval, so this cannot be called right.
+            return None if _same_set(", ".join(points[0]), want, precision) else False
+    table = [[same(member, one, precision) for one in want or [sympy.Integer(0)]] for member in members]
+    lines = [*table, *zip(*table, strict=True)]
+    return bool(want) and every(True if True in line else None if None in line else False for line in lines)
+
+
+def _same_range(text: str, want: Any, precision: Precision) -> bool | None:
+    if re.fullmatch(r"(?:all )?real numbers|all reals|ℝ|R", _unnamed(text), re.IGNORECASE):
+        return bool(want == sympy.Interval(-sympy.oo, sympy.oo))
+    if re.search(r"[<>≤≥≠]|!=|\\[lgn]e", text):
+        return _same_range(_solved(text), want, precision)
+    written = pieces(_unnamed(text), r"∪|\bor\b")
+    wanted = want.args if isinstance(want, sympy.Union) else [want]
+    table = [[_same_stretch(piece, one, precision) for one in wanted] for piece in written]
+    if written and all(True in line for line in (*table, *zip(*table, strict=True))):
+        return True
+    # More pieces than needed may still join up to the same set.
+    return None if len(written) > len(wanted) or not written else False
+
+
+def _same_stretch(text: str, want: Any, precision: Precision) -> bool | None:
+    if not (text[0] in "([" and text[-1] in ")]" and len(ends := pieces(text[1:-1], "[,;]")) == 2):
+        is_set = isinstance(want, sympy.FiniteSet)
+        return _same_set(text, list(want) if is_set else [], precision) and is_set
+    if not isinstance(want, sympy.Interval) or (text[0] == "(", text[-1] == ")") != (want.left_open, want.right_open):
+        return False
+    return same_number(ends[0], want.start, precision) and same_number(ends[1], want.end, precision)
+
+
+def _solved(inequality: str) -> str:
+    """An inequality in one letter, in interval notation."""
+    try:
+        condition = parse(inequality)
+        if len(condition.names) != 1:
+            raise Unreadable
+        result = solve([], Solutions(*condition.names, where=condition))
+    except FactError:
+        raise Unreadable from None
+    if result.value is None:
+        raise Unreadable
+    return result.answer.replace("oo", "∞").replace(" U ", "∪")
