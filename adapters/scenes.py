@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import importlib
+import importlib.util
+import warnings
 from functools import cache
-from importlib.metadata import entry_points
+from importlib.metadata import EntryPoint, entry_points
 from typing import TYPE_CHECKING
 
 import attrs
 
-from reasoner._deadline import clock_stopped
-from reasoner._errors import Box, ReasonerError
+from reasoner._deadline import GaveUp, clock_stopped
+from reasoner._errors import Box, QuestionError, ReasonerError, quoted
 from reasoner._result import Result, Status
 from reasoner.adapters.english.question import Question
 from reasoner.facts import Fact
@@ -58,18 +59,75 @@ class Scene:
 
 
 @cache
-def all_scenes() -> dict[str, Scene]:
+def _installed() -> tuple[dict[str, Scene], dict[str, str]]:
+    """The scenes by name, and why each broken plug-in was left out."""
+    broken = {}
     with clock_stopped():
         names = [name for name in _BUILT_IN if importlib.util.find_spec(f"reasoner.adapters.{name}")]
         names = [name for name in names if importlib.util.find_spec(f"reasoner.adapters.{name}.scene")]
-        scenes = [importlib.import_module(f"reasoner.adapters.{name}.scene").SCENE for name in names]
-        scenes += [entry.load() for entry in entry_points(group=ENTRY_POINT_GROUP)]
-    return {scene.name: scene for scene in scenes}
+        scenes = {name: importlib.import_module(f"reasoner.adapters.{name}.scene").SCENE for name in names}
+        for entry in entry_points(group=ENTRY_POINT_GROUP):
+            try:
+                scene = _plugged_in(entry)
+                if scene.name in scenes:
+                    raise ValueError(f"there is already a scene called {scene.name!r}")
+                scenes[scene.name] = scene
+            except (Exception, SystemExit) as error:  # noqa: BLE001 (another package's code; it is reported)
+                broken[entry.name] = f"the plug-in {entry.name} ({entry.value}) cannot be used: {failure_text(error)}"
+                warnings.warn(broken[entry.name], RuntimeWarning, stacklevel=2)
+    return scenes, broken
+
+
+def _plugged_in(entry: EntryPoint) -> Scene:
+    loaded = entry.load()
+    scene = loaded() if isinstance(loaded, type) and issubclass(loaded, Scene) else loaded
+    if not isinstance(scene, Scene) or not isinstance(getattr(scene, "name", None), str):
+        raise TypeError("it must be a Scene that has a name")
+    return scene
+
+
+def failure_text(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}".removesuffix(": ")
+
+
+def all_scenes() -> dict[str, Scene]:
+    return _installed()[0]
+
+
+def broken_plugins() -> dict[str, str]:
+    return _installed()[1]
 
 
 def scene_named(name: str | Scene) -> Scene:
     if isinstance(name, Scene):
         return name
-    if name not in all_scenes():
-        raise ReasonerError(f"there is no scene {name!r}: choose from {', '.join(all_scenes())}", "bad_option")
-    return all_scenes()[name]
+    if name in all_scenes():
+        return all_scenes()[name]
+    if name in broken_plugins():
+        raise ReasonerError(broken_plugins()[name], "broken_plugin")
+    raise ReasonerError(f"there is no scene {name!r}: choose from {', '.join(all_scenes())}", "bad_option")
+
+
+def claim_of(scene: Scene, question: Question, picture: Picture | None) -> float:
+    """A plug-in that fails here claims nothing, so that it cannot spoil other scenes' questions."""
+    if scene.name in _BUILT_IN:
+        return scene.claim(question, picture)
+    try:
+        claim = float(scene.claim(question, picture))
+        if not 0 <= claim <= 1:
+            raise ValueError(f"a claim must be from 0 to 1, not {claim}")
+    except GaveUp:
+        raise
+    except Exception as error:  # noqa: BLE001 (another package's code; it is reported)
+        warnings.warn(f"the scene {scene.name} was passed over: {failure_text(error)}", RuntimeWarning, stacklevel=2)
+        return 0.0
+    return claim
+
+
+def recognised(question: Question, picture: Picture | None) -> Scene:
+    """The scene with the strongest claim; the built-in ones win a tie."""
+    claims = {name: claim_of(scene, question, picture) for name, scene in all_scenes().items()}
+    if not any(claim > 0 for claim in claims.values()):
+        message = f"cannot tell what kind of problem {quoted(question.original)} is: the scenes are {', '.join(claims)}"
+        raise QuestionError(message, "unknown_scene", span=(0, len(question.original)))
+    return all_scenes()[max(claims, key=claims.__getitem__)]
