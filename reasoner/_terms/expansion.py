@@ -83,7 +83,7 @@ class _Expander:
         if term.op == "mul":
             return _product([self.sum_of(arg) for arg in term.args])
         if term.op == "pow":
-            return _product([self.sum_of(term.args[0])] * term.atom)
+            return _product([self.sum_of(term.args[0])] * term.atom or [{(0, _PLAIN): _ONE}])
         if not term.args or not self._varies(term):
             return {(0, frozenset({(term, 1)})): _ONE}
         if term.op == "div" and not self._varies(term.args[1]):

@@ -1,26 +1,33 @@
 """Typed facts and queries: frozen values, checked when they are made."""
 
 from reasoner.facts.base import Fact, Source
+from reasoner.facts.curves import Circle, Ellipse, Line
 from reasoner.facts.options import Choose, Option
+from reasoner.facts.points import Point
 from reasoner.facts.polynomials import Factor, Polynomial, Roots
 from reasoner.facts.queries import Count, Greatest, Least, Query, Solutions, Value
 from reasoner.facts.relations import AllDifferent, Measured, Relation
 from reasoner.facts.storage import dumps, loads, schema
+from reasoner.facts.strokes import Stroke
 from reasoner.facts.variables import Boolean, Integer, OneOf, Real
 
 __all__ = [
     "AllDifferent",
     "Boolean",
     "Choose",
+    "Circle",
     "Count",
+    "Ellipse",
     "Fact",
     "Factor",
     "Greatest",
     "Integer",
     "Least",
+    "Line",
     "Measured",
     "OneOf",
     "Option",
+    "Point",
     "Polynomial",
     "Query",
     "Real",
@@ -28,6 +35,7 @@ __all__ = [
     "Roots",
     "Solutions",
     "Source",
+    "Stroke",
     "Value",
     "dumps",
     "loads",

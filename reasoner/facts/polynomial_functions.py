@@ -114,7 +114,11 @@ def _division(polynomial: Term, divisor: Term, part: int) -> Term:
     by = coefficients(divisor, variable)
     if not _never_zero(by[-1]):
         raise FactError(f"the divisor {quoted(divisor)} needs a leading coefficient that is a number", "unsupported")
-    return value_at(divided(coefficients(polynomial, variable), by)[part], build.symbol(variable))
+    parts, x = divided(coefficients(polynomial, variable), by)[part], build.symbol(variable)
+    if len(parts) > 1:
+        # Times x^0, the constant term stays in one piece, and so is tested for uniqueness as a whole.
+        parts[0] *= Term("pow", (x,), 0)
+    return value_at(parts, x)
 
 
 @function("quotient")

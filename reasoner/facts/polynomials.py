@@ -17,7 +17,7 @@ from reasoner._terms.term import walk
 from reasoner.facts import fields
 from reasoner.facts.base import Fact
 from reasoner.facts.polynomial_functions import LEAD
-from reasoner.facts.queries import Least, Value
+from reasoner.facts.queries import Least
 
 if TYPE_CHECKING:
     from reasoner._problem import Problem
@@ -249,15 +249,15 @@ def formulas_in(fact: Fact) -> Iterator[Term]:
 def _free_degree(scope: Scope, name: str) -> int:
     """A degree that stands for all degrees: Hermite interpolation can meet the facts and still vary the answer."""
     conditions = sum(fact._conditions(scope) for fact in scope.facts_of(AboutPolynomial) if fact.name == name)
-    asked = set(walk(*(term for fact in scope.facts if type(fact) in (Value, Least) for term in formulas_in(fact))))
-    stated = (term for fact in scope.facts if type(fact) not in (Value, Least) for term in formulas_in(fact))
-    for node in walk(*asked, *stated):
+    least_asked = {fact.quantity for fact in scope.facts_of(Least)}
+    for node in walk(*(term for fact in scope.facts for term in formulas_in(fact))):
         if node.op.startswith("call") and node.atom == name:
             conditions += 1
         elif node.op.startswith("call") and name in node.names:
             conditions += _CONDITIONS_PER_USE + _order_in(node)
-            if node.atom in ("degree", "multiplicity") and node not in asked:
-                message = f"{quoted(node)} needs the degree of {name}: state it with Polynomial, or use Roots"
+            # These two would show where the row of coefficients ends.
+            if node.atom in ("degree", "multiplicity") and node not in least_asked:
+                message = f"{quoted(node)} needs the degree of {name} to be stated; only its Least value can be asked"
                 raise FactError(message, "unsupported")
     if conditions + _SPARE_COEFFICIENTS > MAX_DEGREE:
         raise too_high()

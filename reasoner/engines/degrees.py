@@ -1,0 +1,145 @@
+"""Settles each degree that is "least" or left to a drawn curve, and then lets the algebraic engine decide."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+import attrs
+
+from reasoner._deadline import GaveUp, check_time, clock_stopped
+from reasoner._problem import Problem
+from reasoner._result import Result, Status
+from reasoner.engines.algebra import decide
+from reasoner.engines.system import System
+from reasoner.facts.base import Fact
+from reasoner.facts.polynomials import Polynomial, row_of
+from reasoner.facts.queries import Query
+from reasoner.facts.strokes import Stroke
+
+if TYPE_CHECKING:
+    from reasoner.engines.curves import Samples
+
+# Misfits are in units of a stroke's precision. Below this one, a fit is as good as the tracing.
+PRECISE = 0.5
+# A misfit that falls to this share is a better explanation of the stroke, not merely a more pliant one.
+SHARP_DROP = 0.5
+_AS_GOOD = 1.3
+_NOISE = 0.2
+_GAIN_PER_DEGREE = 1.5
+
+
+def decide_degrees(problem: Problem) -> Result:
+    facts = list(problem.facts)
+    strokes = [fact for fact in facts if isinstance(fact, Stroke)]
+    told = [fact for fact in facts if isinstance(fact, Polynomial)]
+    bounded = {fact.name for fact in told if isinstance(fact.degree, int) or fact.formula}
+    least = {fact.name: fact for fact in told if fact.degree == "least"}
+    misdrawn = []
+    for stroke in strokes:
+        if stroke.name in bounded:
+            misdrawn += _check_stated_degree(stroke, len(row_of(_statements(facts).scope, stroke.name)) - 1)
+        elif problem.assume or stroke.name in least:
+            facts += _from_stroke(facts, stroke, least.get(stroke.name))
+            bounded.add(stroke.name)
+    for name in sorted(least.keys() - bounded):
+        facts += _from_facts(facts, least[name])
+    result = decide(Problem(facts, timeout=problem.timeout, assume=problem.assume, seed=problem.seed))
+    if misdrawn and result.status is not Status.CONFLICT:
+        raise GaveUp(misdrawn[0])
+    return result
+
+
+def _statements(facts: Sequence[Fact], *more: Fact) -> Problem:
+    return Problem([*(fact for fact in facts if not isinstance(fact, Query)), *more])
+
+
+def _is_possible(facts: Sequence[Fact], *more: Fact) -> bool:
+    check_time()
+    problem = _statements(facts, *more)
+    return System(problem.scope, problem.constraints).find() is not None
+
+
+def _first_possible(facts: Sequence[Fact], degrees: Iterable[Polynomial]) -> list[Fact]:
+    return next(([degree] for degree in degrees if _is_possible(facts, degree)), [])
+
+
+def _from_facts(facts: Sequence[Fact], least: Polynomial) -> list[Fact]:
+    highest = len(row_of(_statements(facts).scope, least.name)) - 1
+    degrees = [attrs.evolve(least, degree=degree) for degree in range(highest + 1)]
+    # Where no degree will do, any one shows the clash.
+    return _first_possible(facts, degrees) or degrees[-1:]  # type: ignore[return-value]
+
+
+def _from_stroke(facts: Sequence[Fact], stroke: Stroke, least: Polynomial | None) -> list[Fact]:
+    drawn = drawn_degree(stroke)
+    source = attrs.evolve(stroke.source, kind="assumed", text="the least that fits the curve", path=())
+    degrees = [Polynomial(stroke.name, degree, source=source) for degree in stroke._samples.degrees[drawn:]]
+    if found := _first_possible(facts, degrees[:1]):
+        return found
+    if not _is_possible(facts):
+        return [attrs.evolve(least, degree=drawn)] if least else []
+    # Stated roots may be too close together, or too far away, for the drawing to show them.
+    others = [fact for fact in facts if fact is not stroke]
+    if not _is_possible(others, degrees[0]):
+        if (found := _first_possible(others, degrees[1:])) and _is_possible(facts, *found):
+            return found
+    if least:
+        return [attrs.evolve(least, degree=drawn)]
+    raise GaveUp(f"the curve looks to be of degree {drawn}, at which the other facts about {stroke.name} do not hold")
+
+
+def drawn_degree(stroke: Stroke) -> int:
+    """The least degree that follows the stroke, unless a higher one fits far better and is far simpler."""
+    with clock_stopped():
+        from reasoner.engines.rounding import Rounding
+
+    samples = stroke._samples
+    least = samples.least_degree()
+    if least is None:
+        raise GaveUp(f"the drawn curve is not a polynomial of degree {samples.degrees[-1]} or less")
+    degrees = [least, *_sharp_drops(samples, least)]
+    chosen, exact = least, False
+    if len(degrees) > 1:
+        runs = {degree: Rounding(stroke, degree).best() for degree in degrees}
+        # Where nothing is simple, the closer fit is all that there is to go by.
+        hopeful = [degree for degree in degrees if not runs[degree].freedom or (degree == least and runs[least].moves)]
+        chosen = max(hopeful or degrees[1:2], key=lambda degree: runs[degree].gain - _GAIN_PER_DEGREE * degree)
+        exact = not runs[chosen].freedom
+    _refuse_lookalike(samples, chosen, must_beat=chosen > 2 and not exact)
+    return chosen
+
+
+def _sharp_drops(samples: Samples, least: int) -> Iterator[int]:
+    for degree in samples.degrees[least + 1 :]:
+        before = samples.fit(degree - 1).misfit
+        if before < _NOISE:
+            return
+        if samples.fit(degree).misfit < min(SHARP_DROP * before, PRECISE):
+            yield degree
+
+
+def _refuse_lookalike(samples: Samples, degree: int, *, must_beat: bool = False) -> None:
+    """With `must_beat`, the polynomial also loses to a curve that fits as well with fewer parameters."""
+    from reasoner.engines.lookalikes import closest_lookalike
+
+    misfit = samples.fit(degree).misfit
+    if misfit > PRECISE or must_beat:
+        rival = closest_lookalike(samples)
+        better = misfit > PRECISE and rival.misfit < SHARP_DROP * misfit
+        if better or (must_beat and rival.parameters <= degree and rival.misfit < _AS_GOOD * max(misfit, _NOISE)):
+            raise GaveUp(f"the drawn curve looks like {rival.name}, not a polynomial")
+
+
+def _check_stated_degree(stroke: Stroke, degree: int) -> list[str]:
+    """Why the stroke allows no answer, if it is clearly of another degree. A stroke that is unclear stops the call."""
+    samples = stroke._samples
+    if degree not in samples.degrees:
+        return []
+    if samples.fit(degree).follows:
+        _refuse_lookalike(samples, degree)
+        return []
+    reason = f"the drawn curve is not a polynomial of degree {degree}"
+    if samples.fit(drawn_degree(stroke)).misfit > PRECISE:
+        raise GaveUp(reason)
+    return [reason]

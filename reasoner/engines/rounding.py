@@ -1,0 +1,280 @@
+"""From a continuous fit to the simplest exact polynomial.
+
+The fit is a Gaussian belief about the coefficients. A move rounds one feature of it (a root, a turning point, a height,
+a coefficient) to a simple value, and narrows the belief. Its gain is the log of the odds that the value is there by
+design, not by luck. A beam search finds the best runs of moves, and what all the good runs agree on is assumed.
+"""
+
+from __future__ import annotations
+
+import heapq
+import math
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import Literal, NamedTuple
+
+import attrs
+import numpy as np
+
+from reasoner._deadline import check_time
+from reasoner._terms import Term, build
+from reasoner._terms.intervals import approximate
+from reasoner.engines.curves import Floats
+from reasoner.engines.simplicity import coefficients_near, spacings
+from reasoner.engines.system import System
+from reasoner.facts.base import Fact
+from reasoner.facts.polynomials import Roots, row_of
+from reasoner.facts.relations import Relation
+from reasoner.facts.strokes import Stroke
+
+Feature = Literal["root", "turn", "height", "coefficient"]
+
+# A run is assumed only where no other that disagrees comes within these odds.
+MARGIN = math.log(4)
+# Before it is measured, a feature of a drawn curve is this much likelier to be simple than not.
+_PRIOR_ODDS = 3.0
+_BEAM = 3
+_LEAST_GAIN = -1.0
+# The error of a fit is that of so few independent samples, beyond its degree: errors run together along a stroke.
+_INDEPENDENT_SAMPLES = 3
+_ERROR_PER_PRECISION = 0.4
+_ERROR_PER_MISFIT = 1.5
+_TAIL_FREEDOM = 6
+_MAX_ERRORS_OFF = 5.0
+_MAX_MULTIPLICITY = 5
+# How much each kind of feature tends to be simple, beside a root.
+_TURN_ODDS, _INTERCEPT_ODDS, _DOT_ODDS, _ALL_HEIGHTS_ODDS, _LOWER_COEFFICIENT_ODDS = 0.3, 1.0, 3.0, 1.2, 0.15
+_EXTRA_MULTIPLICITY_ODDS = 0.1
+_LEAST_VIEW_IN_PRECISIONS = 100
+_SETTLED = 1e-5
+
+
+class Move(NamedTuple):
+    """At `x`, the derivatives of these orders are `value`. Each has the width of `simplicity`."""
+
+    feature: Feature
+    x: Fraction
+    orders: tuple[int, ...]
+    value: Fraction
+    widths: tuple[float, ...]
+
+
+class Belief(NamedTuple):
+    """The coefficients in t are `mean + spread @ z`, for standard normal z."""
+
+    gain: float
+    mean: Floats
+    spread: Floats
+    freedom: int
+    moves: tuple[Move, ...] = ()
+
+
+class Rounding:
+    """The search for one stroke and one degree, within the coefficients that the stated equations leave."""
+
+    def __init__(self, stroke: Stroke, degree: int, stated: Sequence[Term] | None = None) -> None:
+        self._stroke, self._samples, self._degree = stroke, stroke._samples, degree
+        samples, self._scaled = stroke._samples, not stroke.unscaled
+        self._extents = [
+            max(float(np.ptp(values)), _LEAST_VIEW_IN_PRECISIONS * precision)
+            for values, precision in zip((samples.x, samples.y), samples.precision, strict=True)
+        ]
+        self._rows: dict[tuple[Fraction, int], Floats] = {}
+        self._start = self._belief(*self._space(stated))
+        self._noise = self._start.spread
+
+    def _row(self, x: Fraction, order: int) -> Floats:
+        """The derivative of this order at x, as a function of the coefficients in t."""
+        if (x, order) not in self._rows:
+            t, powers = (float(x) - self._samples.middle) / self._samples.half_width, range(self._degree + 1)
+            parts = [math.perm(power, order) * t ** max(power - order, 0) for power in powers]
+            self._rows[x, order] = np.array(parts) / self._samples.half_width**order
+        return self._rows[x, order]
+
+    def _space(self, stated: Sequence[Term] | None) -> tuple[Floats, Floats]:
+        """A point and the directions, in t, of the coefficients that are left; `stated` is linear in what is free."""
+        size = self._degree + 1
+        if stated is None:
+            return np.zeros(size), np.eye(size)
+        free = sorted(build.tuple_of(*stated).names)
+
+        def at(one: str | None) -> list[Fraction]:
+            values = {name: build.number(int(name == one)) for name in free}
+            return [approximate(build.substitute(term, values)) or Fraction(0) for term in stated]
+
+        point = at(None)
+        columns = [point, *([a - b for a, b in zip(at(name), point, strict=True)] for name in free)]
+        middle, half = self._samples.middle, self._samples.half_width
+        to_t = [[math.comb(k, j) * middle ** max(k - j, 0) * half**j for k in range(size)] for j in range(size)]
+        moved = np.array(to_t) @ np.array(columns, dtype=float).T
+        return (moved[:, 0], moved[:, 1:]) if self._scaled else (np.zeros(size), moved)
+
+    def _belief(self, point: Floats, directions: Floats) -> Belief:
+        lengths = np.linalg.norm(directions, axis=0)
+        basis, sizes, _ = np.linalg.svd(directions[:, lengths > 0] / lengths[lengths > 0], full_matrices=False)
+        basis = basis[:, sizes > _SETTLED**2]
+        if not basis.shape[1]:
+            return Belief(0.0, point, basis, 0)
+        fit = self._samples.fit(self._degree)
+        left, sizes, right = np.linalg.svd(fit.design @ basis, full_matrices=False)
+        inverse = basis @ right.T / np.maximum(sizes, sizes[0] * _SETTLED**2)
+        mean = point + inverse @ (left.T @ (fit.heights - fit.design @ point))
+        misfit = max(fit.misfit, float(self._samples.misfit(fit.design @ mean - fit.heights)))
+        error = math.hypot(_ERROR_PER_PRECISION, _ERROR_PER_MISFIT * misfit)
+        error *= math.sqrt(len(fit.heights) / (self._degree + _INDEPENDENT_SAMPLES))
+        # With no scale, one direction is the size of the curve, which no move can settle.
+        return Belief(0.0, mean, inverse * error, basis.shape[1] - (not self._scaled))
+
+    def _estimate(self, belief: Belief, x: Fraction, order: int) -> tuple[float, float, float]:
+        """A derivative's value, its error, and the size below which either is only rounding."""
+        row = self._row(x, order)
+        along, at_first = row @ belief.spread, row @ self._noise
+        tiny = _SETTLED * max(math.sqrt(at_first @ at_first), _SETTLED * float(np.abs(row) @ np.abs(belief.mean)))
+        return float(row @ belief.mean), math.sqrt(along @ along), tiny
+
+    def _after(self, belief: Belief, move: Move) -> Belief | None:
+        moved = belief
+        for order, width in zip(move.orders, move.widths, strict=True):
+            value, error, tiny = self._estimate(moved, move.x, order)
+            gap = float(move.value) - value
+            if error <= tiny and abs(gap) <= tiny / math.sqrt(_SETTLED):
+                continue
+            if error <= tiny or abs(gap) > _MAX_ERRORS_OFF * error or not moved.freedom or width <= 0:
+                return None
+            along = self._row(move.x, order) @ moved.spread / error
+            shift = moved.spread @ along
+            gain = moved.gain + _gain(gap, error, width)
+            moved = Belief(
+                gain, moved.mean + shift * gap / error, moved.spread - np.outer(shift, along), moved.freedom - 1
+            )
+        return None if moved is belief else moved._replace(moves=(*belief.moves, move))
+
+    def _holds(self, move: Move, belief: Belief) -> bool:
+        estimates = (self._estimate(belief, move.x, order) for order in move.orders)
+        return all(
+            max(error, abs(value - move.value) * math.sqrt(_SETTLED)) <= tiny for value, error, tiny in estimates
+        )
+
+    def best(self) -> Belief:
+        """The run of moves with the highest gain, less the moves that a run nearly as good disagrees with."""
+        seen: dict[tuple[float, ...], Belief] = {(): self._start}
+        beam, unit = [self._start], self._samples.precision[1] * math.sqrt(_SETTLED)
+        while beam:
+            check_time()
+            fresh = {}
+            for belief in beam:
+                for move in self._moves(belief) if belief.freedom else ():
+                    if (moved := self._after(belief, move)) and moved.gain - belief.gain > _LEAST_GAIN:
+                        key = (moved.freedom, *(moved.mean / unit).round())
+                        if key not in seen or moved.gain > seen[key].gain + _SETTLED:
+                            seen[key] = fresh[key] = moved
+            beam = heapq.nlargest(_BEAM, (one for one in fresh.values() if one.freedom), key=lambda one: one.gain)
+        best = max(seen.values(), key=lambda one: one.gain)
+        rivals = [one for one in seen.values() if one is not best and one.gain > best.gain - MARGIN]
+        agreed = tuple(move for move in best.moves if all(self._holds(move, rival) for rival in rivals))
+        return best._replace(moves=agreed, freedom=best.freedom + len(best.moves) - len(agreed))
+
+    def _moves(self, belief: Belief) -> Iterator[Move]:
+        turns = []
+        for order in range(min(self._degree, _MAX_MULTIPLICITY)):
+            for x, width in self._simple_zeros(belief, order):
+                yield from self._root(belief, x, order + 1, width)
+                if order == 1:
+                    turns.append(x)
+                    odds = 1 if self._degree == 2 else _TURN_ODDS
+                    yield Move("turn", x, (1,), Fraction(0), (odds * width,))
+        if self._scaled:
+            yield from self._heights(belief, turns)
+            yield from self._coefficients(belief)
+
+    def _simple_zeros(self, belief: Belief, order: int) -> Iterator[tuple[Fraction, float]]:
+        """The simple places near which a derivative is zero, each with its width in that derivative's values."""
+        samples = self._samples
+        slope = np.polyder(belief.mean[::-1], order)
+        margin = samples.tolerance[0] / samples.half_width
+        for t in {round(root.real, 9) for root in np.roots(slope) if abs(root.real) < 1 + margin}:
+            for x, width in _near(samples.middle + t * samples.half_width, self._extents[0], samples.tolerance[0]):
+                yield x, width * abs(float(self._row(x, order + 1) @ belief.mean))
+
+    def _root(self, belief: Belief, x: Fraction, multiplicity: int, width: float) -> Iterator[Move]:
+        if abs(self._row(x, 0) @ belief.mean) <= self._samples.tolerance[1] or multiplicity == 1:
+            # The sizes that the lower derivatives would have if they were not zero by design.
+            sizes = [
+                self._extents[1]
+                * math.factorial(order + 1)
+                * (2 / self._extents[0]) ** order
+                * _EXTRA_MULTIPLICITY_ODDS
+                for order in range(multiplicity - 1)
+            ]
+            yield Move("root", x, tuple(range(multiplicity)), Fraction(0), (*sizes, width))
+
+    def _heights(self, belief: Belief, turns: list[Fraction]) -> Iterator[Move]:
+        samples, unit = self._samples, spacings(self._extents[0])[0][0]
+        first, last = math.ceil(samples.x.min() / unit), math.floor(samples.x.max() / unit)
+        places = {unit * at: _ALL_HEIGHTS_ODDS / (last - first + 1) for at in range(first, last + 1)}
+        places.update({x: 1.0 for x in turns if self._holds(Move("turn", x, (1,), Fraction(0), ()), belief)})
+        if first <= 0 <= last:
+            places[Fraction(0)] = _INTERCEPT_ODDS
+        for dot, _ in self._stroke.dots:
+            near = _near(dot, self._extents[0], 2 * samples.precision[0])
+            places.update({x: max(_DOT_ODDS * width / unit, places.get(x, 0)) for x, width in near})
+        for x, odds in places.items():
+            value, error, tiny = self._estimate(belief, x, 0)
+            for y, width in _near(value, self._extents[1], 3 * error) if error > tiny else ():
+                if _gain(y - value, error, odds * width) > _LEAST_GAIN:
+                    yield Move("height", x, (0,), y, (odds * width,))
+
+    def _coefficients(self, belief: Belief) -> Iterator[Move]:
+        for order in range(1, self._degree + 1):
+            value, error, tiny = self._estimate(belief, Fraction(0), order)
+            if error <= tiny:
+                continue
+            factor, is_lead = math.factorial(order), order == self._degree
+            near = [] if is_lead else [(Fraction(0), self._extents[1] * (2 / self._extents[0]) ** order)]
+            for simple, width in (*near, *coefficients_near(value / factor)):
+                width *= factor * (1 if is_lead else _LOWER_COEFFICIENT_ODDS)
+                if _gain(float(simple) * factor - value, error, width) > _LEAST_GAIN:
+                    yield Move("coefficient", Fraction(0), (order,), simple * factor, (width,))
+
+    def fact(self, move: Move) -> Fact:
+        name, order = self._stroke.name, move.orders[-1]
+        source = attrs.evolve(self._stroke.source, kind="assumed", text="the simplest that fits the curve", path=())
+        if move.feature == "root":
+            return Roots(name, [move.x] * len(move.orders), source=source)
+        quantity, value = build.call(name, move.x), move.value / math.factorial(order)
+        if move.feature == "turn":
+            quantity = build.call("derivative", build.name(name), move.x)
+        elif order == self._degree > 0:
+            quantity = build.call("leading", build.name(name))
+        elif order:
+            quantity = build.call("coefficient", build.name(name), order)
+        return Relation(build.eq(quantity, value), source=source)
+
+
+def _gain(gap: float, error: float, width: float) -> float:
+    """With heavy tails, as a drawing is sometimes far more careless in one place than elsewhere."""
+    tail = (_TAIL_FREEDOM + 1) / 2 * math.log1p((gap / error) ** 2 / _TAIL_FREEDOM)
+    return math.log(_PRIOR_ODDS * width / (error * math.sqrt(2 * math.pi))) - tail
+
+
+def _near(value: float, extent: float, reach: float) -> Iterator[tuple[Fraction, float]]:
+    """The nearest point of each lattice that has one within reach, with the width of the coarsest that it is on."""
+    found: set[float] = set()
+    for spacing, width in spacings(extent):
+        step = spacing.numerator / spacing.denominator
+        steps = round(value / step)
+        place = steps * spacing.numerator / spacing.denominator
+        if abs(place - value) <= reach and place not in found:
+            found.add(place)
+            yield steps * spacing, width
+
+
+def simplest_facts(stroke: Stroke, system: System) -> list[Fact]:
+    """Exact facts that stand out in the stroke, beside the equations that the system has solved."""
+    stated = [system.reduce(coefficient) for coefficient in row_of(system.scope, stroke.name)]
+    while len(stated) > 1 and stated[-1] == build.ZERO:
+        stated.pop()
+    if len(stated) - 1 not in stroke._samples.degrees or not any(term.names for term in stated):
+        return []
+    rounding = Rounding(stroke, len(stated) - 1, stated)
+    return [rounding.fact(move) for move in rounding.best().moves]

@@ -1,0 +1,56 @@
+"""How simple a number is, as the chance that whoever set a problem chose it.
+
+Each value comes with a width: its chance, over the density of the numbers that are not simple around it. A measurement
+whose own density at the value is well above one over that width has found it by more than luck.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import lru_cache
+
+# The chances that a coordinate is a multiple of these shares of its axis's round unit.
+_PARTS_OF_ONE = {(1, 1): 0.7, (1, 2): 0.12, (1, 3): 0.04, (1, 4): 0.04, (1, 5): 0.02}
+_PARTS_OF_POWER = {(1, 1): 0.4, (1, 2): 0.2, (1, 5): 0.1, (1, 10): 0.3}
+_UNITS_IN_VIEW = 30
+# A fraction's chance falls with this power of its numerator times its denominator.
+_FALL = 1.1
+_WIDTH_OF_ONE = 0.8
+_MAX_DENOMINATOR = 12
+_DECIMAL_COST = 2.5
+
+
+def spacings(extent: float) -> tuple[tuple[Fraction, float], ...]:
+    """The lattices on which simple coordinates lie, in a view of this extent, each with its width."""
+    return _spacings(math.ceil(math.log10(extent / _UNITS_IN_VIEW)))
+
+
+@lru_cache(maxsize=64)
+def _spacings(power: int) -> tuple[tuple[Fraction, float], ...]:
+    chances = {Fraction(*share): chance / (1 + abs(power)) for share, chance in _PARTS_OF_ONE.items()}
+    for share, chance in _PARTS_OF_POWER.items() if power else ():
+        spacing = Fraction(*share) * Fraction(10) ** power
+        chances[spacing] = chances.get(spacing, 0) + chance / (1 if power > 0 else 2)
+    return tuple(sorted(((spacing, chance * float(spacing)) for spacing, chance in chances.items()), reverse=True))
+
+
+def coefficients_near(value: float) -> Iterator[tuple[Fraction, float]]:
+    """Small fractions, unit fractions and one-digit decimals that are closest to a value, each with its width."""
+    size = abs(value)
+    if not 0 < size < math.inf or math.isinf(1 / size):
+        return
+    pairs = {(round(size * bottom), bottom) for bottom in range(1, _MAX_DENOMINATOR + 1)}
+    pairs |= {(top, round(top / size)) for top in (1, 2, 3)}
+    costs = {
+        Fraction(top, bottom): float(top * bottom)
+        for top, bottom in pairs
+        if top and math.gcd(top, bottom) == 1 and bottom
+    }
+    power = math.floor(math.log10(size))
+    digit = round(size / 10.0**power)
+    decimal = digit * Fraction(10) ** power
+    costs[decimal] = min(costs.get(decimal, math.inf), digit * (1 + _DECIMAL_COST * abs(power)) ** 2)
+    for fraction, cost in costs.items():
+        yield fraction if value > 0 else -fraction, _WIDTH_OF_ONE * size / cost**_FALL
