@@ -1,0 +1,108 @@
+"""Rows of dashes or dots, as pieces of line."""
+
+from __future__ import annotations
+
+import attrs
+import numpy as np
+from scipy import ndimage
+from scipy.spatial import cKDTree
+
+from reasoner.perception.plot.pixels import Array, hue_gap
+from reasoner.perception.strokes.page import Page
+from reasoner.perception.strokes.paths import cross, distances_along, dot, norms, units, walks
+from reasoner.perception.strokes.pieces import Piece, widest_line
+
+LONGEST_DASH = 4.0  # text heights
+# A dash fills this share of the rectangle that has its moments; a bent letter fills less.
+LEAST_SOLIDITY = 0.8
+# A dash this much longer than wide has a direction, which its neighbours must lie in, to within this sine.
+ELONGATED, OFF_COURSE = 1.7, 0.4
+LEAST_STRAIGHTNESS = 0.85  # the cosine of the turn from one dash to the next
+HUE_SLACK, STRENGTH_RATIO, WIDTH_RATIO = 20.0, 1.6, 1.45
+FEWEST_IN_A_ROW = 3
+
+
+@attrs.frozen(eq=False)
+class _Bars:
+    centres: Array
+    ways: Array
+    lengths: Array
+    widths: Array
+    tints: Array
+
+
+def find_dashed_pieces(page: Page, pixels: Array) -> list[Piece]:
+    """`pixels` are the flat indexes of the sheet's mask."""
+    bars = _bars(page, pixels)
+    if len(bars.centres) < FEWEST_IN_A_ROW:
+        return []
+    rows = (np.array(entries) // 2 for entries, _ in walks(_partners(bars)) if len(entries) >= FEWEST_IN_A_ROW)
+    return [_piece(bars, row) for row in rows]
+
+
+def _bars(page: Page, pixels: Array) -> _Bars:
+    """The separate marks that are small, straight and solid."""
+    labels = ndimage.label(page.sheet.mask, np.ones((3, 3)))[0].ravel()[pixels] - 1
+    y, x = np.divmod(pixels, page.width)
+    ink = page.sheet.marks.ravel()[pixels].astype(np.float64)
+    areas, totals = np.bincount(labels), np.bincount(labels, ink)
+
+    def mean(values: Array) -> Array:
+        means: Array = np.bincount(labels, values * ink) / totals
+        return means
+
+    centres = np.column_stack([mean(x), mean(y)])
+    dx, dy = x - centres[labels, 0], y - centres[labels, 1]
+    xx, yy, xy = mean(dx * dx), mean(dy * dy), mean(dx * dy)
+    middle, spread = (xx + yy) / 2, np.hypot((xx - yy) / 2, xy)
+    lengths, widths = np.sqrt(12 * (middle + spread) + 1), np.sqrt(12 * (middle - spread) + 1)
+    angles = np.arctan2(2 * xy, xx - yy) / 2
+    is_bar = (areas >= LEAST_SOLIDITY * lengths * widths) & (widths <= widest_line(page))
+    is_bar &= (lengths <= LONGEST_DASH * page.unit) & page.is_in_area(centres, page.unit)
+    strongest = np.lexsort((ink, labels))[np.cumsum(areas) - 1][is_bar]
+    ways = np.column_stack([np.cos(angles), np.sin(angles)])
+    return _Bars(centres[is_bar], ways[is_bar], lengths[is_bar], widths[is_bar], page.tints(pixels[strongest]))
+
+
+def _partners(bars: _Bars) -> list[int]:
+    """Join each bar to at most one like it on either side, nearest first."""
+    count = len(bars.centres)
+    nearest = cKDTree(bars.centres).query(bars.centres, min(count, 5))[1][:, 1:]
+    i, j = np.divmod(
+        np.unique(np.minimum(nearest.T, np.arange(count)) * count + np.maximum(nearest.T, np.arange(count))), count
+    )
+    steps = bars.centres[j] - bars.centres[i]
+    ways, distances = units(steps), norms(steps)
+    strengths = abs(bars.tints).max(axis=1)
+    gaps = distances - (bars.lengths[i] + bars.lengths[j]) / 2
+    fits = gaps <= np.maximum(1.3 * np.maximum(bars.lengths[i], bars.lengths[j]), 2 * bars.widths[i] + 1) + 1
+    fits &= hue_gap(bars.tints[i], bars.tints[j]) <= HUE_SLACK
+    for one, other in ((i, j), (j, i)):
+        fits &= bars.widths[one] <= WIDTH_RATIO * bars.widths[other] + 0.4
+        fits &= strengths[one] <= STRENGTH_RATIO * strengths[other]
+        fits &= (bars.lengths[one] < ELONGATED * bars.widths[one]) | (abs(cross(bars.ways[one], ways)) <= OFF_COURSE)
+    partners = [-1] * (2 * count)
+    leaving: dict[int, Array] = {}
+    for pair in np.flatnonzero(fits)[np.argsort(distances[fits])].tolist():
+        ends = []
+        for bar, way in ((int(i[pair]), ways[pair]), (int(j[pair]), -ways[pair])):
+            if bar not in leaving:
+                ends.append(2 * bar)
+            elif partners[2 * bar + 1] < 0 and dot(leaving[bar], way) <= -LEAST_STRAIGHTNESS:
+                ends.append(2 * bar + 1)
+        if len(ends) == 2:
+            partners[ends[0]], partners[ends[1]] = ends[1], ends[0]
+            leaving.setdefault(ends[0] // 2, ways[pair])
+            leaving.setdefault(ends[1] // 2, -ways[pair])
+    return partners
+
+
+def _piece(bars: _Bars, row: Array) -> Piece:
+    centres, lengths, ways = bars.centres[row], bars.lengths[row], bars.ways[row]
+    gap = float(np.median(norms(np.diff(centres, axis=0)) - (lengths[1:] + lengths[:-1]) / 2))
+    width, points = float(np.median(bars.widths[row])), centres
+    if np.median(lengths) >= 2 * ELONGATED * width:
+        reach = ways * (np.sign(dot(ways, np.gradient(centres, axis=0))) * (lengths - width).clip(0) / 3)[:, None]
+        points = np.stack([centres - reach, centres, centres + reach], axis=1).reshape(-1, 2)
+    tint = np.median(bars.tints[row], axis=0)
+    return Piece(points, width, tint, float(distances_along(points)[-1]), len(row), max(gap, 1.0))

@@ -1,0 +1,109 @@
+"""A sheet as the tracer sees it: the ink of one pen at a time, and what may hide a stroke."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import attrs
+import numpy as np
+
+from reasoner.perception.plot.pixels import Array, spread, tints, window
+from reasoner.perception.plot.sheet import Bytes, Mask, Sheet
+from reasoner.perception.strokes.paths import densified
+
+# What lies at a pixel, for a stroke that would have to pass through it.
+BLANK, COVERED, INKED = 0, 1, 2
+# A pixel belongs to a stroke when this share of it has the pen's colour.
+LEAST_COVERAGE = 0.36
+# Coverage is stored in bytes, with room above 1 for ink that is stronger than the pen's.
+FULL = 160
+# The text height that is assumed when there is no text, and its bounds, as shares of the plot's side.
+USUAL_TEXT, SMALLEST_TEXT, LARGEST_TEXT = 1 / 45, 1 / 80, 1 / 16
+LEAST_TEXT_PIXELS = 7.0
+
+
+@attrs.frozen(eq=False)
+class Pen:
+    """A colour, as its difference from the paper, and how far its pixels stray from shades of that."""
+
+    tint: Array
+    scatter: float
+
+    def coverage(self, pixel_tints: Array) -> tuple[Array, Array]:
+        """How much of each pixel the pen would cover, and whether the pixel has its hue."""
+        squared = float(self.tint @ self.tint)
+        coverage = pixel_tints @ (self.tint / squared).astype(np.float32)
+        astray = np.einsum("ij,ij->i", pixel_tints, pixel_tints) - coverage * coverage * squared
+        return coverage, astray <= self.scatter**2
+
+
+@attrs.frozen(eq=False)
+class Layer:
+    """One pen's ink without the rules: each pixel's `weights`, the flat indexes of its `pixels`, and its `ground`."""
+
+    weights: Bytes
+    pixels: Array
+    ground: Bytes
+
+
+class Page:
+    """`unit` is the height of the sheet's text: what is no longer than that could be part of a letter."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet = sheet
+        self.height, self.width = sheet.mask.shape
+        x0, y0, x1, y1 = sheet.area
+        self.side = max(x1 - x0, y1 - y0)
+        heights = [box[3] - box[1] for box in sheet.text_boxes]
+        unit = float(np.median(heights)) if heights else USUAL_TEXT * self.side
+        self.unit = max(min(unit, LARGEST_TEXT * self.side), SMALLEST_TEXT * self.side, LEAST_TEXT_PIXELS)
+        self.spots = np.array(sheet.spots, dtype=float).reshape(-1, 3)
+        self.text: Mask = np.zeros_like(sheet.mask)
+        for box in sheet.text_boxes:
+            self.text[window(box, 1)] = True
+        self.traced: Mask = np.zeros_like(sheet.mask)
+
+    def flat(self, points: Array) -> Array:
+        """The flat index of each point's pixel."""
+        x = np.minimum(np.maximum(points[..., 0] + 0.5, 0), self.width - 1).astype(np.intp)
+        y = np.minimum(np.maximum(points[..., 1] + 0.5, 0), self.height - 1).astype(np.intp)
+        flat: Array = y * self.width + x
+        return flat
+
+    def at(self, image: Array, points: Array) -> Array:
+        values: Array = image.ravel()[self.flat(points)]
+        return values
+
+    def tints(self, pixels: Array) -> Any:
+        return tints(self.sheet, np.divmod(pixels, self.width))
+
+    def is_in_area(self, points: Array, margin: float = 0.0) -> Array:
+        x0, y0, x1, y1 = self.sheet.area
+        x, y = points.T
+        inside: Array = (x >= x0 - margin) & (x < x1 + margin) & (y >= y0 - margin) & (y < y1 + margin)
+        return inside
+
+    def account_for(self, path: Array, reach: float) -> None:
+        """Note that the ink within `reach` of a path is explained."""
+        steps = np.arange(-round(reach), round(reach) + 1)
+        offsets = (steps[:, None] * self.width + steps).ravel()
+        pixels = self.flat(densified(path, max(reach / 2, 1)))[:, None] + offsets
+        self.traced.put(pixels, True, mode="clip")
+
+    def layer(self, pen: Pen) -> Layer:
+        sheet = self.sheet
+        strength = float(abs(pen.tint).max())
+        pixels = np.flatnonzero(sheet.ink > np.uint8(LEAST_COVERAGE * strength / 2))
+        coverage, has_hue = pen.coverage(self.tints(pixels))
+        is_inked = has_hue & (coverage >= LEAST_COVERAGE)
+        ink = sheet.ink.ravel()[pixels]
+        free_share = sheet.marks.ravel()[pixels] / ink.astype(np.float32)
+        free = coverage * free_share * has_hue
+        weights = np.zeros_like(sheet.ink)
+        weights.put(pixels, np.clip(free * FULL, 0, 255).astype(np.uint8))
+        ground = self.text.astype(np.uint8)
+        for x, y, radius in sheet.spots:
+            ground[window((round(x), round(y), round(x) + 1, round(y) + 1), round(radius + 1))] = COVERED
+        ground.put(pixels[ink >= min(strength / 2, FULL / 2)], COVERED)
+        ground.put(pixels[is_inked], INKED)
+        return Layer(weights, pixels[free >= LEAST_COVERAGE], spread(ground, 1))

@@ -1,0 +1,90 @@
+"""Where a stroke really ends, past its last clean point, and whether it ends in an arrowhead."""
+
+from __future__ import annotations
+
+import attrs
+import numpy as np
+
+from reasoner.perception.plot.pixels import Array
+from reasoner.perception.strokes.page import BLANK, FULL, LEAST_COVERAGE, Layer, Page
+from reasoner.perception.strokes.paths import cross, dot, norms
+
+STEP = 0.5
+LONGEST_TIP = 4.0  # text heights
+# A head's barbs stand out this many pixels from the shaft, and it is this much longer than half its breadth.
+LEAST_BARB, LEAST_SLENDERNESS = 1.2, 1.25
+# Halfway to its tip, a head has about half its breadth; a disc has 0.87 of it.
+HALFWAY_SHARE = (0.25, 0.8)
+
+
+@attrs.frozen(eq=False)
+class Tip:
+    """`doubt` is how many more pixels the stroke might run, hidden. An arrow's `head` is its length and half breadth."""
+
+    point: Array
+    doubt: float = 0.0
+    head: tuple[float, float] | None = None
+    on_spot: bool = False
+
+
+def find_tip(page: Page, layer: Layer, end: Array, way: Array, width: float, gap: float) -> Tip:
+    """Follow a stroke on from `end`. `gap` is the space between its dashes, if it has any."""
+    reach = LONGEST_TIP * page.unit + 2 * width
+    ahead = np.arange(-round(reach / 2), reach, STEP)
+    breadth = round((2 * width + page.unit / 2) / STEP)
+    aside = STEP * np.arange(-breadth, breadth + 1)
+    course = end + ahead[:, None] * way
+    is_own = page.at(layer.weights, course[:, None] + aside[:, None] * (-way[1], way[0])) >= LEAST_COVERAGE * FULL
+    start = int(np.searchsorted(ahead, 0))
+    core = round((width / 2 + 0.5) / STEP)
+    is_on = is_own[:, breadth - core : breadth + core + 1].any(axis=1)
+    is_bare = ~is_on & (page.at(layer.ground, course) == BLANK)
+    last = _last_inked(is_on, is_bare, start, gap / STEP, (width + page.unit / 2) / STEP)
+    head = _arrowhead(is_own[: last + 1][::-1], width)
+    point = course[last] - (0 if head else min(width / 4, ahead[last])) * way
+    if (spot := _spot_at(page, end, way, ahead[last], width + gap, head is not None)) is not None:
+        is_own_head = head is not None and dot(spot[:2] - point, way) < -head[0] / 3
+        if not is_own_head:
+            return Tip(spot[:2], head=head, on_spot=True)
+    hidden = int(np.argmax(np.append(is_bare[last + 1 :], True))) * STEP
+    return Tip(point, max(min(hidden, page.unit) - 2, 0) + gap, head)
+
+
+def _last_inked(is_on: Array, is_bare: Array, start: int, gap: float, longest_cover: float) -> int:
+    last, bare = start, 0
+    for index, (on, blank) in enumerate(zip(is_on[start:].tolist(), is_bare[start:].tolist(), strict=True), start):
+        bare = 0 if on else bare + blank
+        if bare > gap or index - last > longest_cover + gap:
+            break
+        last = index if on else last
+    return last
+
+
+def _arrowhead(is_own: Array, width: float) -> tuple[float, float] | None:
+    """`is_own` is the pen's ink in rows back from the tip, with the shaft in the middle column."""
+    middle = is_own.shape[1] // 2
+    back, aside = STEP * np.arange(len(is_own)), STEP * np.arange(middle + 1)
+    in_cone = aside <= back[:, None] + width / 2 + 1
+    left, right = (((half & in_cone) * aside).max(axis=1) for half in (is_own[:, middle::-1], is_own[:, middle:]))
+    # The head may lean, on a curve, but both barbs must be there.
+    halves = np.minimum((left + right) / 2, np.minimum(left, right) + width / 2 + 0.5)
+    widest = np.maximum.accumulate(halves)
+    has_narrowed = (widest >= width / 2 + LEAST_BARB) & (halves <= widest - LEAST_BARB)
+    if not has_narrowed.any():
+        return None
+    base = int(halves[: has_narrowed.argmax()].argmax())
+    length, half = float(back[base]) + STEP, float(halves[base])
+    tapers = HALFWAY_SHARE[0] * half <= halves[base // 2] <= HALFWAY_SHARE[1] * half
+    return (length, half) if tapers and LEAST_SLENDERNESS * half <= length <= 5 * half else None
+
+
+def _spot_at(page: Page, end: Array, way: Array, inked: float, slack: float, has_head: bool) -> Array | None:
+    """The marker on which a stroke ends, if its ink goes no farther than that."""
+    offsets, radii = page.spots[:, :2] - end, page.spots[:, 2]
+    ahead = dot(offsets, way)
+    is_on_course = abs(cross(offsets, way)) <= 2 + 0.1 * abs(ahead)
+    is_reached = (ahead - 1.5 * radii - slack - 1 <= inked) & (ahead >= -radii)
+    # A label of the same colour may touch the marker's far side.
+    is_last = inked <= ahead + 1.5 * radii + (2 if has_head else page.unit)
+    spots = page.spots[is_on_course & is_reached & is_last]
+    return spots[norms(spots[:, :2] - end - inked * way).argmin()] if len(spots) else None
