@@ -22,7 +22,7 @@ WEIGHTS = Path(__file__).with_name("reader.npz")
 
 def read_text(crops: Sequence[NDArray[Any]], *, engine: Literal["builtin", "tesseract"] = "builtin") -> list[Reading]:
     """Read each crop: grey or RGB pixels round one line of short text, which fills half their height or more."""
-    if engine == "tesseract" or not WEIGHTS.exists():
+    if engine == "tesseract":
         return read_with_tesseract(crops)
     if engine != "builtin":
         raise ReasonerError(f'engine must be "builtin" or "tesseract", not {engine!r}', "bad_option")

@@ -1,0 +1,112 @@
+"""Random strings of the kinds that figures hold. `{a|b}` marks a stacked fraction, `^` a superscript, `_` a subscript."""
+
+from __future__ import annotations
+
+import re
+import string
+from random import Random
+
+_WORDS = "Abacus Figure Time Value Graph point line axis is of the and min max sin cos log units cm Total Option"
+
+
+def random_markup(random: Random) -> str:
+    makers = (_tick, _letter, _point, _formula, _fraction, _power, _word, _whole)
+    return random.choices(makers, (30, 25, 17, 5, 4, 2, 4, 8))[0](random)
+
+
+def truth_of(markup: str) -> str:
+    return re.sub(r"[{}_ ]", "", markup).replace("|", "/")
+
+
+def _whole(random: Random) -> str:
+    return str(random.randrange(10 ** random.choice((1, 2, 3, 3, 3, 4, 5))))
+
+
+def _signed(random: Random, text: str) -> str:
+    return random.choices(("", "-", "+"), (58, 41, 1))[0] + text
+
+
+def _size(random: Random) -> str:
+    kind = random.random()
+    if kind < 0.55:
+        return str(random.randrange(11))
+    if kind < 0.73:
+        return str(random.randrange(10, 100))
+    if kind < 0.85:
+        number = random.choice((1, random.randrange(1, 10), random.randrange(1, 100))) * 10 ** random.choice(
+            (1, 1, 2, 2, 3)
+        )
+        return f"{number * random.choice((1, 1, 1000)):,}" if random.random() < 0.15 else str(number)
+    if kind < 0.89:
+        return str(random.randrange(100, 1000))
+    return f"{random.randrange(random.choice((10, 40, 200))) * random.choice((0.1, 0.25, 0.5, 0.01)):.{random.choice((1, 1, 2))}f}"
+
+
+def _tick(random: Random) -> str:
+    return _signed(random, _size(random)) + random.choices(("", "%", "°", "π"), (97, 1, 1, 1))[0]
+
+
+def _letter(random: Random) -> str:
+    letters = random.choices((string.ascii_uppercase, "ABCDEFMOPQ", string.ascii_lowercase, "xyfg??"), (50, 22, 18, 10))
+    endings = ("", "'", "''", ".", ")", ":", f"_{random.randrange(5)}")
+    return random.choice(letters[0]) + random.choices(endings, (76, 8, 1, 8, 2, 1, 4))[0]
+
+
+def _coordinate(random: Random) -> str:
+    kind = random.random()
+    if kind < 0.15:
+        return random.choice("0000?")
+    if kind < 0.83:
+        return _signed(random, _size(random))
+    if kind < 0.88:
+        return _fraction(random)
+    name = random.choice("aaabbckhmnpqrstxy?")
+    return random.choice((name, name, f"-{name}", f"{random.randrange(2, 10)}{name}", f"{name}{_term(random)}"))
+
+
+def _term(random: Random) -> str:
+    gap = random.choice(("", " "))
+    return f"{gap}{random.choice('+-')}{gap}{random.randrange(1, 13)}"
+
+
+def _point(random: Random) -> str:
+    name = (
+        random.choice(string.ascii_uppercase) + random.choice(("", "", " ", "'", " = "))
+        if random.random() < 0.15
+        else ""
+    )
+    first, second = ("?", "?") if random.random() < 0.03 else (_coordinate(random), _coordinate(random))
+    return f"{name}({first},{random.choice(('', ' ', ' '))}{second})"
+
+
+def _formula(random: Random) -> str:
+    function = f"{random.choice('ffgghpkqPCV')}({random.choice('xxxxt')})"
+    side = random.choice(("x", "y", "y", function))
+    term = random.choice(("", "", "-", str(random.randrange(2, 10)))) + random.choice(("x", "x", "x^2", "x^3"))
+    root = f"{random.choice(('', '-', '2'))}√{random.randrange(2, 20)}"
+    return random.choice((function, function, f"{side} = {_tick(random)}", f"{side} = {term}{_term(random)}", root))
+
+
+def _fraction(random: Random) -> str:
+    top = random.choice(
+        (str(random.randrange(1, 10)),) * 2 + (str(random.randrange(10, 30)), "π", f"{random.randrange(2, 10)}π")
+    )
+    bottom = random.choice((2, 2, 3, 4, random.randrange(2, 17)))
+    return _signed(random, f"{{{top}|{bottom}}}" if random.random() < 0.6 else f"{top}/{bottom}")
+
+
+def _power(random: Random) -> str:
+    exponent = random.choice(("", "", "-")) + str(random.randrange(10))
+    factor = _signed(
+        random, random.choice((str(random.randrange(1, 10)),) * 3 + (f"{random.randrange(10, 100) / 10}",))
+    )
+    return random.choice((f"{factor}*10^{exponent}",) * 3 + (f"10^{exponent}",) * 2 + (f"1e{exponent}",))
+
+
+def _word(random: Random) -> str:
+    if random.random() < 0.3:
+        return random.choice(_WORDS.split())
+    if random.random() < 0.2:
+        return f"{random.choice('ABCDEFGH')}{random.choice('.):')} {_whole(random)}"
+    letters = random.choice((string.ascii_lowercase, string.ascii_lowercase, string.ascii_uppercase))
+    return random.choice(string.ascii_letters) + "".join(random.choices(letters, k=random.randrange(1, 6)))
