@@ -2,6 +2,7 @@
 
 from reasoner.facts.base import Fact, Source
 from reasoner.facts.curves import Circle, Ellipse, Line
+from reasoner.facts.chances import Chance
 from reasoner.facts.options import Choose, Option
 from reasoner.facts.points import Point
 from reasoner.facts.polynomials import Factor, Polynomial, Roots
@@ -14,6 +15,7 @@ from reasoner.facts.variables import Boolean, Integer, OneOf, Real
 __all__ = [
     "AllDifferent",
     "Boolean",
+    "Chance",
     "Choose",
     "Circle",
     "Count",

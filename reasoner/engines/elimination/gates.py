@@ -1,0 +1,123 @@
+"""The steps of a formula. A fold takes its operands one by one, so that a long sum needs only its running total."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import Any, Literal
+
+import numpy as np
+
+from reasoner._terms.numbers import MAX_BITS, too_large
+from reasoner.engines.elimination.columns import Column, Span, mapped, size_of, span_of, type_for
+
+TRUTH = (0, 1)
+# What a variable is to the problem, in the order in which those of one decimal place are best eliminated.
+Role = Literal["digit", "chance", "given", "hidden"]
+
+
+class Gate:
+    def __init__(self, operands: Sequence[Gate], span: Span) -> None:
+        if span is not None and int(size_of(span)).bit_length() > MAX_BITS:
+            raise too_large()
+        self.operands, self.span = tuple(operands), span
+        self.kind = type_for(size_of(span))
+
+
+class Variable(Gate):
+    """`column` holds its values; a word is a code, and a truth 0 or 1."""
+
+    def __init__(self, name: str, role: Role, values: Sequence[Any]) -> None:
+        super().__init__((), span_of(values))
+        self.name, self.role = name, role
+        self.column: Column = np.array(values, self.kind)
+
+
+class Pointwise(Gate):
+    """Waits for all its operands."""
+
+    def __init__(self, operands: Sequence[Gate], span: Span, function: Callable[..., Any]) -> None:
+        super().__init__(operands, span)
+        self._function = function
+
+    def result(self, columns: Sequence[Column], rows: int) -> Column:
+        return mapped(self._function, columns, rows, self.kind)
+
+
+class Fold(Gate):
+    """Joins its operands with a numpy function: a product, a least or a greatest value."""
+
+    def __init__(self, operands: Sequence[Gate], span: Span, join: np.ufunc, largest: float) -> None:
+        super().__init__(operands, span)
+        self._join, self._working = join, type_for(largest)
+
+    def absorb(self, total: Column | None, position: int, column: Column, left: set[int]) -> Column:
+        """The running total with one more operand in it; `left` is the positions that are still to come."""
+        column = column.astype(self._working, copy=False)
+        return column if total is None else np.asarray(self._join(total, column))
+
+    def result(self, total: Column) -> Column:
+        return total.astype(self.kind, copy=False)
+
+    def hopeless(self, total: Column, left: set[int]) -> Column | None:
+        """The rows where a condition can no longer come true, if that is known early."""
+        return None
+
+
+class Sum(Fold):
+    """`offset` plus each operand times its weight, modulo `modulus` if there is one."""
+
+    def __init__(
+        self, operands: Sequence[Gate], weights: Sequence[Fraction | int], offset: Fraction | int, modulus: int = 0
+    ) -> None:
+        self.weights, self.offset, self._modulus = weights, offset, modulus
+        self._spans = [
+            operand.span and span_of(weight * end for end in operand.span) if weight.denominator == 1 else None
+            for operand, weight in zip(operands, weights, strict=True)
+        ]
+        span, largest = None, math.inf
+        if offset.denominator == 1 and None not in self._spans:
+            low, high = self._range_of(set(range(len(operands))))
+            span = (0, modulus - 1) if modulus else (low + int(offset), high + int(offset))
+            largest = sum(map(size_of, self._spans)) + sum(int(abs(one)) for one in (*weights, offset, modulus))
+        super().__init__(operands, span, np.add, largest)
+
+    def _range_of(self, positions: set[int]) -> tuple[int, int]:
+        spans = [span for at in positions if (span := self._spans[at])]
+        return sum(low for low, _ in spans), sum(high for _, high in spans)
+
+    def absorb(self, total: Column | None, position: int, column: Column, left: set[int]) -> Column:
+        weight: Any = self.weights[position]
+        so_far: Any = self.offset if total is None else total
+        result: Column = column.astype(self._working, copy=False) * weight + so_far
+        return result % self._modulus if self._modulus else result
+
+
+class Comparison(Sum):
+    """Whether a sum of whole numbers is zero, or at most zero.
+
+    Running totals that the operands still to come cannot tell apart are made equal. That is what shrinks the
+    addition of long numbers to a carry.
+    """
+
+    def __init__(self, operands: Sequence[Gate], weights: Sequence[int], offset: int, *, equal: bool) -> None:
+        super().__init__(operands, weights, offset)
+        self.span, self.kind, self._equal = TRUTH, np.int64, equal
+
+    def absorb(self, total: Column | None, position: int, column: Column, left: set[int]) -> Column:
+        total = super().absorb(total, position, column, left)
+        low, high = self._range_of(left)
+        step = math.gcd(*(int(self.weights[at]) for at in left)) or 1
+        if self._equal:
+            total[(total < -high) | (total > -low) | (total % step != 0)] = 1 - low
+            return total
+        total = -(-total // step) * step
+        total[total > -low], total[total < -high] = 1 - low, -high
+        return total
+
+    def result(self, total: Column) -> Column:
+        return np.asarray(total == 0, np.int64)
+
+    def hopeless(self, total: Column, left: set[int]) -> Column:
+        return np.asarray(total > -self._range_of(left)[0], np.bool_)

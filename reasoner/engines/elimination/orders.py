@@ -1,0 +1,70 @@
+"""Orders in which to eliminate the variables. None suits every problem, so a few are tried on a small budget."""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Sequence
+from functools import cache
+from typing import get_args
+
+from reasoner.engines.elimination.gates import Gate, Role, Sum, Variable
+
+Order = tuple[Variable, ...]
+
+_RANKS = {role: rank for rank, role in enumerate(get_args(Role))}
+
+
+def orders(roots: Sequence[Gate], declared: Sequence[Variable], held: Sequence[Gate]) -> list[Order]:
+    """The `held` gates' values must be carried to the end, so their variables are put off where that is free."""
+    late = {variable for gate in held for variable in _variables_of(gate)}
+
+    @cache
+    def within(gate: Gate) -> Order:
+        """A gate's variables, each operand's together, and a sum's from the lowest place up."""
+        if isinstance(gate, Variable):
+            return (gate,)
+        places = map(abs, gate.weights) if isinstance(gate, Sum) else [0] * len(gate.operands)
+        parts = [(place, part) for place, part in zip(places, map(within, gate.operands), strict=True) if part]
+        parts.sort(key=lambda pair: (pair[0], min((_RANKS[one.role], one in late) for one in pair[1])))
+        return tuple(dict.fromkeys(variable for _, part in parts for variable in part))
+
+    @cache
+    def highest_place(gate: Gate) -> float:
+        return max([0, *map(highest_place, gate.operands), *map(abs, gate.weights if isinstance(gate, Sum) else ())])
+
+    groups = [within(root) for root in roots]
+    widest = sorted(roots, key=lambda root: (-highest_place(root), -len(within(root))))
+    by_width = tuple(dict.fromkeys(variable for root in widest for variable in within(root)))
+    used = set(by_width)
+    idle = tuple(variable for variable in declared if variable not in used)
+    as_declared = tuple(dict.fromkeys([*(variable for variable in declared if variable in used), *by_width]))
+    return [idle + order for order in dict.fromkeys([_closing(groups), by_width, as_declared])]
+
+
+def _variables_of(gate: Gate) -> set[Gate]:
+    seen, waiting = set(), [gate]
+    while waiting:
+        if (one := waiting.pop()) not in seen:
+            seen.add(one)
+            waiting += one.operands
+    return {one for one in seen if isinstance(one, Variable)}
+
+
+def _closing(groups: list[Order]) -> Order:
+    """Always go on with the begun constraint that is nearest to being finished."""
+    users: dict[Variable, list[int]] = {}
+    for at, group in enumerate(groups):
+        for variable in group:
+            users.setdefault(variable, []).append(at)
+    left = [len(group) for group in groups]
+    upcoming = [iter(group) for group in groups]
+    queue = [(True, 0, at) for at in range(len(groups))]
+    order: dict[Variable, None] = {}
+    while queue:
+        at = heapq.heappop(queue)[-1]
+        if (chosen := next((variable for variable in upcoming[at] if variable not in order), None)) is not None:
+            order[chosen] = None
+            for user in users[chosen]:
+                left[user] -= 1
+                heapq.heappush(queue, (False, left[user], user))
+    return tuple(order)
