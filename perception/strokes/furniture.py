@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from reasoner.perception.plot.pixels import Array
+from reasoner.perception.plot.pixels import Array, hue_gap
 from reasoner.perception.plot.sheet import PixelBox
 from reasoner.perception.strokes.page import Page
 from reasoner.perception.strokes.paths import box_around
@@ -14,6 +14,7 @@ TALLEST_LETTER = 5.0
 LONGEST_SAMPLE, SAMPLE_TO_TEXT = 6.0, 2.0
 BOX_PADDING = 1.6
 LEVEL = 1.5  # pixels
+RULE_HUE = 15.0  # degrees
 
 
 def is_furniture(page: Page, points: Array, width: float, tint: Array) -> bool:
@@ -21,6 +22,8 @@ def is_furniture(page: Page, points: Array, width: float, tint: Array) -> bool:
         return True
     extent = float(np.ptp(points, axis=0).max())
     if extent < TALLEST_LETTER * page.unit and page.at(page.text, points).mean() > 0.7:
+        return True
+    if _is_axis_scrap(page, points, width, tint):
         return True
     if not _is_squared(points):
         return False
@@ -70,6 +73,17 @@ def _is_text_border(page: Page, points: Array) -> bool:
 
 def _is_on_rule(page: Page, points: Array) -> bool:
     return any(abs(points[:, int(rule.horizontal)] - rule.position).max() <= LEVEL for rule in page.sheet.rules)
+
+
+def _is_axis_scrap(page: Page, points: Array, width: float, tint: Array) -> bool:
+    """Whether the points lie on axes or the frame, in their colour and no wider."""
+    is_on = np.zeros(len(points), bool)
+    for rule in page.sheet.rules:
+        if rule.role != "grid" and width <= rule.width + 1:
+            is_near = abs(points[:, int(rule.horizontal)] - rule.position) <= rule.width / 2 + LEVEL
+            if is_near.mean() > 0.1 and hue_gap(tint, page.tint_of(rule)) <= RULE_HUE:
+                is_on |= is_near
+    return bool(is_on.mean() > 0.9)
 
 
 def _is_grid_scrap(page: Page, points: Array, width: float, tint: Array) -> bool:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import attrs
 import numpy as np
 from scipy.spatial import cKDTree
@@ -34,33 +36,8 @@ class Join:
     turn: float
     blank: float
 
-
-@attrs.frozen(eq=False)
-class Chain:
-    """Pieces in order, all running the same way. `joins[i]` leads on from `pieces[i]`, so a closed one has as many."""
-
-    pieces: list[Piece]
-    joins: list[Join]
-
-    @property
-    def closed(self) -> bool:
-        return len(self.joins) == len(self.pieces)
-
-    @property
-    def length(self) -> float:
-        return sum(piece.length for piece in self.pieces)
-
-    @property
-    def main(self) -> Piece:
-        return max(self.pieces, key=lambda piece: piece.length)
-
-    @property
-    def path(self) -> Array:
-        """The whole course, seen or not."""
-        parts = [piece.points for piece in self.pieces]
-        for index, join in enumerate(self.joins):
-            parts.insert(2 * index + 1, join.path)
-        return np.vstack(parts)
+    def reversed(self) -> Join:
+        return Join(self.path[::-1], self.turn, self.blank)
 
 
 @attrs.frozen(eq=False)
@@ -73,6 +50,7 @@ class Ends:
     widths: Array
     tints: Array
     gaps: Array
+    is_clipped: Array
 
 
 def ends_of(pieces: list[Piece]) -> Ends:
@@ -93,14 +71,20 @@ def ends_of(pieces: list[Piece]) -> Ends:
         inner = points[tip + inward * (steps * np.array([[2], [3], [4], [5], [6]]) // 8)]
         is_straight &= (baseline == BASELINES[0]) | (abs(cross(chord, inner - points[tip]).mean(axis=0)) <= STRAIGHT)
         ways[is_straight] = chord[is_straight]
-    return Ends(points[tip], ways, lengths, widths, np.repeat([piece.tint for piece in pieces], 2, axis=0), gaps)
+    tints, is_clipped = np.array([piece.tint for piece in pieces]), np.array([piece.is_clipped for piece in pieces])
+    return Ends(points[tip], ways, lengths, widths, tints.repeat(2, axis=0), gaps, is_clipped.repeat(2))
 
 
-def link(page: Page, layer: Layer, pieces: list[Piece]) -> list[Chain]:
-    if not pieces:
-        return []
+def widths_agree(first: Any, second: Any) -> Any:
+    return np.maximum(first, second) <= WIDTH_RATIO * np.minimum(first, second) + WIDTH_SLACK
+
+
+def link(page: Page, layer: Layer, pieces: list[Piece]) -> list[tuple[list[int], list[Join]]]:
+    """Walks through the pieces: the end by which each piece is entered, and the joins that lead on from them."""
     ends = ends_of(pieces)
     i, j = _candidates(page, ends)
+    if not len(i):
+        return [([2 * index], []) for index in range(len(pieces))]
     costs, paths, turns, blanks = _bridges(page, layer, ends, i, j)
     partners = [-1] * len(ends.points)
     joins: dict[int, Join] = {}
@@ -109,16 +93,8 @@ def link(page: Page, layer: Layer, pieces: list[Piece]) -> list[Chain]:
         if partners[one] < 0 and partners[other] < 0:
             partners[one], partners[other] = other, one
             joins[one] = Join(paths[pair], float(turns[pair]), float(blanks[pair]))
-            joins[other] = attrs.evolve(joins[one], path=paths[pair][::-1])
-    chains = []
-    for entries, _ in walks(partners):
-        ordered = [_reversed(pieces[end // 2]) if end % 2 else pieces[end // 2] for end in entries]
-        chains.append(Chain(ordered, [joins[end ^ 1] for end in entries if end ^ 1 in joins]))
-    return chains
-
-
-def _reversed(piece: Piece) -> Piece:
-    return attrs.evolve(piece, points=piece.points[::-1])
+            joins[other] = joins[one].reversed()
+    return [(entries, [joins[end ^ 1] for end in entries if end ^ 1 in joins]) for entries, _ in walks(partners)]
 
 
 def _candidates(page: Page, ends: Ends) -> tuple[Array, Array]:
@@ -135,8 +111,9 @@ def _candidates(page: Page, ends: Ends) -> tuple[Array, Array]:
             one, other = group[one], group[nearest[one, rank]]
             pairs.append(np.minimum(one, other) * count + np.maximum(one, other))
     i, j = np.divmod(np.unique(np.concatenate(pairs)), count)
-    thin, thick = np.minimum(ends.widths[i], ends.widths[j]), np.maximum(ends.widths[i], ends.widths[j])
-    fits = (i != j) & (thick <= WIDTH_RATIO * thin + WIDTH_SLACK) & ((i // 2 != j // 2) | is_sure[i])
+    thick = np.maximum(ends.widths[i], ends.widths[j])
+    fits = widths_agree(ends.widths[i], ends.widths[j]) | ends.is_clipped[np.where(ends.widths[i] < thick, i, j)]
+    fits &= (i != j) & ((i // 2 != j // 2) | is_sure[i])
     fits &= hue_gap(ends.tints[i], ends.tints[j]) <= HUE_SLACK
     # The ends must face each other, or at least a common corner.
     chord = ends.points[j] - ends.points[i]
@@ -165,7 +142,7 @@ def _bridges(page: Page, layer: Layer, ends: Ends, i: Array, j: Array) -> tuple[
     best, pair = fitness.argmin(axis=0), np.arange(len(i))
     doubt = sum(np.maximum(1 - ends.lengths[end] / (SURE * page.unit), 0) for end in (i, j))
     costs = fitness[best, pair] + TURN_COST * np.minimum(turn, 1 + turn / 4) + SKEW_COST * np.minimum(skew, 5)
-    costs += DOUBT_COST * doubt + WIDTH_COST * abs(ends.widths[i] - ends.widths[j]) / width
+    costs += DOUBT_COST * doubt + WIDTH_COST * np.minimum(abs(ends.widths[i] - ends.widths[j]) / width, 0.4)
     return costs, paths[best, pair], turn, blank[best, pair]
 
 

@@ -8,7 +8,7 @@ import attrs
 import numpy as np
 
 from reasoner.perception.plot.pixels import Array, spread, tints, window
-from reasoner.perception.plot.sheet import Bytes, Mask, Sheet
+from reasoner.perception.plot.sheet import Bytes, Mask, Rule, Sheet
 from reasoner.perception.strokes.paths import densified
 
 # What lies at a pixel, for a stroke that would have to pass through it.
@@ -20,6 +20,7 @@ FULL = 160
 # The text height that is assumed when there is no text, and its bounds, as shares of the plot's side.
 USUAL_TEXT, SMALLEST_TEXT, LARGEST_TEXT = 1 / 45, 1 / 80, 1 / 16
 LEAST_TEXT_PIXELS = 7.0
+RULE_SAMPLES = 41
 
 
 @attrs.frozen(eq=False)
@@ -39,10 +40,14 @@ class Pen:
 
 @attrs.frozen(eq=False)
 class Layer:
-    """One pen's ink without the rules: each pixel's `weights`, the flat indexes of its `pixels`, and its `ground`."""
+    """One pen's ink without the rules: each pixel's `weights`, and the flat indexes of the `pixels` that it fills.
+
+    `foreign` marks other ink, strong enough to hide it; `ground` is BLANK, COVERED or INKED, with a pixel to spare.
+    """
 
     weights: Bytes
     pixels: Array
+    foreign: Mask
     ground: Bytes
 
 
@@ -77,6 +82,11 @@ class Page:
     def tints(self, pixels: Array) -> Any:
         return tints(self.sheet, np.divmod(pixels, self.width))
 
+    def tint_of(self, rule: Rule) -> Any:
+        along = np.linspace(rule.start, rule.end - 1, RULE_SAMPLES)
+        points = np.column_stack([along, np.full(RULE_SAMPLES, rule.position)])
+        return np.median(self.tints(self.flat(points if rule.horizontal else points[:, ::-1])), axis=0)
+
     def is_in_area(self, points: Array, margin: float = 0.0) -> Array:
         x0, y0, x1, y1 = self.sheet.area
         x, y = points.T
@@ -89,6 +99,11 @@ class Page:
         offsets = (steps[:, None] * self.width + steps).ravel()
         pixels = self.flat(densified(path, max(reach / 2, 1)))[:, None] + offsets
         self.traced.put(pixels, True, mode="clip")
+
+    def all_marks(self) -> Layer:
+        """Every pen's ink together."""
+        sheet = self.sheet
+        return Layer(sheet.marks, np.flatnonzero(sheet.mask), np.zeros_like(sheet.mask), sheet.mask.view(np.uint8))
 
     def layer(self, pen: Pen) -> Layer:
         sheet = self.sheet
@@ -106,4 +121,6 @@ class Page:
             ground[window((round(x), round(y), round(x) + 1, round(y) + 1), round(radius + 1))] = COVERED
         ground.put(pixels[ink >= min(strength / 2, FULL / 2)], COVERED)
         ground.put(pixels[is_inked], INKED)
-        return Layer(weights, pixels[free >= LEAST_COVERAGE], spread(ground, 1))
+        foreign = np.zeros_like(sheet.mask)
+        foreign.put(pixels[(ink >= 0.6 * strength) & (free < LEAST_COVERAGE / 2)], True)
+        return Layer(weights, pixels[free >= LEAST_COVERAGE], foreign, spread(ground, 1))

@@ -10,14 +10,14 @@ import attrs
 import numpy as np
 
 from reasoner.perception.plot.pixels import Array
-from reasoner.perception.plot.sheet import Bytes
-from reasoner.perception.strokes.page import Page
+from reasoner.perception.strokes.page import Layer, Page
 from reasoner.perception.strokes.paths import group_medians, norms, ranges
 
 FEWEST_RUNS = 4
 # Past this slope, runs in the other direction measure a line better.
 STEEPEST = 1.8
 SLOPE_REACH = 3
+IN_TEXT = 0.7
 # How much a line's breadth may change from run to run, and stray from its median: pixels, plus a share of it.
 STEP_SLACK, STEP_SHARE = 0.9, 0.2
 WIDTH_SLACK, WIDTH_SHARE = 0.4, 0.15
@@ -25,7 +25,7 @@ WIDTH_SLACK, WIDTH_SHARE = 0.4, 0.15
 
 @attrs.frozen(eq=False)
 class Piece:
-    """`dashes` counts the dashes that it is made of; a solid piece has none."""
+    """`dashes` counts the dashes that it is made of, if any. A clipped piece has other ink over one of its edges."""
 
     points: Array
     width: float
@@ -33,6 +33,11 @@ class Piece:
     length: float
     dashes: int = 0
     gap: float = 0.0
+    is_clipped: bool = False
+    is_in_text: bool = False
+
+    def reversed(self) -> Piece:
+        return attrs.evolve(self, points=self.points[::-1])
 
 
 @attrs.frozen(eq=False)
@@ -46,21 +51,25 @@ class _Runs:
     chain: Array
     points: Array
     widths: Array
+    is_clipped: Array
 
 
 def widest_line(page: Page) -> float:
     return max(0.75 * page.unit, 6.0)
 
 
-def find_pieces(page: Page, weights: Bytes, pixels: Array, shortest: float) -> list[Piece]:
-    """The pieces among `pixels` (flat indexes, in order), whose ink is given by `weights`."""
+def find_pieces(page: Page, layer: Layer, shortest: float = 0.0) -> list[Piece]:
+    pixels = layer.pixels
     if not len(pixels):
         return []
     rows, columns = np.divmod(pixels, page.width)
     strides = page.width + 2, page.height + 2  # padded, so that no run wraps round
     keys = rows * strides[0] + columns, np.sort(columns * strides[1] + rows)
     longest = widest_line(page) * 1.5
-    both = _runs(keys[0], strides[0], weights, longest), _runs(keys[1], strides[1], weights.T, longest)
+    both = (
+        _runs(keys[0], strides[0], layer.weights, layer.foreign, longest),
+        _runs(keys[1], strides[1], layer.weights.T, layer.foreign.T, longest),
+    )
     pieces = []
     for by_columns, (runs, others) in enumerate((both, both[::-1])):
         if not len(runs.chain):
@@ -72,7 +81,14 @@ def find_pieces(page: Page, weights: Bytes, pixels: Array, shortest: float) -> l
         is_kept = np.bincount(runs.chain)[runs.chain] + by_columns > rival_size
         chain = _numbered((np.diff(runs.chain, prepend=-1) != 0) | ~np.roll(is_kept, 1), is_kept)
         points = runs.points[is_kept]
-        pieces += _even_pieces(page, chain, points[:, ::-1] if by_columns else points, runs.widths[is_kept], shortest)
+        pieces += _even_pieces(
+            page,
+            chain,
+            points[:, ::-1] if by_columns else points,
+            runs.widths[is_kept],
+            runs.is_clipped[is_kept],
+            shortest,
+        )
     return pieces
 
 
@@ -83,7 +99,7 @@ def _numbered(is_start: Array, is_kept: Array) -> Array:
     return numbers
 
 
-def _runs(keys: Array, stride: int, weights: Array, longest: float) -> _Runs:
+def _runs(keys: Array, stride: int, weights: Array, foreign: Array, longest: float) -> _Runs:
     starts = np.flatnonzero(np.diff(keys, prepend=-2) != 1)
     lengths = np.diff(starts, append=len(keys))
     first = keys[starts]
@@ -119,15 +135,20 @@ def _runs(keys: Array, stride: int, weights: Array, longest: float) -> _Runs:
     centres = centre[order]
     slope = (centres[index + ahead] - centres[index - back]) / (ahead + back)
     points = np.column_stack([centres, line[order]])
-    return _Runs(first, last, chain_size, chain, points, breadth[order] / np.hypot(1, slope))
+    flanks = np.maximum(begin[order] - 1, 0), np.minimum((begin + lengths)[order], weights.shape[1] - 1)
+    is_clipped = foreign[line[order], flanks[0]] | foreign[line[order], flanks[1]]
+    return _Runs(first, last, chain_size, chain, points, breadth[order] / np.hypot(1, slope), is_clipped)
 
 
-def _even_pieces(page: Page, chain: Array, points: Array, widths: Array, shortest: float) -> list[Piece]:
+def _even_pieces(
+    page: Page, chain: Array, points: Array, widths: Array, is_clipped: Array, shortest: float
+) -> list[Piece]:
     """Keep the points at which a chain has its usual width: elsewhere something joins it or hides it."""
     if not len(chain):
         return []
     usual = group_medians(widths, chain, np.bincount(chain))[chain]
     is_even = abs(widths - usual) <= WIDTH_SLACK + WIDTH_SHARE * usual
+    is_mostly_clipped = 2 * np.bincount(chain, is_clipped) > np.bincount(chain)
     chain, points, usual = chain[is_even], points[is_even], usual[is_even]
     counts = np.bincount(chain)
     stops = np.cumsum(counts)
@@ -139,10 +160,14 @@ def _even_pieces(page: Page, chain: Array, points: Array, widths: Array, shortes
     if not is_line.any():
         return []
     starts, counts, lengths = starts[is_line], counts[is_line], lengths[is_line]
-    colours = page.tints(page.flat(points[ranges(starts, counts)]))
+    pixels = page.flat(points[ranges(starts, counts)])
     groups = np.repeat(np.arange(len(counts)), counts)
-    tints = np.column_stack([group_medians(channel, groups, counts) for channel in colours.T])
+    tints = np.column_stack([group_medians(channel, groups, counts) for channel in page.tints(pixels).T])
+    is_in_text = np.bincount(groups, page.text.ravel()[pixels]) > IN_TEXT * counts
+    columns = starts, starts + counts, usual[starts], lengths, is_mostly_clipped[is_line], is_in_text
     return [
-        Piece(points[start : start + count], float(usual[start]), tint, length)
-        for start, count, tint, length in zip(starts.tolist(), counts.tolist(), tints, lengths.tolist(), strict=True)
+        Piece(points[start:stop], width, tint, length, is_clipped=clipped, is_in_text=in_text)
+        for tint, start, stop, width, length, clipped, in_text in zip(
+            tints, *(c.tolist() for c in columns), strict=True
+        )
     ]

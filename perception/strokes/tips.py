@@ -19,7 +19,7 @@ HALFWAY_SHARE = (0.25, 0.8)
 
 @attrs.frozen(eq=False)
 class Tip:
-    """`doubt` is how many more pixels the stroke might run, hidden. An arrow's `head` is its length and half breadth."""
+    """`doubt` is how many more pixels the stroke might run, hidden. An arrow `head` is (length, half breadth)."""
 
     point: Array
     doubt: float = 0.0

@@ -6,16 +6,19 @@ from typing import TYPE_CHECKING
 
 import attrs
 import numpy as np
+from scipy.spatial import cKDTree
 
 from reasoner._deadline import check_time
-from reasoner.perception.plot.pixels import Array, hue_gap
+from reasoner.perception.plot.pixels import Array, hue_gap, spread
 from reasoner.perception.plot.sheet import Sheet
+from reasoner.perception.strokes.chains import Chain, find_chains
 from reasoner.perception.strokes.dashes import find_dashed_pieces
+from reasoner.perception.strokes.fills import SMOOTHING, Fill, find_fills
 from reasoner.perception.strokes.furniture import is_furniture
-from reasoner.perception.strokes.linking import GENTLE_TURN, SURE, WIDTH_RATIO, WIDTH_SLACK, Chain, ends_of, link
+from reasoner.perception.strokes.linking import ends_of, widths_agree
 from reasoner.perception.strokes.model import Trace, Tracing
 from reasoner.perception.strokes.page import Layer, Page, Pen
-from reasoner.perception.strokes.paths import box_around, cross, distances_along, norms, units
+from reasoner.perception.strokes.paths import box_around, cross, norms, units
 from reasoner.perception.strokes.pieces import Piece, find_pieces
 from reasoner.perception.strokes.shapes import as_pixel, describe
 from reasoner.perception.strokes.tips import Tip, find_tip
@@ -29,7 +32,7 @@ SHORTEST_SEED, SHORTEST_STROKE = 1.2, 2.2
 FEWEST_DASHES = 4
 # A pen's pixels stray from its hue by at least this share of its contrast, more where JPEG has smeared the colour.
 LEAST_SCATTER, SCATTER_MARGIN = 0.13, 2.0
-SAME_HUE, SAME_STRENGTH = 12.0, 1.45
+SAME_HUE, SAME_STRENGTH, SAME_COLOUR = 12.0, 1.45, 48
 
 
 def trace_strokes(plot: Plot) -> Tracing:
@@ -39,11 +42,11 @@ def trace_strokes(plot: Plot) -> Tracing:
 
 def trace_sheet(sheet: Sheet) -> Tracing:
     page = Page(sheet)
-    pixels = np.flatnonzero(sheet.mask)
-    if not len(pixels):
+    marks = page.all_marks()
+    if not len(marks.pixels):
         return Tracing()
-    dashed = find_dashed_pieces(page, pixels)
-    solid = find_pieces(page, sheet.marks, pixels, SHORTEST_SEED * page.unit)
+    dashed = find_dashed_pieces(page, marks.pixels)
+    solid = find_pieces(page, marks, SHORTEST_SEED * page.unit)
     seeds = [piece for piece in dashed + solid if not _is_furniture(page, piece)]
     seeds.sort(key=lambda piece: (not piece.dashes, -piece.length))
     traces: list[Trace] = []
@@ -57,9 +60,11 @@ def trace_sheet(sheet: Sheet) -> Tracing:
         if seed.dashes:
             pieces = [piece for piece in dashed if _is_same_ink(seed, piece)]
         else:
-            pieces = find_pieces(page, layer.weights, layer.pixels, 0)
+            pieces = find_pieces(page, layer)
             pieces = [piece for piece in pieces if abs(piece.tint).max() <= SAME_STRENGTH * abs(seed.tint).max()]
         traces += _traces(page, layer, _untraced(page, pieces))
+    for fill in find_fills(page):
+        traces = _with_fill(page, traces, fill)
     lost = [seed for seed in _untraced(page, seeds) if seed.length >= SHORTEST_STROKE * page.unit]
     traces = _with_pens(sorted(traces, key=lambda trace: -trace.length))
     return Tracing(
@@ -101,9 +106,8 @@ def _pen_of(page: Page, seed: Piece) -> Pen:
 
 
 def _traces(page: Page, layer: Layer, pieces: list[Piece]) -> list[Trace]:
-    chains = [chain for chain in link(page, layer, pieces) if chain.length >= SHORTEST_SEED * page.unit]
     traces = []
-    for chain in sorted((_trimmed(page, chain) for chain in chains), key=lambda chain: -chain.length):
+    for chain in sorted(find_chains(page, layer, pieces), key=lambda chain: -chain.length):
         check_time()
         main = chain.main
         points = np.vstack([piece.points for piece in chain.pieces])
@@ -119,32 +123,12 @@ def _traces(page: Page, layer: Layer, pieces: list[Piece]) -> list[Trace]:
     return traces
 
 
-def _trimmed(page: Page, chain: Chain) -> Chain:
-    """Without the short pieces that hang off its ends at an angle: barbs, and letters that it touches."""
-    if chain.closed:
-        return chain
-    pieces, joins = list(chain.pieces), list(chain.joins)
-    for _ in range(2):
-        length, cut = 0.0, 0
-        for index, join in enumerate(joins):
-            length += pieces[index].length
-            if length >= SURE * page.unit or pieces[index] is chain.main:
-                break
-            if (
-                join.turn > GENTLE_TURN
-                or abs(pieces[index].width - chain.main.width) > WIDTH_SLACK + 0.1 * chain.main.width
-            ):
-                cut = index + 1
-        pieces, joins = pieces[cut:][::-1], joins[cut:][::-1]
-    return Chain(pieces, joins)
-
-
 def _tips(page: Page, layer: Layer, chain: Chain) -> tuple[Tip, Tip]:
-    path = chain.path
-    whole = attrs.evolve(chain.main, points=path, length=float(distances_along(path)[-1]))
-    outermost = [piece if piece.length >= page.unit else whole for piece in (chain.pieces[0], chain.pieces[-1])]
-    ends = ends_of(outermost)
-    first, last = (find_tip(page, layer, ends.points[i], ends.ways[i], whole.width, whole.gap) for i in (0, 3))
+    outermost = (chain.pieces[0], chain.pieces[-1])
+    ends = ends_of([piece if piece.length >= page.unit else chain.as_piece() for piece in outermost])
+    first, last = (
+        find_tip(page, layer, ends.points[i], ends.ways[i], chain.main.width, chain.main.gap) for i in (0, 3)
+    )
     return first, last
 
 
@@ -152,12 +136,11 @@ def _is_stroke(page: Page, chain: Chain, tips: tuple[Tip, Tip] | None) -> bool:
     """Whether a chain is too long, or too well anchored, to be a letter, a marker or a tick."""
     if chain.main.dashes and sum(piece.dashes for piece in chain.pieces) < FEWEST_DASHES:
         return False
+    if tips and tips[0].on_spot and tips[1].on_spot and (tips[0].point != tips[1].point).any():
+        return True
     path = chain.path if tips is None else np.vstack([tips[0].point, chain.path, tips[1].point])
-    extent = float(norms(np.ptp(path, axis=0)))
-    if tips and tips[0].on_spot and tips[1].on_spot:
-        return extent > page.unit
     has_long_piece = chain.main.length >= SHORTEST_SEED * page.unit or chain.length >= 3 * SHORTEST_STROKE * page.unit
-    return extent >= SHORTEST_STROKE * page.unit and has_long_piece
+    return bool(np.ptp(path, axis=0).max() >= SHORTEST_STROKE * page.unit and has_long_piece)
 
 
 def _account_for(page: Page, chain: Chain, tips: tuple[Tip, Tip] | None) -> None:
@@ -171,18 +154,31 @@ def _account_for(page: Page, chain: Chain, tips: tuple[Tip, Tip] | None) -> None
 
 def _trace(page: Page, chain: Chain, points: Array, tips: tuple[Tip, Tip] | None) -> Trace:
     main = chain.main
+    # A clipped piece shows where the stroke runs, but its middle is not the stroke's.
+    is_clear = np.repeat(
+        [
+            piece is main
+            or (
+                not (piece.is_clipped and piece.width < 0.85 * main.width)
+                and abs(piece.width - main.width) <= 0.4 + 0.2 * main.width
+            )
+            for piece in chain.pieces
+        ],
+        [len(piece.points) for piece in chain.pieces],
+    )
+    is_shaft = np.ones(len(points), bool)
     for tip in tips or ():
-        if tip.head:
-            is_shaft = norms(points - tip.point) > tip.head[0] + 1
-            points = points[is_shaft] if is_shaft.sum() > 1 else points
+        if tip.head and (is_behind := norms(points - tip.point) > tip.head[0] + 1).sum() > len(points) / 2:
+            is_shaft &= is_behind
+    points, is_clear = points[is_shaft], is_clear[is_shaft]
     if tips and tuple(tips[0].point.round()) > tuple(tips[1].point.round()):
-        points, tips = points[::-1], (tips[1], tips[0])
+        points, is_clear, tips = points[::-1], is_clear[::-1], (tips[1], tips[0])
     shape = describe(points, tips and (tips[0].point, tips[1].point), main.width)
     doubt = max((tip.doubt for tip in tips or ()), default=0.0) * (shape.centre is None)
     paper = np.median(page.sheet.paper[np.divmod(page.flat(main.points[::8]), page.width)], axis=0)
     red, green, blue = np.clip(paper + main.tint, 0, 255).astype(int).tolist()
     return Trace(
-        points,
+        points[is_clear] if is_clear.sum() > 1 else points,
         attrs.evolve(shape, tolerance=max(shape.tolerance, main.width / 2) + doubt),
         main.width,
         (red, green, blue),
@@ -191,6 +187,37 @@ def _trace(page: Page, chain: Chain, points: Array, tips: tuple[Tip, Tip] | None
         arrows=(tips[0].head is not None, tips[1].head is not None) if tips else (False, False),
         tolerance=_scatter(main),
     )
+
+
+def _with_fill(page: Page, traces: list[Trace], fill: Fill) -> list[Trace]:
+    """Mark the outline of a fill as filled, or add the fill's own edge if it has none."""
+    edge = cKDTree(fill.outline)
+    on_edge = [np.mean(edge.query(trace.points)[0] <= trace.width + SMOOTHING + 1) > 0.7 for trace in traces]
+    is_outlined = page.at(spread(page.traced, SMOOTHING), fill.outline).mean() > 0.8
+    if is_outlined:
+        return [
+            attrs.evolve(trace, filled=True) if is_on and trace.closed else trace
+            for trace, is_on in zip(traces, on_edge, strict=True)
+        ]
+    if is_furniture(page, fill.outline, page.unit, np.full(3, 255)):
+        return traces
+    page.account_for(fill.outline, page.unit / 2)
+    shape = describe(fill.outline, None, 2 * SMOOTHING)
+    red, green, blue = fill.colour.astype(int).tolist()
+    area = Trace(
+        fill.outline,
+        attrs.evolve(shape, tolerance=shape.tolerance + 1),
+        0,
+        (red, green, blue),
+        closed=True,
+        filled=True,
+    )
+    # The paper's estimate lags behind a fill's edge, which leaves slivers of ink in the fill's own colour.
+    is_sliver = [
+        is_on and abs(fill.colour - trace.colour).max() < SAME_COLOUR
+        for trace, is_on in zip(traces, on_edge, strict=True)
+    ]
+    return [area, *(trace for trace, sliver in zip(traces, is_sliver, strict=True) if not sliver)]
 
 
 def _is_broken(chain: Chain) -> bool:
@@ -218,9 +245,8 @@ def _with_pens(traces: list[Trace]) -> list[Trace]:
 
 
 def _look_alike(first: Trace, second: Trace) -> bool:
-    thin, thick = sorted((first.width, second.width))
-    has_colour = max(abs(one - other) for one, other in zip(first.colour, second.colour, strict=True)) <= 48
-    return has_colour and first.dashed == second.dashed and thick <= WIDTH_RATIO * thin + WIDTH_SLACK
+    has_colour = max(abs(one - other) for one, other in zip(first.colour, second.colour, strict=True)) <= SAME_COLOUR
+    return has_colour and first.dashed == second.dashed and bool(widths_agree(first.width, second.width))
 
 
 def _in_picture(sheet: Sheet, trace: Trace) -> Trace:
