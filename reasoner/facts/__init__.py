@@ -1,6 +1,7 @@
 """Typed facts and queries: frozen values, checked when they are made."""
 
 from reasoner.facts.base import Fact, Source
+from reasoner.facts.beads import Abacus, Beads
 from reasoner.facts.curves import Circle, Ellipse, Line
 from reasoner.facts.chances import Chance
 from reasoner.facts.options import Choose, Option
@@ -13,7 +14,9 @@ from reasoner.facts.strokes import Stroke
 from reasoner.facts.variables import Boolean, Integer, OneOf, Real
 
 __all__ = [
+    "Abacus",
     "AllDifferent",
+    "Beads",
     "Boolean",
     "Chance",
     "Choose",
