@@ -13,6 +13,7 @@ from reasoner.perception.strokes.paths import box_around
 TALLEST_LETTER = 5.0
 LONGEST_SAMPLE, SAMPLE_TO_TEXT = 6.0, 2.0
 BOX_PADDING = 1.6
+RIM = 0.5
 LEVEL = 1.5  # pixels
 RULE_HUE = 15.0  # degrees
 
@@ -27,7 +28,7 @@ def is_furniture(page: Page, points: Array, width: float, tint: Array) -> bool:
         return True
     if not _is_squared(points):
         return False
-    if sample_text(page, points) is not None or _is_text_border(page, points):
+    if _is_frame(page, points) or sample_text(page, points) is not None or _is_text_border(page, points):
         return True
     return _is_grid_scrap(page, points, width, tint)
 
@@ -45,6 +46,10 @@ def sample_text(page: Page, points: Array) -> PixelBox | None:
         if is_beside and (box[2] - box[0] > 1.2 * page.unit or not _is_on_rule(page, points)):
             return box
     return None
+
+
+def _is_frame(page: Page, points: Array) -> bool:
+    return bool(page.is_in_area(points, -RIM * page.unit).mean() < 0.1)
 
 
 def _is_squared(points: Array) -> bool:

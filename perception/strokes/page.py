@@ -7,7 +7,7 @@ from typing import Any
 import attrs
 import numpy as np
 
-from reasoner.perception.plot.pixels import Array, spread, tints, window
+from reasoner.perception.plot.pixels import Array, spread, window
 from reasoner.perception.plot.sheet import Bytes, Mask, Rule, Sheet
 from reasoner.perception.strokes.paths import densified
 
@@ -57,6 +57,7 @@ class Page:
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
         self.height, self.width = sheet.mask.shape
+        self._last = np.array([self.width - 1.0, self.height - 1.0])
         x0, y0, x1, y1 = sheet.area
         self.side = max(x1 - x0, y1 - y0)
         heights = [box[3] - box[1] for box in sheet.text_boxes]
@@ -66,21 +67,23 @@ class Page:
         self.text: Mask = np.zeros_like(sheet.mask)
         for box in sheet.text_boxes:
             self.text[window(box, 1)] = True
+        self._rgb, self._paper = (image.transpose(2, 0, 1).reshape(3, -1) for image in (sheet.rgb, sheet.paper))
         self.traced: Mask = np.zeros_like(sheet.mask)
 
     def flat(self, points: Array) -> Array:
         """The flat index of each point's pixel."""
-        x = np.minimum(np.maximum(points[..., 0] + 0.5, 0), self.width - 1).astype(np.intp)
-        y = np.minimum(np.maximum(points[..., 1] + 0.5, 0), self.height - 1).astype(np.intp)
-        flat: Array = y * self.width + x
+        pixels = np.minimum(np.maximum(points + 0.5, 0), self._last).astype(np.intp)
+        flat: Array = pixels[..., 1] * self.width + pixels[..., 0]
         return flat
 
     def at(self, image: Array, points: Array) -> Array:
-        values: Array = image.ravel()[self.flat(points)]
+        values: Array = image.take(self.flat(points))
         return values
 
     def tints(self, pixels: Array) -> Any:
-        return tints(self.sheet, np.divmod(pixels, self.width))
+        """Colour minus paper, on a new last axis."""
+        planes = np.subtract(self._rgb.take(pixels, axis=1), self._paper.take(pixels, axis=1), dtype=np.float32)
+        return planes.transpose(*range(1, planes.ndim), 0)
 
     def tint_of(self, rule: Rule) -> Any:
         along = np.linspace(rule.start, rule.end - 1, RULE_SAMPLES)

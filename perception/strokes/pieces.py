@@ -11,13 +11,15 @@ import numpy as np
 
 from reasoner.perception.plot.pixels import Array
 from reasoner.perception.strokes.page import Layer, Page
-from reasoner.perception.strokes.paths import group_medians, norms, ranges
+from reasoner.perception.strokes.paths import distances_along, group_medians, ranges
 
 FEWEST_RUNS = 4
 # Past this slope, runs in the other direction measure a line better.
-STEEPEST = 1.8
+STEEPEST = 2.1
 SLOPE_REACH = 3
 IN_TEXT = 0.7
+# Where along a piece its colour is sampled.
+_PROBES = (np.arange(15) + 0.5) / 15
 # How much a line's breadth may change from run to run, and stray from its median: pixels, plus a share of it.
 STEP_SLACK, STEP_SHARE = 0.9, 0.2
 WIDTH_SLACK, WIDTH_SHARE = 0.4, 0.15
@@ -42,15 +44,17 @@ class Piece:
 
 @attrs.frozen(eq=False)
 class _Runs:
-    """Runs in raster order. `first` and `last` are flat indexes; `chain_size` is 0 for a run in no chain."""
+    """Runs of pixels along rows, then along columns, which are numbered on from the rows as further `lines`.
 
+    `first` and `last` are keys that order all pixels of all lines. `breadths` are in pixels of full ink.
+    """
+
+    stride: int
     first: Array
     last: Array
-    chain_size: Array
-    # The chained runs, chain by chain.
-    chain: Array
-    points: Array
-    widths: Array
+    lines: Array
+    centres: Array
+    breadths: Array
     is_clipped: Array
 
 
@@ -59,115 +63,95 @@ def widest_line(page: Page) -> float:
 
 
 def find_pieces(page: Page, layer: Layer, shortest: float = 0.0) -> list[Piece]:
-    pixels = layer.pixels
-    if not len(pixels):
+    if not len(layer.pixels):
         return []
-    rows, columns = np.divmod(pixels, page.width)
-    strides = page.width + 2, page.height + 2  # padded, so that no run wraps round
-    keys = rows * strides[0] + columns, np.sort(columns * strides[1] + rows)
-    longest = widest_line(page) * 1.5
-    both = (
-        _runs(keys[0], strides[0], layer.weights, layer.foreign, longest),
-        _runs(keys[1], strides[1], layer.weights.T, layer.foreign.T, longest),
-    )
-    pieces = []
-    for by_columns, (runs, others) in enumerate((both, both[::-1])):
-        if not len(runs.chain):
-            continue
-        # Near 45 degrees both directions measure a line: the longer chain has it.
-        key = np.rint(runs.points[:, 0]).astype(int) * strides[1 - by_columns] + runs.points[:, 1].astype(int)
-        rival = np.minimum(np.searchsorted(others.last, key), len(others.last) - 1)
-        rival_size = others.chain_size[rival] * (others.first[rival] <= key)
-        is_kept = np.bincount(runs.chain)[runs.chain] + by_columns > rival_size
-        chain = _numbered((np.diff(runs.chain, prepend=-1) != 0) | ~np.roll(is_kept, 1), is_kept)
-        points = runs.points[is_kept]
-        pieces += _even_pieces(
-            page,
-            chain,
-            points[:, ::-1] if by_columns else points,
-            runs.widths[is_kept],
-            runs.is_clipped[is_kept],
-            shortest,
-        )
-    return pieces
+    runs = _runs(page, layer)
+    heads = _heads(runs, 1.5 * widest_line(page))
+    sizes = np.bincount(heads, minlength=len(heads))[heads]
+    sizes[sizes < FEWEST_RUNS] = 0
+    order = sizes.nonzero()[0]
+    order = order[heads[order].argsort(kind="stable")]
+    lines, centres, index = runs.lines[order], runs.centres[order], np.arange(len(order))
+    place = lines - runs.lines[heads[order]]
+    back, ahead = np.minimum(place, SLOPE_REACH), np.minimum(sizes[order] - 1 - place, SLOPE_REACH)
+    widths = runs.breadths[order] / np.hypot(1, (centres[index + ahead] - centres[index - back]) / (ahead + back))
+    is_column = lines > page.height
+    lines = lines - is_column * (page.height + 1)
+    # Near 45 degrees both directions measure a line: the longer chain has it.
+    key = ((centres + 0.5).astype(np.intp) + ~is_column * (page.height + 1)) * runs.stride + lines
+    rival = np.minimum(runs.last.searchsorted(key), len(heads) - 1)
+    kept = (sizes[order] + is_column > sizes[rival] * (runs.first[rival] <= key)).nonzero()[0]
+    if not len(kept):
+        return []
+    is_start = place[kept] == 0
+    is_start[1:] |= kept[1:] - kept[:-1] > 1
+    is_start[0] = True
+    points = np.column_stack([np.where(is_column, lines, centres), np.where(is_column, centres, lines)])
+    return _even_pieces(page, is_start.cumsum() - 1, points[kept], widths[kept], runs.is_clipped[order[kept]], shortest)
 
 
-def _numbered(is_start: Array, is_kept: Array) -> Array:
-    """Number the kept members' groups from 0, given where groups start."""
-    groups = np.cumsum(is_start)[is_kept]
-    numbers: Array = np.cumsum(np.diff(groups, prepend=-1) != 0) - 1
-    return numbers
-
-
-def _runs(keys: Array, stride: int, weights: Array, foreign: Array, longest: float) -> _Runs:
-    starts = np.flatnonzero(np.diff(keys, prepend=-2) != 1)
-    lengths = np.diff(starts, append=len(keys))
-    first = keys[starts]
-    last = first + lengths - 1
-    line, begin = np.divmod(first, stride)
+def _runs(page: Page, layer: Layer) -> _Runs:
+    rows, columns = np.divmod(layer.pixels.astype(np.int32), page.width)
+    stride = max(page.width, page.height) + 2  # padded, so that no run wraps round
+    keys = np.concatenate([rows * stride + columns, np.sort((columns + page.height + 1) * stride + rows)])
+    bounds = np.concatenate([[0], (keys[1:] - keys[:-1] != 1).nonzero()[0] + 1, [len(keys)]])
+    first, lengths = keys[bounds[:-1]], bounds[1:] - bounds[:-1]
+    lines, begins = np.divmod(first, stride)
+    is_column = lines > page.height
+    steps = np.where(is_column, page.width, 1)
+    origins = np.where(is_column, lines - page.height - 1, lines * page.width)
     # A run's flanks hold the faint edge of the line, which places it between pixels.
-    offsets = np.cumsum(lengths + 2) - lengths - 2
-    across = ranges(begin - 1, lengths + 2)
-    ink = weights[np.repeat(line, lengths + 2), np.clip(across, 0, weights.shape[1] - 1)].astype(np.float64)
-    total = np.maximum(np.add.reduceat(ink, offsets), 1e-6)
-    centre = np.add.reduceat(ink * across, offsets) / total
-    breadth = total / np.maximum(np.maximum.reduceat(ink, offsets), 1e-6)
+    spans = lengths + 2
+    offsets = spans.cumsum() - spans
+    across = ranges(begins - 1, spans)
+    pixels = origins.repeat(spans) + across * steps.repeat(spans)
+    ink = layer.weights.take(pixels, mode="clip").astype(np.intp)
+    total = np.maximum(np.add.reduceat(ink, offsets), 1)
+    centres = np.add.reduceat(ink * across, offsets) / total
+    breadths = total / np.maximum(np.maximum.reduceat(ink, offsets), 1)
+    is_clipped = layer.foreign.take(pixels[[offsets, offsets + spans - 1],], mode="clip").any(axis=0)
+    return _Runs(stride, first, first + lengths - 1, lines, centres, breadths, is_clipped)
 
-    def touching(shift: int) -> tuple[Array, Array]:
-        low = np.searchsorted(last, first + shift - 1)
-        return np.minimum(low, len(first) - 1), np.searchsorted(first, last + shift + 1, "right") - low == 1
 
-    (before, has_one_before), (_, has_one_after) = touching(-stride), touching(stride)
-    is_thin = lengths <= longest
-    follows = has_one_before & has_one_after[before] & is_thin & is_thin[before]
-    follows &= abs(centre - centre[before]) <= STEEPEST + 0.3
-    follows &= abs(breadth - breadth[before]) <= STEP_SLACK + STEP_SHARE * np.minimum(breadth, breadth[before])
-    head = np.where(follows, before, np.arange(len(first)))
-    while not np.array_equal(farther := head[head], head):
-        head = farther
-    chain_size = np.bincount(head, minlength=len(head))[head]
-    chain_size[chain_size < FEWEST_RUNS] = 0
-    order = np.flatnonzero(chain_size)
-    order = order[np.argsort(head[order], kind="stable")]
-    chain = np.cumsum(~follows[order]) - 1
-    place, index = line[order] - line[head[order]], np.arange(len(order))
-    back, ahead = np.minimum(place, SLOPE_REACH), np.minimum(chain_size[order] - 1 - place, SLOPE_REACH)
-    centres = centre[order]
-    slope = (centres[index + ahead] - centres[index - back]) / (ahead + back)
-    points = np.column_stack([centres, line[order]])
-    flanks = np.maximum(begin[order] - 1, 0), np.minimum((begin + lengths)[order], weights.shape[1] - 1)
-    is_clipped = foreign[line[order], flanks[0]] | foreign[line[order], flanks[1]]
-    return _Runs(first, last, chain_size, chain, points, breadth[order] / np.hypot(1, slope), is_clipped)
+def _heads(runs: _Runs, longest: float) -> Array:
+    """For each run, the first of its chain: runs on successive lines that touch only one another, and are alike."""
+    count = len(runs.first)
+    low = runs.last.searchsorted(runs.first - (runs.stride + 1))
+    high = runs.first.searchsorted(runs.last - (runs.stride - 1), "right")
+    followers = (np.bincount(low, minlength=count + 1) - np.bincount(high, minlength=count + 1)).cumsum()
+    before = np.minimum(low, count - 1)
+    is_thin = runs.last - runs.first < longest
+    breadths = runs.breadths[before]
+    follows = (high - low == 1) & (followers[before] == 1) & is_thin & is_thin[before]
+    follows &= abs(runs.centres - runs.centres[before]) <= STEEPEST
+    follows &= abs(runs.breadths - breadths) <= STEP_SLACK + STEP_SHARE * np.minimum(runs.breadths, breadths)
+    heads: Array = np.where(follows, before, np.arange(count))
+    for _ in range(runs.stride.bit_length()):
+        heads = heads[heads]
+    return heads
 
 
 def _even_pieces(
     page: Page, chain: Array, points: Array, widths: Array, is_clipped: Array, shortest: float
 ) -> list[Piece]:
     """Keep the points at which a chain has its usual width: elsewhere something joins it or hides it."""
-    if not len(chain):
-        return []
-    usual = group_medians(widths, chain, np.bincount(chain))[chain]
-    is_even = abs(widths - usual) <= WIDTH_SLACK + WIDTH_SHARE * usual
-    is_mostly_clipped = 2 * np.bincount(chain, is_clipped) > np.bincount(chain)
-    chain, points, usual = chain[is_even], points[is_even], usual[is_even]
     counts = np.bincount(chain)
-    stops = np.cumsum(counts)
+    usual = group_medians(widths, chain, counts)
+    is_mostly_clipped = 2 * np.bincount(chain, is_clipped) > counts
+    is_even = abs(widths - usual[chain]) <= (WIDTH_SLACK + WIDTH_SHARE * usual)[chain]
+    points, counts = points[is_even], np.bincount(chain[is_even])
+    stops = counts.cumsum()
     starts = stops - counts
-    along = np.cumsum(norms(np.diff(points, axis=0, prepend=points[:1])))
+    along = distances_along(points)
     lengths = along[stops - 1] - along[starts] + 1
-    is_line = (counts >= FEWEST_RUNS) & (lengths >= np.maximum(shortest, 1.2 * usual[starts]))
-    is_line &= usual[starts] <= widest_line(page)
+    is_line = (counts >= FEWEST_RUNS) & (lengths >= np.maximum(shortest, 1.2 * usual)) & (usual <= widest_line(page))
     if not is_line.any():
         return []
-    starts, counts, lengths = starts[is_line], counts[is_line], lengths[is_line]
-    pixels = page.flat(points[ranges(starts, counts)])
-    groups = np.repeat(np.arange(len(counts)), counts)
-    tints = np.column_stack([group_medians(channel, groups, counts) for channel in page.tints(pixels).T])
-    is_in_text = np.bincount(groups, page.text.ravel()[pixels]) > IN_TEXT * counts
-    columns = starts, starts + counts, usual[starts], lengths, is_mostly_clipped[is_line], is_in_text
+    probes = page.flat(points[starts[is_line, None] + (counts[is_line, None] * _PROBES).astype(np.intp)])
+    tints = np.sort(page.tints(probes), axis=1)[:, len(_PROBES) // 2]
+    is_in_text = page.text.take(probes).sum(axis=1) > IN_TEXT * len(_PROBES)
+    columns = (column[is_line].tolist() for column in (starts, stops, usual, lengths, is_mostly_clipped))
     return [
         Piece(points[start:stop], width, tint, length, is_clipped=clipped, is_in_text=in_text)
-        for tint, start, stop, width, length, clipped, in_text in zip(
-            tints, *(c.tolist() for c in columns), strict=True
-        )
+        for tint, in_text, start, stop, width, length, clipped in zip(tints, is_in_text.tolist(), *columns, strict=True)
     ]

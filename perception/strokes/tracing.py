@@ -14,7 +14,7 @@ from reasoner.perception.plot.sheet import Sheet
 from reasoner.perception.strokes.chains import Chain, find_chains
 from reasoner.perception.strokes.dashes import find_dashed_pieces
 from reasoner.perception.strokes.fills import SMOOTHING, Fill, find_fills
-from reasoner.perception.strokes.furniture import is_furniture
+from reasoner.perception.strokes.furniture import TALLEST_LETTER, is_furniture
 from reasoner.perception.strokes.linking import ends_of, widths_agree
 from reasoner.perception.strokes.model import Trace, Tracing
 from reasoner.perception.strokes.page import Layer, Page, Pen
@@ -47,12 +47,16 @@ def trace_sheet(sheet: Sheet) -> Tracing:
         return Tracing()
     dashed = find_dashed_pieces(page, marks.pixels)
     solid = find_pieces(page, marks, SHORTEST_SEED * page.unit)
-    seeds = [piece for piece in dashed + solid if not _is_furniture(page, piece)]
-    seeds.sort(key=lambda piece: (not piece.dashes, -piece.length))
+    seeds = sorted(dashed + solid, key=lambda piece: (not piece.dashes, -piece.length))
     traces: list[Trace] = []
     tried: list[Piece] = []
-    for seed in seeds:
-        if len(tried) == MAX_PENS or _is_traced(page, seed) or any(_is_same_ink(seed, other) for other in tried):
+    lost: list[Piece] = []
+    while seeds:
+        seed = seeds.pop(0)
+        if (seed.is_in_text and seed.length < TALLEST_LETTER * page.unit) or _is_furniture(page, seed):
+            continue
+        lost.append(seed)
+        if len(tried) == MAX_PENS or any(_is_same_ink(seed, other) for other in tried):
             continue
         check_time()
         tried.append(seed)
@@ -62,10 +66,11 @@ def trace_sheet(sheet: Sheet) -> Tracing:
         else:
             pieces = find_pieces(page, layer)
             pieces = [piece for piece in pieces if abs(piece.tint).max() <= SAME_STRENGTH * abs(seed.tint).max()]
-        traces += _traces(page, layer, _untraced(page, pieces))
+        traces += _traces(page, layer, _untraced(page, pieces) if traces else pieces)
+        seeds = _untraced(page, seeds)
     for fill in find_fills(page):
         traces = _with_fill(page, traces, fill)
-    lost = [seed for seed in _untraced(page, seeds) if seed.length >= SHORTEST_STROKE * page.unit]
+    lost = [seed for seed in _untraced(page, lost) if seed.length >= SHORTEST_STROKE * page.unit]
     traces = _with_pens(sorted(traces, key=lambda trace: -trace.length))
     return Tracing(
         tuple(_in_picture(sheet, trace) for trace in traces),
@@ -75,10 +80,6 @@ def trace_sheet(sheet: Sheet) -> Tracing:
 
 def _is_furniture(page: Page, piece: Piece) -> bool:
     return is_furniture(page, piece.points, piece.width, piece.tint)
-
-
-def _is_traced(page: Page, piece: Piece) -> bool:
-    return not _untraced(page, [piece])
 
 
 def _untraced(page: Page, pieces: list[Piece]) -> list[Piece]:
