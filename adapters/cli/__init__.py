@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 import reasoner
-from reasoner.adapters.cli import problems
+from reasoner.adapters.cli import banks, digits, problems
 
 FAILURE = 1
 
@@ -18,6 +18,11 @@ app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_mar
 app.command()(problems.ask)
 app.command()(problems.solve)
 app.command()(problems.schema)
+app.command()(banks.batch)
+app.command()(banks.audit)
+app.command()(banks.generate)
+app.command()(banks.scenes)
+app.add_typer(digits.app, name="digits")
 
 
 def _show_version(wanted: bool) -> None:
