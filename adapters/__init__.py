@@ -4,17 +4,21 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from reasoner.adapters.conformance import check_scene
+    from reasoner.adapters.english.phrases import Phrases
     from reasoner.adapters.english.question import Question
     from reasoner.adapters.files import load_facts, save_facts
     from reasoner.adapters.overlays import overlay
     from reasoner.adapters.scenes import Example, Scene
 
-__all__ = ["Example", "Question", "Scene", "load_facts", "overlay", "save_facts"]
+__all__ = ["Example", "Phrases", "Question", "Scene", "check_scene", "load_facts", "overlay", "save_facts"]
 
 _HOMES = {
     "Example": "scenes",
+    "Phrases": "english.phrases",
     "Question": "english.question",
     "Scene": "scenes",
+    "check_scene": "conformance",
     "load_facts": "files",
     "overlay": "overlays",
     "save_facts": "files",

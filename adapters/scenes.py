@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import importlib.util
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from typing import TYPE_CHECKING
@@ -94,34 +96,34 @@ def all_scenes() -> dict[str, Scene]:
     return _installed()[0]
 
 
-def broken_plugins() -> dict[str, str]:
-    return _installed()[1]
-
-
 def scene_named(name: str | Scene) -> Scene:
     if isinstance(name, Scene):
         return name
-    if name in all_scenes():
-        return all_scenes()[name]
-    if name in broken_plugins():
-        raise ReasonerError(broken_plugins()[name], "broken_plugin")
+    scenes, broken = _installed()
+    if name in scenes:
+        return scenes[name]
+    if name in broken:
+        raise ReasonerError(broken[name], "broken_plugin")
     raise ReasonerError(f"there is no scene {name!r}: choose from {', '.join(all_scenes())}", "bad_option")
 
 
-def claim_of(scene: Scene, question: Question, picture: Picture | None) -> float:
-    """A plug-in that fails here claims nothing, so that it cannot spoil other scenes' questions."""
-    if scene.name in _BUILT_IN:
-        return scene.claim(question, picture)
+@contextmanager
+def _sparing_others(scene: Scene) -> Iterator[None]:
+    """Where every scene is asked in turn, a plug-in that fails is passed over with a warning."""
     try:
-        claim = float(scene.claim(question, picture))
-        if not 0 <= claim <= 1:
+        yield
+    except Exception as error:
+        if scene.name in _BUILT_IN or isinstance(error, GaveUp):
+            raise
+        warnings.warn(f"the scene {scene.name} was passed over: {failure_text(error)}", RuntimeWarning, stacklevel=3)
+
+
+def claim_of(scene: Scene, question: Question, picture: Picture | None) -> float:
+    with _sparing_others(scene):
+        if not 0 <= (claim := scene.claim(question, picture)) <= 1:
             raise ValueError(f"a claim must be from 0 to 1, not {claim}")
-    except GaveUp:
-        raise
-    except Exception as error:  # noqa: BLE001 (another package's code; it is reported)
-        warnings.warn(f"the scene {scene.name} was passed over: {failure_text(error)}", RuntimeWarning, stacklevel=2)
-        return 0.0
-    return claim
+        return claim
+    return 0.0
 
 
 def recognised(question: Question, picture: Picture | None) -> Scene:
@@ -131,3 +133,12 @@ def recognised(question: Question, picture: Picture | None) -> Scene:
         message = f"cannot tell what kind of problem {quoted(question.original)} is: the scenes are {', '.join(claims)}"
         raise QuestionError(message, "unknown_scene", span=(0, len(question.original)))
     return all_scenes()[max(claims, key=claims.__getitem__)]
+
+
+def own_overlay(result: Result, picture: Picture | None) -> Image.Image | None:
+    """The overlay of the first scene that draws this result itself."""
+    for scene in all_scenes().values():
+        with _sparing_others(scene):
+            if (drawn := scene.draw(result, picture)) is not None:
+                return drawn
+    return None

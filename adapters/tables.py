@@ -194,3 +194,17 @@ def open_table(path: PathLike, required: Wanted, optional: Wanted | None = None)
     if twice := [places for places in found.values() if len(places) > 1]:
         raise bad_table(path, f"two columns are called {quoted(header.cells[twice[0][0]])}", header.line)
     return Table(path, delimiter, header, {purpose: places[0] for purpose, places in found.items()})
+
+
+def guarded(cell: str) -> str:
+    """Text for a CSV file, marked so that no spreadsheet takes it for a formula.
+
+    >>> guarded("=1+1"), guarded("-3/2"), unguarded(guarded("-x"))
+    ("'=1+1", '-3/2', '-x')
+    """
+    is_risky = re.match(r"\s*[-=+@＝＋－＠]|[\t\r]", cell) and not re.fullmatch(r"-\d+(\.\d+|/\d+)?", cell)
+    return f"'{cell}" if is_risky else cell
+
+
+def unguarded(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and not cell.endswith("'") and guarded(cell[1:]) == cell else cell

@@ -6,7 +6,6 @@ time in proportion to their length, whatever a response holds.
 
 from __future__ import annotations
 
-import math
 import re
 from collections.abc import Callable, Mapping
 from fractions import Fraction
@@ -215,9 +214,9 @@ def _sampled(written: Term, exact: Term) -> list[tuple[Any, Any]]:
     names = sorted(written.names | exact.names)
     # Each name runs through the places at a pace of its own, so that the points lie on no simple curve.
     points = [
-        {name: _PLACES[(step + at * 3) % len(_PLACES)] / math.isqrt(1 + at * 4 * (step + 1)) for at, name in enumerate(names)}
+        {name: _PLACES[(step + at * 3) % len(_PLACES)] / (1 + at * step) for at, name in enumerate(names)}
         for step in range(len(_PLACES))
-    ]  # fmt: skip
+    ]
     return [(_value_at(written, point), _value_at(exact, point)) for point in points]
 
 

@@ -93,9 +93,9 @@ def _same_tuple(text: str, want: tuple[Any, ...], precision: Precision) -> bool 
         parts = pieces(content, ";")
     else:
         parts = pieces(text if content is None else content, r"[,;\n]|\band\b")
-    if content is None and len(parts) > 1 and all(inside(_unnamed(part), "(") for part in parts):
-        if not any(isinstance(part, tuple | sympy.Tuple) for part in want):
-            return every(_same_tuple(part, want, precision) for part in parts)
+    is_flat = not any(isinstance(part, tuple | sympy.Tuple) for part in want)
+    if is_flat and content is None and len(parts) > 1 and all(inside(_unnamed(part), "(") for part in parts):
+        return every(_same_tuple(part, want, precision) for part in parts)
     if len(parts) != len(want):
         numbers = [_unnamed(part) for part in parts]
         if len(parts) == 1 and 0 in want and any(_same_scalar(numbers[0], one, precision) for one in want):

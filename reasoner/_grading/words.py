@@ -24,7 +24,7 @@ _RIVALS: tuple[dict[str, str], ...] = (
         "less than": r"(?:less|smaller|shorter)(?: than)?|<",
         "equal to": r"equals?(?: to)?|the same|=",
     },
-    {"parallel": "parallel", "perpendicular": "perpendicular|orthogonal", "neither": "neither(?: parallel nor perpendicular)?"},
+    {"parallel": "parallel", "perpendicular": "perpendicular|orthogonal", "neither": r"neither(?: \w+ nor \w+)?"},
     {"I": "i|1|1st|first", "II": "ii|2|2nd|second", "III": "iii|3|3rd|third", "IV": "iv|4|4th|fourth"},
 )  # fmt: skip
 _NOUNS = re.compile(r"\b(?:the|an|option|choice|letter|points?|candidate|pair|lines?|segments?|quadrant)\b", re.I)
