@@ -1,0 +1,70 @@
+"""The abacus scene. Its heavy parts load on first use."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from reasoner._deadline import clock_stopped
+from reasoner._errors import ImageError
+from reasoner._result import Result, Status
+from reasoner.adapters.english.question import Question
+from reasoner.adapters.scenes import Example, Scene
+from reasoner.facts import Abacus, Fact
+
+if TYPE_CHECKING:
+    from PIL import Image
+
+    from reasoner.perception.images import Picture
+
+_NAMED = re.compile(r"\b(?:abac(?:us|uses|i)|sorobans?|suan ?pans?|beads?|counting frames?)\b", re.IGNORECASE)
+
+
+class AbacusScene(Scene):
+    name = "abacus"
+
+    def claim(self, question: Question, picture: Picture | None) -> float:
+        if _NAMED.search(question.text):
+            return 0.95 if picture else 0.3
+        if picture is None or not re.search(r"\b(?:show|display|represent|match|digit)", question.text, re.IGNORECASE):
+            return 0.0
+        with clock_stopped():
+            from reasoner.adapters.abacus.questions import is_understood
+        return 0.7 if is_understood(question) and _holds_abacus(picture) else 0.0
+
+    def read(self, question: Question, picture: Picture | None) -> list[Fact]:
+        with clock_stopped():
+            from reasoner.adapters.abacus.questions import request_in
+            from reasoner.adapters.abacus.reading import facts_for
+            from reasoner.perception.beads.reader import read_sheet
+        request = request_in(question)
+        if picture is None:
+            raise ImageError("a question about an abacus needs its picture", "missing_image")
+        return facts_for(request, picture.remembered(read_sheet))
+
+    def generate(self, seed: int, verdict: Status = Status.UNIQUE) -> Example:
+        if verdict not in (Status.UNIQUE, Status.INCOMPLETE, Status.CONFLICT):
+            return super().generate(seed, verdict)
+        from reasoner.adapters.abacus.generator import example
+
+        return example(seed, verdict)
+
+    def draw(self, result: Result, picture: Picture | None) -> Image.Image | None:
+        if picture is None or not any(isinstance(fact, Abacus) and fact.source.box for fact in result.facts):
+            return None
+        from reasoner.adapters.abacus.overlay import marked
+
+        return marked(result, picture)
+
+
+def _holds_abacus(picture: Picture) -> bool:
+    with clock_stopped():
+        from reasoner.perception.beads.reader import read_sheet
+    try:
+        picture.remembered(read_sheet)
+    except ImageError as error:
+        return error.code != "no_abacus"
+    return True
+
+
+SCENE = AbacusScene()
