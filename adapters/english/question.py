@@ -29,7 +29,9 @@ _INSTRUCTIONS = re.compile(
         (
             r"</?(?:image|img)[ _]?\d*>",
             r"Example(?: JSON| output| response| answer)?:\s*(?:```(?:json)?\s*)?\"?\{.*\}\"?(?:\s*```)?",
-            rf"{_START}(?:Answer|Output|Response) (?:field|format):[^\n]*",
+            rf"{_START}(?:(?:Required|Final) )?(?:Answer|Output|Response) (?:field|format):[^\n]*",
+            rf"{_START}Format for the \"answer\" field:[^\n]*",
+            rf"{_START}(?:use|return|output) (?:only )?(?:a |valid )*JSON\b[^\n\d]*?{_END}",
             rf"(?:{_START}|,? and )(?:please )?(?:put|place|write|give|enclose|wrap|provide|return) (?:{_ANSWER}|it)"
             rf" (?:in|within|inside|as|using) (?:a )?(?:{_BOXED}|<answer>[ .]*</answer>(?: tags)?){_END}",
             rf"{_START}(?:please |let'?s )?(?:think|reason|solve (?:it|this))(?: about it)? step[ -]by[ -]step(?:{_END}|(?=,? and))",

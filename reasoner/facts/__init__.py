@@ -2,8 +2,9 @@
 
 from reasoner.facts.base import Fact, Source
 from reasoner.facts.beads import Abacus, Beads
-from reasoner.facts.curves import Circle, Ellipse, Line
+from reasoner.facts.cells import Cell, Connected, Estimate, Maze
 from reasoner.facts.chances import Chance
+from reasoner.facts.curves import Circle, Ellipse, Line
 from reasoner.facts.options import Choose, Option
 from reasoner.facts.points import Point
 from reasoner.facts.polynomials import Factor, Polynomial, Roots
@@ -18,17 +19,21 @@ __all__ = [
     "AllDifferent",
     "Beads",
     "Boolean",
+    "Cell",
     "Chance",
     "Choose",
     "Circle",
+    "Connected",
     "Count",
     "Ellipse",
+    "Estimate",
     "Fact",
     "Factor",
     "Greatest",
     "Integer",
     "Least",
     "Line",
+    "Maze",
     "Measured",
     "OneOf",
     "Option",

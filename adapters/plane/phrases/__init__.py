@@ -1,0 +1,5 @@
+"""The tables of phrases for the plane. Importing a table adds its rules to the grammar."""
+
+# ruff: noqa: F401, I001 (in this order, as later tables use the macros of earlier ones)
+from reasoner.adapters.plane.phrases.base import GRAMMAR as GRAMMAR
+from reasoner.adapters.plane.phrases import clauses, algebra, points, lines, shapes, moves, choices

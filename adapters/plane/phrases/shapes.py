@@ -1,0 +1,339 @@
+"""Polygons, circles and ellipses."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from reasoner._terms import Term, build
+from reasoner._terms.build import call, tuple_of
+from reasoner.adapters.plane.context import Context
+from reasoner.adapters.plane.curves import Curve, line_of, polygon, x_of, y_of
+from reasoner.adapters.plane.phrases.base import define, itself, meanings, rule, rules
+from reasoner.adapters.plane.phrases.lines import Noun, Trait, noun_for
+from reasoner.adapters.plane.phrases.points import Predicate
+from reasoner.adapters.plane.phrases.referents import named_curve, new_curve, referent, the_points
+from reasoner.facts.polygon_functions import KINDS
+
+# A polygon's number of corners, if its name says, and the kinds that it must be of.
+Form = tuple[int | None, tuple[str, ...]]
+
+_SIZES = {
+    "triangle": 3,
+    "quadrilateral": 4,
+    "pentagon": 5,
+    "hexagon": 6,
+    "octagon": 8,
+    "polygon|shape|region|figure": None,
+}
+meanings("form", {name: (size, ()) for name, size in _SIZES.items()})
+meanings("form", {kind: (4, (kind,)) for kind, (size, _) in KINDS.items() if size == 4})
+meanings("triangle_kind", {f"{kind} [angled]": kind for kind, (size, _) in KINDS.items() if size == 3})
+rules("form", ("{triangle_kind} {form}", lambda _, triangle_kind, form: (3, (triangle_kind, *form[1]))))
+rules("any_form", ("[shaded] {form}", itself), ("{triangle_kind}", lambda _, triangle_kind: (3, (triangle_kind,))))
+
+define("corners", "vertices|corners|corner points")
+define("make", "forms?|makes?|creates?|gives?|completes?|forming|are [consecutive] <corners> of|<corners> of")
+
+
+def _outline(context: Context, corners: list[Term], *, in_order: bool = False) -> Curve:
+    if len(corners) < 3:
+        raise context.error("a polygon needs three corners or more, in", "missing_object")
+    shape = polygon(*corners)
+    if len(corners) == 4 and not in_order:
+        shape.term = call("untangled", *corners)
+    return shape
+
+
+def _is_of(context: Context, shape: Curve, form: Form) -> Term:
+    if shape.kind != "polygon":
+        raise context.error(f"a polygon is needed, not a {shape.kind}, in")
+    if form[0] not in (None, len(shape.corners)):
+        return build.FALSE
+    proper = [build.ne(call("area", shape.term), 0)] if not form[1] else []
+    return build.all_of(*proper, *(call(f"is_{kind}", shape.term) for kind in form[1]))
+
+
+def _claimed(context: Context, shape: Curve, form: Form) -> Curve:
+    """Calling a shape a square states that it is one."""
+    if form[0] not in (None, len(shape.corners)):
+        raise context.error(f"the shape has {len(shape.corners)} corners, which does not fit", "missing_object")
+    if form[1]:
+        context.state(_is_of(context, shape, form))
+    same = (curve for curve in context.curves if curve.kind == "polygon" and curve.corners == shape.corners)
+    return context.add(next(same, shape))
+
+
+def _lettered(context: Context, many_labels: list[str], form: Form = (None, ()), **_: object) -> Curve:
+    if form[1]:
+        context.notes.setdefault("subjects", set()).update(many_labels)
+    return _claimed(context, polygon(*map(context.point, many_labels)), form)
+
+
+def _cornered(context: Context, points: list[Term], form: Form) -> Curve:
+    return _claimed(context, _outline(context, points, in_order="order" in context.words), form)
+
+
+def _lettered_at(context: Context, many_labels: list[str], points: list[Term], form: Form = (None, ())) -> Curve:
+    shape = _lettered(context, many_labels, form)
+    if not set(points) <= set(shape.corners):
+        if len(points) != len(shape.corners):
+            raise context.error("cannot tell which corner is which in", "ambiguous")
+        for corner, point in zip(shape.corners, points, strict=True):
+            context.state(build.eq(corner, point))
+        context.notes.setdefault("subjects", set()).update(many_labels)
+    return shape
+
+
+def _the_polygon(context: Context, form: Form) -> Curve:
+    return _claimed(context, referent(context, "polygon"), form)
+
+
+def _bounded_by(context: Context, form: Form, curves: list[Curve]) -> Curve:
+    if len(curves) != 3:
+        raise context.error("three lines are needed for", "missing_object")
+    a, b, c = (line_of(context, curve) for curve in curves)
+    return _claimed(context, polygon(*(call("intersection", *pair) for pair in ((a, b), (b, c), (c, a)))), form)
+
+
+define("having", "(with|whose|having|has) [consecutive] <corners> [in order] [are|located] [at]")
+rules(
+    "outline",
+    ("[{form}] {many_labels}", _lettered),
+    ("[{form}] {many_labels} (<having>|with) {points}", _lettered_at),
+    ("{form} (<having>|(formed|determined|defined|made) by) {points} [[taken] in [that] order]", _cornered),
+    ("{form} (formed|bounded|enclosed) by {curves}", _bounded_by, 1),
+)
+rules(
+    "curves",
+    ("{curves} and [coordinate] axes", lambda _, curves: [*curves, *_axes()]),
+)
+rules("curve", ("{outline}", itself, -1), ("[shaded] {form}", _the_polygon, 1.5))
+rules(
+    "statement",
+    ("[in|for] {outline}", None),
+    ("<corners> of {form} (are|<lies>) [at] {points}|{points} are <corners> of {form}", _cornered, -1),
+    ("<corners> of [{form}] {many_labels} (are|<lies>) [at] {points}", _lettered_at, -1),
+)
+
+
+def _axes() -> list[Curve]:
+    return [Curve("line", call("line", tuple_of(0, 0), end)) for end in (tuple_of(1, 0), tuple_of(0, 1))]
+
+
+@rule(
+    "statement",
+    "three [consecutive] [of] <corners> of {form} (are|<lies>) [at] {points}",
+    "{points} are three [consecutive] [of] [four] <corners> of {form}",
+    "{form} (has|with) three [consecutive] [of] <corners> [at] {points}",
+    "{form} <having> {points}",
+    cost=-1.5,
+)
+def _some_corners(context: Context, form: Form, points: list[Term]) -> None:
+    if (form[0], len(points)) != (4, 3):
+        _cornered(context, points, form)
+        return
+    fourth = context.notes["fourth"] = context.unknown_point()
+    in_order = "consecutive" in context.words
+    context.state(
+        _is_of(context, polygon(*points, fourth), form) if in_order else _completes(context, form, points)(fourth)
+    )
+
+
+def _completes(context: Context, form: Form, points: list[Term] | None = None) -> Predicate:
+    """In any order of the corners."""
+    points = points or context.diagram.unlettered()
+    if form[0] not in (3, 4) or len(points) != form[0] - 1:
+        raise context.error(f"{len(points)} other points were found, which does not fit", "missing_object")
+    places = range(3) if len(points) == 3 else [0]
+    return lambda one: build.any_of(*(_is_of(context, polygon(*points[:at], one, *points[at:]), form) for at in places))
+
+
+def _completes_named(context: Context, outline: Curve) -> Predicate:
+    def is_the_missing_corner(one: Term) -> Term:
+        return build.eq(one, _fourth(context, outline))
+
+    return is_the_missing_corner
+
+
+def _fourth(context: Context, curve: Curve | None = None) -> Term:
+    if curve is None and "fourth" in context.notes:
+        return context.notes["fourth"]  # type: ignore[no-any-return]
+    seen = context.diagram.letters if context.picture else ()
+    corners = (curve or referent(context, "polygon")).corners
+    missing = [one for one in corners if one.op == "name" and one.atom not in (*context.introduced, *seen)]
+    if len(missing) != 1:
+        raise context.error("cannot tell which corner is meant by", "missing_object")
+    return missing[0]
+
+
+define("fourth", "(fourth|4th|missing|remaining|last|other) (vertex|corner|point)")
+rules(
+    "predicate",
+    ("[would|will|can] (<make>|complete) {form} [[together] with {points}]", _completes),
+    ("[can|could|should|must] be added to {points} to (make|form|complete|create) {form}", _completes),
+    ("[together] with {points} (<make>|to form) {form}", _completes),
+    (
+        "[is|can be|could be|would be] <fourth> of {form} [(with|whose) [other] [three] [<corners>] [are|at] {points}]",
+        _completes,
+    ),
+    ("completes {outline}", _completes_named),
+)
+rules(
+    "point",
+    ("<fourth> [of {curve:outline}]", _fourth),
+    ("<fourth> {label}", lambda context, label: context.point(label)),
+)
+rules("point", ("<fourth> of {form}", lambda context, form: _fourth(context), 1))
+rules(
+    "condition",
+    ("{curve} [<is>] {any_form}", lambda context, curve, any_form: _is_of(context, curve, any_form), 0.5),
+    ("{points} [in [that] order] <make> {form}",
+     lambda context, points, form: _is_of(context, _outline(context, points, in_order="order" in context.words), form)),
+)  # fmt: skip
+
+
+def _right_angle(context: Context, point: Term, curve: Curve | None = None) -> Term:
+    others = [corner for corner in (curve or referent(context, "polygon")).corners if corner != point]
+    if len(others) != 2:
+        raise context.error("a corner of a triangle is needed in")
+    return call("perpendicular", *(call("segment", point, other) for other in others))
+
+
+def _angle_is_right(context: Context, many_labels: list[str]) -> Term:
+    return _right_angle(context, context.point(many_labels[1]), polygon(*map(context.point, many_labels)))
+
+
+rules(
+    "condition",
+    ("[{curve}] (has|have|with|is) right (angle|angled) at {point}", _right_angle),
+    ("angle {many_labels} [<is>] (right [angle]|90 degrees)", _angle_is_right),
+)
+
+
+def _classify(context: Context, curve: Curve | None = None, points: list[Term] | None = None, **_: object) -> None:
+    shape = curve or (_outline(context, points) if points else referent(context, "polygon"))
+    if shape.kind != "polygon":
+        raise context.error(f"a polygon is needed, not a {shape.kind}, in")
+    offered = {"acute", "obtuse", "angles"} & {*context.words} or {"scalene", "equilateral", "sides"} & {*context.words}
+    if not offered or len(shape.corners) != 3:
+        context.ask(call("classify", shape.term))
+        return
+    by_angles = bool(offered & {"acute", "obtuse", "angles"})
+    if by_angles and {"scalene", "equilateral", "sides"} & {*context.words}:
+        context.ask(call("classify_by_sides", shape.term))
+    context.ask(call("classify_by_angles" if by_angles else "classify_by_sides", shape.term))
+
+
+define("kind", "[most] [specific|precise|best] (kind|type|sort|name|classification)")
+rules("kinds", ("{any_form} [or] ({any_form}|{kinds}|neither|none of these)", None))
+rules(
+    "request",
+    ("classify {curve} [by (sides|angles|sides and angles)] [as {kinds}]", _classify),
+    ("(<whether>|is) {curve} [is] {kinds}", _classify),
+    ("(what|which) [<kind> of] {form} is ({curve}|formed by {points})", _classify),
+    ("(what|which) [<kind> of] {form} (do|does) {points} (form|make)", _classify),
+    ("<ask> <kind> (of|for) {curve}", _classify),
+    ("(what|which) [<kind> of] {form} is <seen>", _classify),
+)
+
+
+def _of_shape(function: str) -> Callable[[Context], Callable[[Curve], Term]]:
+    return lambda _: lambda curve: call(function, curve.term)
+
+
+def _half_axis(pick: Callable[[Term, Term], Term], times: int = 1) -> Callable[[Context], Callable[[Curve], Term]]:
+    return lambda _: lambda curve: times * pick(x_of(call("radii", curve.term)), y_of(call("radii", curve.term)))
+
+
+rules(
+    "size",
+    ("radius [r]", _of_shape("radius")),
+    ("diameter", lambda _: lambda curve: 2 * call("radius", curve.term)),
+    ("[total|enclosed] area [(enclosed|bounded|covered) by]", _of_shape("area")),
+    ("perimeter|circumference", _of_shape("perimeter")),
+    ("(horizontal|x) (radius|semi axis)", _half_axis(lambda wide, _: wide)),
+    ("(vertical|y) (radius|semi axis)", _half_axis(lambda _, high: high)),
+    ("[length of] (semi major|semimajor) axis|major radius", _half_axis(build.greatest)),
+    ("[length of] (semi minor|semiminor) axis|minor radius", _half_axis(build.least)),
+    ("[length of] major axis", _half_axis(build.greatest, 2)),
+    ("[length of] minor axis", _half_axis(build.least, 2)),
+)
+rules("measure", ("{size}", itself, -1))
+rules("quantity", ("area (enclosed by|inside|within) {curve}", "area(curve)"))
+
+
+def _named_circle(context: Context, name: str) -> Noun:
+    return lambda _: named_curve(context, f"circle_{name}") or new_curve(context, "circle", f"circle_{name}")
+
+
+def _center(context: Context, curve: Curve | None = None) -> Term:
+    return call("center", context.subject(curve).term)
+
+
+def _diameter(context: Context, ends: list[Term]) -> Trait:
+    return lambda curve: build.all_of(
+        build.eq(call("center", curve.term), call("midpoint", *ends)), curve.contains(ends[0])
+    )
+
+
+def _tangent(context: Context, curve: Curve) -> Trait:
+    return lambda one: call("tangent", *(line_of(context, c) if c.kind == "function" else c.term for c in (one, curve)))
+
+
+def _tangent_at(context: Context, curve: Curve, point: Term) -> Trait:
+    def touches(one: Curve) -> Term:
+        if curve.kind != "circle":
+            return build.all_of(_tangent(context, curve)(one), one.contains(point), curve.contains(point))
+        square = call("perpendicular", line_of(context, one), call("line", call("center", curve.term), point))
+        return build.all_of(square, one.contains(point), curve.contains(point))
+
+    return touches
+
+
+rules("noun", ("circle", noun_for("circle")), ("ellipse", noun_for("ellipse")))
+rules("noun", ("circle ({name:label}|{name:letter})", _named_circle))
+rules(
+    "curve",
+    ("tangent [line] to {curve} at {point}", lambda context, curve, point: _tangent_line(context, curve, point)),
+)
+
+
+def _tangent_line(context: Context, curve: Curve, point: Term) -> Curve:
+    line = new_curve(context, "line")
+    context.state(_tangent_at(context, curve, point)(line))
+    return line
+
+
+rules(
+    "trait",
+    ("(center|centered) [<is>|<lies>] [at|on] {point}", lambda _, point: lambda curve: build.eq(call("center", curve.term), point)),
+    ("center {predicate}", lambda _, predicate: lambda curve: predicate(call("center", curve.term)), 1),
+    ("{size} [of|<is>|[of] length] {value}", lambda _, size, value: lambda curve: build.eq(size(curve), value)),
+    ("diameter (<has_ends> {ends:two_points}|{ends})|(endpoints|ends) of diameter [are] [at] {ends:two_points}", _diameter),
+    ("diameter {two_labels}|{two_labels} as diameter", lambda context, two_labels: _diameter(context, list(map(context.point, two_labels)))),
+    ("(tangent to|touches|touching|touch) {curve}", _tangent),
+    ("(tangent to|touches|touching) {curve} at {point}", _tangent_at),
+)  # fmt: skip
+rules(
+    "statement",
+    (
+        "(endpoints|ends) of diameter of {curve} are [at] {ends:two_points}|{ends:two_points} are (endpoints|ends) of diameter of {curve}",
+        lambda context, curve, ends: context.state(_diameter(context, ends)(curve)),
+    ),
+)
+rules(
+    "point",
+    ("center [point] <of>|{curve} s center", _center),
+    ("centroid <of>", lambda context, curve=None: call("centroid", (curve or referent(context, "polygon")).term)),
+    ("centroid of {points}", lambda _, points: build.add(*points) / len(points), 1),
+    ("(foot of perpendicular from|projection of) {point} (to|on|onto) {curve}",
+     lambda context, point, curve: call("foot", point, line_of(context, curve))),
+)  # fmt: skip
+rules(
+    "asked",
+    ("(radii|semi axes) <of>", lambda context, curve=None: context.ask(call("radii", context.subject(curve).term))),
+    (
+        "<corners> of {curve}",
+        lambda context, curve: [context.ask(corner) for corner in curve.corners or the_points(context)],
+    ),
+)
