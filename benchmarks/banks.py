@@ -1,0 +1,86 @@
+"""Banks: the gain from a second worker, memory against a bank's length, and the grader."""
+
+from __future__ import annotations
+
+import resource
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import reasoner
+from reasoner.adapters import banks
+
+from .timing import QUICK
+
+SHORT, LONG = (20, 200) if QUICK else (1_000, 10_000)
+PICTURES = 8 if QUICK else 400
+
+
+class Workers:
+    timeout = 1200
+
+    def setup_cache(self) -> str:
+        return str(banks.generate("plane", PICTURES, "plane").resolve())
+
+    def track_two_workers_over_one(self, bank: str) -> float:
+        """Rows a second, from the first tenth on: before that, the workers are starting."""
+        return _rate(bank, 2) / _rate(bank, 1)
+
+    track_two_workers_over_one.unit = "times"  # type: ignore[attr-defined]
+
+
+def _rate(bank: str, workers: int) -> float:
+    finished: list[float] = []
+    banks.save_batch(bank, "answers.jsonl", workers=workers, progress=lambda *_: finished.append(time.perf_counter()))
+    steady = finished[len(finished) // 10 + 1 :]
+    return (len(steady) - 1) / (steady[-1] - steady[0])
+
+
+class Memory:
+    """The dice plug-in's pictures are small, so that what a run keeps for each row would show.
+
+    The rows are answered on a thread, so that the peak is the caller's and the worker's together.
+    """
+
+    timeout = 1200
+
+    def setup_cache(self) -> dict[int, str]:
+        whole = banks.generate(_dice(), LONG, "dice").resolve()
+        short = whole.with_name("short.jsonl")
+        short.write_text("".join(whole.read_text().splitlines(keepends=True)[:SHORT]))
+        return {SHORT: str(short), LONG: str(whole)}
+
+    def peakmem_audit(self, bank: dict[int, str]) -> None:
+        _peak_after_audit(bank[SHORT])
+
+    def track_peak_memory_at_ten_times_the_rows(self, bank: dict[int, str]) -> float:
+        short = _peak_after_audit(bank[SHORT])
+        return _peak_after_audit(bank[LONG]) / short
+
+    track_peak_memory_at_ten_times_the_rows.unit = "times"  # type: ignore[attr-defined]
+
+
+def _dice() -> reasoner.adapters.Scene:
+    sys.path.append(str(Path(__file__).parent.parent / "examples" / "dice"))
+    from reasoner_dice import SCENE
+
+    return SCENE
+
+
+def _peak_after_audit(bank: str) -> int:
+    with ThreadPoolExecutor(1) as thread:
+        summary = banks.save_audit(bank, "findings.jsonl", scene=_dice(), executor=thread, workers=1)
+    assert summary.counts["agrees"] == summary.rows, summary
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+
+
+class Grading:
+    def setup(self) -> None:
+        self.result = reasoner.solve(["x^2 = 50", "x > 0"], "x")
+        self.responses = [rf"So the length is $\boxed{{\frac{{{5 * n}\sqrt{{2}}}}{{{n}}}}}$." for n in range(1, 5001)]
+        self.result.check("1")
+
+    def time_5000_responses(self) -> None:
+        """More than the parser remembers, so that each is read anew."""
+        assert all(map(self.result.check, self.responses))
