@@ -2,6 +2,9 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+# A regular expression: which benchmarks to run.
+ONLY ?= .
+ASV_RUN = $(BIN)/asv machine --yes >/dev/null && $(BIN)/asv run --python=same --show-stderr --bench '$(ONLY)'
 
 .PHONY: demo test lint bench bench-quick
 
@@ -9,12 +12,18 @@ demo: $(VENV)/.has-test
 	$(BIN)/python examples/demo.py
 
 test: $(VENV)/.has-test
-	$(BIN)/python -m pytest -n 2
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n 2
 
 lint: $(VENV)/.has-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/python scripts/typecheck.py
+
+bench: $(VENV)/.has-bench
+	$(ASV_RUN)
+
+bench-quick: $(VENV)/.has-bench
+	export REASONER_BENCH_QUICK=1; $(ASV_RUN) --quick
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

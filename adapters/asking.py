@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 import attrs
 
 from reasoner._deadline import GaveUp, clock_stopped, time_limit
-from reasoner._errors import Box, QuestionError, ReasonerError, quoted
+from reasoner._errors import Box, ReasonerError
 from reasoner._result import Result, unknown
 from reasoner._solve import solve
-from reasoner.adapters.english.question import Question, prepared
-from reasoner.adapters.scenes import Scene, all_scenes, scene_named
+from reasoner.adapters.english.question import prepared
+from reasoner.adapters.scenes import Scene, recognised, scene_named
 from reasoner.facts import Fact
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ def read(
     asked, picture = prepared(question), _picture(image, region)
     origin = picture.origin if picture else (0, 0)
     try:
-        facts = (_recognised(asked, picture) if scene is None else scene_named(scene)).read(asked, picture)
+        facts = (recognised(asked, picture) if scene is None else scene_named(scene)).read(asked, picture)
     except ReasonerError as error:
         error.box = _shifted(error.box, origin)
         raise
@@ -63,17 +63,6 @@ def _picture(image: ImageLike | None, region: Box | None) -> Picture | None:
     with clock_stopped():
         from reasoner.perception.images import load_image
     return load_image(image, region)
-
-
-def _recognised(question: Question, picture: Picture | None) -> Scene:
-    claims = {scene: scene.claim(question, picture) for scene in all_scenes().values()}
-    best = max(claims, key=claims.__getitem__)
-    if claims[best] <= 0:
-        message = (
-            f"cannot tell what kind of problem {quoted(question.original)} is: the scenes are {', '.join(all_scenes())}"
-        )
-        raise QuestionError(message, "unknown_scene", span=(0, len(question.original)))
-    return best
 
 
 def _shifted(box: Box | None, by: tuple[int, int]) -> Box | None:

@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw, ImageFont
 from reasoner._errors import Box, ReasonerError
 from reasoner._result import Result
 from reasoner.adapters.files import PathLike, written_atomically
-from reasoner.adapters.scenes import all_scenes
+from reasoner.adapters.scenes import own_overlay
 from reasoner.facts import Fact, Query
 from reasoner.perception.images import ImageLike, Picture, load_image
 
@@ -39,9 +39,8 @@ def overlay(result: Result, image: ImageLike | None = None) -> Image.Image:
     Give the whole image, even if the question was about a region of it. A maze needs no image.
     """
     picture = None if image is None else load_image(image)
-    for scene in all_scenes().values():
-        if (drawn := scene.draw(result, picture)) is not None:
-            return drawn
+    if (drawn := own_overlay(result, picture)) is not None:
+        return drawn
     if picture is None:
         raise ReasonerError("an overlay needs the picture that the question was about", "missing_image")
     return with_boxes(result, picture)
@@ -61,7 +60,7 @@ def with_boxes(result: Result, picture: Picture) -> Image.Image:
     zoom = max(1.0, _LEAST_SIDE / max(canvas.size))
     canvas = canvas.resize((round(canvas.width * zoom), round(canvas.height * zoom)), Image.Resampling.LANCZOS)
     pen, size = ImageDraw.Draw(canvas, "RGBA"), round(max(canvas.size) * _TEXT_SHARE)
-    width, clashing = max(size // 6, 2), set(result.conflict)
+    width, clashing = max(size // 6, 2), result.conflict
     # What was assumed from a measurement says the same thing more plainly.
     plainer = {fact.source.box: fact for fact in result.assumptions if not fact.source.path}
     captions: dict[Box, tuple[Fact, tuple[int, int, int]]] = {}

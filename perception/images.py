@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import io
 import numbers
 import os
@@ -14,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps, UnidentifiedImageError
 
-from reasoner._errors import Box, ImageError
+from reasoner._errors import Box, ImageError, ReasonerError
 
 MAX_PIXELS = 64_000_000
 MAX_FILE_BYTES = 200_000_000
@@ -48,9 +49,15 @@ class Picture:
         return np.asarray(Image.fromarray(self.rgb).convert("L"))
 
     def remembered(self, reader: Callable[[Picture], _T]) -> _T:
-        """What `reader` finds in this picture, worked out once."""
+        """What `reader` finds in this picture, or its refusal, worked out once."""
         if reader not in self._readings:
-            self._readings[reader] = reader(self)
+            try:
+                self._readings[reader] = reader(self)
+            except ReasonerError as error:
+                self._readings[reader] = copy.copy(error)
+                raise
+        if isinstance(self._readings[reader], ReasonerError):
+            raise copy.copy(self._readings[reader])
         reading: _T = self._readings[reader]
         return reading
 

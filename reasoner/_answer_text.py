@@ -12,6 +12,8 @@ from reasoner._terms.numbers import decimal_text
 
 SIGNIFICANT_DIGITS = 6
 _ROUNDING_DIGITS = 80
+_LONGEST_READABLE = 20
+_LARGEST_DENOMINATOR = 64
 
 
 def _member_order(value: Any) -> tuple[Any, ...]:
@@ -59,15 +61,31 @@ def shown(value: Any, decimals: int | None = None) -> str:
     return _text(value, _exact if decimals is None else lambda number: decimal_text(_fraction(number), decimals))
 
 
-def _decimal(value: Any) -> str:
+def _decimal(value: Any, digits: int) -> str:
     size = _fraction(value)
     if size.denominator == 1:
         return str(size)
     magnitude = len(str(abs(size.numerator))) - len(str(size.denominator))
     magnitude += abs(size) >= Fraction(10) ** magnitude
-    return decimal_text(size, max(SIGNIFICANT_DIGITS - magnitude, 1)).rstrip("0").rstrip(".")
+    return decimal_text(size, max(digits - magnitude, 1)).rstrip("0").rstrip(".")
 
 
-def approximate_text(value: Any) -> str:
+def approximate_text(value: Any, digits: int = SIGNIFICANT_DIGITS) -> str:
     """With every number as a short decimal: an estimate has no exact digits to keep."""
-    return _text(value, _decimal)
+    if isinstance(value, sympy.Expr | sympy.Eq) and value.free_symbols:
+        value = value if isinstance(value, sympy.Eq) else sympy.expand(value)
+        odd = (one for one in value.atoms(sympy.Rational) if one.q > _LARGEST_DENOMINATOR)
+        value = value.xreplace({one: sympy.Float(_decimal(one, digits), digits) for one in odd})
+    return _text(value, lambda number: _decimal(number, digits))
+
+
+def readable(value: Any) -> str:
+    """For explanations: exact, except for numbers whose exact form tells a reader little."""
+
+    def number(one: Any) -> str:
+        if len(exact := _exact(one)) <= _LONGEST_READABLE and not (one.is_Rational and one.q > _LARGEST_DENOMINATOR):
+            return exact
+        short = _decimal(one, SIGNIFICANT_DIGITS)
+        return short if one.is_Rational and Fraction(short) == _fraction(one) else f"≈{short}"
+
+    return _text(value, number)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import ctypes
 import math
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -18,6 +20,8 @@ from reasoner._errors import FactError
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
 
+_SECONDS_BETWEEN_STOPS = 0.05
+
 
 class GaveUp(Exception):
     """No verdict can be reached. `solve` and `ask` turn this into UNKNOWN, with the message as the reason."""
@@ -30,6 +34,8 @@ class OutOfTime(GaveUp):
 
 _excused: ContextVar[float] = ContextVar("excused_seconds", default=0.0)
 _end: ContextVar[float] = ContextVar("deadline", default=math.inf)
+# Told when the clock stops (True) and starts again, for a supervisor that keeps time from outside.
+clock_watcher: ContextVar[Callable[[bool], None] | None] = ContextVar("clock_watcher", default=None)
 
 
 def _now() -> float:
@@ -51,42 +57,58 @@ def time_limit(seconds: float | None) -> Iterator[None]:
 @contextmanager
 def clock_stopped() -> Iterator[None]:
     """For one-off start-up work (imports, compiling a kernel), so that a first call answers like a later one."""
-    before = _now()
+    before, tell = _now(), clock_watcher.get()
+    if tell:
+        tell(True)
     try:
         yield
     finally:
+        if tell:
+            tell(False)
         _excused.set(time.monotonic() - before)
 
 
 def interruptible(work: Callable[_P, _T]) -> Callable[_P, _T]:
-    """Hold a function that never checks the time, such as sympy's, to the limit, by checking as it makes calls."""
+    """Hold Python code that never checks the time, such as sympy's, to the limit: a watchdog thread raises in it."""
 
     @wraps(work)
     def watched(*args: _P.args, **kwargs: _P.kwargs) -> _T:
-        if _end.get() == math.inf or sys.getprofile() is not None:
+        if _end.get() == math.inf:
             return work(*args, **kwargs)
-        end, start = time.monotonic() + seconds_left(), sys._getframe()
+        check_time()
+        worker, start, seconds = threading.get_ident(), sys._getframe(), min(seconds_left(), threading.TIMEOUT_MAX)
+        finished, deciding = threading.Event(), threading.Lock()
 
-        def watch(frame: FrameType, event: str, argument: object) -> None:
-            if event == "call" and time.monotonic() > end and _can_stop(frame, start):
-                raise OutOfTime
+        def watch() -> None:
+            wait = seconds
+            while not finished.wait(wait):
+                with deciding:
+                    frame = sys._current_frames().get(worker)
+                    if frame is None or finished.is_set():
+                        return
+                    if _can_stop(frame, start):
+                        ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(worker), ctypes.py_object(OutOfTime))
+                wait = _SECONDS_BETWEEN_STOPS
 
-        sys.setprofile(watch)
         try:
+            threading.Thread(target=watch, daemon=True).start()
             return work(*args, **kwargs)
         finally:
-            sys.setprofile(None)
+            with deciding:
+                finished.set()
 
     return watched
 
 
 def _can_stop(frame: FrameType | None, start: FrameType) -> bool:
-    """Not halfway through an import, which would leave a broken module, nor in a finaliser, which would swallow it."""
+    """Only inside the watched call, and not halfway through an import, which would leave a broken module."""
+    if frame is start:
+        return False
     while frame is not None and frame is not start:
-        if frame.f_code.co_filename.startswith("<frozen importlib") or frame.f_code.co_name == "__del__":
+        if frame.f_code.co_filename.startswith("<frozen importlib") or frame.f_code.co_filename == threading.__file__:
             return False
         frame = frame.f_back
-    return True
+    return frame is start
 
 
 def seconds_left() -> float:

@@ -60,5 +60,7 @@ class Evidence:
 
     def confidence(self) -> float:
         # Facts that come from one reading, such as a dot's x and y, share its source and its risk.
-        sources = {fact.source if fact.source.box or fact.source.span else fact: fact.source for fact in self.behind()}
+        sources = {
+            fact.source if fact.source.box or fact.source.span else id(fact): fact.source for fact in self.behind()
+        }
         return math.prod(source.confidence for source in sources.values())

@@ -7,7 +7,9 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from reasoner._answer_text import approximate_text, shown
+import sympy
+
+from reasoner._answer_text import approximate_text, readable, shown
 from reasoner._result import Result, Status
 from reasoner.facts.base import Fact, cite
 from reasoner.facts.queries import Query
@@ -31,6 +33,8 @@ def explanation(result: Result) -> str:
 
 
 def _subject(result: Result) -> str:
+    if result._evidence.problem.asks_everything and len(result._evidence.problem.queries) > 1:
+        return "every unknown"
     text = "; ".join(query.describe() for query in result._evidence.problem.queries)
     return text if len(text) <= _LONGEST_SUBJECT else "what is asked"
 
@@ -49,14 +53,16 @@ def _notes(result: Result) -> Iterator[str]:
 
 
 def _possibilities(result: Result) -> Iterator[str]:
-    text = approximate_text if result.status is Status.ESTIMATE else shown
+    text = approximate_text if result.status is Status.ESTIMATE else readable
     if result.distribution:
         likeliest = heapq.nlargest(MAX_CHANCES_SHOWN, result.distribution.items(), key=lambda pair: pair[1])
         yield "Most probable: " + ", ".join(f"{text(value)} ({chance:.1%})" for value, chance in likeliest)
     elif result.candidates:
         yield f"It can be {' or '.join(map(text, result.candidates))}."
         return
-    if result.bounds is not None:
+    if result.bounds == sympy.Reals:
+        yield "It has no least or greatest value."
+    elif result.bounds is not None:
         yield f"It lies in {text(result.bounds)}."
     if result.sampling_error is not None:
         yield f"Sampling error: {result.sampling_error:.2g}"

@@ -110,11 +110,22 @@ class Problem:
             return tuple(given)
         if groups := dict.fromkeys(option.group for option in self.scope.facts_of(Option)):
             return tuple(map(Choose, groups))
-        _ = self._lowered
-        owned = {name for value in self.scope.objects.values() for name in value.names}
-        names = sorted({*self.scope.domains, *self.scope.unknowns, *self.scope.objects} - owned)
+        names = self.named_things()
         labelled = len(names) > 1
         return tuple(Value(build.name(name), label=name if labelled else None) for name in names) or (Value(True),)
+
+    @property
+    def asks_everything(self) -> bool:
+        return not self.scope.facts_of(Query) and not self.scope.facts_of(Option)
+
+    def named_things(self) -> list[str]:
+        """The objects, and the variables that are neither part of one nor bound by a query."""
+        scope = self.scope
+        mentioned = {name for _, used in self._lowered for name in used if name in scope.unknowns}
+        hidden = {name for value in scope.objects.values() for name in value.names}
+        bound = {name for query in scope.facts_of(Query) for name in query._goal(scope).over}
+        hidden |= bound - build.tuple_of(*self.constraints).names
+        return sorted({*scope.declarers, *mentioned} - hidden)
 
     @cached_property
     def goals(self) -> list[Goal]:
@@ -125,10 +136,10 @@ class Problem:
         found = (one for fact in self.facts for one in fact._measurements(self.scope) if one.tolerance)
         return [attrs.evolve(one, quantity=self.scope.resolve(one.quantity)) for one in found]
 
-    def declarers_of(self, positions: Iterable[int]) -> list[int]:
-        """The other facts that declare names which the facts at these positions use."""
+    def declarers_of(self, positions: Iterable[int], names: Iterable[str] = ()) -> list[int]:
+        """The other facts that declare these names, or those which the facts at these positions use."""
         positions = set(positions)
-        used = {name for position in positions for name in self._lowered[position][1]}
+        used = {name for position in positions for name in self._lowered[position][1]}.union(names)
         return sorted({at for name in used for at in self.scope.declarers.get(name, ())} - positions)
 
     def engine(self) -> Callable[[Problem], Any] | None:

@@ -59,14 +59,14 @@ def to_smtlib(facts: Any, query: Any = None) -> str:
     (set-option :produce-models true)
     (set-logic ALL)
     (declare-const v.x Real)
-    ; 2*x > 1
+    ; 2x > 1
     (assert (! (< 1.0 (* 2.0 v.x)) :named fact.1))
     (check-sat)
     (get-value (v.x))
     """
     problem = Problem(_posed(facts, query))
     if problem.engine():
-        raise FactError("facts with chances have no SMT-LIB form", "unsupported")
+        raise FactError("chances, strokes and a least degree have no SMT-LIB form", "unsupported")
     script = Script(problem.scope, one_hot=False)
     try:
         for name in problem.scope.domains:

@@ -6,6 +6,7 @@ from itertools import islice
 
 from reasoner._problem import Problem
 from reasoner._result import Result, Status, make_result
+from reasoner._terms.intervals import settled
 from reasoner._terms.symbolic import value_of
 from reasoner.engines import fitting
 from reasoner.engines.answers import Answer, answers
@@ -26,7 +27,11 @@ def decide(problem: Problem) -> Result:
 
 
 def _is_settled(problem: Problem, stated: System) -> bool:
-    return all(goal.where is None and not stated.reduce(goal.term).names for goal in problem.goals)
+    """Whether the answer is plain with nothing assumed."""
+    if any(goal.where is not None for goal in problem.goals):
+        return False
+    reduced = (stated.reduce(goal.term) for goal in problem.goals)
+    return not any(term.names and settled(term, stated.ranges).names for term in reduced)
 
 
 def _verdict(problem: Problem, system: System) -> tuple[Status, Answer | None]:

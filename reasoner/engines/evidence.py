@@ -2,172 +2,120 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-import sympy
-
-from reasoner._answer_text import approximate_text, shown
-from reasoner._deadline import GaveUp
-from reasoner._errors import FactError
+from reasoner._answer_text import approximate_text, readable
 from reasoner._evidence import Evidence, lazy
 from reasoner._problem import Problem
 from reasoner._result import Status
 from reasoner._terms import Term, build
 from reasoner._terms.guards import defined
-from reasoner._terms.intervals import enclosure
 from reasoner._terms.symbolic import value_of
-from reasoner.engines import cores, fitting
+from reasoner.engines import conflicts, cores, fitting
 from reasoner.engines.answers import Answer, answers
-from reasoner.engines.extremes import infimum, supremum
-from reasoner.engines.solutions import each_value, order
-from reasoner.engines.system import System, World, connected, is_opaque
+from reasoner.engines.extremes import value_range
+from reasoner.engines.solutions import order
+from reasoner.engines.system import System, World, connected
 from reasoner.facts.base import Fact, Source
 from reasoner.facts.queries import Query
 from reasoner.facts.relations import Relation
 
 MAX_CANDIDATES = 12
 MAX_SUGGESTIONS_TRIED = 12
-# Even a stated fact can be the wrong one.
-LEAST_DOUBT = 1e-6
-# Between facts that are trusted alike, blame the one about fewer unknowns: a clue before a rule.
-_COST_PER_UNKNOWN = 1e-3
+MAX_DIFFERENCES_SHOWN = 6
 
 
 class AlgebraicEvidence(Evidence):
     def __init__(self, problem: Problem, status: Status, assumed: tuple[Fact, ...] = ()) -> None:
         super().__init__(problem)
         self._status, self._assumed = status, assumed
-
-    @property
-    def _facts(self) -> tuple[Fact, ...]:
-        return self.problem.facts + self._assumed
-
-    def _constraints(self) -> list[Term]:
-        return self.problem.constraints + [self.problem.lower(fact) for fact in self._assumed]
+        self._whole = Problem(problem.facts + assumed) if assumed else problem
 
     def _system(self) -> System:
-        return System(self.problem.scope, self._constraints())
+        return System(self._whole.scope, self._whole.constraints)
 
-    def _answers(self, limit: int, system: System | None = None) -> list[Answer]:
-        return list(islice(answers(system or self._system(), self.problem.goals), limit))
+    def _answers(self, system: System, limit: int) -> list[Answer]:
+        return list(islice(answers(system, self._whole.goals), limit))
 
     def _open_system(self) -> System:
         """For INCOMPLETE, measurements are pinned where that still leaves it open: they are not what is missing."""
         system = self._system()
-        if self._status is Status.INCOMPLETE and self.problem.measurements:
-            still = fitting.pinned_to(self.problem, system, fitting.central_world(self.problem, system))
-            return still if len(self._answers(2, still)) > 1 else system
+        if self._status is Status.INCOMPLETE and self._whole.measurements:
+            still = fitting.pinned_to(self._whole, system, fitting.central_world(self._whole, system))
+            return still if len(self._answers(still, 2)) > 1 else system
         return system
 
-    @lazy(list)
     def _relevant(self) -> list[int]:
         """The facts that share a variable with the query, directly or through others."""
-        terms = (term for goal in self.problem.goals for term in (goal.term, goal.where) if term is not None)
-        asked, constraints = build.tuple_of(*terms), self._constraints()
+        terms = (term for goal in self._whole.goals for term in (goal.term, goal.where) if term is not None)
+        asked, constraints = build.tuple_of(*terms), self._whole.constraints
         group = next(group for group in connected([asked, *build.conjuncts(constraints)]) if group[0] is asked)
         names = build.tuple_of(*group).names
-        return [at for at, constraint in enumerate(constraints) if constraint.names & names or not constraint.names]
+        stating = (at for at, fact in enumerate(self._whole.facts) if not isinstance(fact, Query))
+        return [at for at in stating if constraints[at].names & names]
 
     @lazy(tuple)
     def assumptions(self) -> tuple[Fact, ...]:
-        return tuple(self._facts[at] for at in self._relevant if at >= len(self.problem.facts))
+        assumed = {at for at, fact in enumerate(self._whole.facts) if fact.source.kind == "assumed"}
+        if not assumed:
+            return ()
+        # One that only declares, such as a degree, has no variables to be linked by.
+        bearing = {*self._relevant(), *(at for at in assumed if not self._whole.constraints[at].names)}
+        return tuple(self._whole.facts[at] for at in sorted(assumed & bearing))
 
     def behind(self) -> Sequence[Fact]:
+        if all(fact.source.confidence == 1 for fact in self.problem.facts):
+            return ()
         if self._status is Status.CONFLICT:
-            return self.conflict
-        return [self._facts[at] for at in self._relevant if at < len(self.problem.facts)]
-
-    def _with_declarations(self, positions: list[int], still_true: Callable[[Problem], bool]) -> tuple[Fact, ...]:
-        """The facts at these positions, and those that declare their names where these matter."""
-        stated = len(self.problem.facts)
-        asking = [at for at, fact in enumerate(self.problem.facts) if isinstance(fact, Query)]
-        users = [at for at in positions if at < stated] + (asking if self._status is not Status.CONFLICT else [])
-        extra = self.problem.declarers_of(users if positions or asking else [])
-        if not positions:
-            extra = sorted({at for some in self.problem.scope.declarers.values() for at in some})
-
-        def test(some: Sequence[int]) -> list[int] | None:
-            try:
-                return (
-                    list(some) if still_true(Problem([self._facts[at] for at in sorted({*positions, *some})])) else None
-                )
-            except FactError:
-                return None  # without that declaration the rest cannot even be read
-
-        return tuple(self._facts[at] for at in sorted({*positions, *cores.minimal_clash(test, extra)}))
+            return self.conflict or self.problem.facts
+        read = [self.problem.facts[at] for at in self._relevant() if at < len(self.problem.facts)]
+        return [*read, *self.problem.queries]
 
     @lazy(tuple)
     def support(self) -> tuple[Fact, ...]:
+        whole = self._whole
         if self._status is not Status.UNIQUE:
-            return (
-                tuple(self._facts[at] for at in self._relevant if not isinstance(self._facts[at], Query))
-                if self._status is Status.ESTIMATE
-                else ()
-            )
-        problem, (answer,) = self.problem, self._answers(1)
-        constraints = self._constraints()
-        asking = [
-            constraint for fact, constraint in zip(self._facts, constraints, strict=True) if isinstance(fact, Query)
-        ]
-        candidates = [at for at in self._relevant if not isinstance(self._facts[at], Query)]
+            return tuple(whole.facts[at] for at in self._relevant()) if self._status is Status.ESTIMATE else ()
+        (answer,) = self._answers(self._system(), 1)
+        asking = [at for at, fact in enumerate(whole.facts) if isinstance(fact, Query)]
         # Measurements go first: what was assumed from them says the same, and is quicker to check.
-        candidates.sort(
-            key=lambda at: (
-                not (at < len(problem.facts) and any(True for _ in problem.facts[at]._measurements(problem.scope)))
-            )
-        )
-        needed = cores.minimal_clash(
-            cores.clash_test(problem.scope, constraints, [*asking, answer.refutation]), candidates
-        )
+        needed = sorted(self._relevant(), key=lambda at: not list(whole.facts[at]._measurements(whole.scope)))
+        background = [*(whole.constraints[at] for at in asking), answer.refutation]
+        needed = cores.minimal_clash(cores.clash_test(whole.scope, whole.constraints, background), needed)
 
-        def suffices(some: Problem) -> bool:
-            asked = Problem([*some.facts, *problem.queries])
+        def suffice(some: Problem) -> bool:
+            asked = Problem([*some.facts, *whole.queries])
             found = islice(answers(System(asked.scope, asked.constraints), asked.goals), 2)
             return [one.values for one in found] == [answer.values]
 
-        return self._with_declarations(needed, suffices)
+        declarers = whole.declarers_of([*needed, *asking], () if asking else whole.scope.declarers)
+        return tuple(whole.facts[at] for at in conflicts.with_declarations(whole, needed, declarers, suffice))
 
-    @lazy(list)
-    def _clash(self) -> list[int]:
-        test = cores.clash_test(self.problem.scope, self.problem.constraints)
-        return cores.minimal_clash(test, range(len(self.problem.facts)))
+    @lazy(lambda: None)
+    def _clash(self) -> list[int] | None:
+        return conflicts.clashing_constraints(self.problem) if self._status is Status.CONFLICT else None
 
     @lazy(tuple)
     def conflict(self) -> tuple[Fact, ...]:
-        if self._status is not Status.CONFLICT:
-            return ()
-        return self._with_declarations(self._clash, lambda some: not System(some.scope, some.constraints).find())
+        return () if self._clash is None else conflicts.minimal_conflict(self.problem, self._clash)
 
     @lazy(tuple)
     def repair(self) -> tuple[Fact, ...]:
-        if self._status is not Status.CONFLICT:
-            return ()
-        facts, constraints = self.problem.facts, self.problem.constraints
-        costs = [
-            -math.log(max(1 - fact.source.confidence, LEAST_DOUBT)) + _COST_PER_UNKNOWN * (1 + len(constraint.names))
-            for fact, constraint in zip(facts, constraints, strict=True)
-        ]
-        dropped = cores.cheapest_repair(cores.clash_test(self.problem.scope, constraints), costs, self._clash)
-        return tuple(facts[at] for at in dropped) or self.conflict[-1:]
-
-    def _described(self, world: World) -> dict[str, Any]:
-        scope = self.problem.scope
-        owned = {name for value in scope.objects.values() for name in value.names}
-        names = sorted(name for name in {*scope.objects, *scope.domains, *scope.unknowns} - owned if "!" not in name)
-        return {name: value_of(world.value(scope.resolve(build.name(name)))) for name in names}
-
-    def _whole(self, answer: Answer) -> Any:
-        values = tuple(map(value_of, answer.values))
-        return values[0] if len(values) == 1 else values
+        # Where declarations alone clash there is no constraint to drop.
+        return conflicts.cheapest_repair(self.problem, self._clash) if self._clash else self.conflict[-1:]
 
     @lazy(tuple)
     def _disagreeing(self) -> tuple[tuple[dict[str, Any], Any], ...]:
         if self._status is not Status.INCOMPLETE:
             return ()
-        return tuple((self._described(one.world), self._whole(one)) for one in self._answers(2, self._open_system()))
+        found, scope = self._answers(self._open_system(), 2), self._whole.scope
+        things = {name: scope.resolve(build.name(name)) for name in self._whole.named_things()}
+        return tuple(
+            ({name: value_of(answer.world.value(thing)) for name, thing in things.items()}, _value(answer))
+            for answer in found
+        )
 
     @lazy(tuple)
     def worlds(self) -> tuple[dict[str, Any], ...]:
@@ -177,96 +125,82 @@ class AlgebraicEvidence(Evidence):
     def candidates(self) -> tuple[Any, ...] | None:
         if self._status not in (Status.INCOMPLETE, Status.ESTIMATE):
             return None
-        found = self._answers(MAX_CANDIDATES + 1, self._open_system())
-        found.sort(key=lambda answer: tuple(map(order, answer.values)))
-        return tuple(map(self._whole, found)) if len(found) <= MAX_CANDIDATES else None
+        found = self._answers(self._open_system(), MAX_CANDIDATES + 1)
+        if len(found) > MAX_CANDIDATES:
+            return None
+        return tuple(map(_value, sorted(found, key=lambda answer: tuple(map(order, answer.values)))))
 
     @lazy(lambda: None)
     def bounds(self) -> Any:
-        goal, *others = self.problem.goals
-        if self._status not in (Status.INCOMPLETE, Status.ESTIMATE) or others or goal.where is not None:
+        if self._status not in (Status.INCOMPLETE, Status.ESTIMATE):
             return None
-        system = self._system()
-        ranges = tuple(_range(system, term) for term in (goal.term.args if goal.term.op == "tuple" else [goal.term]))
+        goal, *others = self._whole.goals
+        if others or goal.where is not None:
+            return None
+        system, is_point = self._system(), goal.term.op == "tuple"
+        ranges = tuple(value_range(system, term) for term in (goal.term.args if is_point else [goal.term]))
         if None in ranges:
             return None
-        return ranges if goal.term.op == "tuple" else ranges[0]
+        return ranges if is_point else ranges[0]
 
     @lazy(lambda: None)
     def suggestion(self) -> Fact | None:
         if self._status is not Status.INCOMPLETE:
             return None
         system = self._open_system()
-        first = self._answers(1, system)[0]
-        for condition in self._conditions_to_try(system, first.world):
-            if len(self._answers(2, system.given(condition))) == 1:
+        for condition in self._conditions_to_try(system, self._answers(system, 1)[0].world):
+            if len(self._answers(system.given(condition), 2)) == 1:
                 return Relation(condition, source=Source(text="one of the possibilities", kind="assumed"))
         return None
 
     def _conditions_to_try(self, system: System, world: World) -> Iterator[Term]:
-        scope, goals = self.problem.scope, self.problem.goals
-        names = {name for at in self._relevant for name in self._constraints()[at].names}
-        names |= {name for goal in goals for name in goal.term.names | (goal.where or goal.term).names - {*goal.over}}
-        variables = [scope.variable(name) for name in sorted(names - {n for goal in goals for n in goal.over})]
+        scope, goals = self._whole.scope, self._whole.goals
+        terms = [*(self._whole.constraints[at] for at in self._relevant()), *(goal.term for goal in goals)]
+        names = build.tuple_of(*terms, *(goal.where for goal in goals if goal.where)).names
+        variables = map(scope.variable, sorted(names.difference(*(goal.over for goal in goals))))
         open_ones = [variable for variable in variables if system.reduce(variable).names]
         # Giving the asked unknown itself settles it, but helps least.
         open_ones.sort(key=lambda variable: any(variable == goal.term for goal in goals))
         for variable in open_ones[:MAX_SUGGESTIONS_TRIED]:
             yield build.eq(variable, world.value(variable))
-        yield build.all_of(*(build.eq(variable, world.value(variable)) for variable in open_ones))
+        pins: list[Term] = []
+        for variable in open_ones:
+            if system.reduce(variable).names:
+                pins.append(build.eq(variable, world.value(variable)))
+                system = system.given(pins[-1])
+        yield build.all_of(*pins)
 
     @lazy(list)
     def notes(self) -> list[str]:
         if self._status is Status.CONFLICT:
-            return list(islice(self._gaps(), 1))
+            return list(islice(conflicts.gaps(self.problem, self._clash or (), self.repair), 1))
         if self._status is Status.INCOMPLETE:
-            return [
-                f"one world gives {shown(value)}: {_world_text(world, self.worlds)}"
-                for world, value in self._disagreeing
-            ]
+            return list(self._world_lines())
+        return list(self._working_lines())
+
+    def _world_lines(self) -> Iterator[str]:
+        for which, (world, value) in zip(("one world", "another"), self._disagreeing, strict=False):
+            differing = [name for name in world if self.worlds[0][name] != self.worlds[-1][name]]
+            shown = [f"{name} = {readable(world[name])}" for name in differing[:MAX_DIFFERENCES_SHOWN]]
+            if differing != [query.describe() for query in self._whole.queries] and not self._whole.asks_everything:
+                more = ", ..." if len(differing) > len(shown) else ""
+                yield f"{which} gives {readable(value)}, with {', '.join(shown)}{more}"
+            elif self.candidates is None:
+                yield f"{which} has {', '.join(shown)}"
+
+    def _working_lines(self) -> Iterator[str]:
+        steps = [term for query in self._whole.queries for term in query.working]
+        if not steps:
+            return
         system = self._system()
-        world = fitting.central_world(self.problem, system)
-        lines = []
-        for written in (term for query in self.problem.queries for term in query.working):
-            term = self.problem.scope.resolve(written)
+        world = fitting.central_world(self._whole, system)
+        for written in steps:
+            term = self._whole.scope.resolve(written)
             if world.value(defined(term)).atom:
-                value, exact = value_of(world.value(term)), not system.reduce(term).names
-                lines.append(f"{written} = {shown(value)}" if exact else f"{written} ≈ {approximate_text(value)}")
-        return lines
-
-    def _gaps(self) -> Iterator[str]:
-        """By how much a clashing fact is off from what the others give."""
-        scope, facts = self.problem.scope, self.problem.facts
-        for at in sorted(reversed(self._clash), key=lambda at: facts[at] not in self.repair):
-            if (claim := facts[at]._claim(scope)) is None:
-                continue
-            quantity, claimed = map(scope.resolve, claim)
-            others = System(scope, [*(self.problem.constraints[k] for k in self._clash if k != at), defined(quantity)])
-            if quantity.sort != "number" or claimed.names or not others.find():
-                continue
-            given, stated = [value_of(value) for value, _ in islice(each_value(others, quantity), 2)], value_of(claimed)
-            if len(given) == 1:
-                gap = approximate_text(abs(given[0] - stated))
-                yield f"the others give {claim[0]} = {shown(given[0])}, not {approximate_text(stated)}: off by {gap}"
-            elif self.problem.measurements and (span := _range(others, quantity)) and stated not in span.closure:
-                ends = f"from {approximate_text(span.start)} to {approximate_text(span.end)}"
-                gap = approximate_text(min(abs(span.start - stated), abs(span.end - stated)))
-                yield f"the others put {claim[0]} {ends}, not at {approximate_text(stated)}: off by at least {gap}"
+                value, is_exact = value_of(world.value(term)), not system.reduce(term).names
+                yield f"{written} = {readable(value)}" if is_exact else f"{written} ≈ {approximate_text(value)}"
 
 
-def _range(system: System, term: Term) -> Any:
-    """The tightest interval around a number's values; a looser one, still proven, if that takes too long."""
-    if term.sort != "number" or is_opaque(term):
-        return None
-    try:
-        low, high = infimum(system, term), supremum(system, term)
-    except GaveUp:
-        ends = enclosure(system.reduce(term), system.ranges)
-        return ends and sympy.Interval(*(value_of(build.number(end)) for end in ends))
-    return sympy.Interval(value_of(low.value), value_of(high.value), not low.attained, not high.attained)
-
-
-def _world_text(world: dict[str, Any], both: Sequence[dict[str, Any]], limit: int = 6) -> str:
-    differing = [name for name in world if both[0][name] != both[1][name]]
-    text = ", ".join(f"{name} = {shown(world[name])}" for name in differing[:limit])
-    return f"{text}, ..." if len(differing) > limit else text
+def _value(answer: Answer) -> Any:
+    values = tuple(map(value_of, answer.values))
+    return values[0] if len(values) == 1 else values

@@ -5,21 +5,24 @@ from __future__ import annotations
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import mpmath
+import sympy
 
-from reasoner._deadline import GaveUp
+from reasoner._deadline import GaveUp, time_limit
 from reasoner._errors import FactError
 from reasoner._terms import Term, build
 from reasoner._terms.algebraic import algebraic
 from reasoner._terms.intervals import approximate, enclosure, settled
 from reasoner._terms.numbers import bit_size, simplest_between
+from reasoner._terms.symbolic import value_of
 from reasoner._terms.term import walk
 from reasoner.engines.smt import Session
-from reasoner.engines.system import System
+from reasoner.engines.system import System, is_opaque
 
 MAX_CORNER_VARIABLES = 6
+SECONDS_TO_TIGHTEN = 2.0
 BISECTIONS = 200
 _BISECTIONS_PER_GUESS = 25
 _MAX_GUESSED_DEGREE = 4
@@ -30,6 +33,22 @@ _mp.dps = 60
 class Extreme(NamedTuple):
     value: Term
     attained: bool
+
+
+def value_range(system: System, term: Term, *, roughly: bool = False) -> Any:
+    """A sympy interval proven to hold a number: the tightest, unless `roughly` or that takes too long. Else None."""
+    if term.sort != "number" or is_opaque(term):
+        return None
+    ends = enclosure(system.reduce(term), system.ranges)
+    rough = ends and sympy.Interval(*(value_of(build.number(end)) for end in ends))
+    if roughly:
+        return rough
+    try:
+        with time_limit(None if rough is None else SECONDS_TO_TIGHTEN):
+            low, high = infimum(system, term), supremum(system, term)
+    except GaveUp:
+        return rough
+    return sympy.Interval(value_of(low.value), value_of(high.value), not low.attained, not high.attained)
 
 
 def supremum(system: System, term: Term) -> Extreme:

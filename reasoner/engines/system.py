@@ -28,6 +28,10 @@ def is_opaque(term: Term) -> bool:
     return any(node.op in ("pi", "symbol") for node in walk(term))
 
 
+def _is_bound(constraint: Term) -> bool:
+    return constraint.op in ("le", "lt") and len(constraint.names) == 1
+
+
 def evaluated(term: Term, scope: Scope, *, canonical: bool = False) -> Term:
     """A term with no variables, reduced to constants, radicals and algebraic numbers."""
     term = settled(term)
@@ -158,7 +162,7 @@ class System:
         lows: dict[str, Fraction] = {}
         highs: dict[str, Fraction] = {}
         for constraint in self.rest:
-            if constraint.op in ("le", "lt") and len(constraint.names) == 1:
+            if _is_bound(constraint):
                 (name,), row = constraint.names, self._elimination.difference(*constraint.args)
                 if row and name in row:
                     end = -row.get(linear.CONSTANT, 0) / row[name]
@@ -197,8 +201,7 @@ class System:
                     return guess
         if self.ranges:
             # What the ranges decide holds only inside them, so their bounds stay.
-            bounds = [one for one in part if one.op in ("le", "lt") and len(one.names) == 1]
-            part = tuple(build.conjuncts([*bounds, *(settled(one, self.ranges) for one in part if one not in bounds)]))
+            part = tuple(build.conjuncts(one if _is_bound(one) else settled(one, self.ranges) for one in part))
             if build.FALSE in part:
                 return None
         session = Session(self.scope, part)

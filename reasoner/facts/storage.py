@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+import inspect
 import json
 import types
 import typing
@@ -35,8 +37,17 @@ _SCALARS: dict[Any, dict[str, Any]] = {
 
 @cache
 def _field_types(kind: Any) -> dict[str, Any]:
-    hints = typing.get_type_hints(kind)
-    return {field.name: hints.get(field.name, Any) for field in attrs.fields(kind) if field.init}
+    return {field.name: _annotation(kind, field.name) for field in attrs.fields(kind) if field.init}
+
+
+def _annotation(kind: type, name: str) -> Any:
+    """One field's type. Resolving the whole class's would trip over names imported only for type checkers."""
+    for owner in kind.__mro__:
+        if written := inspect.get_annotations(owner).get(name):
+            alone = type("Field", (), {"__annotations__": {name: written}, "__module__": owner.__module__})
+            with contextlib.suppress(NameError):
+                return typing.get_type_hints(alone)[name]
+    return Any
 
 
 def _plain(value: Any) -> Any:

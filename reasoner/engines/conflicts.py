@@ -1,0 +1,98 @@
+"""Why facts clash: a minimal set, the cheapest repair, and by how much they are off."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+
+from reasoner._answer_text import approximate_text, readable
+from reasoner._errors import FactError
+from reasoner._problem import Problem
+from reasoner._terms.guards import defined
+from reasoner._terms.symbolic import value_of
+from reasoner.engines import cores
+from reasoner.engines.extremes import value_range
+from reasoner.engines.solutions import each_value
+from reasoner.engines.system import System
+from reasoner.facts.base import Fact
+from reasoner.facts.queries import Query
+
+# Even a stated fact can be the wrong one.
+LEAST_DOUBT = 1e-6
+# Between facts that are trusted alike, blame the one about fewer unknowns (a clue before a rule), then the later one.
+_COST_PER_UNKNOWN = 1e-3
+_COST_PER_PLACE = 1e-9
+_COST_OF_NOT_ASKING = 1e3
+
+
+def with_declarations(
+    problem: Problem, needed: Sequence[int], declarers: Sequence[int], suffice: Callable[[Problem], bool]
+) -> list[int]:
+    """Add to the needed facts those declarations without which they would not suffice.
+
+    Domains and named objects are shared by all of a problem's constraints, so the only way to try
+    without a declaration is to pose the smaller problem afresh.
+    """
+
+    def test_beside(kept: Sequence[int]) -> cores.ClashTest:
+        def test(some: Sequence[int]) -> list[int] | None:
+            try:
+                return list(some) if suffice(Problem([problem.facts[at] for at in sorted({*kept, *some})])) else None
+            except FactError:
+                return None  # without that declaration the rest cannot even be read
+
+        return test
+
+    added = cores.minimal_clash(test_beside(needed), declarers)
+    if any(problem.constraints[at].names for at in added):
+        needed = cores.minimal_clash(test_beside(added), needed)
+    return sorted({*needed, *added})
+
+
+def clashing_constraints(problem: Problem) -> list[int]:
+    return cores.minimal_clash(cores.clash_test(problem.scope, problem.constraints), range(len(problem.facts)))
+
+
+def minimal_conflict(problem: Problem, clash: Sequence[int]) -> tuple[Fact, ...]:
+    all_declarers = sorted({at for some in problem.scope.declarers.values() for at in some})
+    declarers = problem.declarers_of(clash) if clash else all_declarers
+    found = with_declarations(problem, clash, declarers, lambda some: not System(some.scope, some.constraints).find())
+    return tuple(problem.facts[at] for at in found)
+
+
+def cheapest_repair(problem: Problem, clash: list[int]) -> tuple[Fact, ...]:
+    def cost(at: int) -> float:
+        fact = problem.facts[at]
+        if isinstance(fact, Query):
+            return _COST_OF_NOT_ASKING
+        tie_break = _COST_PER_UNKNOWN * (1 + len(problem.constraints[at].names)) - _COST_PER_PLACE * at
+        return tie_break - math.log(max(1 - fact.source.confidence, LEAST_DOUBT))
+
+    costs = list(map(cost, range(len(problem.facts))))
+    dropped = cores.cheapest_repair(cores.clash_test(problem.scope, problem.constraints), costs, clash)
+    return tuple(problem.facts[at] for at in dropped)
+
+
+def gaps(problem: Problem, clash: Sequence[int], suspects: Sequence[Fact]) -> Iterator[str]:
+    """For each clashing fact that gives a value, suspects first: what the other facts make of that quantity."""
+    scope, facts = problem.scope, problem.facts
+    for at in sorted(reversed(clash), key=lambda at: facts[at] not in suspects):
+        if len(clash) < 2 or (claim := facts[at]._claim(scope)) is None:
+            continue
+        quantity, claimed = map(scope.resolve, claim)
+        others = System(scope, [*(problem.constraints[other] for other in clash if other != at), defined(quantity)])
+        if quantity.sort != "number" or claimed.names or not others.find():
+            continue
+        given, stated = [value_of(value) for value, _ in islice(each_value(others, quantity), 2)], value_of(claimed)
+        if len(given) == 1:
+            gap = approximate_text(abs(given[0] - stated))
+            yield f"the others give {claim[0]} = {readable(given[0])}, not {readable(stated)}: off by {gap}"
+        elif problem.measurements:
+            span = value_range(others, quantity, roughly=True)
+            if span is None or stated in span.closure:
+                span = value_range(others, quantity)
+            if span is not None and stated not in span.closure:
+                ends = f"between {approximate_text(span.start, 4)} and {approximate_text(span.end, 4)}"
+                gap = approximate_text(min(abs(span.start - stated), abs(span.end - stated)), 3)
+                yield f"the others put {claim[0]} {ends}, not at {readable(stated)}: off by {gap} or more"

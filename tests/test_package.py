@@ -1,0 +1,60 @@
+"""The shape of the package: who imports whom, what importing costs, and what the wheel holds."""
+
+import ast
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+FOLDERS = {"reasoner": "reasoner", "perception": "reasoner/perception", "adapters": "reasoner/adapters"}
+
+
+def our_imports(folder):
+    for path in (ROOT / folder).rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.ImportFrom):
+                assert not node.level, f"{path}: imports are absolute"
+                names = [f"{node.module}.{alias.name}" for alias in node.names]
+            else:
+                names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
+            yield from ((path.relative_to(ROOT).as_posix(), name) for name in names if name.startswith("reasoner"))
+
+
+def test_the_core_looks_outward_only_to_offer_ask_and_the_command():
+    outward = ("reasoner.adapters", "reasoner.perception")
+    looking = {path for path, name in our_imports("reasoner") if name.startswith(outward)}
+    assert looking == {"reasoner/__init__.py", "reasoner/__main__.py"}
+
+
+def test_perception_knows_no_facts():
+    allowed = ("reasoner.perception", "reasoner._errors", "reasoner._deadline", "reasoner._jit")
+    assert [(path, name) for path, name in our_imports("perception") if not name.startswith(allowed)] == []
+
+
+def test_importing_and_solving_load_nothing_heavy(tmp_path):
+    code = "import reasoner, sys; reasoner.solve(['x^2 = 2']).explain(); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True, cwd=tmp_path)
+    assert {"numpy", "numba", "scipy", "skimage", "matplotlib", "PIL", "torch"}.isdisjoint(loaded.stdout.split())
+
+
+def test_the_wheel_has_every_module_and_weight_file(tmp_path):
+    pytest.importorskip("build")
+    source = tmp_path / "source"
+    for folder in FOLDERS:
+        shutil.copytree(ROOT / folder, source / folder, ignore=shutil.ignore_patterns("__pycache__", ".*"))
+    for name in ("pyproject.toml", "setup.py", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, source)
+    expected = {
+        f"{place}/{path.relative_to(source / folder).as_posix()}"
+        for folder, place in FOLDERS.items()
+        for path in (source / folder).rglob("*")
+        if path.is_file()
+    }
+    command = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path, source]
+    subprocess.run(command, check=True, capture_output=True, cwd=tmp_path)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        assert {name for name in wheel.namelist() if ".dist-info/" not in name} == expected
