@@ -50,9 +50,9 @@ def forward(
             total = 0.0
             for answer in range(answers):
                 total += ends[answer, lane]
-            totals[first + lane], scale = total, 1 / total
+            totals[first + lane] = total
             for answer in range(answers):
-                shares[first + lane, answer] = ends[answer, lane] * scale
+                shares[first + lane, answer] = ends[answer, lane] / total
     return shares, totals
 
 
