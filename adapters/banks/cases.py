@@ -17,7 +17,7 @@ from reasoner._errors import ReasonerError, quoted
 from reasoner._grading.responses import as_text
 from reasoner._terms.numbers import exact
 from reasoner.adapters.banks.choices import choices_in, with_choices
-from reasoner.adapters.banks.pictures import ImageCell, PictureFinder
+from reasoner.adapters.banks.pictures import NOTHING, ImageCell, PictureFinder
 from reasoner.adapters.banks.rows import Cases, SourceRow, rows_of
 from reasoner.adapters.files import PathLike
 from reasoner.adapters.tables import Wanted, find_columns, unguarded
@@ -158,7 +158,7 @@ def _as_id(cell: Any) -> str | int:
 
 
 def _tolerance(cell: Any) -> float | None:
-    if cell is None:
+    if cell is None or str(cell).lower() in NOTHING:
         return None
     try:
         if (tolerance := float(exact(cell.replace(",", ".") if isinstance(cell, str) else cell))) >= 0:

@@ -11,6 +11,7 @@ from typing import Any
 from reasoner._errors import ReasonerError, quoted
 from reasoner._grading import says_the_same
 from reasoner._grading.responses import as_text, pieces
+from reasoner.adapters.banks.pictures import NOTHING
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _LETTER = r"\(?([A-Za-z])[.):]\s*"
@@ -46,7 +47,7 @@ def _listed(text: str) -> Any:
         return [re.sub(r"""\\([\\'"])""", r"\1", item[1:-1]) for item in re.findall(_QUOTED, text)]
     lettered = r"[,;]?\s+(?=\(?[B-H][.):]\s)" if re.match(r"\(?A[.):]", text) else r"\n"
     splits = (pieces(text, separator) for separator in (r"\n", r"\|", lettered, ";", ","))
-    return next((split for split in splits if len(split) > 1), [] if text.lower() in ("none", "nan") else [text])
+    return next((split for split in splits if len(split) > 1), [] if text.lower() in NOTHING else [text])
 
 
 def with_choices(question: str, choices: tuple[str, ...]) -> str:

@@ -18,6 +18,8 @@ from reasoner.adapters.files import PathLike
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
+# How exports spell an empty cell.
+NOTHING = ("", "null", "none", "nan", "na", "n/a")
 # A data URI, or how PNG, JPEG and WebP files start in base64.
 _BASE64 = re.compile(r"data:[^,]{0,100};base64,|(?=iVBORw0KGgo|/9j/[\w+/]{60}|UklGR[\w+/]{60})")
 
@@ -87,7 +89,7 @@ class PictureFinder:
                 raise ImageError("the image's base64 text is damaged", "damaged_image") from None
         if re.match(r"[A-Za-z][A-Za-z0-9+]+://", text):
             raise ImageError(f"the image {quoted(text)} is an address: download it first", "missing_image")
-        if text.lower() in ("", "null", "none", "nan", "n/a"):
+        if text.lower() in NOTHING:
             return None
         path = self._found(text)
         return ImageCell(path, path, Path(path))

@@ -10,7 +10,7 @@ import sympy
 from reasoner._deadline import GaveUp, time_limit
 from reasoner._errors import FactError
 from reasoner._grading.formulas import Precision, Unreadable, written_number
-from reasoner._grading.responses import as_text, conclusion, final_answer, inside, pieces
+from reasoner._grading.responses import as_text, conclusion, final_answer, inside, pieces, trimmed
 from reasoner._grading.values import every, same
 from reasoner._grading.words import EMPTY_SET, claimed_verdict, labels_in, same_word
 from reasoner._result import Result, Status
@@ -75,6 +75,7 @@ def _parts(text: str, queries: tuple[Query, ...]) -> list[str]:
     splits = (pieces(text, separator) for separator in (r"[;\n]", r"[,;\n]", r"[,;\n]|\band\b"))
     if (parts := next((split for split in splits if len(split) == len(queries)), None)) is None:
         raise Unreadable
+    parts = list(map(trimmed, parts))
     labelled = {
         match[1]: match[2] for part in parts if (match := re.fullmatch(r"(\w+'*) ?(?:[=:≈] ?|(?=\())(.+)", part))
     }

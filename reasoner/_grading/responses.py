@@ -18,7 +18,12 @@ _TAGGED = re.compile(r"<answer>([^<]*(?:<(?!/?answer>)[^<]*)*)</answer>", re.IGN
 _JSON_FIELD = re.compile(r'"(?:final_)?answer"\s*:\s*', re.IGNORECASE)
 _ANNOUNCED = re.compile(r"(?:\banswers?\**(?: (?:is|are)\b\**:?|\s?[:=])|^####(?= *[-\d]))[\s*]*", re.I | re.M)
 _DOUBT = re.compile(r"\b(?:not|no|never|cannot|maybe|perhaps|either|if|unless|but|wrong|incorrect)\b|n['’]t\b", re.I)
-_VERB = re.compile(r"\b(?:is|are|equals|(?:would|will|must) be|we (?:get|have|find)|gives)\b:?", re.IGNORECASE)
+_CONFIDENCE = re.compile(r"[(,;]?\**\bconfidence(?: score)?\**(?: is| of|:| =)?\** ?[\d.]{1,9} ?%?\)?", re.IGNORECASE)
+_THEREFORE = re.compile(r"\n|(?<=[.!?]) (?=[A-Z])|\b(?i:so|thus|therefore|hence)\b,?|⇒|∴|=>|\\(?:implies|Rightarrow)")
+_REMARK = re.compile(r" \((?:[A-Za-z]{4}|to )[^()]*\)| is (?:the )?(?:correct|right)(?: answer| option| choice)?$")
+_VERB = re.compile(
+    r"\b(?:is|are|equals|(?:would|will|must) be|we (?:get|have|find)|gives|I (?:choose|pick))\b:?", re.IGNORECASE
+)
 _RESPELLINGS = tuple(
     (re.compile(pattern), plain)
     for pattern, plain in (
@@ -28,6 +33,8 @@ _RESPELLINGS = tuple(
         (r"\\[,;: ]|\\q?quad|[^\S\n]+", " "),
         (r"\\([{}%])|\{(,)\}", r"\1\2"),
         (r"[−–]", "-"),
+        (r"\\overline\{([A-Z']+)\}", r"\1"),
+        (r"^<([^<>]*,[^<>]*)>$", r"(\1)"),
         (r"\\approx|~", "≈"),
         (r"\\pm|\+/-", "±"),
         (r"\\infty|\b(?:[iI]nfinity|inf|oo)\b", "∞"),
@@ -48,7 +55,8 @@ def as_text(response: Any) -> str:
     if isinstance(response, str):
         return response
     if isinstance(response, list | tuple):
-        return f"({', '.join(map(as_text, response))})" if len(response) != 1 else as_text(response[0])
+        listed = ", ".join(map(as_text, response))
+        return listed if len(response) == 1 else f"[{listed}]" if isinstance(response, list) else f"({listed})"
     if isinstance(response, set | frozenset):
         return f"{{{', '.join(map(as_text, response))}}}"
     try:
@@ -66,7 +74,9 @@ def final_answer(response: str) -> str:
     text = response[-MAX_RESPONSE_LENGTH:].rpartition("</think>")[2]
     if tagged := _TAGGED.findall(text):
         text = tagged[-1]
+    text = _CONFIDENCE.sub("", text)
     text = _boxed(text) or _json_field(text) or _announced(text) or text
+    text = _boxed(text) or text
     if len(text) > MAX_ANSWER_LENGTH:
         text = text.rstrip().rpartition("\n")[2]
     if len(text) > MAX_ANSWER_LENGTH:
@@ -77,7 +87,7 @@ def final_answer(response: str) -> str:
 
 
 def trimmed(text: str) -> str:
-    text = re.sub(r" +", " ", text).strip().removesuffix(".").strip().strip("*").strip()
+    text = re.sub(r" +", " ", text).strip().removesuffix(".").rstrip(";,").strip().strip("*").strip()
     return text[1:-1] if len(text) > 2 and text[0] == text[-1] and text[0] in "\"'" else text
 
 
@@ -121,14 +131,13 @@ def conclusion(text: str) -> str | None:
     >>> conclusion("We add them. The distance is about 7.07 units"), conclusion("It is not 5")
     ('about 7.07 units', None)
     """
-    sentence = re.split(r"\n|(?<=[.!?]) (?=[A-Z])", text)[-1]
-    if _DOUBT.search(sentence):
+    *_, before, last = ["", "", *filter(str.strip, _THEREFORE.split(text))]
+    # A line under one that is only a value is a second answer, not a conclusion.
+    if _DOUBT.search(last) or re.search(r"\(or\b", last) or re.fullmatch(r"(?:[a-z] ?= ?)?[-\d./ ]+", before):
         return None
-    clauses = _VERB.split(sentence)
-    if len(clauses) > 2:
-        return None
-    said = re.sub(r"^(?:so|thus|therefore|hence)\b,?", "", clauses[-1].strip(), flags=re.IGNORECASE)
-    return trimmed(said) if trimmed(said) != text else None
+    clauses = _VERB.split(_REMARK.sub("", last))
+    said = trimmed(clauses[-1])
+    return said if len(clauses) <= 2 and said != text else None
 
 
 def pieces(text: str, separator: str = r"[,;\n]|\b(?:and|or)\b") -> list[str]:

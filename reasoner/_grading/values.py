@@ -19,7 +19,7 @@ from reasoner.facts.queries import Solutions
 MAX_MEMBERS = 200
 
 # `x =`, `p(2) =`, `x_1 =`, `the slope:`, `|AB| ≈`
-_NAMING = re.compile(r"(?:\|?[^\W\d][\w' {}]*\|?(?:\([^()]*\))?|\([a-z], ?[a-z]\))? ?[=≈:∈] ?")
+_NAMING = re.compile(r"(?:\|?(?:[^\W\d][\w'{}]* ){0,4}[^\W\d][\w'{}]*\|?(?:\([^()]*\))?|\([a-z], ?[a-z]\))? ?[=≈:∈] ?")
 _ALTERNATIVES = r"[;\n]|, |\b(?:and|or)\b"
 
 
@@ -57,6 +57,10 @@ def _unnamed(text: str) -> str:
 def _same_scalar(text: str, want: Any, precision: Precision) -> bool | None:
     text = inside(text, "{[") or text
     if len(offered := _expanded(pieces(text, _ALTERNATIVES))) > 1:
+        # Steps of working, or other quantities' values, are not rival answers.
+        names = {one.removesuffix(_unnamed(one)).strip(" =≈:") for one in offered}
+        if len(names - {""}) > 1 or any("=" in _unnamed(one) for one in offered):
+            raise Unreadable
         return every(_same_scalar(one, want, precision) for one in offered)
     if len(point := pieces(inside(_unnamed(text), "(") or "", ",")) == 2:
         # An intercept may be given as a point or as a number.
@@ -68,7 +72,7 @@ def _same_scalar(text: str, want: Any, precision: Precision) -> bool | None:
     try:
         judged = [same_number(link, want, precision) for link in links]
     except Unreadable:
-        if "x" not in text:
+        if "x" not in text or "=" in text:
             raise
         return same_function(text, want, precision)
     if len(set(judged)) == 1 or (judged[0] and "≈" in text):
@@ -98,6 +102,8 @@ def _same_tuple(text: str, want: tuple[Any, ...], precision: Precision) -> bool 
         return every(_same_tuple(part, want, precision) for part in parts)
     if len(parts) != len(want):
         numbers = [_unnamed(part) for part in parts]
+        if len(parts) == 1 and content is not None:
+            raise Unreadable
         if len(parts) == 1 and 0 in want and any(_same_scalar(numbers[0], one, precision) for one in want):
             return None
         for number in numbers:

@@ -32,10 +32,12 @@ _LABEL = r"[A-Z]\d?'*"
 
 
 def claimed_verdict(text: str) -> str | None:
-    """INCOMPLETE or CONFLICT, if the text says that and gives no number."""
+    """INCOMPLETE or CONFLICT, if the text says that and gives no value."""
     text = text.lower()
     said = [verdict for verdict, pattern in _VERDICTS.items() if pattern.search(text)]
-    if len(said) != 1 or re.search(r"\d|\b(?:not|no|or)\b|n['’]t\b", _VERDICTS[said[0]].sub("", text)):
+    if len(said) != 1 or re.search(
+        r"[=≈]|\bis -?\d|^-?\d|\b(?:not|no|or)\b|n['’]t\b", _VERDICTS[said[0]].sub("", text)
+    ):
         return None
     return said[0]
 
