@@ -1,4 +1,4 @@
-"""For scenes with few phrases: take each known phrase out of a question, and refuse it if anything that matters is left."""
+"""For scenes with few phrases: take the known ones out of a question, and refuse it if anything else matters."""
 
 from __future__ import annotations
 

@@ -34,11 +34,14 @@ _INSTRUCTIONS = re.compile(
             rf"{_START}(?:use|return|output) (?:only )?(?:a |valid )*JSON\b[^\n\d]*?{_END}",
             rf"(?:{_START}|,? and )(?:please )?(?:put|place|write|give|enclose|wrap|provide|return) (?:{_ANSWER}|it)"
             rf" (?:in|within|inside|as|using) (?:a )?(?:{_BOXED}|<answer>[ .]*</answer>(?: tags)?){_END}",
-            rf"{_START}(?:please |let'?s )?(?:think|reason|solve (?:it|this))(?: about it)? step[ -]by[ -]step(?:{_END}|(?=,? and))",
+            rf"{_START}(?:please |let'?s )?(?:think|reason|solve (?:it|this))(?: about it)?"
+            rf" step[ -]by[ -]step(?:{_END}|(?=,? and))",
             rf"{_START}(?:please )?(?:answer|respond|reply)(?: the question)?(?: with| using| in| as)? {_FORM}{_END}",
-            rf"{_START}(?:please )?(?:give|write|express|state|provide|report|return|leave) {_ANSWER} (?:as|in) {_FORM}{_END}",
+            rf"{_START}(?:please )?(?:give|write|express|state|provide|report|return|leave) {_ANSWER}"
+            rf" (?:as|in) {_FORM}{_END}",
             rf"{_START}(?:please )?(?:return|output) (?:only|just) {_FORM}{_END}",
-            rf"{_START}(?:please )?(?:show|explain|justify) (?:all )?your (?:work|working|reasoning|steps|answer){_END}",
+            rf"{_START}(?:please )?(?:show|explain|justify) (?:all )?your"
+            rf" (?:work|working|reasoning|steps|answer){_END}",
             r"^\s*(?:question|problem|q)\s*\d*\s*:",
             r"\banswer\s*:\s*\Z",
         )
@@ -50,10 +53,12 @@ _PLACES = {
     "square unit": 0, "ten": -1, "hundred": -2, "thousand": -3,
 }  # fmt: skip
 _ROUNDING = re.compile(
-    rf"(?:\b(?:(?:round(?:ed|ing)?|give|express|write|state|approximate)(?: (?:off|it|this|{_ANSWER}))*|correct|accurate) )?"
+    rf"(?:\b(?:(?:round(?:ed|ing)?|give|express|write|state|approximate)"
+    rf"(?: (?:off|it|this|{_ANSWER}))*|correct|accurate) )?"
     rf"\b(?:(?:to|with) (?:exactly )?(?P<count>\d{{1,2}}|{NUMBER_WORDS})[ -]?"
     r"(?:decimal (?:places?|digits?)|decimals?\b|d\.p\.|dp\b|(?:places?|digits?) after the decimal(?: point)?)"
-    rf"|to (?:the )?nearest (?P<place>{'|'.join(_PLACES)})s?\b(?: place)?)(?:,? (?:if|when|where) (?:necessary|needed))?",
+    rf"|to (?:the )?nearest (?P<place>{'|'.join(_PLACES)})s?\b(?: place)?)"
+    r"(?:,? (?:if|when|where) (?:necessary|needed))?",
     re.IGNORECASE,
 )
 

@@ -40,6 +40,7 @@ _ATOM = re.compile(
     |(?P<mark>\^\s*\{?\\circ\}?|\\(?:to|rightarrow|mapsto)\b|->|\\\{|\\\}|\|\||(?<=[\w)])['’]s\b)
     |\\(?:overline|overrightarrow|overleftrightarrow|vec|bar|text|mathrm|textbf|mathbf)\s*\{\s*(?P<wrapped>[A-Za-z' ]+)\}
     |\\(?P<named>triangle|Delta|angle|parallel|perp|ell)\b
+    |<(?P<angled>\s*[-−]?\d+\s*,\s*[-−]?\d+\s*)>
     |(?P<ordinal>\d{1,2}(?:st|nd|rd|th)\b)
     |(?P<number>\d{1,3}(?:,\d{3})+(?![\d)])(?=\s+[a-z]|[.?]|$)|\d+(?:\.\d+)?|(?<![\w)])\.\d+|[½⅓⅔¼¾π])
     |(?P<operator><=|>=|!=|\*\*|[-+*/^=<>−–—‐‑×·⋅∙÷⁄≤≥≠⩽⩾]|\\(?:cdot|times|div|[lg]eq?|neq?|[lg]t)(?![a-z]))
@@ -97,6 +98,8 @@ def _atoms(text: str) -> Iterator[_Atom]:
         piece = match[kind].strip(" ")
         if kind == "dollar":
             in_math = not in_math
+        elif kind == "angled":
+            yield _Atom("number", f"({piece})", *match.span(), in_math)
         elif kind == "named":
             yield _Atom("letters" if piece == "ell" else "word", _NAMED.get(piece, piece), *match.span(), in_math)
         elif kind == "wrapped" and not labels_in(piece):
@@ -207,7 +210,7 @@ def _formula(question: Question, atoms: list[_Atom]) -> Token:
         )
         if atom.kind in ("label", "letters"):
             piece = plain_label(piece).replace("ℓ", "l")
-        piece = piece.replace(",", "") if atom.kind == "number" else piece
+        piece = piece.replace(",", "") if piece[0].isdigit() else piece
         pieces.append(piece if before.end >= atom.start else f" {piece}")
     text = "".join(pieces)
     try:

@@ -42,7 +42,8 @@ class Context:
         self.curves: list[Curve] = []
         # What "it" and "that distance" would mean now.
         self.topic: Curve | None = None
-        self.last_point: Term | None = None
+        self._last_point: Term | None = None
+        self.latest: Term | Curve | None = None
         self.last_quantity: Term | None = None
         # Every lettered point that is mentioned; those that the words themselves fix or bring in; those given outright.
         self.labels: dict[str, Span] = {}
@@ -54,6 +55,7 @@ class Context:
         self.doubts: list[ReasonerError] = []
         self.asking = False
         self.notes: dict[Any, Any] = {}
+        self._values: dict[int, tuple[Phrase, Any]] = {}
         self._waiting: list[Callable[[], object]] = []
         self._words = {token.word for token in parse.tokens}
         self._taken = {name for token in parse.tokens if token.term for name in token.term.names} | self._words
@@ -129,14 +131,38 @@ class Context:
     def add(self, curve: _C) -> _C:
         if curve not in self.curves:
             self.curves.append(curve)
-        self.topic = curve
+        self.topic = self.latest = curve
         return curve
+
+    @property
+    def last_point(self) -> Term | None:
+        return self._last_point
+
+    @last_point.setter
+    def last_point(self, point: Term | None) -> None:
+        self._last_point = self.latest = point
+
+    def curve_ahead(self) -> Curve | None:
+        """In "the slope and the intercept of this line", the line that the slope is of as well."""
+        end, tokens = self.span[1], self.parse.tokens
+        waiting = [
+            clause for clause in self.parse.clauses if self.parse.span(clause)[0] < end < self.parse.span(clause)[1]
+        ]
+        if not self.asking or next((token.word for token in tokens if token.span[0] >= end), "") not in (",", "and"):
+            return None
+        while waiting:
+            phrase = waiting.pop(0)
+            if phrase.category == "curve" and self.parse.span(phrase)[0] > end:
+                curve: Curve = self.value(phrase)
+                return curve
+            waiting += [part for _, part in phrase.parts]
+        return None
 
     def subject(self, curve: Curve | None = None) -> Curve:
         """That curve, or else the one that is being talked about."""
         from reasoner.adapters.plane.phrases.referents import subject
 
-        return curve or subject(self)
+        return curve or self.curve_ahead() or subject(self)
 
     def point(self, label: str) -> Term:
         self.labels.setdefault(label, self.span)
@@ -162,9 +188,14 @@ class Context:
         """Run a phrase's rules, innermost first."""
         if phrase.rule is None:
             return phrase.value
-        with self.at(self.parse.span(phrase)):
-            value = phrase.rule.action(self, **{name: self.value(part) for name, part in phrase.parts})
-            return self._with_its_words(value) if isinstance(value, FunctionType) else value
+        if id(phrase) not in self._values:
+            with self.at(self.parse.span(phrase)):
+                value = phrase.rule.action(self, **{name: self.value(part) for name, part in phrase.parts})
+                self._values[id(phrase)] = (
+                    phrase,
+                    self._with_its_words(value) if isinstance(value, FunctionType) else value,
+                )
+        return self._values[id(phrase)][1]
 
     def _with_its_words(self, callback: Callable[..., Any]) -> Callable[..., Any]:
         span = self.span

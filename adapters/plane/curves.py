@@ -42,6 +42,11 @@ class Curve:
     def name(self) -> str:
         return str(self.term.atom) if self.term.op == "name" else str(self.term)
 
+    @property
+    def is_curved(self) -> bool:
+        """Whether it is a function that "the line" cannot mean."""
+        return False
+
     def contains(self, point: Term) -> Term:
         if self.kind == "function":
             return build.eq(call(self.name, x_of(point)), y_of(point))

@@ -13,6 +13,7 @@ from reasoner._terms import Term
 from reasoner._terms.term import walk
 from reasoner.adapters.english.question import Question
 from reasoner.adapters.plane.context import Context
+from reasoner.adapters.plane.function_facts import settle_functions
 from reasoner.adapters.plane.phrases import GRAMMAR, choices, moves
 from reasoner.facts import Fact, Point, Query, Value
 
@@ -33,6 +34,7 @@ def facts_of(question: Question, picture: Picture | None) -> list[Fact]:
             if clause.category == ("request" if context.asking else "statement"):
                 context.value(clause)
     context.catch_up()
+    settle_functions(context)
     if not context.queries:
         raise context.error("nothing is asked in", "no_query")
     moves.finish(context)

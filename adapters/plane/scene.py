@@ -42,9 +42,9 @@ class Plane(Scene):
         return facts_of(question, picture)
 
     def generate(self, seed: int, verdict: Status = Status.UNIQUE) -> Example:
-        from reasoner.adapters.plane import point_problems
+        from reasoner.adapters.plane import problems
 
-        return point_problems.generate(seed, verdict)
+        return problems.generate(seed, verdict)
 
 
 SCENE = Plane()

@@ -18,7 +18,7 @@ from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.curves import Curve, line_of, x_of, y_of
 from reasoner.adapters.plane.phrases.base import GRAMMAR, define, itself, meanings, rule, rules
 from reasoner.adapters.plane.phrases.lines import Trait
-from reasoner.adapters.plane.phrases.points import Predicate
+from reasoner.adapters.plane.phrases.points import Predicate, such_a_point
 from reasoner.adapters.plane.phrases.referents import the_points, written_curve
 from reasoner.facts import Choose, Option, Query, Solutions, Value
 
@@ -63,7 +63,7 @@ def printed_options(question: Question) -> tuple[Question, list[Printed]]:
 
 def _read_option(context: Context, option: Printed, category: str) -> object:
     start, end = option.span
-    text = " " * start + context.question.text[start:end].rstrip(" .,;\n")
+    text = " " * start + context.question.original[start:end].rstrip(" .,;\n")
     parse = GRAMMAR.parse(attrs.evolve(context.question, text=text), [category])
     if len(parse.clauses) != 1:
         raise context.question.error("cannot understand the option", option.span)
@@ -88,7 +88,7 @@ rules("printed_value", ("{quantity}", itself), ("{point}", itself), ("{setting}"
 
 def _matches(context: Context, query: Value, option: Printed) -> Term:
     asked = query.quantity
-    said = " ".join(context.question.text[slice(*option.span)].lower().strip(" .,;\n").split())
+    said = " ".join(context.question.original[slice(*option.span)].lower().strip(" .,;\n").split())
     said = re.sub(r"^(?:the|an?|quadrant) | (?:triangle|lines?)$", "", said) if said != "same line" else said
     for word in _WORD_ANSWERS.get(asked.atom if asked.op == "call" else "", ()):
         if said in (word.lower(), word.split()[0]):
@@ -155,7 +155,7 @@ def among_printed(context: Context, queries: list[Query]) -> list[Query]:
 
 
 def _names_choice(context: Context, group: str, option: Printed) -> Term:
-    label = " and ".join(sorted(re.findall(r"\b[A-Z]\b'*", context.question.text[slice(*option.span)])))
+    label = " and ".join(sorted(re.findall(r"\b[A-Z]\b'*", context.question.original[slice(*option.span)])))
     if not any(isinstance(fact, Option) and (fact.group, fact.label) == (group, label) for fact in context.facts):
         raise context.error("cannot understand the option")
     return build.eq(build.name(group), build.word(label))
@@ -189,8 +189,12 @@ def _which_point(context: Context, predicate: Predicate, points: list[Term] | No
     if context.printed and points is None:
         _offer(context, lambda option: predicate(_read_option(context, option, "point")))  # type: ignore[arg-type]
         context.ask(Choose())
+    elif points := points or _candidates(context, context.span):
+        _choose_among(context, points, predicate)
+    elif context.picture is None:
+        context.ask(such_a_point(context, predicate))
     else:
-        _choose_among(context, points or _candidates(context, context.span), predicate)
+        raise context.error("there are no lettered points to choose from, for", "missing_object")
 
 
 def _which_is(context: Context, point: Term, points: list[Term] | None = None) -> None:
@@ -202,7 +206,8 @@ def _which_is(context: Context, point: Term, points: list[Term] | None = None) -
 
 
 define(
-    "candidate", "(lettered|candidate|labeled|image|answer)+ [point|dot|marker|option|label|letter]|letter|label|option"
+    "candidate",
+    "(lettered|candidate|labeled)+ [image|section|answer] [point|dot|marker|option|label|letter]|letter|label|option",
 )
 define("one", "[one] [of] (<candidate>|point|dot|marker|[lettered|candidate|labeled] (points|candidates))")
 define("pick", "choose|select|pick")

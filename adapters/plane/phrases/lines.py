@@ -109,6 +109,13 @@ rules(
     "statement",
     ("[a|an|another] {noun} {properties}", _introduce, -0.5),
     ("{curve} {properties}", _describe, 1),
+    (
+        "[<point>] {pair} {properties}",
+        lambda context, pair, properties: _describe(
+            context, None, (False, [_through(context, [pair]), *properties[1]])
+        ),
+        1,
+    ),
     ("{properties}", _describe, 2),
     ("<picture> <shows> [graph of] {noun} [{properties}]", _shown, -1),
     ("(<picture> <shows>|consider|given|draw|graph|sketch) {curve+}", None, 1),
@@ -136,6 +143,18 @@ def noun_for(kind: str) -> Callable[[Context], Noun]:
     return lambda context: lambda fresh: described(context, kind) if fresh else referent(context, kind)
 
 
+def _line_beside(context: Context, test: str) -> Noun:
+    """ "A parallel line", to the one that was spoken of."""
+
+    def noun(fresh: bool) -> Curve:
+        other = line_of(context, referent(context, "line"))
+        curve = new_curve(context, "line")
+        context.state(call(test, curve.term, other))
+        return curve
+
+    return noun
+
+
 def _level_line(context: Context, test: str) -> Noun:
     def noun(fresh: bool) -> Curve:
         curve: Curve = noun_for("line")(context)(fresh)
@@ -150,6 +169,8 @@ rules(
     ("[secant] line", noun_for("line")),
     ("line ({name:letter}|{name:label}|{name:count})|line {name:count} ':'", _line_named),
     ("{name:ordinal} line", _line_named),
+    ("parallel line", lambda context: _line_beside(context, "parallel")),
+    ("perpendicular line", lambda context: _line_beside(context, "perpendicular")),
     ("vertical line", lambda context: _level_line(context, "vertical")),
     ("horizontal line", lambda context: _level_line(context, "horizontal")),
 )
@@ -424,6 +445,8 @@ rules(
     ("[<form>] [of] <formula> [in <form>] [(of|for|that (represents|describes|models)) {curve}]", _ask_equation),
     ("<form> (of|for) {curve}", _ask_equation),
     ("{curve}", _ask_equation, 3),
+    ("linear equation [{properties}]", lambda context, **said: _ask_equation(context, _describe(context, described(context, "line"), **said) if said else referent(context, "line"))),
+    ("{measure} of (each|both) lines?", lambda context, measure: [ask_for(context, measure(one)) for one in referents(context, "line")]),
     ("[all] [{skip:axis} coordinates of] {axis} intercepts <of>",
      lambda context, axis, curve=None, skip=None: _all_intercepts(context, axis, curve)),
     ("[all] [({axis} (coordinates|values)|<where>) of] [all] ((points of intersection|intersection points|intersections|common points)"

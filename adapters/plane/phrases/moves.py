@@ -92,7 +92,12 @@ rules(
      lambda _, pair, **others: Move("rule", {"rule": pair})),
 )  # fmt: skip
 rules("moves", ("{move} [<then> {moves}]", lambda _, move, moves=(): [move, *moves]))
-rules("thing", ("{point}", itself), ("{curve}", itself, 0.5))
+rules(
+    "thing",
+    ("it", lambda context: context.latest or _the_moved_point(context)),
+    ("{point}", itself),
+    ("{curve}", itself, 0.5),
+)
 rules("thing", ("image|result|resulting point|new point", lambda context: _last_image(context), 1))
 
 

@@ -339,7 +339,7 @@ rules(
 
 
 @rule("point", "<point> [<that>] {predicate}", cost=1.5)
-def _such_a_point(context: Context, predicate: Predicate) -> Term:
+def such_a_point(context: Context, predicate: Predicate) -> Term:
     point = context.unknown_point()
     context.state(predicate(point))
     return point

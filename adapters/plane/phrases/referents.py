@@ -85,7 +85,7 @@ def _drawn(context: Context, kind: str | None) -> list[Curve]:
 
 def _in_text(context: Context, kind: str) -> list[Curve]:
     exact = [curve for curve in context.curves if curve.kind == kind]
-    return exact or [curve for curve in context.curves if curve.kind in _ALSO.get(kind, ())]
+    return exact or [curve for curve in context.curves if curve.kind in _ALSO.get(kind, ()) and not curve.is_curved]
 
 
 def referent(context: Context, kind: str) -> Curve:
@@ -134,7 +134,7 @@ def subject(context: Context) -> Curve:
     if called := context.called:
         return functions.new_function(context, next(iter(called)))
     is_curved = context.mentions("polynomial", "quadratic", "cubic", "parabola", "function", "degree")
-    for kind, *signs in (("circle", "radius"), ("ellipse",), ("segment",), ("line", "slope", "gradient")):
+    for kind, *signs in (("circle", "radius"), ("ellipse",), ("segment",), ("line", "slope", "gradient", "linear")):
         if context.mentions(kind, *signs) and not is_curved:
             return referent(context, kind)
     if context.mentions("area", "perimeter"):

@@ -166,7 +166,7 @@ def _fourth(context: Context, curve: Curve | None = None) -> Term:
     return missing[0]
 
 
-define("fourth", "(fourth|4th|missing|remaining|last|other) (vertex|corner|point)")
+define("fourth", "(fourth|4th|missing|remaining|last|other) (vertex|corner|point)|fourth [one]")
 rules(
     "predicate",
     ("[would|will|can] (<make>|complete) {form} [[together] with {points}]", _completes),
@@ -225,7 +225,7 @@ def _classify(context: Context, curve: Curve | None = None, points: list[Term] |
 
 
 define("kind", "[most] [specific|precise|best] (kind|type|sort|name|classification)")
-rules("kinds", ("{any_form} [or] ({any_form}|{kinds}|neither|none of these)", None))
+rules("kinds", ("{any_form} (or|',') ({any_form}|{kinds}|neither|none of these)", None))
 rules(
     "request",
     ("classify {curve} [by (sides|angles|sides and angles)] [as {kinds}]", _classify),
