@@ -27,7 +27,7 @@ _SPELLINGS = {
 }  # fmt: skip
 _FUNCTIONS = frozenset({"sqrt", "cbrt", "abs", "pi"})
 _SHORT_WORDS = frozenset(
-    """an as be do if in is it no of on or so to up we all and any are but can for has how its let mid new non not
+    """an as at be do if in is it no of on or so to up we all and any are but can for has how its let mid new non not
     off one out per pre say set six sum ten the top two use was why yes you""".split()  # noqa: SIM905
 )
 _AFTER_A_NAME = frozenset(

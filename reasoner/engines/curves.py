@@ -23,6 +23,7 @@ MAX_STRAY_SHARE = 0.06
 _MAX_SAMPLES = 240
 # The direction at a sample is taken from neighbours this share of the stroke away.
 _DIRECTION_REACH = 0.012
+_LEAP = 3
 _LEAST_WEIGHT = 0.005
 _REWEIGHTINGS = 3
 # Samples lose half their weight at this many times the median distance.
@@ -67,7 +68,12 @@ class Samples:
         self.t: Floats = (self.x - self.middle) / self.half_width
         self.allowance = min(tolerance[0] / precision[0], tolerance[1] / precision[1])
         reach, at = max(round(len(given) * _DIRECTION_REACH), 1), np.arange(len(given))
-        across, up = ((given[np.minimum(at + reach, at[-1])] - given[np.maximum(at - reach, 0)]) / precision).T
+        ahead, behind = ((given[np.clip(at + step, 0, at[-1])] - given) / precision for step in (reach, -reach))
+        forward, backward = np.hypot(*ahead.T)[:, None], np.hypot(*behind.T)[:, None]
+        # A leap to another piece of the curve says nothing of the direction here.
+        ahead *= (forward <= _LEAP * backward) | (backward == 0)
+        behind *= (backward <= _LEAP * forward) | (forward == 0)
+        across, up = (ahead - behind).T
         # A difference in height, times this, is a distance across the stroke.
         level = np.abs(across) / np.maximum(np.hypot(across, up), np.finfo(float).tiny)
         self.weights: Floats = np.maximum(level, _LEAST_WEIGHT) / precision[1]

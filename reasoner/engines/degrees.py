@@ -34,20 +34,36 @@ def decide_degrees(problem: Problem) -> Result:
     strokes = [fact for fact in facts if isinstance(fact, Stroke)]
     told = [fact for fact in facts if isinstance(fact, Polynomial)]
     bounded = {fact.name for fact in told if isinstance(fact.degree, int) or fact.formula}
-    least = {fact.name: fact for fact in told if fact.degree == "least"}
-    misdrawn = []
+    wanted = (fact for fact in told if problem.assume or fact.source.kind != "assumed")
+    least = {fact.name: fact for fact in wanted if fact.degree == "least"}
+    stated = _statements(facts)
+    misdrawn, drawn = [], {}
     for stroke in strokes:
         if stroke.name in bounded:
-            misdrawn += _check_stated_degree(stroke, len(row_of(_statements(facts).scope, stroke.name)) - 1)
+            misdrawn += _check_stated_degree(stroke, len(row_of(stated.scope, stroke.name)) - 1)
         elif problem.assume or stroke.name in least:
-            facts += _from_stroke(facts, stroke, least.get(stroke.name))
-            bounded.add(stroke.name)
-    for name in sorted(least.keys() - bounded):
-        facts += _from_facts(facts, least[name])
-    result = decide(Problem(facts, timeout=problem.timeout, assume=problem.assume, seed=problem.seed))
+            drawn[stroke.name] = stroke, drawn_degree(stroke)
+
+    def decided(degrees: list[Fact]) -> Result:
+        settled = facts + degrees
+        for name in sorted(least.keys() - bounded - drawn.keys()):
+            settled += _from_facts(settled, least[name])
+        return decide(Problem(settled, timeout=problem.timeout, assume=problem.assume, seed=problem.seed))
+
+    result = decided([_assumed(stroke, degree) for stroke, degree in drawn.values()])
+    if result.status is Status.CONFLICT and drawn:
+        degrees: list[Fact] = []
+        for stroke, degree in drawn.values():
+            degrees += _reconsidered(facts + degrees, stroke, degree, least.get(stroke.name))
+        result = decided(degrees)
     if misdrawn and result.status is not Status.CONFLICT:
         raise GaveUp(misdrawn[0])
     return result
+
+
+def _assumed(stroke: Stroke, degree: int) -> Polynomial:
+    source = attrs.evolve(stroke.source, kind="assumed", text="the least that fits the curve", path=())
+    return Polynomial(stroke.name, degree, source=source)
 
 
 def _statements(facts: Sequence[Fact], *more: Fact) -> Problem:
@@ -71,19 +87,15 @@ def _from_facts(facts: Sequence[Fact], least: Polynomial) -> list[Fact]:
     return _first_possible(facts, degrees) or degrees[-1:]  # type: ignore[return-value]
 
 
-def _from_stroke(facts: Sequence[Fact], stroke: Stroke, least: Polynomial | None) -> list[Fact]:
-    drawn = drawn_degree(stroke)
-    source = attrs.evolve(stroke.source, kind="assumed", text="the least that fits the curve", path=())
-    degrees = [Polynomial(stroke.name, degree, source=source) for degree in stroke._samples.degrees[drawn:]]
-    if found := _first_possible(facts, degrees[:1]):
-        return found
+def _reconsidered(facts: Sequence[Fact], stroke: Stroke, drawn: int, least: Polynomial | None) -> list[Fact]:
+    """An assumed degree must not be what makes a CONFLICT."""
+    degrees = [_assumed(stroke, degree) for degree in stroke._samples.degrees[drawn:]]
     if not _is_possible(facts):
         return [attrs.evolve(least, degree=drawn)] if least else []
     # Stated roots may be too close together, or too far away, for the drawing to show them.
-    others = [fact for fact in facts if fact is not stroke]
-    if not _is_possible(others, degrees[0]):
-        if (found := _first_possible(others, degrees[1:])) and _is_possible(facts, *found):
-            return found
+    found = _first_possible([fact for fact in facts if fact is not stroke], degrees)
+    if found and _is_possible(facts, *found):
+        return found
     if least:
         return [attrs.evolve(least, degree=drawn)]
     raise GaveUp(f"the curve looks to be of degree {drawn}, at which the other facts about {stroke.name} do not hold")

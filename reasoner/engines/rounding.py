@@ -11,6 +11,7 @@ import heapq
 import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 import attrs
@@ -20,7 +21,7 @@ from reasoner._deadline import check_time
 from reasoner._terms import Term, build
 from reasoner._terms.intervals import approximate
 from reasoner.engines.curves import Floats
-from reasoner.engines.simplicity import coefficients_near, spacings
+from reasoner.engines.simplicity import coefficients_near, coordinates_near, lattices_in
 from reasoner.engines.system import System
 from reasoner.facts.base import Fact
 from reasoner.facts.polynomials import Roots, row_of
@@ -40,7 +41,8 @@ _INDEPENDENT_SAMPLES = 3
 _ERROR_PER_PRECISION = 0.4
 _ERROR_PER_MISFIT = 1.5
 _TAIL_FREEDOM = 6
-_MAX_ERRORS_OFF = 5.0
+# How many errors away a simple value may be.
+_REACH = 4.0
 _MAX_MULTIPLICITY = 5
 # How much each kind of feature tends to be simple, beside a root.
 _TURN_ODDS, _INTERCEPT_ODDS, _DOT_ODDS, _ALL_HEIGHTS_ODDS, _LOWER_COEFFICIENT_ODDS = 0.3, 1.0, 3.0, 1.2, 0.15
@@ -53,9 +55,9 @@ class Move(NamedTuple):
     """At `x`, the derivatives of these orders are `value`. Each has the width of `simplicity`."""
 
     feature: Feature
-    x: Fraction
+    x: float
     orders: tuple[int, ...]
-    value: Fraction
+    value: float
     widths: tuple[float, ...]
 
 
@@ -79,14 +81,15 @@ class Rounding:
             max(float(np.ptp(values)), _LEAST_VIEW_IN_PRECISIONS * precision)
             for values, precision in zip((samples.x, samples.y), samples.precision, strict=True)
         ]
-        self._rows: dict[tuple[Fraction, int], Floats] = {}
+        self._lattices = [lattices_in(extent) for extent in self._extents]
+        self._sizes: dict[tuple[float, int], float] = {}
+        self._rows: dict[tuple[float, int], Floats] = {}
         self._start = self._belief(*self._space(stated))
-        self._noise = self._start.spread
 
-    def _row(self, x: Fraction, order: int) -> Floats:
+    def _row(self, x: float, order: int) -> Floats:
         """The derivative of this order at x, as a function of the coefficients in t."""
         if (x, order) not in self._rows:
-            t, powers = (float(x) - self._samples.middle) / self._samples.half_width, range(self._degree + 1)
+            t, powers = (x - self._samples.middle) / self._samples.half_width, range(self._degree + 1)
             parts = [math.perm(power, order) * t ** max(power - order, 0) for power in powers]
             self._rows[x, order] = np.array(parts) / self._samples.half_width**order
         return self._rows[x, order]
@@ -125,27 +128,30 @@ class Rounding:
         # With no scale, one direction is the size of the curve, which no move can settle.
         return Belief(0.0, mean, inverse * error, basis.shape[1] - (not self._scaled))
 
-    def _estimate(self, belief: Belief, x: Fraction, order: int) -> tuple[float, float, float]:
+    def _estimate(self, belief: Belief, x: float, order: int) -> tuple[float, float, float]:
         """A derivative's value, its error, and the size below which either is only rounding."""
         row = self._row(x, order)
-        along, at_first = row @ belief.spread, row @ self._noise
-        tiny = _SETTLED * max(math.sqrt(at_first @ at_first), _SETTLED * float(np.abs(row) @ np.abs(belief.mean)))
-        return float(row @ belief.mean), math.sqrt(along @ along), tiny
+        if (x, order) not in self._sizes:
+            at_first, size = row @ self._start.spread, float(np.abs(row) @ np.abs(self._start.mean))
+            self._sizes[x, order] = _SETTLED * max(math.sqrt(at_first @ at_first), _SETTLED * size)
+        return float(row @ belief.mean), math.hypot(*(row @ belief.spread).tolist()), self._sizes[x, order]
 
     def _after(self, belief: Belief, move: Move) -> Belief | None:
         moved = belief
         for order, width in zip(move.orders, move.widths, strict=True):
             value, error, tiny = self._estimate(moved, move.x, order)
-            gap = float(move.value) - value
+            gap = move.value - value
             if error <= tiny and abs(gap) <= tiny / math.sqrt(_SETTLED):
                 continue
-            if error <= tiny or abs(gap) > _MAX_ERRORS_OFF * error or not moved.freedom or width <= 0:
+            if error <= tiny or abs(gap) > _REACH * error or not moved.freedom or width <= 0:
+                return None
+            gain = moved.gain + _gain(gap, error, width)
+            if len(move.orders) == 1 and gain - belief.gain <= _LEAST_GAIN:
                 return None
             along = self._row(move.x, order) @ moved.spread / error
             shift = moved.spread @ along
-            gain = moved.gain + _gain(gap, error, width)
             moved = Belief(
-                gain, moved.mean + shift * gap / error, moved.spread - np.outer(shift, along), moved.freedom - 1
+                gain, moved.mean + shift * gap / error, moved.spread - shift[:, None] * along, moved.freedom - 1
             )
         return None if moved is belief else moved._replace(moves=(*belief.moves, move))
 
@@ -165,7 +171,7 @@ class Rounding:
             for belief in beam:
                 for move in self._moves(belief) if belief.freedom else ():
                     if (moved := self._after(belief, move)) and moved.gain - belief.gain > _LEAST_GAIN:
-                        key = (moved.freedom, *(moved.mean / unit).round())
+                        key = (moved.freedom, *(moved.mean / unit).round().tolist())
                         if key not in seen or moved.gain > seen[key].gain + _SETTLED:
                             seen[key] = fresh[key] = moved
             beam = heapq.nlargest(_BEAM, (one for one in fresh.values() if one.freedom), key=lambda one: one.gain)
@@ -182,21 +188,22 @@ class Rounding:
                 if order == 1:
                     turns.append(x)
                     odds = 1 if self._degree == 2 else _TURN_ODDS
-                    yield Move("turn", x, (1,), Fraction(0), (odds * width,))
+                    yield Move("turn", x, (1,), 0.0, (odds * width,))
         if self._scaled:
             yield from self._heights(belief, turns)
             yield from self._coefficients(belief)
 
-    def _simple_zeros(self, belief: Belief, order: int) -> Iterator[tuple[Fraction, float]]:
+    def _simple_zeros(self, belief: Belief, order: int) -> Iterator[tuple[float, float]]:
         """The simple places near which a derivative is zero, each with its width in that derivative's values."""
         samples = self._samples
-        slope = np.polyder(belief.mean[::-1], order)
+        slope = [math.perm(power, order) * part for power, part in enumerate(belief.mean.tolist())][order:]
         margin = samples.tolerance[0] / samples.half_width
-        for t in {round(root.real, 9) for root in np.roots(slope) if abs(root.real) < 1 + margin}:
-            for x, width in _near(samples.middle + t * samples.half_width, self._extents[0], samples.tolerance[0]):
+        for t in {root.real for root in _roots(slope) if abs(root.real) < 1 + margin}:
+            place = samples.middle + t * samples.half_width
+            for x, width in coordinates_near(place, self._lattices[0], samples.tolerance[0]):
                 yield x, width * abs(float(self._row(x, order + 1) @ belief.mean))
 
-    def _root(self, belief: Belief, x: Fraction, multiplicity: int, width: float) -> Iterator[Move]:
+    def _root(self, belief: Belief, x: float, multiplicity: int, width: float) -> Iterator[Move]:
         if abs(self._row(x, 0) @ belief.mean) <= self._samples.tolerance[1] or multiplicity == 1:
             # The sizes that the lower derivatives would have if they were not zero by design.
             sizes = [
@@ -206,35 +213,41 @@ class Rounding:
                 * _EXTRA_MULTIPLICITY_ODDS
                 for order in range(multiplicity - 1)
             ]
-            yield Move("root", x, tuple(range(multiplicity)), Fraction(0), (*sizes, width))
+            yield Move("root", x, tuple(range(multiplicity)), 0.0, (*sizes, width))
 
-    def _heights(self, belief: Belief, turns: list[Fraction]) -> Iterator[Move]:
-        samples, unit = self._samples, spacings(self._extents[0])[0][0]
-        first, last = math.ceil(samples.x.min() / unit), math.floor(samples.x.max() / unit)
-        places = {unit * at: _ALL_HEIGHTS_ODDS / (last - first + 1) for at in range(first, last + 1)}
-        places.update({x: 1.0 for x in turns if self._holds(Move("turn", x, (1,), Fraction(0), ()), belief)})
+    @cached_property
+    def _places(self) -> dict[float, float]:
+        """Where a height is likely to be simple, with the odds of that."""
+        samples, (top, bottom, _) = self._samples, self._lattices[0][0]
+        first, last = math.ceil(samples.x.min() * bottom / top), math.floor(samples.x.max() * bottom / top)
+        places = {at * top / bottom: _ALL_HEIGHTS_ODDS / (last - first + 1) for at in range(first, last + 1)}
         if first <= 0 <= last:
-            places[Fraction(0)] = _INTERCEPT_ODDS
+            places[0.0] = _INTERCEPT_ODDS
         for dot, _ in self._stroke.dots:
-            near = _near(dot, self._extents[0], 2 * samples.precision[0])
-            places.update({x: max(_DOT_ODDS * width / unit, places.get(x, 0)) for x, width in near})
-        for x, odds in places.items():
-            value, error, tiny = self._estimate(belief, x, 0)
-            for y, width in _near(value, self._extents[1], 3 * error) if error > tiny else ():
+            for x, width in coordinates_near(dot, self._lattices[0], 2 * samples.precision[0]):
+                places[x] = max(_DOT_ODDS * width * bottom / top, places.get(x, 0))
+        return places
+
+    def _heights(self, belief: Belief, turns: list[float]) -> Iterator[Move]:
+        places = self._places | {x: 1.0 for x in turns if self._holds(Move("turn", x, (1,), 0.0, ()), belief)}
+        rows = np.array([self._row(x, 0) for x in places]).reshape(len(places), self._degree + 1)
+        values, errors = (rows @ belief.mean).tolist(), np.linalg.norm(rows @ belief.spread, axis=1).tolist()
+        for (x, odds), value, error in zip(places.items(), values, errors, strict=True):
+            for y, width in coordinates_near(value, self._lattices[1], _REACH * error) if error else ():
                 if _gain(y - value, error, odds * width) > _LEAST_GAIN:
                     yield Move("height", x, (0,), y, (odds * width,))
 
     def _coefficients(self, belief: Belief) -> Iterator[Move]:
         for order in range(1, self._degree + 1):
-            value, error, tiny = self._estimate(belief, Fraction(0), order)
+            value, error, tiny = self._estimate(belief, 0.0, order)
             if error <= tiny:
                 continue
             factor, is_lead = math.factorial(order), order == self._degree
-            near = [] if is_lead else [(Fraction(0), self._extents[1] * (2 / self._extents[0]) ** order)]
-            for simple, width in (*near, *coefficients_near(value / factor)):
+            near = [] if is_lead else [(0.0, self._extents[1] * (2 / self._extents[0]) ** order)]
+            for simple, width in (*near, *coefficients_near(value / factor, _REACH * error / factor)):
                 width *= factor * (1 if is_lead else _LOWER_COEFFICIENT_ODDS)
-                if _gain(float(simple) * factor - value, error, width) > _LEAST_GAIN:
-                    yield Move("coefficient", Fraction(0), (order,), simple * factor, (width,))
+                if _gain(simple * factor - value, error, width) > _LEAST_GAIN:
+                    yield Move("coefficient", 0.0, (order,), simple * factor, (width,))
 
     def fact(self, move: Move) -> Fact:
         name, order = self._stroke.name, move.orders[-1]
@@ -251,22 +264,20 @@ class Rounding:
         return Relation(build.eq(quantity, value), source=source)
 
 
+def _roots(coefficients: list[float]) -> list[complex]:
+    while coefficients and abs(coefficients[-1]) <= _SETTLED**2 * max(map(abs, coefficients)):
+        coefficients.pop()
+    if len(coefficients) <= 2:
+        return [-coefficients[0] / coefficients[1]] if coefficients[1:] else []
+    companion = np.eye(len(coefficients) - 1, k=-1)
+    companion[:, -1] = [-part / coefficients[-1] for part in coefficients[:-1]]
+    return list(np.linalg.eigvals(companion).tolist())
+
+
 def _gain(gap: float, error: float, width: float) -> float:
     """With heavy tails, as a drawing is sometimes far more careless in one place than elsewhere."""
     tail = (_TAIL_FREEDOM + 1) / 2 * math.log1p((gap / error) ** 2 / _TAIL_FREEDOM)
     return math.log(_PRIOR_ODDS * width / (error * math.sqrt(2 * math.pi))) - tail
-
-
-def _near(value: float, extent: float, reach: float) -> Iterator[tuple[Fraction, float]]:
-    """The nearest point of each lattice that has one within reach, with the width of the coarsest that it is on."""
-    found: set[float] = set()
-    for spacing, width in spacings(extent):
-        step = spacing.numerator / spacing.denominator
-        steps = round(value / step)
-        place = steps * spacing.numerator / spacing.denominator
-        if abs(place - value) <= reach and place not in found:
-            found.add(place)
-            yield steps * spacing, width
 
 
 def simplest_facts(stroke: Stroke, system: System) -> list[Fact]:

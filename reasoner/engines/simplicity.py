@@ -20,37 +20,49 @@ _FALL = 1.1
 _WIDTH_OF_ONE = 0.8
 _MAX_DENOMINATOR = 12
 _DECIMAL_COST = 2.5
+_LARGEST = 1e100
+
+# Each spacing's numerator and denominator, and its width.
+Lattices = tuple[tuple[int, int, float], ...]
 
 
-def spacings(extent: float) -> tuple[tuple[Fraction, float], ...]:
-    """The lattices on which simple coordinates lie, in a view of this extent, each with its width."""
-    return _spacings(math.ceil(math.log10(extent / _UNITS_IN_VIEW)))
+def lattices_in(extent: float) -> Lattices:
+    """The lattices on which simple coordinates lie, in a view of this extent, coarsest first."""
+    return _lattices(math.ceil(math.log10(extent / _UNITS_IN_VIEW)))
 
 
 @lru_cache(maxsize=64)
-def _spacings(power: int) -> tuple[tuple[Fraction, float], ...]:
+def _lattices(power: int) -> Lattices:
     chances = {Fraction(*share): chance / (1 + abs(power)) for share, chance in _PARTS_OF_ONE.items()}
     for share, chance in _PARTS_OF_POWER.items() if power else ():
         spacing = Fraction(*share) * Fraction(10) ** power
         chances[spacing] = chances.get(spacing, 0) + chance / (1 if power > 0 else 2)
-    return tuple(sorted(((spacing, chance * float(spacing)) for spacing, chance in chances.items()), reverse=True))
+    ordered = sorted(chances.items(), reverse=True)
+    return tuple((*spacing.as_integer_ratio(), chance * float(spacing)) for spacing, chance in ordered)
 
 
-def coefficients_near(value: float) -> Iterator[tuple[Fraction, float]]:
-    """Small fractions, unit fractions and one-digit decimals that are closest to a value, each with its width."""
+def coordinates_near(value: float, lattices: Lattices, reach: float) -> Iterator[tuple[float, float]]:
+    """The nearest point of each lattice that has one within reach, with the width of the coarsest that it is on."""
+    found: set[float] = set()
+    for top, bottom, width in lattices:
+        place = round(value * bottom / top) * top / bottom
+        if abs(place - value) <= reach and place not in found:
+            found.add(place)
+            yield place, width
+
+
+def coefficients_near(value: float, reach: float) -> Iterator[tuple[float, float]]:
+    """The small fractions, unit fractions and one-digit decimals within reach of a value, each with its width."""
     size = abs(value)
-    if not 0 < size < math.inf or math.isinf(1 / size):
+    if not 1 / _LARGEST < size < _LARGEST:
         return
-    pairs = {(round(size * bottom), bottom) for bottom in range(1, _MAX_DENOMINATOR + 1)}
-    pairs |= {(top, round(top / size)) for top in (1, 2, 3)}
-    costs = {
-        Fraction(top, bottom): float(top * bottom)
-        for top, bottom in pairs
-        if top and math.gcd(top, bottom) == 1 and bottom
-    }
+    pairs = [(round(size * bottom), bottom) for bottom in range(_MAX_DENOMINATOR, 0, -1)]
+    pairs += [(top, round(top / size)) for top in (1, 2, 3)]
+    costs = {top / bottom: float(top * bottom) for top, bottom in pairs if top * bottom and math.gcd(top, bottom) == 1}
     power = math.floor(math.log10(size))
     digit = round(size / 10.0**power)
-    decimal = digit * Fraction(10) ** power
+    decimal = float(f"{digit}e{power}")
     costs[decimal] = min(costs.get(decimal, math.inf), digit * (1 + _DECIMAL_COST * abs(power)) ** 2)
-    for fraction, cost in costs.items():
-        yield fraction if value > 0 else -fraction, _WIDTH_OF_ONE * size / cost**_FALL
+    for simple, cost in costs.items():
+        if abs(simple - size) <= reach:
+            yield math.copysign(simple, value), _WIDTH_OF_ONE * size / cost**_FALL

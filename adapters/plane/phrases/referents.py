@@ -100,6 +100,10 @@ def referent(context: Context, kind: str) -> Curve:
         return _the_one(context, found, kind)
     if context.picture is not None or kind not in _FACTS:
         raise context.error(f"cannot find the {kind} that is meant by", "missing_object")
+    if kind == "line" and context.called:
+        function = functions.new_function(context)
+        function.straight(context)
+        return function
     if context.asking and kind == "line" and len(context.listed_points) == 2:
         return context.add(Curve("line", build.call("line", *the_points(context, 2))))
     if context.asking:

@@ -1,0 +1,212 @@
+"""The graphs of functions among a plot's traces, and what the labels of its dots say."""
+
+from __future__ import annotations
+
+import math
+import re
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import attrs
+import numpy as np
+
+from reasoner._errors import Box, FactError, ImageError
+from reasoner._terms import Term
+from reasoner._terms.grammar import parse
+from reasoner.engines.curves import Floats, Samples
+from reasoner.engines.degrees import PRECISE
+from reasoner.facts import Source, Stroke
+
+if TYPE_CHECKING:
+    from reasoner.perception.plot import Marker, Plot, Text
+    from reasoner.perception.strokes import Trace
+
+# How far the true graph may be from the ink, as shares of the stroke's size: plotted by a program, and sketched.
+PLOTTED_TOLERANCE, SKETCHED_TOLERANCE = 0.012, 0.035
+_LEAST_TOLERANCE_IN_PRECISIONS = 4
+# Shorter traces, beside the longest, are pointers and bits of text.
+_LEAST_LENGTH_SHARE = 0.2
+_LEAST_SIZE_IN_PLOT = 0.12
+# A graph goes back on itself, in all, by no more than this share of its width.
+_MAX_DOUBLING_BACK = 0.15
+_UPRIGHT_WIDTH_IN_PRECISIONS = 3
+_SAMPLES, _PATH_POINTS = 160, 80
+# A dot is on a graph that passes within this many of its radii.
+_ON_GRAPH_RADII = 1.3
+SURE_LABEL = 0.9
+_LABEL_AGREEMENT = 2.0
+_NAME_REACH_IN_HEIGHTS = 2.5
+_SAME_COLOUR = 60
+_FUNCTION_NAME = re.compile(r"(?:y=)?([a-zA-Z])(?:\([a-z]\))?(?:=.*)?")
+
+
+@attrs.frozen(eq=False, slots=False)
+class Graph:
+    """The traces of one pen that make one graph, from left to right."""
+
+    plot: Plot
+    traces: tuple[Trace, ...]
+
+    @cached_property
+    def pixels(self) -> Floats:
+        return np.vstack([trace.points for trace in self.traces])
+
+    @cached_property
+    def points(self) -> Floats:
+        return np.column_stack(self.plot.to_data(*_thinned(self.pixels, _SAMPLES).T))
+
+    @property
+    def box(self) -> Box:
+        boxes = np.array([trace.box for trace in self.traces])
+        return (*boxes[:, :2].min(axis=0).tolist(), *boxes[:, 2:].max(axis=0).tolist())
+
+    @property
+    def dashed(self) -> bool:
+        return self.traces[0].dashed
+
+    @cached_property
+    def size(self) -> float:
+        return math.hypot(*np.ptp(self.pixels, axis=0))
+
+    @cached_property
+    def precision(self) -> float:
+        """In pixels, of the tracing and the calibration together."""
+        axes = (self.plot.x_axis, self.plot.y_axis)
+        return max(*(trace.tolerance for trace in self.traces), *(axis.tolerance * axis.unit_pixels for axis in axes))
+
+    def in_units(self, pixels: float) -> tuple[float, float]:
+        return pixels / self.plot.x_axis.unit_pixels, pixels / self.plot.y_axis.unit_pixels
+
+    def _tolerance(self, share: float) -> tuple[float, float]:
+        return self.in_units(max(share * self.size, _LEAST_TOLERANCE_IN_PRECISIONS * self.precision))
+
+    @cached_property
+    def _samples(self) -> Samples:
+        return Samples(self.points, self.in_units(self.precision), self._tolerance(SKETCHED_TOLERANCE))
+
+    @cached_property
+    def degree(self) -> int | None:
+        return self._samples.least_degree()
+
+    @property
+    def is_upright(self) -> bool:
+        return bool(np.ptp(self.points[:, 0]) < self.in_units(_UPRIGHT_WIDTH_IN_PRECISIONS * self.precision)[0])
+
+    @property
+    def is_function(self) -> bool:
+        x = self.points[:: max(len(self.points) // _PATH_POINTS, 1), 0]
+        closed = any(trace.closed or trace.filled for trace in self.traces)
+        return not closed and bool((np.maximum.accumulate(x) - x).max() <= _MAX_DOUBLING_BACK * np.ptp(x))
+
+    def distance(self, pixel: tuple[float, float]) -> float:
+        """From the ink, with its gaps bridged by the fit: a dot hides the graph beneath it."""
+        near = float(np.hypot(*(self.pixels - pixel).T).min())
+        if self.degree is None or self.is_upright:
+            return near
+        samples, reach = self._samples, self.in_units(near)[0]
+        x = self.plot.to_data(*pixel)[0] + np.linspace(-reach, reach, _PATH_POINTS)
+        fit = samples.fit(min(self.degree + 2, samples.degrees[-1]))
+        heights = np.polyval(fit.coefficients[::-1], (x - samples.middle) / samples.half_width)
+        path = np.column_stack(self.plot.to_pixel(x, heights)) - pixel
+        steps = np.diff(path, axis=0)
+        along = np.clip(-(path[:-1] * steps).sum(axis=1) / np.maximum((steps**2).sum(axis=1), 1e-12), 0, 1)
+        return min(near, float(np.hypot(*(path[:-1] + along[:, None] * steps).T).min()))
+
+    def has(self, marker: Marker) -> bool:
+        return self.distance(marker.pixel) <= _ON_GRAPH_RADII * (marker.box[2] - marker.box[0]) / 2
+
+    def source(self) -> Source:
+        confidence = self.plot.x_axis.confidence * self.plot.y_axis.confidence
+        path = _thinned(self.pixels, _PATH_POINTS).round(1).tolist()
+        return Source(box=self.box, path=path, confidence=confidence, kind="measured")
+
+    def stroke(self, name: str, dots: list[Marker]) -> Stroke:
+        plotted = self.degree is not None and self._samples.fit(self.degree).misfit < PRECISE
+        axes = (("x", self.plot.x_axis), ("y", self.plot.y_axis))
+        unscaled: Any = "".join(letter for letter, axis in axes if not axis.has_scale)
+        return Stroke(
+            name,
+            self.points.tolist(),
+            self._tolerance(PLOTTED_TOLERANCE if plotted else SKETCHED_TOLERANCE),
+            precision=self.in_units(self.precision),
+            dots=[(dot.x, dot.y) for dot in dots],
+            unscaled=unscaled,
+            source=self.source(),
+        )
+
+
+def _thinned(points: Floats, count: int) -> Floats:
+    return points[np.linspace(0, len(points) - 1, min(len(points), count)).round().astype(int)]
+
+
+def graphs_in(plot: Plot) -> list[Graph]:
+    """The main strokes, largest first; an error if there is none, or the largest is no function's graph."""
+    if not (plot.x_axis.has_origin and plot.y_axis.has_origin):
+        raise ImageError("an axis has neither numbers nor a zero to measure from", "unreadable_scale", box=plot.box)
+    pieces: list[list[Trace]] = []
+    for trace in plot.strokes.traces:
+        joined = next((group for group in pieces if all(_continues(trace, other) for other in group)), None)
+        pieces.append([trace]) if joined is None else joined.append(trace)
+    graphs = [Graph(plot, tuple(sorted(group, key=lambda trace: trace.box[0]))) for group in pieces]
+    graphs.sort(key=lambda graph: -graph.size)
+    if not graphs or graphs[0].size < _LEAST_SIZE_IN_PLOT * math.dist(plot.box[:2], plot.box[2:]):
+        raise ImageError("no curve or line was found in the plot", "no_curve", box=plot.box)
+    graphs = [graph for graph in graphs if graph.size >= _LEAST_LENGTH_SHARE * graphs[0].size]
+    for graph in graphs:
+        if not (graph.is_upright or graph.is_function):
+            raise ImageError("what is drawn is not the graph of a function", "not_a_function", box=graph.box)
+    # A dashed upright line is an axis of symmetry, an asymptote or a guide.
+    return [graph for graph in graphs if not (graph.dashed and graph.is_upright)] or graphs
+
+
+def _continues(trace: Trace, other: Trace) -> bool:
+    """Whether they can be pieces of one graph: of one pen, and side by side."""
+    overlap = min(trace.box[2], other.box[2]) - max(trace.box[0], other.box[0])
+    return trace.pen == other.pen and overlap <= 2 * trace.width + 2
+
+
+def names_of(graphs: list[Graph]) -> dict[str, Graph]:
+    """The graphs that the picture names, in a legend or beside the ink."""
+    named = {}
+    for text in graphs[0].plot.texts:
+        name = None if text.is_sentence or text.confidence < SURE_LABEL else _FUNCTION_NAME.fullmatch(text.text)
+        if name and (graph := _meant_by(text, graphs)):
+            named[name[1]] = graph
+    return named
+
+
+def _meant_by(text: Text, graphs: list[Graph]) -> Graph | None:
+    x0, y0, x1, y1 = text.box
+    plot, reach = graphs[0].plot, _NAME_REACH_IN_HEIGHTS * (y1 - y0)
+    # A legend's key is a short line just left of the words.
+    left, top = (round(edge) for edge in plot.sheet.view.from_picture(x0 - reach, (y0 + y1) / 2))
+    right = round(plot.sheet.view.from_picture(x0, y0)[0])
+    rows, columns = slice(max(top - 2, 0), top + 3), slice(max(left, 0), max(right - 1, 0))
+    ink = plot.sheet.marks[rows, columns]
+    is_key = ink.size and plot.sheet.mask[rows, columns].any(axis=0).mean() > 1 / 4
+    colour = plot.sheet.rgb[rows, columns].reshape(-1, 3)[ink.argmax()].tolist() if is_key else text.colour
+    alike = [graph for graph in graphs if math.dist(graph.traces[0].colour, colour) < _SAME_COLOUR]
+    if len(alike) == 1:
+        return alike[0]
+    middle = ((x0 + x1) / 2, (y0 + y1) / 2)
+    near = [graph for graph in graphs if graph.distance(middle) < reach + (x1 - x0) / 2]
+    return near[0] if len(near) == 1 and not is_key else None
+
+
+def labelled(plot: Plot, marker: Marker) -> tuple[Term | None, Term | None] | None:
+    """The coordinates in a dot's label, with None for a question mark; None if there are none that are surely read."""
+    if marker.label is None or marker.label.confidence < SURE_LABEL or marker.coordinates is None:
+        return None
+    try:
+        x, y = (None if "?" in part else parse(part, single_letters=True) for part in marker.coordinates)
+    except FactError:
+        return None
+    measured = ((x, marker.x, marker.x_tolerance, plot.x_axis), (y, marker.y, marker.y_tolerance, plot.y_axis))
+    for written, value, tolerance, axis in measured:
+        if written is not None and written.sort != "number":
+            return None
+        is_testable = written is not None and written.op == "number" and (axis.has_scale or not written.atom)
+        if is_testable and written and abs(written.atom - value) > _LABEL_AGREEMENT * tolerance:
+            message = f"the label {marker.label.text} is not where its dot is, at ({marker.x:.3g}, {marker.y:.3g})"
+            raise ImageError(message, "unreadable_label", box=marker.label.box)
+    return x, y

@@ -1,0 +1,10 @@
+"""The names of the kinds of polynomial problem, as `result.family` gives them."""
+
+ROOTS_AND_SCALE = "roots and scale"
+ZEROS_IN_GRAPH = "zeros in the graph"
+OTHER_INTERSECTION = "other intersection"
+HIDDEN_ROOT = "hidden root"
+DOUBLED_ROOT = "roots a and 2a"
+PROGRESSION = "roots in progression"
+DRAWN_FUNCTION = "drawn function"
+POLYNOMIAL = "polynomial"

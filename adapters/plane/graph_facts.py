@@ -1,0 +1,216 @@
+"""Ties the functions in a question to the graphs in its picture, and states the strokes and dots as facts."""
+
+from __future__ import annotations
+
+import math
+from itertools import permutations
+from typing import TYPE_CHECKING
+
+import attrs
+
+from reasoner._errors import ImageError
+from reasoner._terms import Term, build
+from reasoner.adapters.plane.context import Context
+from reasoner.adapters.plane.curves import Curve
+from reasoner.adapters.plane.drawn_graphs import SURE_LABEL, Graph, graphs_in, labelled, names_of
+from reasoner.adapters.plane.phrases.functions import Function, functions_in, named_function, new_function
+from reasoner.facts import Measured, Relation, Source
+from reasoner.facts.strokes import X_SCALE, Y_SCALE
+
+if TYPE_CHECKING:
+    from reasoner.perception.plot import Marker
+
+MAX_GRAPHS = 6
+# With one of these words, a dot may be what is asked about instead of a claim.
+_DOTS_MAY_BE_OFF = ("whether", "lie", "lies", "distance", "parallel", "perpendicular", "far", "closest", "nearest")
+
+
+def _graphs(context: Context) -> list[Graph]:
+    if "graphs" not in context.notes:
+        context.notes["graphs"] = graphs = graphs_in(context.plot)
+        if len(graphs) > MAX_GRAPHS:
+            raise ImageError(f"too many curves are drawn: the limit is {MAX_GRAPHS}", "too_large", box=context.plot.box)
+    return list(context.notes["graphs"])
+
+
+def _untaken(context: Context) -> list[Graph]:
+    taken = [function.graph for function in functions_in(context)]
+    return [graph for graph in _graphs(context) if graph not in taken]
+
+
+def drawn(context: Context, *, straight_only: bool) -> list[Curve]:
+    """A new curve for each graph that has none yet."""
+    graphs = [graph for graph in _untaken(context) if not straight_only or graph.is_upright or graph.degree in (0, 1)]
+    if not context.mentions("lines", "system", "graphs", "curves", "functions", "dashed"):
+        graphs = [graph for graph in graphs if not graph.dashed] or graphs
+    names = {graph: name for name, graph in names_of(graphs).items()} if len(graphs) > 1 and context.called else {}
+    curves: list[Curve] = []
+    for graph in graphs:
+        if graph.is_upright:
+            curves.append(context.add(_upright_line(context, graph)))
+            continue
+        function = new_function(context) if len(graphs) == 1 else named_function(context, names.get(graph))
+        function.graph = graph
+        if straight_only:
+            function.straight(context)
+        curves.append(function)
+    return curves
+
+
+def _upright_line(context: Context, graph: Graph) -> Curve:
+    x, axis = build.name(context.fresh("k")), context.plot.x_axis
+    tolerance = graph.in_units(graph.precision)[0] + axis.tolerance
+    middle = float(graph.points[:, 0].mean())
+    context.state(Measured(x if axis.has_scale else x / X_SCALE, middle, tolerance, source=graph.source()))
+    return Curve("line", build.call("line", build.tuple_of(x, 0), build.tuple_of(x, 1)))
+
+
+def attach_picture(context: Context) -> None:
+    _assign_graphs(context)
+    functions = [function for function in functions_in(context) if function.graph]
+    dots = context.plot.markers
+    for function in functions:
+        assert function.graph is not None
+        context.state(function.graph.stroke(function.name, [dot for dot in dots if function.graph.has(dot)]))
+    for dot in dots if functions else ():
+        _state_dot(context, dot, functions)
+
+
+def _mismatch(function: Function, graph: Graph) -> int:
+    degree = function.known_degree
+    if degree is None:
+        return 0
+    return 2 * ((degree <= 1) != (graph.degree in (0, 1))) + (degree > 1 and degree != graph.degree)
+
+
+def _assign_graphs(context: Context) -> None:
+    """By degree, then by the names in the picture. A function that is written out need not be drawn at all."""
+    functions = [function for function in functions_in(context) if function.graph is None]
+    if not functions:
+        return
+    graphs = [graph for graph in _untaken(context) if not graph.is_upright]
+    unwritten = [function for function in functions if not function.written and not function.is_derived]
+    if len(unwritten) > len(graphs) and not any(function.graph for function in functions_in(context)):
+        message = f"{len(unwritten)} graphs are needed, and {len(graphs)} were found"
+        raise ImageError(message, "no_curve", box=context.plot.box)
+    # Which of several graphs is a written function's could only be told by assuming that the words are right.
+    if unwritten or len(graphs) > 1 or len(functions) > 1:
+        functions = unwritten[: len(graphs)]
+    scored = [
+        ((sum(map(_mismatch, functions, chosen)), sum(graph.dashed for graph in chosen)), chosen)
+        for chosen in permutations(graphs, len(functions))
+    ]
+    if not scored:
+        return
+    least = min(score for score, _ in scored)
+    best = [chosen for score, chosen in scored if score[0] == least[0]]
+    if len(best) > 1:
+        names = names_of(graphs)
+        best = [
+            chosen
+            for chosen in best
+            if all(names.get(function.name, graph) is graph for function, graph in zip(functions, chosen, strict=True))
+        ]
+    if len(best) > 1:
+        best = [chosen for score, chosen in scored if score == least and chosen in best]
+    if len(best) != 1:
+        message = f"cannot tell which curve is {' and which is '.join(function.name for function in functions)}"
+        raise ImageError(message, "ambiguous", box=context.plot.box)
+    for function, graph in zip(functions, best[0], strict=True):
+        function.graph = graph
+
+
+def _source(dot: Marker) -> Source:
+    boxes = [dot.box, *([dot.label.box] if dot.label else [])]
+    x0, y0, x1, y1 = zip(*boxes, strict=True)
+    confidence = dot.confidence * (dot.label.confidence if dot.label and dot.coordinates else 1)
+    return Source(
+        text=dot.label.text if dot.label else None, box=(min(x0), min(y0), max(x1), max(y1)), confidence=confidence
+    )
+
+
+def _state_dot(context: Context, dot: Marker, functions: list[Function]) -> None:
+    """A dot that is labelled with coordinates claims to lie on a drawn curve."""
+    label, under = labelled(context.plot, dot), [graph for graph in _graphs(context) if graph.has(dot)]
+    if label is None:
+        _doubt_unread(context, dot, on_a_graph=bool(under))
+        return
+    x, y = label
+    unknowns = {name for part in label if part is not None for name in part.names}
+    spoken = {name for token in context.parse.tokens if token.term for name in token.term.names}
+    if x is None or y is None or not unknowns <= spoken:
+        return
+    for axis, part in enumerate((x, y)):
+        if part.names:
+            measure(context, part, dot, axis)
+    if not under and (context.mentions(*_DOTS_MAY_BE_OFF) or dot.name):
+        return
+    on = [function for function in functions if function.graph in under or not under]
+    # Where two graphs pass under one dot, it may be exactly on only one of them.
+    if on and len(on) == len(under or _graphs(context)):
+        claim = build.any_of(*(build.eq(function.at(x), y) for function in on))
+        context.state(Relation(claim, source=_source(dot)))
+        if len(on) == 1 and y == build.ZERO and x.op == "number":
+            context.notes.setdefault("drawn roots", {}).setdefault(on[0], []).append(x)
+
+
+def _doubt_unread(context: Context, dot: Marker, *, on_a_graph: bool) -> None:
+    label = dot.label
+    if label is None or (label.confidence >= SURE_LABEL and (dot.name or label.text == "?")):
+        return
+    error = ImageError("cannot read the label of a dot", "unreadable_label", box=label.box)
+    if not on_a_graph and not context.mentions(*_DOTS_MAY_BE_OFF):
+        raise error
+    # On the x-axis, a label could add nothing to the dot's place unless it names an unknown.
+    has_unknowns = any(
+        function.formula or any(root.names for root in function.roots) for function in functions_in(context)
+    )
+    if not context.plot.y_axis.has_scale and abs(dot.y) > dot.y_tolerance:
+        raise error
+    if has_unknowns or not context.plot.x_axis.has_scale:
+        context.doubts.append(error)
+
+
+def measure(context: Context, quantity: Term, dot: Marker, axis: int, *, rounded: bool = True) -> None:
+    """State that a quantity is this coordinate of the dot."""
+    has_scale = (context.plot.x_axis, context.plot.y_axis)[axis].has_scale
+    value, tolerance = ((dot.x, dot.x_tolerance), (dot.y, dot.y_tolerance))[axis]
+    measured = quantity if has_scale else quantity / (X_SCALE, Y_SCALE)[axis]
+    digits = 1 - math.floor(math.log10(tolerance))
+    source = attrs.evolve(_source(dot), kind="measured")
+    step = 1 if rounded and has_scale else None
+    context.state(Measured(measured, round(value, digits), round(tolerance, digits), step=step, source=source))
+
+
+def unknown_dots(context: Context) -> list[Marker]:
+    """Those with a question mark; failing that, those whose label gives no two numbers."""
+    dots = [dot for dot in context.plot.markers if any(graph.has(dot) for graph in _graphs(context))]
+    asked = [dot for dot in dots if dot.label and "?" in dot.label.text and dot.label.confidence >= SURE_LABEL]
+    return asked or [dot for dot in dots if not _has_numbers(context, dot)]
+
+
+def _has_numbers(context: Context, dot: Marker) -> bool:
+    return all(part is not None and not part.names for part in labelled(context.plot, dot) or [None])
+
+
+def state_other_crossing(context: Context, first: Curve, second: Curve, x: Term) -> None:
+    """State that both curves pass through the labelled crossing, and that `x` is another one."""
+    graphs = _graphs(context)
+    shared = [dot for dot in context.plot.markers if sum(graph.has(dot) for graph in graphs) >= min(len(graphs), 2)]
+    shared.sort(key=lambda dot: sorted(graph.distance(dot.pixel) for graph in graphs)[:2][-1])
+    unknown = unknown_dots(context)
+    if len(graphs) == 1:
+        shared = [dot for dot in shared if abs(dot.y) <= dot.y_tolerance]
+    known = [dot for dot in shared if _has_numbers(context, dot)]
+    asked = [dot for dot in shared if dot in unknown and dot.label and "?" in dot.label.text]
+    if len(asked) == 1:
+        measure(context, x, asked[0], 0, rounded=False)
+    elif not known:
+        raise ImageError(
+            "no crossing of the two curves has a label that can be read", "unreadable_label", box=context.plot.box
+        )
+    # A second labelled dot may only be close to both curves, as a y-intercept can be.
+    if len(known) == 1 or (known and not asked):
+        point = build.tuple_of(*(part or 0 for part in labelled(context.plot, known[0]) or ()))
+        for claim in (first.contains(point), second.contains(point), build.ne(x, point.args[0])):
+            context.state(Relation(claim, source=_source(known[0])))
