@@ -68,7 +68,7 @@ def find_chains(page: Page, layer: Layer, pieces: list[Piece]) -> list[Chain]:
 
 
 def _is_anchor(page: Page, piece: Piece) -> bool:
-    return piece.length >= (2 * SURE if piece.is_in_text else ANCHOR) * page.unit
+    return piece.dashes != 2 and piece.length >= (2 * SURE if piece.is_in_text else ANCHOR) * page.unit
 
 
 def _linked(page: Page, layer: Layer, chains: list[Chain], stand_ins: list[Piece]) -> list[Chain]:

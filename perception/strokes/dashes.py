@@ -10,7 +10,7 @@ from scipy.spatial import cKDTree
 from reasoner.perception.plot.pixels import Array, hue_gap
 from reasoner.perception.strokes.page import Page
 from reasoner.perception.strokes.paths import cross, distances_along, dot, norms, units, walks
-from reasoner.perception.strokes.pieces import Piece, widest_line
+from reasoner.perception.strokes.pieces import IN_TEXT, Piece, widest_line
 
 LONGEST_DASH = 4.0  # text heights
 # A dash fills this share of the rectangle that has its moments; a bent letter fills less.
@@ -19,7 +19,7 @@ LEAST_SOLIDITY = 0.8
 ELONGATED, OFF_COURSE = 1.7, 0.4
 LEAST_STRAIGHTNESS = 0.85  # the cosine of the turn from one dash to the next
 HUE_SLACK, STRENGTH_RATIO, WIDTH_RATIO = 20.0, 1.6, 1.45
-FEWEST_IN_A_ROW = 3
+FEWEST_IN_A_ROW = 2
 
 
 @attrs.frozen(eq=False)
@@ -37,7 +37,7 @@ def find_dashed_pieces(page: Page, pixels: Array) -> list[Piece]:
     if len(bars.centres) < FEWEST_IN_A_ROW:
         return []
     rows = (np.array(entries) // 2 for entries, _ in walks(_partners(bars)) if len(entries) >= FEWEST_IN_A_ROW)
-    return [_piece(bars, row) for row in rows]
+    return [_piece(page, bars, row) for row in rows]
 
 
 def _bars(page: Page, pixels: Array) -> _Bars:
@@ -97,7 +97,7 @@ def _partners(bars: _Bars) -> list[int]:
     return partners
 
 
-def _piece(bars: _Bars, row: Array) -> Piece:
+def _piece(page: Page, bars: _Bars, row: Array) -> Piece:
     centres, lengths, ways = bars.centres[row], bars.lengths[row], bars.ways[row]
     gap = float(np.median(norms(np.diff(centres, axis=0)) - (lengths[1:] + lengths[:-1]) / 2))
     width, points = float(np.median(bars.widths[row])), centres
@@ -105,4 +105,7 @@ def _piece(bars: _Bars, row: Array) -> Piece:
         reach = ways * (np.sign(dot(ways, np.gradient(centres, axis=0))) * (lengths - width).clip(0) / 3)[:, None]
         points = np.stack([centres - reach, centres, centres + reach], axis=1).reshape(-1, 2)
     tint = np.median(bars.tints[row], axis=0)
-    return Piece(points, width, tint, float(distances_along(points)[-1]), len(row), max(gap, 1.0))
+    is_on_axis = any(page.is_on(rule, centres).all() for rule in page.firm_rules)
+    is_in_text = page.at(page.text, centres).mean() > IN_TEXT
+    length = float(distances_along(points)[-1])
+    return Piece(points, width, tint, length, len(row), max(gap, 1.0), is_on_axis, bool(is_in_text))

@@ -83,10 +83,13 @@ def _is_on_rule(page: Page, points: Array) -> bool:
 def _is_axis_scrap(page: Page, points: Array, width: float, tint: Array) -> bool:
     """Whether the points lie on axes or the frame, in their colour and no wider."""
     is_on = np.zeros(len(points), bool)
-    for rule in page.sheet.rules:
-        if rule.role != "grid" and width <= rule.width + 1:
-            is_near = abs(points[:, int(rule.horizontal)] - rule.position) <= rule.width / 2 + LEVEL
-            if is_near.mean() > 0.1 and hue_gap(tint, page.tint_of(rule)) <= RULE_HUE:
+    for rule in page.firm_rules:
+        if width <= rule.width + 1:
+            is_near = page.is_on(rule, points)
+            if (
+                is_near.mean() > 0.1
+                and hue_gap(tint, np.median(page.tints(page.flat(page.points_on(rule))), axis=0)) <= RULE_HUE
+            ):
                 is_on |= is_near
     return bool(is_on.mean() > 0.9)
 

@@ -68,6 +68,7 @@ class Page:
         for box in sheet.text_boxes:
             self.text[window(box, 1)] = True
         self._rgb, self._paper = (image.transpose(2, 0, 1).reshape(3, -1) for image in (sheet.rgb, sheet.paper))
+        self.firm_rules = [rule for rule in sheet.rules if rule.role != "grid"]
         self.traced: Mask = np.zeros_like(sheet.mask)
 
     def flat(self, points: Array) -> Array:
@@ -85,10 +86,16 @@ class Page:
         planes = np.subtract(self._rgb.take(pixels, axis=1), self._paper.take(pixels, axis=1), dtype=np.float32)
         return planes.transpose(*range(1, planes.ndim), 0)
 
-    def tint_of(self, rule: Rule) -> Any:
-        along = np.linspace(rule.start, rule.end - 1, RULE_SAMPLES)
-        points = np.column_stack([along, np.full(RULE_SAMPLES, rule.position)])
-        return np.median(self.tints(self.flat(points if rule.horizontal else points[:, ::-1])), axis=0)
+    @staticmethod
+    def is_on(rule: Rule, points: Array, slack: float = 1.5) -> Array:
+        is_near: Array = abs(points[..., int(rule.horizontal)] - rule.position) <= rule.width / 2 + slack
+        return is_near
+
+    @staticmethod
+    def points_on(rule: Rule) -> Array:
+        points = np.full((RULE_SAMPLES, 2), rule.position)
+        points[:, int(not rule.horizontal)] = rule.start + np.arange(RULE_SAMPLES) * (rule.length / RULE_SAMPLES)
+        return points
 
     def is_in_area(self, points: Array, margin: float = 0.0) -> Array:
         x0, y0, x1, y1 = self.sheet.area

@@ -169,4 +169,4 @@ def _follows(points: Array, corners: Array, width: float) -> bool:
     sides, offsets = np.diff(corners, axis=0), points[:, None] - corners[:-1]
     shares = np.clip(dot(offsets, sides) / dot(sides, sides).clip(1e-9), 0, 1)
     distances = norms(offsets - shares[..., None] * sides).min(axis=1)
-    return bool(np.count_nonzero(distances > SPLIT + width / 4) <= 0.01 * len(points))
+    return bool(np.count_nonzero(distances > SPLIT + width / 4) <= 0.01 * len(points) + width)

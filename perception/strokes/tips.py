@@ -6,11 +6,11 @@ import attrs
 import numpy as np
 
 from reasoner.perception.plot.pixels import Array
-from reasoner.perception.strokes.page import BLANK, FULL, LEAST_COVERAGE, Layer, Page
+from reasoner.perception.strokes.page import BLANK, FULL, INKED, LEAST_COVERAGE, Layer, Page
 from reasoner.perception.strokes.paths import cross, dot, norms
 
 STEP = 0.5
-LONGEST_TIP = 4.0  # text heights
+LONGEST_TIP, TICK = 4.0, 0.4  # text heights
 # A head's barbs stand out this many pixels from the shaft, and it is this much longer than half its breadth.
 LEAST_BARB, LEAST_SLENDERNESS = 1.2, 1.25
 # Halfway to its tip, a head has about half its breadth; a disc has 0.87 of it.
@@ -46,6 +46,18 @@ def find_tip(page: Page, layer: Layer, end: Array, way: Array, width: float, gap
         is_own_head = head is not None and dot(spot[:2] - point, way) < -head[0] / 3
         if not is_own_head:
             return Tip(spot[:2], head=head, on_spot=True)
+    for rule in page.firm_rules:
+        # An axis, or one of its ticks, can pass for the stroke's last few pixels.
+        beyond, climb = point[int(rule.horizontal)] - rule.position, way[int(rule.horizontal)]
+        if (
+            not head
+            and abs(climb) > 0.3
+            and abs(beyond)
+            <= rule.width / 2
+            + width / 2
+            + TICK * page.unit * (page.at(layer.ground, page.points_on(rule)) == INKED).mean().round()
+        ):
+            return Tip(point - beyond / climb * way, abs(beyond / climb) + gap)
     hidden = int(np.argmax(np.append(is_bare[last + 1 :], True))) * STEP
     return Tip(point, max(min(hidden, page.unit) - 2, 0) + gap, head)
 
@@ -74,7 +86,9 @@ def _arrowhead(is_own: Array, width: float) -> tuple[float, float] | None:
         return None
     base = int(halves[: has_narrowed.argmax()].argmax())
     length, half = float(back[base]) + STEP, float(halves[base])
-    tapers = HALFWAY_SHARE[0] * half <= halves[base // 2] <= HALFWAY_SHARE[1] * half
+    ramp = np.linspace(halves[0] / 2, half, base + 1)
+    strays = abs(halves[: base + 1] - ramp) > LEAST_BARB + 0.1 * half
+    tapers = HALFWAY_SHARE[0] * half <= halves[base // 2] <= HALFWAY_SHARE[1] * half and strays.mean() < 0.15
     return (length, half) if tapers and LEAST_SLENDERNESS * half <= length <= 5 * half else None
 
 

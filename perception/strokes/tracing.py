@@ -47,7 +47,9 @@ def trace_sheet(sheet: Sheet) -> Tracing:
         return Tracing()
     dashed = find_dashed_pieces(page, marks.pixels)
     solid = find_pieces(page, marks, SHORTEST_SEED * page.unit)
-    seeds = sorted(dashed + solid, key=lambda piece: (not piece.dashes, -piece.length))
+    seeds = sorted(
+        [piece for piece in dashed if piece.dashes > 2] + solid, key=lambda piece: (not piece.dashes, -piece.length)
+    )
     traces: list[Trace] = []
     tried: list[Piece] = []
     lost: list[Piece] = []
@@ -167,14 +169,17 @@ def _trace(page: Page, chain: Chain, points: Array, tips: tuple[Tip, Tip] | None
         ],
         [len(piece.points) for piece in chain.pieces],
     )
+    is_telling = is_clear | np.repeat(
+        [piece.length >= 2 * page.unit for piece in chain.pieces], [len(piece.points) for piece in chain.pieces]
+    )
     is_shaft = np.ones(len(points), bool)
     for tip in tips or ():
         if tip.head and (is_behind := norms(points - tip.point) > tip.head[0] + 1).sum() > len(points) / 2:
             is_shaft &= is_behind
-    points, is_clear = points[is_shaft], is_clear[is_shaft]
+    is_clear, is_telling = is_clear & is_shaft, is_telling & is_shaft
     if tips and tuple(tips[0].point.round()) > tuple(tips[1].point.round()):
-        points, is_clear, tips = points[::-1], is_clear[::-1], (tips[1], tips[0])
-    shape = describe(points, tips and (tips[0].point, tips[1].point), main.width)
+        points, is_clear, is_telling, tips = points[::-1], is_clear[::-1], is_telling[::-1], (tips[1], tips[0])
+    shape = describe(points[is_telling], tips and (tips[0].point, tips[1].point), main.width)
     doubt = max((tip.doubt for tip in tips or ()), default=0.0) * (shape.centre is None)
     paper = np.median(page.sheet.paper[np.divmod(page.flat(main.points[::8]), page.width)], axis=0)
     red, green, blue = np.clip(paper + main.tint, 0, 255).astype(int).tolist()
