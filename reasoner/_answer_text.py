@@ -8,7 +8,7 @@ from typing import Any
 
 import sympy
 
-from reasoner._terms.numbers import decimal_text
+from reasoner._terms.numbers import decimal_text, short_decimal
 
 SIGNIFICANT_DIGITS = 6
 _ROUNDING_DIGITS = 80
@@ -62,12 +62,7 @@ def shown(value: Any, decimals: int | None = None) -> str:
 
 
 def _decimal(value: Any, digits: int) -> str:
-    size = _fraction(value)
-    if size.denominator == 1:
-        return str(size)
-    magnitude = len(str(abs(size.numerator))) - len(str(size.denominator))
-    magnitude += abs(size) >= Fraction(10) ** magnitude
-    return decimal_text(size, max(digits - magnitude, 1)).rstrip("0").rstrip(".")
+    return short_decimal(_fraction(value), digits)
 
 
 def approximate_text(value: Any, digits: int = SIGNIFICANT_DIGITS) -> str:

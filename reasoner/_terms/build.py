@@ -11,6 +11,7 @@ from reasoner._terms.numbers import MAX_BITS, bit_size, bounded, exact, integer_
 from reasoner._terms.term import CONSTANT_OPS, VARIABLE_OPS, Term
 
 MAX_EXPONENT = 200
+MAX_RADICAND_BITS = 2048  # sympy looks for square factors, in steps too long to interrupt
 
 Operand = Term | int | Fraction | float
 
@@ -136,6 +137,8 @@ def root(base: Operand, degree: int = 2) -> Term:
         guess = Fraction(integer_root(size.numerator, degree), integer_root(size.denominator, degree))
         if guess**degree == size:
             return number(guess if base.atom >= 0 else -guess)
+        if bit_size(size) > MAX_RADICAND_BITS:
+            raise FactError(f"a number under a root is too large: the limit is {MAX_RADICAND_BITS} bits", "too_large")
     return Term("root", (base,), degree, partial=degree % 2 == 0 and not _never_negative(base))
 
 

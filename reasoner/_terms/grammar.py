@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from fractions import Fraction
+from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -54,7 +54,7 @@ TIMES: "*" | "/" | "%"
 %ignore /\s+/
 """
 
-_COMPARISONS = {
+_COMPARISONS: dict[str, Callable[[Term, Term], Term]] = {
     "=": build.eq, "==": build.eq, "!=": build.ne, "<": build.lt, "<=": build.le,
     ">": lambda left, right: build.lt(right, left), ">=": lambda left, right: build.le(right, left),
 }  # fmt: skip
@@ -126,7 +126,7 @@ class _Rules:
         return Term("call_power", (*called.args, parts[3]), called.atom)
 
     def number(self, parts: list[str]) -> Term:
-        return build.number(Fraction(exact(str(parts[0]))))
+        return build.number(exact(str(parts[0])))
 
     def word(self, parts: list[str]) -> Term:
         try:

@@ -46,7 +46,7 @@ def _combined(term: Term, parts: list[Range]) -> Range | None:
     op, (low, high) = term.op, parts[0]
     lows, highs = zip(*parts, strict=True)
     if op == "add":
-        return sum(lows), sum(highs)
+        return sum(lows[1:], low), sum(highs[1:], high)
     if op == "mul":
         return reduce(_product, parts)
     if op == "div":

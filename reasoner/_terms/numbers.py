@@ -121,3 +121,16 @@ def decimal_text(value: Fraction, decimals: int) -> str:
         return f"{sign}{units * 10**-decimals}"
     digits = str(units).rjust(decimals + 1, "0")
     return f"{sign}{digits[:-decimals]}.{digits[-decimals:]}"
+
+
+def short_decimal(value: Fraction, digits: int) -> str:
+    """`value` to about that many significant digits, with no exponent and no trailing zeros.
+
+    >>> short_decimal(Fraction(200, 3), 4), short_decimal(Fraction(1, 20), 2)
+    ('66.67', '0.05')
+    """
+    if value.denominator == 1:
+        return str(value)
+    magnitude = len(str(abs(value.numerator))) - len(str(value.denominator))
+    magnitude += abs(value) >= Fraction(10) ** magnitude
+    return decimal_text(value, max(digits - magnitude, 1)).rstrip("0").rstrip(".")

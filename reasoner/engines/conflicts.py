@@ -77,7 +77,7 @@ def cheapest_repair(problem: Problem, clash: list[int]) -> tuple[Fact, ...]:
 def gaps(problem: Problem, clash: Sequence[int], suspects: Sequence[Fact]) -> Iterator[str]:
     """For each clashing fact that gives a value, suspects first: what the other facts make of that quantity."""
     scope, facts = problem.scope, problem.facts
-    for at in sorted(reversed(clash), key=lambda at: facts[at] not in suspects):
+    for at in sorted(clash, key=lambda at: (facts[at] not in suspects, -at)):
         if len(clash) < 2 or (claim := facts[at]._claim(scope)) is None:
             continue
         quantity, claimed = map(scope.resolve, claim)

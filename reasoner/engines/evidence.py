@@ -171,7 +171,7 @@ class AlgebraicEvidence(Evidence):
         yield build.all_of(*pins)
 
     @lazy(list)
-    def notes(self) -> list[str]:
+    def notes(self) -> Sequence[str]:
         if self._status is Status.CONFLICT:
             return list(islice(conflicts.gaps(self.problem, self._clash or (), self.repair), 1))
         if self._status is Status.INCOMPLETE:

@@ -18,6 +18,7 @@ from reasoner.engines.smtlib import Script
 
 _NO_TIMEOUT_MS = 2**32 - 1
 _ISOLATING_DIGITS = 40
+_LONGEST_NUMBER = 4000  # Python will not read much longer integers
 
 _per_thread = threading.local()
 _creation = threading.Lock()
@@ -43,14 +44,19 @@ def _context() -> Any:
 
 
 def _fraction(value: Any) -> Fraction:
-    return Fraction(value.as_string())
+    text = value.as_string()
+    if len(text) > _LONGEST_NUMBER:
+        raise GaveUp("the solver's numbers grew too large")
+    return Fraction(text)
 
 
 def _term(value: Any) -> Term:
     if z3.is_bool(value):
         return build.truth(z3.is_true(value))
-    if not z3.is_algebraic_value(value):
+    if z3.is_int_value(value) or z3.is_rational_value(value):
         return build.number(_fraction(value))
+    if not z3.is_algebraic_value(value):
+        raise GaveUp("the solver found a world but could not give its values")
     middle, slack = _fraction(value.approx(_ISOLATING_DIGITS)), Fraction(2, 10**_ISOLATING_DIGITS)
     return algebraic([int(_fraction(part)) for part in value.poly()], middle - slack, middle + slack)
 

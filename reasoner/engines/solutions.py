@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
-from itertools import islice, pairwise
+from itertools import islice, pairwise, product
 
-from reasoner._deadline import GaveUp
+from reasoner._deadline import GaveUp, check_time
 from reasoner._terms import Term, build
 from reasoner._terms.guards import holds
 from reasoner._terms.intervals import approximate
 from reasoner._terms.term import walk
-from reasoner.engines.system import System, World, is_opaque
+from reasoner.engines.system import System, World, evaluated, is_opaque
 
 MAX_SOLUTIONS = 10_000
 # A real quantity with more values than this is taken to run over a continuum.
@@ -69,6 +70,8 @@ def all_values(system: System, term: Term) -> tuple[Term, Term] | None:
     found = list(islice(values, _FEW))
     if len(found) == _FEW and not discrete and (intervals := _intervals(system, term)):
         return intervals
+    if len(found) == _FEW and (members := _by_trying_all(system, reduced)) is not None:
+        return set_of(members), build.any_of(*(build.eq(term, member) for member in members))
     limit = MAX_SOLUTIONS if discrete else MAX_REAL_SOLUTIONS
     found += islice(values, limit + 1 - len(found))
     if len(found) <= limit:
@@ -79,6 +82,23 @@ def all_values(system: System, term: Term) -> tuple[Term, Term] | None:
     if discrete:
         raise GaveUp(f"there are more than {MAX_SOLUTIONS} solutions")
     return None
+
+
+def _by_trying_all(system: System, term: Term) -> list[Term] | None:
+    """Asking z3 for one value after another slows with each, so a small finite space is simply gone through."""
+    whole = build.all_of(*system.linked(term.names))
+    names = sorted(whole.names | term.names)
+    sizes = [system.scope.domain(name).size for name in names]
+    if is_opaque(term) or math.prod(size or math.inf for size in sizes) > MAX_SOLUTIONS:
+        return None
+    members = []
+    for values in product(*(system.scope.domain(name).values() for name in names)):
+        check_time()
+        world = dict(zip(names, values, strict=True))
+        if evaluated(build.substitute(whole, world), system.scope).atom:
+            members.append(evaluated(build.substitute(term, world), system.scope))
+    rational = all(node.op != "root" for node in walk(*members))  # two radicals can be one number
+    return list(dict.fromkeys(members)) if rational else None
 
 
 def _intervals(system: System, term: Term) -> tuple[Term, Term] | None:

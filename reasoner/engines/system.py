@@ -69,8 +69,11 @@ class System:
     def __init__(self, scope: Scope, constraints: Iterable[Term], _parent: System | None = None) -> None:
         self.scope = scope
         self.rest: list[Term] = []
-        self.contradictory = _parent.contradictory if _parent else any(d.size == 0 for d in scope.domains.values())
-        self._elimination = linear.Elimination(_parent._elimination.solved if _parent else None)
+        inherited: bool = (
+            _parent.contradictory if _parent else any(domain.size == 0 for domain in scope.domains.values())
+        )
+        self.contradictory: bool = inherited
+        self._elimination: linear.Elimination = linear.Elimination(_parent._elimination.solved if _parent else None)
         self._fixed: Assignment = dict(_parent._fixed) if _parent else {}
         self._solved_parts: dict[tuple[Term, ...], Assignment | None] = _parent._solved_parts if _parent else {}
         if not self.contradictory:
@@ -122,18 +125,20 @@ class System:
             return False
         if row is not None:
             return self._eliminate(row)
-        for variable, value in ((left, right), (right, left)):
-            if variable.op == "pick" and value.op == "word":
-                return self._fix(variable.atom, value)
-            is_free_real = variable.op == "name" and self.scope.domain(variable.atom).kind == "real"
-            if (
-                is_free_real
-                and not value.names
-                and value.op != "number"
-                and variable.atom not in self._elimination.solved
-            ):
-                return self._fix(variable.atom, value)
-        return False
+        return self._solve_for_side(left, right) or self._solve_for_side(right, left)
+
+    def _solve_for_side(self, side: Term, value: Term) -> bool:
+        """Fix a variable to a word, or to a constant that elimination cannot hold, such as sqrt(2) or 5/pi."""
+        if side.op == "pick":
+            return value.op == "word" and self._fix(side.atom, value)
+        factors = side.args if side.op == "mul" else (side,)
+        varying = [factor for factor in factors if factor.names]
+        if value.names or len(varying) != 1 or varying[0].op != "name":
+            return False
+        name, scale = varying[0].atom, build.mul(*(factor for factor in factors if not factor.names))
+        if self.scope.domain(name).kind != "real" or name in self._elimination.solved:
+            return False
+        return settled(build.ne(scale, 0)) is build.TRUE and self._fix(name, build.div(value, scale))
 
     def _fix(self, name: str, value: Term) -> bool:
         if name in self._fixed:

@@ -12,7 +12,7 @@ import attrs
 from reasoner._errors import FactError
 from reasoner._scope import Domain, Scope
 from reasoner._terms import Term, build
-from reasoner._terms.numbers import exact, standing_out
+from reasoner._terms.numbers import exact, short_decimal, standing_out
 from reasoner._terms.symbolic import as_term
 from reasoner.facts import fields
 from reasoner.facts.base import Fact, Measurement
@@ -90,7 +90,7 @@ class Measured(Fact):
         return f"{self.quantity} = {self._reading()}"
 
     def _reading(self) -> str:
-        return f"{float(self.value):.6g} ± {float(self.tolerance):.2g}"
+        return f"{short_decimal(self.value, 6)} ± {short_decimal(self.tolerance, 2)}"
 
     def _lower(self, scope: Scope) -> Iterable[Term]:
         return [build.between(self.value - self.tolerance, self.quantity, self.value + self.tolerance)]
