@@ -20,6 +20,7 @@ ELONGATED, OFF_COURSE = 1.7, 0.4
 LEAST_STRAIGHTNESS = 0.85  # the cosine of the turn from one dash to the next
 HUE_SLACK, STRENGTH_RATIO, WIDTH_RATIO = 20.0, 1.6, 1.45
 FEWEST_IN_A_ROW = 2
+FADED = 0.6  # of a dash's strength
 
 
 @attrs.frozen(eq=False)
@@ -37,7 +38,7 @@ def find_dashed_pieces(page: Page, pixels: Array) -> list[Piece]:
     if len(bars.centres) < FEWEST_IN_A_ROW:
         return []
     rows = (np.array(entries) // 2 for entries, _ in walks(_partners(bars)) if len(entries) >= FEWEST_IN_A_ROW)
-    return [_piece(page, bars, row) for row in rows]
+    return [_piece(page, bars, row) for row in rows if _has_gaps(page, bars, row)]
 
 
 def _bars(page: Page, pixels: Array) -> _Bars:
@@ -95,6 +96,17 @@ def _partners(bars: _Bars) -> list[int]:
             leaving.setdefault(ends[0] // 2, ways[pair])
             leaving.setdefault(ends[1] // 2, -ways[pair])
     return partners
+
+
+def _has_gaps(page: Page, bars: _Bars, row: Array) -> bool:
+    """Whether paper shows between the bars. A faint solid line also falls into bars, where bolder ink crosses it."""
+    centres = bars.centres[row]
+    steps = centres[1:] - centres[:-1]
+    middles = centres[:-1] + steps / 2 + units(steps) * (bars.lengths[row[:-1]] - bars.lengths[row[1:]])[:, None] / 4
+    is_bare = page.at(page.sheet.ink, middles) <= FADED * abs(bars.tints[row[1:]]).max(axis=1)
+    if is_bare.mean() > 0.6:
+        return True
+    return len(row) > FEWEST_IN_A_ROW and any(page.is_on(rule, centres).all() for rule in page.sheet.rules)
 
 
 def _piece(page: Page, bars: _Bars, row: Array) -> Piece:

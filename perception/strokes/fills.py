@@ -27,6 +27,7 @@ SHARPNESS = 0.6
 class Fill:
     outline: Array
     colour: Array
+    paper: Array
 
 
 def find_fills(page: Page) -> list[Fill]:
@@ -56,7 +57,7 @@ def find_fills(page: Page) -> list[Fill]:
         cores &= ~is_largest
         outline = _outline(page, seeds, colour, paper)
         if outline is not None and (np.ptp(outline, axis=0) < PANEL * np.array([x1 - x0, y1 - y0])).any():
-            fills.append(Fill(outline, colour))
+            fills.append(Fill(outline, colour, paper))
     return fills
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from reasoner.perception.plot.pixels import Array, hue_gap
+from reasoner.perception.plot.pixels import Array, holds, hue_gap, window
 from reasoner.perception.plot.sheet import PixelBox
 from reasoner.perception.strokes.page import Page
 from reasoner.perception.strokes.paths import box_around
@@ -14,7 +14,11 @@ TALLEST_LETTER = 5.0
 LONGEST_SAMPLE, SAMPLE_TO_TEXT = 6.0, 2.0
 BOX_PADDING = 1.6
 RIM = 0.5
-LEVEL = 1.5  # pixels
+LARGEST_MARKER = 2.0
+TEXT_SHARE = 0.15
+LEVEL, HAIRLINE = 1.5, 1.8  # pixels
+FAINT = 0.3  # of the axes' strength
+GRID_HEADROOM = 1.35
 RULE_HUE = 15.0  # degrees
 
 
@@ -33,6 +37,17 @@ def is_furniture(page: Page, points: Array, width: float, tint: Array) -> bool:
     return _is_grid_scrap(page, points, width, tint)
 
 
+def is_backing(page: Page, outline: Array) -> bool:
+    """Whether a filled area is only a marker, or the ground that a caption or a legend stands on."""
+    box = box_around(outline)
+    extent = np.ptp(outline, axis=0)
+    if extent.max() < LARGEST_MARKER * page.unit or any(
+        holds(box, x, y) and extent.max() < 3 * radius for x, y, radius in page.spots
+    ):
+        return True
+    return _is_squared(outline) and (page.text[window(box)].mean() > TEXT_SHARE or _is_text_border(page, outline))
+
+
 def sample_text(page: Page, points: Array) -> PixelBox | None:
     """The text that follows a legend's sample line, if these points are one."""
     (left, top), (right, bottom) = points.min(axis=0), points.max(axis=0)
@@ -41,7 +56,7 @@ def sample_text(page: Page, points: Array) -> PixelBox | None:
     if (abs(page.spots[:, :2] - (right, top)).max(axis=1) < page.spots[:, 2] + page.unit / 2).any():
         return None
     for box in page.sheet.text_boxes:
-        is_beside = 0 <= box[0] - right <= SAMPLE_TO_TEXT * page.unit and box[1] < top < box[3]
+        is_beside = -page.unit / 2 <= box[0] - right <= SAMPLE_TO_TEXT * page.unit and box[1] < top < box[3]
         # A lone digit or letter there is more likely a tick's number or a point's name.
         if is_beside and (box[2] - box[0] > 1.2 * page.unit or not _is_on_rule(page, points)):
             return box
@@ -95,10 +110,9 @@ def _is_axis_scrap(page: Page, points: Array, width: float, tint: Array) -> bool
 
 
 def _is_grid_scrap(page: Page, points: Array, width: float, tint: Array) -> bool:
-    grid = [rule for rule in page.sheet.rules if rule.role == "grid"]
-    if not grid:
-        return False
     strength = float(abs(tint).max())
-    return strength <= 1.3 * max(rule.strength for rule in grid) and strength * width <= 1.4 * max(
-        rule.weight for rule in grid
-    )
+    if width < HAIRLINE and strength < FAINT * min((rule.strength for rule in page.firm_rules), default=0):
+        return True
+    grid = [rule for rule in page.sheet.rules if rule.role == "grid"]
+    strongest, heaviest = np.max([(0, 0), *((rule.strength, rule.weight) for rule in grid)], axis=0)
+    return bool(strength <= GRID_HEADROOM * strongest and strength * width <= GRID_HEADROOM * heaviest)

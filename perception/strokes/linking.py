@@ -17,6 +17,7 @@ from reasoner.perception.strokes.pieces import Piece
 # Lengths in text heights. A piece of SURE length is no letter; the others bound the gaps that may be bridged.
 SURE = 1.6
 NEAR_GAP, FAR_GAP, LONGEST_COVER = 2.0, 16.0, 5.0
+HOLLOW = 0.4
 NEIGHBOURS = 6
 WIDTH_RATIO, WIDTH_SLACK = 1.3, 0.45
 HUE_SLACK = 25.0
@@ -133,9 +134,11 @@ def _bridges(page: Page, layer: Layer, ends: Ends, i: Array, j: Array) -> tuple[
     ground = page.at(layer.ground, paths)
     step = lengths / (BRIDGE_SAMPLES - 1)
     blank, covered = (ground == BLANK).sum(axis=-1) * step, (ground == COVERED).sum(axis=-1) * step
-    # Only a line that carries straight on is followed over bare paper, such as the halo round a label.
+    # Only a line that carries straight on is followed over bare paper, such as a label's halo or a ring's hollow.
     is_straight = (turn < GENTLE_TURN / 2) & (skew <= 1 + 0.1 * span)
-    allowed = np.where(is_straight, 1.5 + width / 2, 1.0) + (gap > 0) * (gap + 0.5 * lengths)
+    allowed = np.where(is_straight, 1.5 + width / 2 + np.minimum(covered, HOLLOW * page.unit), 1.0) + (gap > 0) * (
+        gap + 0.5 * lengths
+    )
     is_inked = (blank <= allowed) & (covered <= LONGEST_COVER * page.unit)
     is_inked &= (gap == 0) | (_longest_blank(ground) * step <= 1.5 * gap + 2)
     fitness = np.where(is_inked, lengths + BLANK_COST * blank * (gap == 0) + covered, np.inf)

@@ -15,6 +15,8 @@ LONGEST_TIP, TICK = 4.0, 0.4  # text heights
 LEAST_BARB, LEAST_SLENDERNESS = 1.2, 1.25
 # Halfway to its tip, a head has about half its breadth; a disc has 0.87 of it.
 HALFWAY_SHARE = (0.25, 0.8)
+# The share of a head's length at which its edge may be off a straight line.
+SOLID_STRAYS, OPEN_STRAYS = 0.3, 0.1
 
 
 @attrs.frozen(eq=False)
@@ -73,23 +75,31 @@ def _last_inked(is_on: Array, is_bare: Array, start: int, gap: float, longest_co
 
 
 def _arrowhead(is_own: Array, width: float) -> tuple[float, float] | None:
-    """`is_own` is the pen's ink in rows back from the tip, with the shaft in the middle column."""
+    """A solid or an open head. `is_own` is the pen's ink in rows back from the tip, the shaft in its middle column."""
     middle = is_own.shape[1] // 2
     back, aside = STEP * np.arange(len(is_own)), STEP * np.arange(middle + 1)
-    in_cone = aside <= back[:, None] + width / 2 + 1
-    left, right = (((half & in_cone) * aside).max(axis=1) for half in (is_own[:, middle::-1], is_own[:, middle:]))
+    sides = np.stack([is_own[:, middle::-1], is_own[:, middle:]]) & (aside <= back[:, None] + width / 2 + 1)
+    outermost = (sides * aside).max(axis=2)
+    if outermost.min(axis=0).max() < width / 2 + LEAST_BARB / 2:
+        return None
+    sides[..., : round(1 / STEP) + 1] = True
+    solid = np.minimum(STEP * (np.logical_and.accumulate(sides, axis=2).sum(axis=2) - 1), outermost)
+    return _wedge(solid, width, SOLID_STRAYS) or _wedge(outermost, width, OPEN_STRAYS)
+
+
+def _wedge(reaches: Array, width: float, most_strays: float) -> tuple[float, float] | None:
+    """Length and half breadth, if ink's `reaches` to left and right grow evenly from the tip and then fall away."""
     # The head may lean, on a curve, but both barbs must be there.
-    halves = np.minimum((left + right) / 2, np.minimum(left, right) + width / 2 + 0.5)
+    halves = np.convolve(np.minimum(reaches.mean(axis=0), reaches.min(axis=0) + width / 2 + 0.5), [1 / 3] * 3, "same")
     widest = np.maximum.accumulate(halves)
-    has_narrowed = (widest >= width / 2 + LEAST_BARB) & (halves <= widest - LEAST_BARB)
+    has_narrowed = (widest >= width / 2 + LEAST_BARB) & (halves <= widest - np.maximum(0.4 * (widest - width / 2), 1))
     if not has_narrowed.any():
         return None
     base = int(halves[: has_narrowed.argmax()].argmax())
-    length, half = float(back[base]) + STEP, float(halves[base])
-    ramp = np.linspace(halves[0] / 2, half, base + 1)
-    strays = abs(halves[: base + 1] - ramp) > LEAST_BARB + 0.1 * half
-    tapers = HALFWAY_SHARE[0] * half <= halves[base // 2] <= HALFWAY_SHARE[1] * half and strays.mean() < 0.15
-    return (length, half) if tapers and LEAST_SLENDERNESS * half <= length <= 5 * half else None
+    length, half = STEP * (base + 1), float(halves[base])
+    strays = abs(halves[: base + 1] - np.linspace(halves[0] / 2, half, base + 1)) > LEAST_BARB + 0.1 * half
+    tapers = HALFWAY_SHARE[0] * half <= halves[base // 2] <= HALFWAY_SHARE[1] * half and strays.mean() < most_strays
+    return (length, half) if tapers and LEAST_SLENDERNESS * half <= length <= 6 * half else None
 
 
 def _spot_at(page: Page, end: Array, way: Array, inked: float, slack: float, has_head: bool) -> Array | None:

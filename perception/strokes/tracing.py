@@ -13,10 +13,10 @@ from reasoner.perception.plot.pixels import Array, hue_gap, spread
 from reasoner.perception.plot.sheet import Sheet
 from reasoner.perception.strokes.chains import Chain, find_chains
 from reasoner.perception.strokes.dashes import find_dashed_pieces
-from reasoner.perception.strokes.fills import SMOOTHING, Fill, find_fills
-from reasoner.perception.strokes.furniture import TALLEST_LETTER, is_furniture
+from reasoner.perception.strokes.fills import FAINTEST_FILL, SMOOTHING, Fill, find_fills
+from reasoner.perception.strokes.furniture import TALLEST_LETTER, is_backing, is_furniture
 from reasoner.perception.strokes.linking import ends_of, widths_agree
-from reasoner.perception.strokes.model import Trace, Tracing
+from reasoner.perception.strokes.model import Shape, Trace, Tracing
 from reasoner.perception.strokes.page import Layer, Page, Pen
 from reasoner.perception.strokes.paths import box_around, cross, norms, units
 from reasoner.perception.strokes.pieces import Piece, find_pieces
@@ -30,6 +30,7 @@ MAX_PENS = 12
 # Lengths in text heights: of a piece that gives a pen away, and of a stroke with no marker at its ends.
 SHORTEST_SEED, SHORTEST_STROKE = 1.2, 2.2
 FEWEST_DASHES = 4
+ON_EDGE = 0.75
 # A pen's pixels stray from its hue by at least this share of its contrast, more where JPEG has smeared the colour.
 LEAST_SCATTER, SCATTER_MARGIN = 0.13, 2.0
 SAME_HUE, SAME_STRENGTH, SAME_COLOUR = 12.0, 1.45, 48
@@ -72,7 +73,11 @@ def trace_sheet(sheet: Sheet) -> Tracing:
         seeds = _untraced(page, seeds)
     for fill in find_fills(page):
         traces = _with_fill(page, traces, fill)
-    lost = [seed for seed in _untraced(page, lost) if seed.length >= SHORTEST_STROKE * page.unit]
+    lost = [
+        seed
+        for seed in _untraced(page, lost)
+        if seed.length >= SHORTEST_STROKE * page.unit and seed.dashes != FEWEST_DASHES - 1
+    ]
     traces = _with_pens(sorted(traces, key=lambda trace: -trace.length))
     return Tracing(
         tuple(_in_picture(sheet, trace) for trace in traces),
@@ -122,7 +127,7 @@ def _traces(page: Page, layer: Layer, pieces: list[Piece]) -> list[Trace]:
         tips = None if chain.closed else _tips(page, layer, chain)
         if _is_stroke(page, chain, tips):
             traces.append(_trace(page, chain, points, tips))
-            _account_for(page, chain, tips)
+            _account_for(page, chain, tips, traces[-1].shape)
     return traces
 
 
@@ -146,8 +151,10 @@ def _is_stroke(page: Page, chain: Chain, tips: tuple[Tip, Tip] | None) -> bool:
     return bool(np.ptp(path, axis=0).max() >= SHORTEST_STROKE * page.unit and has_long_piece)
 
 
-def _account_for(page: Page, chain: Chain, tips: tuple[Tip, Tip] | None) -> None:
+def _account_for(page: Page, chain: Chain, tips: tuple[Tip, Tip] | None, shape: Shape) -> None:
     path = chain.path
+    if len(shape.corners) > 2:
+        page.account_for(np.array(shape.corners + shape.corners[: chain.closed]), chain.main.width / 2 + 0.5)
     page.account_for(path, chain.main.width / 2 + 0.5)
     for tip, end in zip(tips or (), (path[0], path[-1]), strict=False):
         page.account_for(np.array([tip.point, end]), chain.main.width / 2 + 0.5)
@@ -182,12 +189,11 @@ def _trace(page: Page, chain: Chain, points: Array, tips: tuple[Tip, Tip] | None
     shape = describe(points[is_telling], tips and (tips[0].point, tips[1].point), main.width)
     doubt = max((tip.doubt for tip in tips or ()), default=0.0) * (shape.centre is None)
     paper = np.median(page.sheet.paper[np.divmod(page.flat(main.points[::8]), page.width)], axis=0)
-    red, green, blue = np.clip(paper + main.tint, 0, 255).astype(int).tolist()
     return Trace(
         points[is_clear] if is_clear.sum() > 1 else points,
         attrs.evolve(shape, tolerance=max(shape.tolerance, main.width / 2) + doubt),
         main.width,
-        (red, green, blue),
+        _as_colour(paper + main.tint),
         dashed=bool(main.dashes) or _is_broken(chain),
         closed=chain.closed,
         arrows=(tips[0].head is not None, tips[1].head is not None) if tips else (False, False),
@@ -197,33 +203,27 @@ def _trace(page: Page, chain: Chain, points: Array, tips: tuple[Tip, Tip] | None
 
 def _with_fill(page: Page, traces: list[Trace], fill: Fill) -> list[Trace]:
     """Mark the outline of a fill as filled, or add the fill's own edge if it has none."""
-    edge = cKDTree(fill.outline)
-    on_edge = [np.mean(edge.query(trace.points)[0] <= trace.width + SMOOTHING + 1) > 0.7 for trace in traces]
-    is_outlined = page.at(spread(page.traced, SMOOTHING), fill.outline).mean() > 0.8
-    if is_outlined:
-        return [
-            attrs.evolve(trace, filled=True) if is_on and trace.closed else trace
-            for trace, is_on in zip(traces, on_edge, strict=True)
-        ]
-    if is_furniture(page, fill.outline, page.unit, np.full(3, 255)):
-        return traces
+    # The paper's estimate lags behind a fill's edge, which leaves slivers of ink in the colours on either side.
+    shades = np.array([fill.colour, fill.paper])
+    traces = [trace for trace in traces if trace.filled or abs(shades - trace.colour).max(axis=1).min() > FAINTEST_FILL]
+    if page.at(spread(page.traced, SMOOTHING), fill.outline).mean() > ON_EDGE:
+        edge = cKDTree(fill.outline)
+
+        def is_outline(trace: Trace) -> bool:
+            return trace.closed and np.mean(edge.query(trace.points)[0] <= trace.width + SMOOTHING + 1) > ON_EDGE
+
+        return [attrs.evolve(trace, filled=True) if is_outline(trace) else trace for trace in traces]
     page.account_for(fill.outline, page.unit / 2)
+    if is_backing(page, fill.outline):
+        return traces
     shape = describe(fill.outline, None, 2 * SMOOTHING)
-    red, green, blue = fill.colour.astype(int).tolist()
-    area = Trace(
-        fill.outline,
-        attrs.evolve(shape, tolerance=shape.tolerance + 1),
-        0,
-        (red, green, blue),
-        closed=True,
-        filled=True,
-    )
-    # The paper's estimate lags behind a fill's edge, which leaves slivers of ink in the fill's own colour.
-    is_sliver = [
-        is_on and abs(fill.colour - trace.colour).max() < SAME_COLOUR
-        for trace, is_on in zip(traces, on_edge, strict=True)
-    ]
-    return [area, *(trace for trace, sliver in zip(traces, is_sliver, strict=True) if not sliver)]
+    shape = attrs.evolve(shape, tolerance=shape.tolerance + 1)
+    return [Trace(fill.outline, shape, 0.0, _as_colour(fill.colour), closed=True, filled=True), *traces]
+
+
+def _as_colour(channels: Array) -> tuple[int, int, int]:
+    red, green, blue = np.clip(channels, 0, 255).astype(int).tolist()
+    return red, green, blue
 
 
 def _is_broken(chain: Chain) -> bool:
