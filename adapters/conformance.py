@@ -16,7 +16,7 @@ from reasoner.adapters.asking import ask
 from reasoner.adapters.english.question import prepared
 from reasoner.adapters.scenes import Example, Scene, all_scenes, claim_of, failure_text, scene_named
 from reasoner.facts import dumps, loads
-from reasoner.perception.images import load_image
+from reasoner.perception.images import Picture, load_image
 
 # Declining is allowed, but a scene that reads less than this share of its own problems has not been tested.
 MIN_READ_SHARE = 0.8
@@ -90,13 +90,14 @@ class _Trial:
             self.declined.append(str(result))
             return
         judgement = result.check(example.answer)
-        if judgement is False or (judgement is None and result.status is not Status.ESTIMATE):
+        is_near_miss = judgement is None and result.status is Status.ESTIMATE and verdict is Status.UNIQUE
+        if not (judgement or is_near_miss):
             yield f"it answers {quoted(result.answer)}, and the generator {quoted(example.answer)}"
         yield from self._evidence(example, result)
         yield from self._refusals(example, result)
 
     def _recognition(self, example: Example) -> Iterator[str]:
-        question, picture = prepared(example.question), example.image and load_image(example.image)
+        question, picture = prepared(example.question), _picture(example)
         if not 0 < (claim := self.scene.claim(question, picture)) <= 1:
             yield f"its claim to its own problem is {claim}, and must be above 0 and at most 1"
         for name, other in all_scenes().items():
@@ -113,7 +114,7 @@ class _Trial:
         for box in filter(None, (result.bbox, *(fact.source.box for fact in result.facts))):
             if not (0 <= (box[0] + box[2]) / 2 <= width and 0 <= (box[1] + box[3]) / 2 <= height):
                 yield f"the box {box} is outside the picture"
-        drawn = self.scene.draw(result, example.image and load_image(example.image))
+        drawn = self.scene.draw(result, _picture(example))
         if not isinstance(drawn, Image.Image | None):
             yield f"draw gives a {type(drawn).__name__}, not a Pillow image or None"
 
@@ -128,6 +129,10 @@ class _Trial:
         # The words alone may settle the answer.
         if needs_picture and isinstance(blank, Result) and blank.answer != result.answer:
             yield f"it gives {blank.answer} for a blank picture, which it should refuse"
+
+
+def _picture(example: Example) -> Picture | None:
+    return None if example.image is None else load_image(example.image)
 
 
 def _content(example: Example) -> tuple[object, ...]:

@@ -19,7 +19,9 @@ from reasoner.adapters.files import file_error
 FORMAT, VERSION = "reasoner.journal", 1
 _MARK = json.dumps({"format": FORMAT}).removesuffix("}").encode()
 # A larger row number can only come from damage.
-_MAX_ROWS = 10**9
+_MAX_ROWS = 10**8
+# These may have come from whatever stopped the run, so their rows are tried again.
+_PASSING_TROUBLES = ("gave_up", "timeout", "worker_died")
 
 
 class Journal:
@@ -70,8 +72,10 @@ class Journal:
 
     def holds(self, case: Case) -> bool:
         """Whether this row was answered, and has not changed since."""
-        is_noted = case.number <= len(self._offsets) and self._offsets[case.number - 1] > 0
-        return is_noted and self._entry(case.number)["fingerprint"] == case.fingerprint()
+        if case.number > len(self._offsets) or not self._offsets[case.number - 1]:
+            return False
+        entry = self._entry(case.number)
+        return entry["fingerprint"] == case.fingerprint() and entry["record"]["error"] not in _PASSING_TROUBLES
 
     def add(self, case: Case, outcome: Outcome) -> None:
         entry = {"row": case.number, "fingerprint": case.fingerprint(), **outcome._asdict()}

@@ -92,6 +92,8 @@ class PictureFinder:
         if text.lower() in NOTHING:
             return None
         path = self._found(text)
+        if os.path.exists(path) and not os.path.isfile(path):
+            raise ImageError(f"cannot open {path}: it is not a regular file", "missing_image")
         return ImageCell(path, path, Path(path))
 
     def _found(self, written: str) -> str:

@@ -136,6 +136,7 @@ class _Run:
         form = format_for(output, named_format)
         self._check_targets(output, report)
         settings = attrs.asdict(self._settings, recurse=False) | {"reasoner": reasoner.__version__}
+        del settings["timeout"]
         settings["scene"] = getattr(self._settings.scene, "name", self._settings.scene)
         with journal_for(output, settings) as journal:
 

@@ -18,9 +18,13 @@ _ORDER = (*FINDINGS, *Status.__members__, NO_VERDICT)
 
 @attrs.frozen
 class Summary:
-    """`families` counts each family's findings for an audit, and its statuses for a batch. It prints as a table."""
+    """`families` counts each family's findings for an audit, and its statuses for a batch. It prints as a table.
+
+    `errors` counts the causes of the rows that were not read.
+    """
 
     families: Mapping[str, Mapping[str, int]]
+    errors: Mapping[str, int] = attrs.field(factory=dict)
 
     @property
     def counts(self) -> Counter[str]:
@@ -49,9 +53,12 @@ class Summary:
     def __str__(self) -> str:
         heading, *lines = table_of(self)
         widths = [max(map(len, column)) for column in zip(heading, *lines, strict=True)]
-        return "\n".join(
-            "  ".join([line[0].ljust(widths[0]), *map(str.rjust, line[1:], widths[1:])]) for line in (heading, *lines)
-        )
+        text = ["  ".join([one[0].ljust(widths[0]), *map(str.rjust, one[1:], widths[1:])]) for one in (heading, *lines)]
+        if self.errors:
+            text.append("not read: " + ", ".join(f"{n} {code}" for code, n in Counter(self.errors).most_common()))
+        if "missing_image" in self.errors:
+            text.append("if the pictures are not beside the bank, name their folder with --images")
+        return "\n".join(text)
 
 
 def check_gate(fail_on: Collection[str], min_read: float) -> None:
@@ -74,6 +81,8 @@ def table_of(summary: Summary) -> list[list[str]]:
 
 def summarised(records: Iterable[Record]) -> Summary:
     families: dict[str, Counter[str]] = {}
+    errors: Counter[str] = Counter()
     for record in records:
-        families.setdefault(record["family"] or NO_FAMILY, Counter())[record.get("finding", record["status"])] += 1
-    return Summary(families)
+        errors.update(filter(None, [record["error"]]))
+        families.setdefault(record["family"] or NO_FAMILY, Counter())[record.get("finding") or record["status"]] += 1
+    return Summary(families, errors)

@@ -157,7 +157,7 @@ def _progress(quiet: bool) -> Iterator[Callable[[int, int | None], None] | None]
 
     def log(done: int, total: int | None) -> None:
         nonlocal last_line
-        if time.monotonic() - last_line >= _SECONDS_BETWEEN_LINES:
+        if done == total or time.monotonic() - last_line >= _SECONDS_BETWEEN_LINES:
             last_line = time.monotonic()
             typer.echo(f"{done}/{total} rows", err=True)
 

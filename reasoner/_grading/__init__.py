@@ -46,7 +46,8 @@ def _judged(result: Result, text: str, precision: Precision) -> bool | None:
     if text == result.answer:
         return True
     if (verdict := claimed_verdict(text)) and not (result.value is sympy.EmptySet and EMPTY_SET.fullmatch(text)):
-        return verdict == result.status
+        # An estimate is not settled either, and a doubtful reading may hide a clash.
+        return None if result.status is Status.ESTIMATE else verdict == result.status
     if result.value is None:
         _require_a_value(text)
         return False

@@ -163,7 +163,7 @@ def _solved(inequality: str) -> str:
         condition = parse(inequality)
         if len(condition.names) != 1:
             raise Unreadable
-        result = solve([], Solutions(*condition.names, where=condition))
+        result = solve([], Solutions(min(condition.names), where=condition))
     except FactError:
         raise Unreadable from None
     if result.value is None:

@@ -111,7 +111,7 @@ def test_a_tolerance_replaces_the_allowance_for_rounding():
 
 def test_an_estimate_rules_out_only_what_is_beyond_its_bounds():
     result = solve([Measured("x", 2.37, 0.05)], "x", assume=False)
-    assert [result.check(response) for response in ("2.37", "2.4", "3")] == [True, None, False]
+    assert [result.check(response) for response in ("2.37", "2.4", "3", "INCOMPLETE")] == [True, None, False, None]
 
 
 def test_an_unknown_result_judges_nothing():

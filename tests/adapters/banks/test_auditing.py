@@ -30,6 +30,7 @@ def test_an_audit_finds_exactly_the_altered_keys(faulty, here, tmp_path, jsonl):
         *["key_differs"] * 2, *["agrees"] * 3, "conflict", "agrees", "incomplete", "agrees", "not_read",
     ]  # fmt: skip
     assert summary.families["dice"] == {"agrees": 5, "key_differs": 2, "conflict": 1, "incomplete": 1}
+    assert sum(summary.errors.values()) == 1
     assert summary.failures(min_read=0.9) == []
     assert summary.failures(["key_differs"], 0.95) == [
         "key_differs in 2 of 10 rows", "90.00% of the rows were read, and 95.00% must be",
