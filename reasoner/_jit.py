@@ -29,3 +29,8 @@ def kernel(function: _F) -> _F:
             compiled.enable_caching()
         compiled.compile = clock_stopped()(compiled.compile)
     return cast(_F, compiled)
+
+
+def cores() -> int:
+    """How many threads to run kernels on: the cores that this process may use, or `NUMBA_NUM_THREADS`."""
+    return int(vars(numba.config)["NUMBA_NUM_THREADS"])

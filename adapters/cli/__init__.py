@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 import reasoner
-from reasoner.adapters.cli import banks, digits, problems
+from reasoner.adapters.cli import banks, digits, maze, problems
 
 FAILURE = 1
 
@@ -23,6 +23,7 @@ app.command()(banks.audit)
 app.command()(banks.generate)
 app.command()(banks.scenes)
 app.add_typer(digits.app, name="digits")
+app.add_typer(maze.app, name="maze")
 
 
 def _show_version(wanted: bool) -> None:

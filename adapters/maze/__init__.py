@@ -1,0 +1,33 @@
+"""Mazes with unseen cells: one as facts for `solve`, or many at once with a learnt prior."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from reasoner.adapters.maze.files import save_predictions
+    from reasoner.adapters.maze.fitting import fit
+    from reasoner.adapters.maze.generating import generate
+    from reasoner.adapters.maze.predicting import predict
+    from reasoner.adapters.maze.prior import Prior
+    from reasoner.adapters.maze.scoring import Score, score
+    from reasoner.adapters.maze.stating import facts, fillings
+
+__all__ = ["Prior", "Score", "facts", "fillings", "fit", "generate", "predict", "save_predictions", "score"]
+
+_HOMES = {
+    "Prior": "prior",
+    "Score": "scoring",
+    "facts": "stating",
+    "fillings": "stating",
+    "fit": "fitting",
+    "generate": "generating",
+    "predict": "predicting",
+    "save_predictions": "files",
+    "score": "scoring",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -1,0 +1,54 @@
+"""The maze scene: a grid of cells, in the question's text or in its picture."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from reasoner._deadline import clock_stopped
+from reasoner._result import Result, Status
+from reasoner.adapters.english.question import Question
+from reasoner.adapters.scenes import Example, Scene
+from reasoner.facts import Fact, Maze
+
+if TYPE_CHECKING:
+    from PIL import Image
+
+    from reasoner.perception.images import Picture
+
+_NAMED = re.compile(r"\b(?:mazes?|labyrinth|occupancy)\b", re.IGNORECASE)
+_ROWS = re.compile(r"(?<![\w.#?])(?=[.#? ]{0,40}[.?ST] ?#|#[.#?ST]|S[.#?]+T)[ST.#? ]{3}")
+_ITS_WORDS = re.compile(
+    r"\b(?:obstacles?|walls?|shortest (?:path|route|way)|reach(?:ed|able)?|(?:connected|open) (?:components|regions)"
+    r"|(?:open|free|unknown|unseen|gr[ae]y|green|red) cells?|a (?:path|route|way)|how many steps|start\b.*\bgoal)\b",
+    re.IGNORECASE,
+)
+
+
+class MazeScene(Scene):
+    name = "maze"
+
+    def claim(self, question: Question, picture: Picture | None) -> float:
+        if _NAMED.search(question.text) or _ROWS.search(question.text):
+            return 0.95
+        return 0.7 if picture is not None and _ITS_WORDS.search(question.text) else 0.0
+
+    def read(self, question: Question, picture: Picture | None) -> list[Fact]:
+        with clock_stopped():
+            from reasoner.adapters.maze.reading import read_maze
+        return read_maze(question, picture)
+
+    def generate(self, seed: int, verdict: Status = Status.UNIQUE) -> Example:
+        from reasoner.adapters.maze.problems import PROBLEMS, example
+
+        return example(seed, verdict) if verdict in PROBLEMS else super().generate(seed, verdict)
+
+    def draw(self, result: Result, picture: Picture | None) -> Image.Image | None:
+        if not any(isinstance(fact, Maze) for fact in result.facts):
+            return None
+        from reasoner.adapters.maze.drawing import heat_map
+
+        return heat_map(result)
+
+
+SCENE = MazeScene()

@@ -1,0 +1,128 @@
+"""Conditions too rare to meet by chance, reached by sequential Monte Carlo.
+
+A population of fillings starts under a *tilt*, a shift of every cell's log-odds that makes the conditions on the
+maze's shape likely. It is led in small steps to meeting them, then back to no tilt, then to any count of obstacles.
+Each step reweighs, resamples and stirs the population, so rival routes keep their true shares.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from scipy.special import expit, logit
+
+from reasoner._deadline import GaveUp, check_time
+from reasoner._terms import Term, build
+from reasoner.engines.mazes.blocks import Chances, packed, unpacked
+from reasoner.engines.mazes.formulas import columns_of, fitting, miss
+from reasoner.engines.mazes.kernels import LANES, Array
+from reasoner.engines.mazes.layout import Layout
+from reasoner.engines.mazes.sampling import GROUPS, Sample
+
+_TILTS = (0, -1, 1, -2, 2, -4, 4, -8, 8, -16, 16)
+# Shares of the population: that survive a tightening, that count after a reweighing, that should accept a stir.
+_SURVIVING, _EFFECTIVE, _ACCEPTING = 0.3, 0.75, 0.35
+_STIRS = 10
+_MOST_STALLS = 12
+_LEAST_FREEDOM = 0.02
+
+_Test = Callable[[Array], Array]
+
+
+class _Population:
+    def __init__(self, layout: Layout, chances: Array, size: int, key: np.uint64, shape: Term) -> None:
+        self._layout, self._log_odds, self._key = layout, logit(chances), key
+        self._random = np.random.default_rng(int(key))
+        self._blocks, self._blocks_drawn, self._boldness = max(size // LANES, 1), 0, 0.5
+        self._tilt = self._best_tilt(shape)
+        self._walls = self._draw(self._chances(self._tilt))
+        self._measures = layout.measure(self._walls)
+        self._groups = np.arange(len(self._measures)) % GROUPS
+        self._log_evidence = 0.0
+
+    def _chances(self, tilt: float) -> Array:
+        return np.asarray(expit(self._log_odds + tilt))
+
+    def _draw(self, chances: Array) -> Array:
+        check_time()
+        self._blocks_drawn += self._blocks
+        return Chances.independent(chances).draw(self._key, self._blocks_drawn, self._blocks)
+
+    def _best_tilt(self, shape: Term) -> float:
+        misses = {}
+        for tilt in _TILTS:
+            measures = self._layout.measure(self._draw(self._chances(tilt)))
+            misses[tilt] = np.quantile(miss(shape, columns_of(measures)), _SURVIVING / 10, method="lower")
+            if not misses[tilt]:
+                break
+        return min(misses, key=misses.__getitem__)
+
+    def _resample(self, weights: Array, allowed: _Test) -> None:
+        self._log_evidence += math.log(weights.mean())
+        edges = weights.cumsum()
+        points = (self._random.random() + np.arange(len(edges))) * (edges[-1] / len(edges))
+        chosen = np.searchsorted(edges, np.minimum(points, edges[-1]))
+        bits = unpacked(self._walls).take(chosen, axis=1)
+        self._walls, self._measures, self._groups = packed(bits), self._measures[chosen], self._groups[chosen]
+        self._stir(bits.mean(axis=1), allowed)
+
+    def _stir(self, shares: Array, allowed: _Test) -> None:
+        """Redraw some cells of each filling, and keep the change if it is allowed: a move that needs no weights."""
+        chances = self._chances(self._tilt)
+        # Cells on which the population agrees more than chance would have it are seldom worth redrawing.
+        freedom = shares * (1 - shares) / np.maximum(chances * (1 - chances), 1 / len(self._measures))
+        freedom = np.where(freedom > 0.5, 1.0, np.maximum(freedom, _LEAST_FREEDOM))
+        for _ in range(_STIRS):
+            change = (self._walls ^ self._draw(chances)) & self._draw(self._boldness * freedom)
+            measures = self._layout.measure(self._walls ^ change)
+            accepted = allowed(measures)
+            self._walls ^= change & packed(accepted[None])
+            np.copyto(self._measures, measures, where=accepted[:, None])
+            self._boldness = min(self._boldness * math.exp(2 * (accepted.mean() - _ACCEPTING)), 1.0)
+
+    def tighten(self, condition: Term, keeping: Sequence[Term]) -> None:
+        """Lower the miss that is tolerated until all meet the condition."""
+        level, stalls = math.inf, 0
+
+        def allowed(measures: Array) -> Array:
+            return fitting(keeping, measures) & (miss(condition, columns_of(measures)) <= level)
+
+        while level > 0:
+            misses = miss(condition, columns_of(self._measures))
+            if (better := misses[misses < level]).size:
+                level = min(float(np.quantile(misses, _SURVIVING, method="lower")), better.max())
+                stalls = 0
+            elif (stalls := stalls + 1) > _MOST_STALLS:
+                raise GaveUp("no filling that fits the facts was found, though none was ruled out")
+            self._resample((misses <= level).astype(float), allowed)
+
+    def untilt(self, keeping: Sequence[Term]) -> None:
+        while self._tilt:
+            walls, step = self._measures[:, 0] - self._layout.grid.known_walls, -self._tilt
+            while True:
+                weights = np.exp(step * walls - (top := (step * walls).max()))
+                if weights.mean() ** 2 >= _EFFECTIVE * (weights**2).mean() and abs(step) <= 1:
+                    break
+                step *= 0.8
+            before, after = (np.logaddexp(0, self._log_odds + self._tilt + shift).sum() for shift in (0, step))
+            self._log_evidence += top + before - after
+            self._tilt += step
+            self._resample(weights, lambda measures: fitting(keeping, measures))
+
+    def sample(self) -> Sample:
+        size = len(self._measures)
+        weights, log_evidence = np.full(size, 1 / size), min(float(self._log_evidence), 0.0)
+        return Sample(self._walls, np.arange(size), self._measures, weights, self._groups, log_evidence)
+
+
+def led_to(layout: Layout, chances: Array, conditions: Sequence[Term], key: np.uint64, size: int) -> Sample:
+    """About `size` fillings that meet the conditions."""
+    counts = [condition for condition in conditions if condition.names == {"obstacles"}]
+    shape = [condition for condition in conditions if condition not in counts]
+    population = _Population(layout, chances, size, key, build.all_of(*shape))
+    population.tighten(build.all_of(*shape), [])
+    population.untilt(shape)
+    population.tighten(build.all_of(*counts), shape)
+    return population.sample()

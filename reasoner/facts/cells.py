@@ -1,0 +1,150 @@
+"""A maze and its cells. Positions are (row, column), counted from 0 at the top left; a step joins two cells by a side."""
+
+from __future__ import annotations
+
+import numbers
+import operator
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, Literal
+
+import attrs
+
+from reasoner._deadline import clock_stopped
+from reasoner._errors import FactError
+from reasoner._scope import Domain, Scope
+from reasoner._terms import Term, build
+from reasoner.facts import fields
+from reasoner.facts.base import Fact
+from reasoner.facts.queries import Value
+
+if TYPE_CHECKING:
+    from reasoner._problem import Problem
+    from reasoner._result import Result
+
+MAX_CELLS = 1_000_000
+QUANTITIES = ("obstacles", "reachable", "components", "path")
+CONNECTED = "connected"
+
+Loss = Literal["percentage", "absolute", "squared"]
+LOSSES = ("percentage", "absolute", "squared")
+
+
+def _count(value: Any) -> int:
+    if type(value) is int and value >= 0:
+        return value
+    if isinstance(value, bool) or not isinstance(value, numbers.Integral) or value < 0:
+        raise fields.bad("a maze's row, column or size", "a whole number, zero or more", value)
+    return operator.index(value)
+
+
+def position(value: Iterable[int]) -> tuple[int, int]:
+    parts = fields.listed(value, "a position")
+    if len(parts) != 2:
+        raise fields.bad("a position", "(row, column)", value)
+    return _count(parts[0]), _count(parts[1])
+
+
+def _optional_chance(value: float | None) -> float | None:
+    return None if value is None else fields.chance(value)
+
+
+def check_size(height: int, width: int) -> None:
+    if height * width > MAX_CELLS:
+        raise FactError(f"a maze of {height}x{width} is too large: the limit is {MAX_CELLS:,} cells", "too_large")
+
+
+def _sample(problem: Problem) -> Result:
+    with clock_stopped():
+        from reasoner.engines.mazes.verdict import decide
+    return decide(problem)
+
+
+@attrs.frozen
+class _MazeFact(Fact):
+    def _engine(self) -> Callable[[Problem], Result]:
+        return _sample
+
+
+@attrs.frozen
+class Maze(_MazeFact):
+    """A grid whose cells are open unless a `Cell` says otherwise.
+
+    It gives formulas the numbers `obstacles`, `reachable` (open cells joined to the start, itself included),
+    `components` (of open cells) and `path` (the fewest steps from start to goal), and the condition `connected`.
+
+    >>> import reasoner
+    >>> facts = [Maze(2, 3, (0, 0), (0, 2)), Cell(0, 1, "unseen", 0.25), Cell(1, 1, "wall")]
+    >>> reasoner.solve(facts, Estimate("connected"))
+    <Result ESTIMATE: 0.75>
+    >>> reasoner.solve([*facts, Connected()], "path")
+    <Result UNIQUE: 2>
+    """
+
+    height: int = attrs.field(converter=_count)
+    width: int = attrs.field(converter=_count)
+    start: tuple[int, int] = attrs.field(converter=position)
+    goal: tuple[int, int] = attrs.field(converter=position)
+
+    def __attrs_post_init__(self) -> None:
+        check_size(self.height, self.width)
+        self._check_inside("the start", *self.start)
+        self._check_inside("the goal", *self.goal)
+
+    def _check_inside(self, what: str, row: int, column: int) -> None:
+        if row >= self.height or column >= self.width:
+            size = f"{self.height} rows and {self.width} columns"
+            raise FactError(f"{what} ({row}, {column}) is outside the maze's {size}, which count from 0", "bad_fact")
+
+    def describe(self) -> str:
+        return f"a {self.height}x{self.width} maze from row, column {self.start} to {self.goal}"
+
+    def _declare(self, scope: Scope) -> None:
+        for name in QUANTITIES:
+            scope.declare(name, Domain("integer"))
+        scope.declare(CONNECTED, Domain("boolean"))
+
+
+@attrs.frozen
+class Cell(_MazeFact):
+    """What is known of one cell.
+
+    An unseen cell is a wall with probability `chance`; without one, the maze's known cells give it. A further `Cell`
+    may say what an unseen cell turned out to be.
+    """
+
+    row: int = attrs.field(converter=_count)
+    column: int = attrs.field(converter=_count)
+    state: Literal["wall", "open", "unseen"] = attrs.field(validator=fields.one_of("wall", "open", "unseen"))
+    chance: float | None = attrs.field(default=None, converter=_optional_chance)
+
+    def __attrs_post_init__(self) -> None:
+        if self.chance is not None and self.state != "unseen":
+            raise fields.bad("the chance of a cell that was seen", "None", self.chance)
+
+    def describe(self) -> str:
+        odds = "" if self.chance is None else f", a wall with chance {self.chance:.3g}"
+        return f"cell ({self.row}, {self.column}) is {'a wall' if self.state == 'wall' else self.state}{odds}"
+
+
+@attrs.frozen
+class Connected(_MazeFact):
+    """Some path of open cells joins the maze's start to its goal."""
+
+    def describe(self) -> str:
+        return "the start and the goal are connected"
+
+    def _lower(self, scope: Scope) -> Iterable[Term]:
+        return [build.name(CONNECTED)]
+
+
+@attrs.frozen
+class Estimate(Value):
+    """A quantity of a maze, as the number with the least expected percentage, absolute or squared error.
+
+    A condition counts as 1 or 0, so under the squared loss its estimate is its probability.
+    """
+
+    loss: Loss = attrs.field(default="squared", validator=fields.one_of(*LOSSES))
+
+    def _engine(self) -> Callable[[Problem], Result]:
+        return _sample
