@@ -1,0 +1,95 @@
+"""Both axes: their numbers, their scales, and what is left of the ink once those are accounted for."""
+
+from __future__ import annotations
+
+import attrs
+
+from reasoner._errors import ImageError
+from reasoner.perception.plot.calibration import Landmarks, Scale, landmarks_of, scale_from_numbers, stand_in_scale
+from reasoner.perception.plot.clutter import clear_number, spoilt_numbers
+from reasoner.perception.plot.pixels import window
+from reasoner.perception.plot.sheet import Mask, PixelBox, Sheet
+from reasoner.perception.plot.tickmarks import take_tick_marks
+from reasoner.perception.plot.ticks import Numbers, read_numbers
+from reasoner.perception.plot.words import Blobs, Word, find_blobs, find_words, glyphs_among, tallest_glyph
+
+CROWDED_GAP = 0.25
+# Of the plot's side, where no number shows how large the text is.
+USUAL_TEXT_HEIGHT = 1 / 45
+
+
+@attrs.frozen(eq=False)
+class Ruler:
+    """One axis in working pixels."""
+
+    marks: Landmarks
+    numbers: Numbers | None
+    scale: Scale
+
+
+@attrs.frozen(eq=False)
+class Axes:
+    """`blobs` and `words` are those of `mask`, which has no tick marks."""
+
+    x: Ruler
+    y: Ruler
+    mask: Mask
+    blobs: Blobs
+    words: list[Word]
+    text_height: float
+
+
+def read_axes(sheet: Sheet) -> Axes:
+    mask = sheet.mask.copy()
+    ticks = take_tick_marks(sheet, mask)
+    blobs = find_blobs(sheet, mask)
+    glyphs = glyphs_among(blobs, tallest_glyph(sheet))
+    words = find_words(blobs, glyphs)
+    x_marks, y_marks = (landmarks_of(sheet, ticks[is_x], is_x) for is_x in (True, False))
+    try:
+        x_numbers = read_numbers(sheet, blobs, words, x_marks.all, is_x=True)
+    except ImageError as error:
+        x_numbers = read_numbers(sheet, blobs, find_words(blobs, glyphs, CROWDED_GAP), x_marks.all, is_x=True)
+        if x_numbers is None:
+            raise error from None
+    taken = {member for word in x_numbers.words for member in word.members} if x_numbers else set()
+    y_numbers = read_numbers(
+        sheet, blobs, [word for word in words if taken.isdisjoint(word.members)], y_marks.all, is_x=False
+    )
+    heights = [numbers.height for numbers in (x_numbers, y_numbers) if numbers]
+    x0, y0, x1, y1 = sheet.area
+    text_height = min(heights, default=max(8, USUAL_TEXT_HEIGHT * max(x1 - x0, y1 - y0)))
+    return Axes(
+        _ruler(x_marks, x_numbers, y_numbers), _ruler(y_marks, y_numbers, x_numbers), mask, blobs, words, text_height
+    )
+
+
+def _ruler(marks: Landmarks, numbers: Numbers | None, others: Numbers | None) -> Ruler:
+    if numbers:
+        return Ruler(marks, numbers, scale_from_numbers(numbers, marks))
+    zero = marks.axis
+    if zero is None and others:
+        # An axis that is drawn like the grid shows by the other axis' numbers, which stand beside it.
+        edge = others.words[0].box[2 if marks.is_x else 1]
+        inner = [at for at in marks.grid if min(at - marks.span[0], marks.span[1] - at) > 2 * others.height]
+        zero = min((at for at in inner if abs(at - edge) < others.height), key=lambda at: abs(at - edge), default=None)
+    return Ruler(marks, None, stand_in_scale(marks, zero))
+
+
+def clear_numbers(sheet: Sheet, axes: Axes, mask: Mask) -> list[PixelBox]:
+    """Take the tick numbers, read or not, out of `mask`, and give their boxes."""
+    boxes = []
+    for ruler in (axes.x, axes.y):
+        if ruler.numbers is None:
+            continue
+        for word in ruler.numbers.words:
+            where = window(word.box)
+            for member in word.members:
+                mask[where] &= axes.blobs.labels[where] != member + 1
+            boxes.append(word.box)
+        tint = max((word.tint for word in ruler.numbers.words), key=lambda tint: float(abs(tint).sum()))
+        for box in spoilt_numbers(sheet, ruler.numbers, ruler.scale, ruler.marks.is_x):
+            if mask[window(box)].any():
+                clear_number(sheet, mask, box, tint)
+                boxes.append(box)
+    return boxes

@@ -1,0 +1,155 @@
+"""From numbers to a scale. The numbers only name it: ticks, grid lines and axes, which are drawn exactly, place it."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+import attrs
+import numpy as np
+
+from reasoner.perception.plot.pixels import Array, spacing
+from reasoner.perception.plot.sheet import Sheet
+from reasoner.perception.plot.ticks import Numbers
+
+# Lines are often drawn on whole pixels.
+PIXEL_ROUNDING = 0.5
+# In text heights: how far from its tick a number may stand, and how well it marks the place by itself.
+NUMBER_OFFSET = 0.6
+NUMBER_ACCURACY = 0.2
+MARKER_ACCURACY = 0.75
+STAND_IN_UNITS = 10
+
+
+@attrs.frozen
+class Scale:
+    """A value lies at the working pixel `zero + slope * value`, give or take `error` pixels."""
+
+    zero: float
+    slope: float
+    error: float
+    source: Literal["ticks", "labels"] | None
+    has_origin: bool = True
+    confidence: float = 1.0
+
+    def place(self, value: float) -> float:
+        return self.zero + self.slope * value
+
+    def value(self, place: float) -> float:
+        return (place - self.zero) / self.slope
+
+
+@attrs.frozen(eq=False)
+class Landmarks:
+    """Along one axis: the places of its tick marks, of the grid lines and of the firm lines that cross it."""
+
+    is_x: bool
+    span: tuple[int, int]
+    ticks: list[float]
+    grid: list[float]
+    firm: list[float]
+    axis: float | None
+
+    @property
+    def all(self) -> list[float]:
+        return self.ticks + self.grid + self.firm
+
+
+def landmarks_of(sheet: Sheet, ticks: list[float], is_x: bool) -> Landmarks:
+    across = [rule for rule in sheet.rules if rule.horizontal != is_x]
+    return Landmarks(
+        is_x,
+        sheet.area[0::2] if is_x else sheet.area[1::2],
+        ticks,
+        [rule.position for rule in across if rule.role == "grid"],
+        [rule.position for rule in across if rule.role != "grid"],
+        next((rule.position for rule in across if rule.role == "axis"), None),
+    )
+
+
+def scale_from_numbers(numbers: Numbers, marks: Landmarks) -> Scale:
+    values, height = numbers.values, numbers.height
+    places = _places(numbers, marks.is_x)
+    zero, slope, scatter = fitted(values, places)
+    reach = NUMBER_OFFSET * height + 1
+    axis = min(marks.firm, key=lambda place: abs(place - zero), default=None)
+    if axis is not None and abs(axis - zero) <= reach and (axis == marks.axis or abs(axis - zero) <= reach / 2):
+        # All the numbers are set off from their ticks alike, and the axis shows by how much.
+        places, zero = places + axis - zero, axis
+        values, places = np.append(values[values != 0], 0), np.append(places[values != 0], axis)
+    expected = zero + slope * values
+    reach = min(reach, 0.4 * abs(slope) * numbers.step)
+    best: tuple[Array, Array] | None = None
+    for candidates in (marks.ticks + marks.firm, marks.grid + marks.firm):
+        if candidates:
+            nearest = np.array(candidates)[abs(expected[:, None] - candidates).argmin(axis=1)]
+            kept = _straight(values, nearest, abs(nearest - expected) <= reach)
+            is_enough = kept.sum() >= max(2, 0.5 * len(values))
+            if is_enough and (best is None or kept.sum() >= 0.75 * len(best[0])) and np.ptp(values[kept]):
+                is_near = abs(nearest - expected)[kept].mean() <= reach / 2
+                if best is None or is_near:
+                    best = values[kept], nearest[kept]
+    if best is None:
+        error = max(scatter, NUMBER_ACCURACY * height, 2 * PIXEL_ROUNDING)
+    else:
+        values, places = best
+        zero, slope, scatter = fitted(values, places)
+        error = max(scatter, PIXEL_ROUNDING)
+    return Scale(zero, slope, error * leverage(places, marks.span), "ticks", confidence=numbers.confidence)
+
+
+def scale_from_points(points: list[tuple[float, float]], marks: Landmarks) -> Scale | None:
+    """From (value, place) pairs, and the axis if they allow it to be at zero. None if they fix no scale."""
+    for known in ([*points, (0.0, marks.axis)] if marks.axis is not None else points, points):
+        values, places = np.array(known).reshape(-1, 2).T
+        if len(set(values)) > 1 and np.ptp(places) > 4 * MARKER_ACCURACY:
+            zero, slope, scatter = fitted(values, places)
+            if (
+                scatter <= 2 * MARKER_ACCURACY
+                and (slope > 0) == marks.is_x
+                and (known is not points or len(points) > 2 or marks.axis is None)
+            ):
+                return Scale(zero, slope, max(scatter, MARKER_ACCURACY) * leverage(places, marks.span), "labels")
+    return None
+
+
+def stand_in_scale(marks: Landmarks, zero: float | None) -> Scale:
+    low, high = marks.span
+    unit = spacing(marks.grid + marks.firm) or spacing(marks.ticks) or (high - low) / STAND_IN_UNITS
+    origin = zero if zero is not None else min(marks.grid, default=low) if marks.is_x else max(marks.grid, default=high)
+    return Scale(origin, unit if marks.is_x else -unit, 2 * PIXEL_ROUNDING, None, has_origin=zero is not None)
+
+
+def fitted(values: Array, places: Array) -> tuple[float, float, float]:
+    """The least-squares place of zero and slope, and the greatest miss."""
+    offsets = values - values.mean()
+    slope = float(offsets @ places / (offsets @ offsets))
+    zero = float(places.mean() - slope * values.mean())
+    return zero, slope, float(abs(zero + slope * values - places).max())
+
+
+def leverage(places: Array, span: tuple[int, int]) -> float:
+    """How much an error in `places` grows by the far edge of the plot."""
+    offsets = places - places.mean()
+    farthest = max(abs(edge - places.mean()) for edge in span)
+    return max(1.0, float(np.sqrt(1 / len(places) + farthest**2 / (offsets @ offsets))))
+
+
+def _places(numbers: Numbers, is_x: bool) -> Array:
+    centres = np.array([word.centre[0 if is_x else 1] for word in numbers.words])
+    negative = numbers.values < 0
+    if not is_x or negative.all() or not negative.any() or len(centres) < 4:
+        return centres
+    # Some books centre a negative number's digits on the tick, and others the whole number.
+    shifts = np.linspace(0, 0.6, 7) * numbers.height
+    return min((centres + shift * negative for shift in shifts), key=lambda places: fitted(numbers.values, places)[2])
+
+
+def _straight(values: Array, places: Array, kept: Array) -> Array:
+    """Leave out, worst first, the places that are more than a pixel or so off the line through the rest."""
+    kept = kept.copy()
+    while len(np.unique(values[kept])) > 2:
+        zero, slope, miss = fitted(values[kept], places[kept])
+        if miss <= 1.3:
+            break
+        kept[np.where(kept, abs(zero + slope * values - places), 0).argmax()] = False
+    return kept

@@ -1,0 +1,140 @@
+"""The one linear scale that best explains a whole row of tick numbers."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Sequence
+from typing import Literal
+
+import attrs
+import numpy as np
+
+from reasoner.perception.plot.numerals import spellings, value_of, with_digits
+from reasoner.perception.plot.pixels import Array
+from reasoner.perception.text import Reading, log_probabilities
+
+# Log-probabilities: a word that is no tick or is spoilt; a minus that is lost; a dash that is taken for one.
+UNEXPLAINED = -6.0
+LOST_MINUS = -2.5
+FALSE_MINUS = -3.5
+BACKWARDS = -3.0
+ZERO_ON_AXIS = 3.0
+RULED_OUT = -11.0
+LEAST_MARGIN = 4.5
+CLEAR = 0.9
+ANCHORS = 6
+MAX_FILLED = 60
+
+
+@attrs.frozen(eq=False)
+class Decoding:
+    """Word i shows `values[i]`, or NaN if it is not a number on this scale. `step` is the usual gap between values."""
+
+    values: Array
+    step: float
+    confidence: float
+
+
+Failure = Literal["unreadable", "uneven", "backwards"]
+
+
+def decode(readings: Sequence[Reading], places: Array, slack: Array, zeros: Sequence[float]) -> Decoding | Failure:
+    """`places` grow with the values and may be off by `slack`; `zeros` are the places of lines that may be the axis."""
+    guesses = [_guesses(reading) for reading in readings]
+    values, scores = _pool(readings, guesses)
+    scales = _scales(guesses, places, zeros)
+    if not len(scales):
+        return "unreadable"
+    misses = abs(scales[:, :1, None] + scales[:, 1:, None] * values - places[:, None]) / slack[:, None]
+    fits = np.where(misses <= 1, scores - misses**2 / 2, -np.inf)
+    chosen, explained = fits.argmax(axis=2), fits.max(axis=2)
+    on_axis = (abs(scales[:, :1] - np.array([*zeros, np.inf])) <= slack.max()).any(axis=1)
+    totals = np.maximum(explained, UNEXPLAINED).sum(axis=1) + ZERO_ON_AXIS * on_axis + BACKWARDS * (scales[:, 1] < 0)
+    best = int(totals.argmax())
+    agrees = explained[best] > UNEXPLAINED
+    shown = np.where(agrees, values[chosen[best]], np.nan)
+    distinct = np.unique(shown[agrees])
+    if len(distinct) < 2:
+        return "unreadable"
+
+    expected = (places - scales[:, :1]) / scales[:, 1:]
+    step = float(np.sort(np.diff(distinct))[(len(distinct) - 2) // 2])
+    dissent = [
+        i
+        for i in (~agrees).nonzero()[0]
+        if explained[best, i] < RULED_OUT and _contradicts(readings[i], expected[best, i], step)
+    ]
+    at_an_end = any(not places[agrees].min() < places[i] < places[agrees].max() for i in dissent)
+    if len(dissent) > agrees.sum() / 4 or (at_an_end and all(readings[i].confidence > 0.99 for i in dissent)):
+        return "uneven"
+    if scales[best, 1] < 0:
+        return "backwards"
+    is_rival = (abs(expected - expected[best])[:, agrees] > 0.45 * step).any(axis=1)
+    nothing = UNEXPLAINED * len(places) + ZERO_ON_AXIS
+    margin = totals[best] - max(totals[is_rival].max(initial=-np.inf), nothing)
+    is_checked = len(distinct) > 2 or (on_axis[best] and 0 not in distinct)
+    if not is_checked and (len(places) > 3 or explained[best, agrees].min() < -1 or _are_decades(distinct)):
+        return "unreadable"
+    if margin < LEAST_MARGIN or agrees.sum() < 0.45 * len(places):
+        return "unreadable"
+    return Decoding(shown, step, 1 / (1 + math.exp(-2 * margin)))
+
+
+def _guesses(reading: Reading) -> list[tuple[str, float, float]]:
+    """The numbers that a word may show, as (text, value, probability), best first."""
+    texts = [(reading.text, reading.confidence)] if reading.confidence > CLEAR else reading.alternatives(0.02)[:4]
+    parsed = [(text, value_of(with_digits(text)), chance) for text, chance in texts]
+    return [(text, value, chance) for text, value, chance in parsed if value is not None]
+
+
+def _pool(readings: Sequence[Reading], guesses: list[list[tuple[str, float, float]]]) -> tuple[Array, Array]:
+    """Values that the axis may show, and each word's log-probability of showing each."""
+    texts: dict[float, set[str]] = {0.0: {"0", "O", "o", "0.0", "0.00"}}
+    for text, value, _ in itertools.chain(*guesses):
+        texts.setdefault(abs(value), set()).add(text.lstrip("-"))
+    seen = sorted({abs(guess[0][1]) for guess in guesses if guess} | {0.0})
+    if len(seen) > 1:
+        step = float(np.sort(np.diff(seen))[(len(seen) - 2) // 2])
+        for multiple in range(1, min(round(seen[-1] / step) + 2, MAX_FILLED)):
+            texts.setdefault(round(multiple * step, 9), set()).update(spellings(multiple * step))
+    sizes = [size for size in texts if texts[size]]
+    spelt = [text for size in sizes for text in texts[size]]
+    starts = np.cumsum([0] + [len(texts[size]) for size in sizes[:-1]])
+    table = log_probabilities(readings, spelt + ["-" + text for text in spelt])
+    bare, signed = (np.logaddexp.reduceat(half, starts, axis=1) for half in np.split(table, 2, axis=1))
+    scores = [np.maximum(bare, signed + FALSE_MINUS), np.maximum(signed, bare + LOST_MINUS)[:, 1:]]
+    return np.array(sizes + [-size for size in sizes[1:]]), np.concatenate(scores, axis=1)
+
+
+def _scales(guesses: list[list[tuple[str, float, float]]], places: Array, zeros: Sequence[float]) -> Array:
+    """Rows of (place of zero, pixels a unit), each through two readings or through one and a line."""
+    surest = sorted((i for i in range(len(places)) if guesses[i]), key=lambda i: -guesses[i][0][2])
+    # The ends give the truest slope, and the surest words the truest values.
+    ends = sorted(surest, key=lambda i: places[i])
+    anchors = {
+        (float(places[i]), sign * value)
+        for i in {*surest[:ANCHORS], *ends[:1], *ends[-1:]}
+        for _, value, _ in guesses[i][:2]
+        for sign in (1, -1)
+    } | {(zero, 0.0) for zero in zeros}
+    scales = [
+        (first - low * (second - first) / (high - low), (second - first) / (high - low))
+        for (first, low), (second, high) in itertools.combinations(sorted(anchors), 2)
+        if low != high and second - first > 3
+    ]
+    return np.array(scales)
+
+
+def _contradicts(reading: Reading, expected: float, step: float) -> bool:
+    """Whether a word clearly shows another number than its place calls for, and not just a part of the right one."""
+    value = value_of(reading.text)
+    if value is None or reading.confidence < CLEAR or (value == 0 and abs(expected) < step):
+        return False
+    digits = reading.text.lstrip("-")
+    return not any(digits in text for text in spellings(abs(round(expected / step) * step)))
+
+
+def _are_decades(values: Array) -> bool:
+    """Two powers of ten fit a logarithmic axis as well as a linear one."""
+    return bool((values > 0).all() and np.allclose(np.log10(values), np.round(np.log10(values))))

@@ -1,0 +1,135 @@
+"""What is drawn on the graph paper, apart from strokes: markers, their labels and other text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+
+import attrs
+
+from reasoner.perception.plot.axes import Axes, clear_numbers
+from reasoner.perception.plot.clutter import without_strokes
+from reasoner.perception.plot.labels import FARTHEST, LEGIBLE, Label, assign, gap, is_prose, read_labels
+from reasoner.perception.plot.markers import clear_spot, find_markers
+from reasoner.perception.plot.pixels import holds, overlap, union
+from reasoner.perception.plot.sheet import Bytes, PixelBox, Sheet
+from reasoner.perception.plot.spots import Spot
+from reasoner.perception.plot.wording import Place
+from reasoner.perception.plot.words import (
+    SMALLEST_TEXT,
+    Blobs,
+    Word,
+    find_blobs,
+    find_text_lines,
+    find_words,
+    glyphs_among,
+    joined,
+    tallest_glyph,
+)
+
+# Of the tick numbers' height.
+SMALLEST_LABEL = 0.55
+
+
+@attrs.frozen(eq=False)
+class Figure:
+    """`strays` are labels without a marker. All words are made of `blobs`."""
+
+    spots: list[Spot]
+    doubtful: list[Spot]
+    labels: dict[Spot, tuple[Label, float]]
+    strays: list[Label]
+    texts: list[Word]
+    number_boxes: list[PixelBox]
+    blobs: Blobs
+
+
+def read_figure(sheet: Sheet, levels: Bytes, axes: Axes, place_of: Callable[[Spot], Place]) -> Figure:
+    mask = axes.mask.copy()
+    number_boxes = clear_numbers(sheet, axes, mask)
+    read = [word.box for ruler in (axes.x, axes.y) if ruler.numbers for word in ruler.numbers.words]
+    words = [word for word in axes.words if not any(overlap(word.box, box) for box in read)]
+    lines = [joined(axes.blobs, line) for line in find_text_lines(words)]
+    found = [
+        spot
+        for spot in find_markers(sheet, levels, axes.blobs, axes.mask, lines, axes.text_height)
+        if not _is_number(spot, number_boxes, axes)
+    ]
+    found = [spot for spot in found if not _is_letter(spot, found, axes)]
+    spots = [spot for spot in found if spot.sure]
+    for spot in spots:
+        clear_spot(mask, spot)
+    tallest = tallest_glyph(sheet)
+    blobs = find_blobs(sheet, without_strokes(sheet, axes.blobs, mask, spots, axes.text_height, tallest))
+    least = max(SMALLEST_TEXT, SMALLEST_LABEL * axes.text_height)
+    glyphs = glyphs_among(blobs, tallest)
+    text_lines = [
+        line
+        for line in find_text_lines(find_words(blobs, glyphs[blobs.areas[glyphs] > 1]))
+        if max(word.height for word in line) >= least
+    ]
+    wholes = [joined(blobs, line) for line in text_lines]
+    wanted = [
+        line
+        for line, whole in zip(text_lines, wholes, strict=True)
+        if any(gap(whole, spot) < FARTHEST for spot in spots) or _may_be_label(sheet, whole, axes)
+    ]
+    labels = read_labels(sheet, blobs, wanted, spots, place_of)
+    blank = [label for label in labels if label.is_label < LEGIBLE and not _is_writing(label)]
+    offered = [label for label in labels if label not in blank and not is_prose(label)]
+    chosen = assign(offered, spots, place_of)
+    used = [label for label, _ in chosen.values()]
+    strays = [label for label in offered if label not in used and label.confidence > LEGIBLE]
+    spent = {member for label in used + blank for member in label.word.members}
+    texts = [whole for whole in wholes if spent.isdisjoint(whole.members)]
+    texts += [label.word for label in strays if not any(overlap(label.word.box, text.box) for text in texts)]
+    written = [label.word.box for label in labels if label not in blank] + [
+        text.box for text in texts if len(text.members) > 2
+    ]
+    doubtful = [spot for spot in found if not spot.sure and not any(holds(box, spot.x, spot.y) for box in written)]
+    return Figure(spots, doubtful, chosen, strays, texts, number_boxes, blobs)
+
+
+def _may_be_label(sheet: Sheet, word: Word, axes: Axes) -> bool:
+    """A letter or a pair of coordinates far from every marker may belong to one that was missed."""
+    return (
+        holds(sheet.area, *word.centre, -axes.text_height)
+        and word.width < 6 * word.height
+        and word.height >= 0.8 * axes.text_height
+    )
+
+
+def _is_writing(label: Label) -> bool:
+    """Text that could not be read, and not a scrap of a stroke."""
+    return any(len(reading.text) >= 3 and re.search(r"[(),a-z]", reading.text) for reading in label.readings)
+
+
+def _is_number(spot: Spot, boxes: list[PixelBox], axes: Axes) -> bool:
+    """A digit's bowl. A marker that lies over a number is larger than that, or solid."""
+    inside = [box for box in boxes if holds(box, spot.x, spot.y)]
+    return bool(inside) and (
+        2 * spot.radius < 0.75 * axes.text_height
+        or (
+            (spot.open or not spot.sure)
+            and 2 * spot.radius < axes.text_height + 2
+            and holds(union(inside), spot.x, spot.y, -0.5 * spot.radius)
+        )
+    )
+
+
+def _is_letter(spot: Spot, spots: list[Spot], axes: Axes) -> bool:
+    """An O or an X is a label if it stands by a marker, unless there are more like it."""
+    if not spot.open or 2 * spot.radius < 0.6 * axes.text_height:
+        return False
+    word = Word(spot.box, (), spot.tint)
+    others = [other for other in spots if other is not spot and other.sure]
+    if sum(other.shape == spot.shape and abs(other.radius - spot.radius) < 0.6 for other in others) >= 1:
+        return False
+    beside = [
+        other for other in others if gap(word, other) < 1 and (not other.open or other.radius < spot.radius + 0.5)
+    ]
+    return (
+        bool(beside)
+        and 2 * spot.radius >= 0.85 * axes.text_height
+        and any(other.radius < spot.radius + 0.5 for other in beside)
+    )

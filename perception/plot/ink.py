@@ -1,0 +1,78 @@
+"""Paper and ink: the local background, and how far each pixel is from it."""
+
+from __future__ import annotations
+
+import attrs
+import numpy as np
+
+from reasoner.perception.plot.pixels import Array, enlarged, in_blocks, spread
+from reasoner.perception.plot.sheet import Bytes, Mask
+
+# Paper is the median of about a tenth of the picture's side, taken along rows and then columns to keep panels' corners.
+PAPER_CELLS = 110
+PAPER_WINDOW = 11
+FAINTEST_MARK = 22
+NOISE_TO_FLOOR = 3.0
+# JPEG ringing reaches about this share of the contrast of an edge in the same 8 x 8 block.
+RINGING = 1 / 7
+JPEG_BLOCK = 8
+
+
+@attrs.frozen(eq=False)
+class Ink:
+    """`planes` and `paper` are 3 x height x width. `noise` is the typical `strength` of bare paper."""
+
+    planes: Bytes
+    paper: Bytes
+    strength: Bytes
+    noise: float
+
+    @property
+    def floor(self) -> int:
+        return min(round(max(FAINTEST_MARK, NOISE_TO_FLOOR * self.noise)), 254)
+
+
+def find_ink(rgb: Bytes) -> Ink:
+    planes = np.ascontiguousarray(rgb.transpose(2, 0, 1))
+    cell = max(3, max(rgb.shape) // PAPER_CELLS)
+    rows, columns = (_jittered(length, cell) for length in rgb.shape[:2])
+    coarse = _running_median(_running_median(planes[:, rows][:, :, columns], 2), 1)
+    # Where two papers meet, every shade between them is paper too.
+    darkest, lightest = (enlarged(spread(coarse, 1, pick), cell, planes.shape) for pick in (np.minimum, np.maximum))
+    paper = np.minimum(np.maximum(planes, darkest), lightest)
+    difference = np.maximum(planes, paper)
+    difference -= np.minimum(planes, paper)
+    strength = difference.max(axis=0)
+    return Ink(planes, paper, strength, float(np.median(strength[rows][:, columns])))
+
+
+def _jittered(length: int, cell: int) -> Array:
+    """A sample in each cell, unevenly placed so that no grid can fall on them all."""
+    cells = np.arange(-(-length // cell))
+    return np.minimum(cells * cell + (cells * 0.618034 % 1 * cell).astype(int), length - 1)
+
+
+def _running_median(values: Bytes, axis: int) -> Bytes:
+    length, reach = values.shape[axis], PAPER_WINDOW // 2
+    ranked = [values.take(np.arange(length) + shift, axis, mode="clip") for shift in range(-reach, reach + 1)]
+    for settled in range(reach + 1):
+        for i in range(PAPER_WINDOW - 1 - settled):
+            ranked[i], ranked[i + 1] = np.minimum(ranked[i], ranked[i + 1]), np.maximum(ranked[i], ranked[i + 1])
+    return ranked[reach]
+
+
+def edge_levels(marks: Bytes, ink: Ink) -> Bytes:
+    """The level at which a mark's edge lies: near half of its local peak, and clear of noise and ringing."""
+    peak = spread(marks, 2)
+    levels = peak // np.uint8(2) - peak // np.uint8(16)
+    padded = np.pad(ink.strength, [(0, -length % JPEG_BLOCK) for length in marks.shape])
+    blocks = in_blocks(np.ascontiguousarray(in_blocks(padded, JPEG_BLOCK).max(axis=1).T), JPEG_BLOCK).max(axis=1).T
+    floors = np.maximum(spread(blocks, 1) * RINGING, ink.floor).astype(np.uint8)
+    return np.maximum(levels, enlarged(floors, JPEG_BLOCK, marks.shape))
+
+
+def without_specks(mask: Mask) -> Mask:
+    """Drop the pixels that have no neighbour."""
+    counts = np.pad(mask, 1).view(np.uint8)
+    counts = counts[:-2] + counts[1:-1] + counts[2:]
+    return mask & (counts[:, :-2] + counts[:, 1:-1] + counts[:, 2:] > 1)

@@ -1,0 +1,164 @@
+"""Read the text near markers, and give each marker its label by one assignment over the whole picture."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Callable
+
+import attrs
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from reasoner._deadline import check_time
+from reasoner.perception.plot.crops import clean_crop, raw_crop
+from reasoner.perception.plot.model import Alternatives
+from reasoner.perception.plot.pixels import Array, hue_gap
+from reasoner.perception.plot.sheet import Sheet
+from reasoner.perception.plot.spots import Spot
+from reasoner.perception.plot.wording import Place, agreement, weighed
+from reasoner.perception.plot.words import SAME_HUE, Blobs, Word, joined, word_of
+from reasoner.perception.text import Reading, read_text
+
+# Costs are gaps between a marker and a label, in heights of the label.
+FARTHEST = 2.4
+OTHER_COLOUR = 1.0
+AGREEING_NUMBER = 0.7
+# A difference in cost of 1 makes an assignment this many nats likelier.
+SHARPNESS = 12
+SURE = 0.97
+LEGIBLE = 0.5
+MAX_PARTS = 6
+MAX_LABELS = 200
+
+
+@attrs.frozen(eq=False)
+class Label:
+    """`readings` are of different views of the word. `is_label` is the probability that it has a label's form."""
+
+    word: Word
+    readings: list[Reading]
+    alternatives: Alternatives
+    is_label: float
+
+    @property
+    def text(self) -> str:
+        return self.alternatives[0][0] if self.alternatives else ""
+
+    @property
+    def confidence(self) -> float:
+        return self.alternatives[0][1] if self.alternatives else 0.0
+
+
+def gap(word: Word, spot: Spot) -> float:
+    """From the marker's edge to the word, in heights of the word."""
+    x0, y0, x1, y1 = word.box
+    x, y = spot.x + 0.5, spot.y + 0.5
+    return (math.hypot(max(x0 - x, x - x1, 0), max(y0 - y, y - y1, 0)) - spot.radius) / word.height
+
+
+def read_labels(
+    sheet: Sheet, blobs: Blobs, lines: list[list[Word]], spots: list[Spot], place_of: Callable[[Spot], Place]
+) -> list[Label]:
+    """Each line is read whole. One that makes no label is tried in parts, as labels and clutter may stand in a row."""
+
+    def judged(word: Word, readings: list[Reading]) -> Label:
+        nearest = sorted(spots, key=lambda spot: gap(word, spot))[:2]
+        places = [place_of(spot) for spot in nearest if gap(word, spot) < FARTHEST] or [None]
+        label = Label(word, readings, *weighed(readings, places[0]))
+        if label.confidence < SURE and len(places) > 1:
+            return max(label, Label(word, readings, *weighed(readings, places[1])), key=lambda label: label.confidence)
+        return label
+
+    def read(words: list[Word]) -> list[Label]:
+        check_time()
+        clean = read_text([clean_crop(sheet, blobs, word) for word in words])
+        labels = [judged(word, [reading]) for word, reading in zip(words, clean, strict=True)]
+        unsure = [i for i, label in enumerate(labels) if min(label.confidence, clean[i].confidence) < SURE]
+        for i, raw in zip(unsure, read_text([raw_crop(sheet, words[i]) for i in unsure]), strict=True):
+            labels[i] = judged(words[i], [clean[i], raw])
+        return labels
+
+    lines = lines[:MAX_LABELS]
+    found = []
+    for line, whole in zip(lines, read([joined(blobs, line) for line in lines]), strict=True):
+        parts = (
+            line if len(line) > 1 or len(line[0].members) > 3 else [word_of(blobs, [blob]) for blob in line[0].members]
+        )
+        if whole.is_label >= LEGIBLE or not 1 < len(parts) <= MAX_PARTS or is_prose(whole):
+            found.append(whole)
+            continue
+        spans = [(a, b) for a in range(len(parts)) for b in range(a + 1, len(parts) + 1) if b - a < len(parts)]
+        spans = [(a, b) for a, b in spans if joined(blobs, parts[a:b]).height >= 0.5 * whole.word.height]
+        is_bracketed = any(re.search(r"[(),]", reading.text) for reading in whole.readings)
+        taken: set[int] = set()
+        tried = zip(spans, read([joined(blobs, parts[a:b]) for a, b in spans]), strict=True)
+        for (a, b), label in sorted(
+            tried, key=lambda item: (-len(item[1].text) * (item[1].is_label >= LEGIBLE), -item[1].confidence)
+        ):
+            is_whole = "(" in label.text or (not is_bracketed and label.text[:1].isupper())
+            if label.is_label >= LEGIBLE and is_whole and taken.isdisjoint(range(a, b)):
+                taken.update(range(a, b))
+                found.append(label)
+        if not taken:
+            found.append(whole)
+    return found
+
+
+def is_prose(label: Label) -> bool:
+    return any(
+        re.search(r"[a-z]{3}|[a-z]\([a-z]\)|[a-z]=", reading.text) and reading.confidence > 0.3
+        for reading in label.readings
+    )
+
+
+def assign(
+    labels: list[Label], spots: list[Spot], place_of: Callable[[Spot], Place]
+) -> dict[Spot, tuple[Label, float]]:
+    """Each marker's label, with the probability that the next best assignment leaves to it."""
+    if not labels or not spots:
+        return {}
+    costs = np.full((len(labels), len(spots) + len(labels)), FARTHEST)
+    for row, label in enumerate(labels):
+        for column, spot in enumerate(spots):
+            costs[row, column] = _cost(label, spot, place_of) if gap(label.word, spot) < FARTHEST else 2 * FARTHEST
+    rows, columns = linear_sum_assignment(costs)
+    least = costs[rows, columns].sum()
+    chosen = {}
+    for row, column in zip(rows.tolist(), columns.tolist(), strict=True):
+        if column < len(spots):
+            chosen[spots[column]] = labels[row], 1 / (1 + math.exp(-SHARPNESS * (_without(costs, row, column) - least)))
+    return chosen
+
+
+def _without(costs: Array, row: int, column: int) -> float:
+    barred = costs.copy()
+    barred[row, column] = 10 * FARTHEST
+    return float(barred[linear_sum_assignment(barred)].sum())
+
+
+def _cost(label: Label, spot: Spot, place_of: Callable[[Spot], Place]) -> float:
+    word = label.word
+    cost = max(gap(word, spot), 0) ** 2 / FARTHEST + 0.3 * max(gap(word, spot), 0)
+    cost *= 0.7
+    is_coloured = hue_gap(abs(word.tint), np.ones(3)) > SAME_HUE / 2
+    if is_coloured and hue_gap(word.tint, spot.tint) > SAME_HUE:
+        cost += OTHER_COLOUR / 2
+    if label.is_label < LEGIBLE:
+        return (cost + FARTHEST) / 2
+    return cost - AGREEING_NUMBER * agreement(label.text, place_of(spot))
+
+
+def with_distinct_names(labels: list[Label]) -> list[Alternatives]:
+    """Two points seldom share a name, so each letter counts for less where another label claims it."""
+    claims = [{text: chance for text, chance in label.alternatives if text[:1].isupper()} for label in labels]
+    results = []
+    for i, label in enumerate(labels):
+        others = claims[:i] + claims[i + 1 :]
+        weights = [
+            (text, chance * math.prod(1 - 0.98 * other.get(text, 0) for other in others))
+            for text, chance in label.alternatives
+        ]
+        total = sum(weight for _, weight in weights) + max(1 - sum(chance for _, chance in label.alternatives), 0)
+        results.append(tuple(sorted(((text, weight / total) for text, weight in weights), key=lambda item: -item[1])))
+    return results

@@ -1,0 +1,155 @@
+"""Long level and upright lines, and the tilt of a scan."""
+
+from __future__ import annotations
+
+import math
+
+import attrs
+import numpy as np
+
+from reasoner.perception.plot.ink import Ink
+from reasoner.perception.plot.pixels import Array, in_blocks, runs, spread
+from reasoner.perception.plot.sheet import Bytes, Floats, Rule
+
+BLOCKS_A_SIDE = 60
+SIDE_TO_WIDEST_LINE = 160
+SHORTEST_SHARE = 0.15
+FAINTEST_LINE = 2.5
+BRIDGED_BLOCKS = 2
+SOLID_DUTY = 0.8
+# Dots and dashes are even along a line; the tops of a row of numbers are not.
+EVENNESS = 0.45
+MAX_LINES = 400
+MAX_TILT = math.radians(8)
+TILT_SAMPLES = 700
+
+
+@attrs.frozen(eq=False)
+class Line:
+    """A rule that has no role yet. `tint` is its typical colour minus the paper's."""
+
+    rule: Rule
+    solid: bool
+    tint: Floats
+
+
+@attrs.frozen(eq=False)
+class Ridges:
+    """For upright lines: by how much each column of each block of rows stands above both its sides.
+
+    Level lines are found in the same way on the transposed ink.
+    """
+
+    horizontal: bool
+    strength: Bytes
+    block: int
+    reach: int
+    means: Floats
+    heights: Floats
+
+
+def find_ridges(ink: Ink) -> tuple[Ridges, Ridges]:
+    side = max(ink.strength.shape)
+    block, reach = max(7, side // BLOCKS_A_SIDE), max(3, round(side / SIDE_TO_WIDEST_LINE))
+
+    def ridges(horizontal: bool) -> Ridges:
+        strength = np.ascontiguousarray(ink.strength.T) if horizontal else ink.strength
+        means = in_blocks(strength, block).sum(axis=1, dtype=np.uint16) * np.float32(1 / block)
+        padded = np.pad(means, ((0, 0), (reach, reach)))
+        heights = means - np.maximum(padded[:, : -2 * reach], padded[:, 2 * reach :])
+        return Ridges(horizontal, strength, block, reach, means, heights)
+
+    return ridges(True), ridges(False)
+
+
+def find_tilt(both: tuple[Ridges, Ridges]) -> float:
+    """The angle at which the ridges of both directions line up best; 0 if that moves no line by a pixel."""
+    samples = []
+    for ridges in both:
+        heights = ridges.heights
+        peaks = (heights > FAINTEST_LINE) & (heights >= spread(heights, 1, axes=(1,)))
+        blocks, columns = peaks.nonzero()
+        kept = np.argsort(-heights[peaks], kind="stable")[:TILT_SAMPLES]
+        if not len(kept):
+            return 0.0
+        along = (blocks[kept] - len(heights) / 2) * ridges.block
+        samples.append((columns[kept], -along if ridges.horizontal else along, np.sqrt(heights[peaks][kept])))
+    side = max(both[0].strength.shape)
+
+    def sharpness(angles: Array, cell: float) -> Array:
+        scores, width = np.ones(len(angles)), int(2 * side / cell) + 4
+        for across, along, weights in samples:
+            places = (across + side / 2 + np.tan(angles)[:, None] * along) / cell
+            cells, part = places.astype(int), places % 1
+            cells = (cells + width * np.arange(len(angles))[:, None]).ravel()
+            sums = np.bincount(cells, ((1 - part) * weights).ravel(), width * len(angles))
+            sums += np.bincount(cells + 1, (part * weights).ravel(), width * len(angles))
+            sums = (sums[1:] + sums[:-1]).astype(np.float32)
+            scores *= np.append(sums * sums, 0).reshape(len(angles), -1).sum(axis=1)
+        return scores
+
+    coarse = np.linspace(-MAX_TILT, MAX_TILT, 17)
+    best = coarse[sharpness(coarse, side / 150).argmax()]
+    for step, cell in ((math.radians(0.2), side / 500), (math.radians(0.03), 0.7)):
+        angles = best + step * np.array([0, -1, 1, -2, 2, -3, 3, -4, 4])
+        best = angles[sharpness(angles, cell).argmax()]
+    return float(best) if abs(best) * side > 1 else 0.0
+
+
+def find_lines(ridges: Ridges, ink: Ink) -> list[Line]:
+    heights = ridges.heights
+    least = max(3, round(SHORTEST_SHARE * len(heights)))
+    if len(heights) <= least:
+        return []
+    faintest = max(FAINTEST_LINE, 0.6 * ink.noise)
+    # Clipping keeps a bold stroke that runs beside a line for a while from outvoting it.
+    ranked = np.sort(heights, axis=0)
+    level = ranked[-least] + 2 * np.maximum(ranked[len(ranked) // 2], 0)
+    peaks = (ranked[-least] > faintest) & (level >= spread(level, ridges.reach - 1, axes=(0,)))
+    columns = np.array([(start + end - 1) // 2 for start, end in runs(peaks)], dtype=int)
+    found = []
+    for column in columns[np.argsort(-level[columns])[:MAX_LINES]].tolist():
+        for first, last in runs(heights[:, column] > faintest, BRIDGED_BLOCKS):
+            if last - first >= least and (line := _measured(ridges, ink, column, first, last)):
+                found.append(line)
+    return found
+
+
+def grid_line_at(ridges: Ridges, place: float, like: Line) -> Line | None:
+    """A line like another, if its ink is there: numbers or strokes close by may have hidden its ridge."""
+    rule, column = like.rule, round(place)
+    if not 1 <= column < ridges.means.shape[1] - 1:
+        return None
+    means = ridges.means[rule.start // ridges.block : rule.end // ridges.block, column - 1 : column + 2].sum(axis=1)
+    if not len(means) or np.mean(means > 0.4 * rule.weight) < 0.7:
+        return None
+    return attrs.evolve(like, rule=attrs.evolve(rule, position=place))
+
+
+def _measured(ridges: Ridges, ink: Ink, column: int, first: int, last: int) -> Line | None:
+    count, block = last - first, ridges.block
+    heights = np.sort(ridges.heights[first:last, column])
+    if heights[count // 5] < EVENNESS * heights[count * 2 // 5] or heights[count // 5] <= 0:
+        return None
+    left = max(column - ridges.reach, 0)
+    profile = np.sort(ridges.means[first:last, left : column + ridges.reach + 1], axis=0)[count // 3]
+    profile = profile - profile.min()
+    centre = column - left
+    if profile[centre] <= 0:
+        return None
+    start, end = next(run for run in runs(profile > 0.15 * profile[centre]) if run[0] <= centre < run[1])
+    profile = profile[start:end]
+    weight, peak = float(profile.sum()), float(profile.max())
+    position = left + start + float(profile @ np.arange(end - start)) / weight
+
+    offset = max(first - 1, 0) * block
+    values = ridges.strength[offset : (last + 1) * block, column]
+    inked = (values >= 0.5 * peak).nonzero()[0]
+    if not len(inked):
+        return None
+    is_solid = len(inked) >= SOLID_DUTY * (inked[-1] + 1 - inked[0])
+    typical = offset + inked[np.argsort(values[inked])[len(inked) // 3 if is_solid else len(inked) // 2]]
+    pixel = (slice(None), column, typical) if ridges.horizontal else (slice(None), typical, column)
+    tint = ink.planes[pixel].astype(np.float32) - ink.paper[pixel]
+    rule = Rule(ridges.horizontal, position, offset + int(inked[0]), offset + int(inked[-1]) + 1, weight / peak, peak)
+    return Line(rule, bool(is_solid), tint)

@@ -1,0 +1,90 @@
+"""All the markers of a plot, without the letters, digits and arrowheads that look like them."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from reasoner.perception.plot.crosses import find_crosses, find_lone_shapes
+from reasoner.perception.plot.pixels import holds, hue_gap, window
+from reasoner.perception.plot.sheet import Bytes, Mask, Sheet
+from reasoner.perception.plot.spots import Spot, distinct, find_bodies
+from reasoner.perception.plot.words import SAME_HUE, Blobs, Word
+
+# Of the text's height: anything smaller is a speck or a full stop.
+SMALLEST_DIAMETER = 0.3
+# In radii.
+ARROW_REACH = 4
+
+
+def find_markers(
+    sheet: Sheet, levels: Bytes, blobs: Blobs, mask: Mask, lines: list[Word], text_height: float
+) -> list[Spot]:
+    """`lines` are the lines of text, in which markers may have been taken for letters."""
+    spots = distinct(
+        find_bodies(sheet, levels, blobs, mask) + find_crosses(sheet, blobs, mask) + find_lone_shapes(sheet, blobs)
+    )
+    return [
+        spot
+        for spot in spots
+        if 2 * spot.radius >= SMALLEST_DIAMETER * text_height
+        and holds(sheet.area, spot.x, spot.y, 3)
+        and not _ends_an_axis(sheet, spot)
+        and not _is_in_text(spot, blobs, lines, spots)
+    ]
+
+
+def _ends_an_axis(sheet: Sheet, spot: Spot) -> bool:
+    """An arrowhead, or the axis' name."""
+    is_grey = hue_gap(abs(spot.tint), np.ones(3)) < SAME_HUE
+    for rule in sheet.rules:
+        along, across = (spot.x, spot.y) if rule.horizontal else (spot.y, spot.x)
+        if rule.role == "grid" or min(along - rule.start, rule.end - along) > ARROW_REACH * spot.radius:
+            continue
+        off = abs(across - rule.position)
+        if (
+            spot.shape == "cross"
+            and is_grey
+            and rule.horizontal
+            and rule.role == "axis"
+            and off < ARROW_REACH * spot.radius
+        ):
+            return True
+        if off < 0.6 * spot.radius and (spot.shape == "triangle" or not spot.sure):
+            return True
+    return False
+
+
+def _is_in_text(spot: Spot, blobs: Blobs, lines: list[Word], spots: list[Spot]) -> bool:
+    """Whether it is one glyph among others, close beside it and on its line."""
+    line = next((line for line in lines if holds(line.box, spot.x, spot.y)), None)
+    if line is None:
+        return False
+    left = right = 0
+    for member in line.members:
+        x0, y0, x1, y1 = blobs.boxes[member].tolist()
+        if any(other.sure and not other.open and holds(other.box, (x0 + x1) / 2, (y0 + y1) / 2) for other in spots):
+            continue
+        if y0 <= spot.y + spot.radius and spot.y <= y1 and y1 - y0 >= 1.5 * spot.radius:
+            gap = max(x0 - spot.x, spot.x - x1) - spot.radius
+            left += x1 <= spot.x and gap < 2.5 * line.height
+            right += x0 >= spot.x and gap < 2.5 * line.height
+    is_flanked = left > 0 and right > 0 and left + right >= (2 if spot.open else 4)
+    if spot.open or not spot.sure:
+        return (is_flanked and len(line.members) > 3) or (left + right >= 2 and len(line.members) > 6)
+    return is_flanked and 2 * spot.radius < 0.7 * line.height and len(line.members) > 6
+
+
+def clear_spot(mask: Mask, spot: Spot) -> None:
+    reach = math.ceil(1.3 * spot.radius) + 2
+    where = window((round(spot.x), round(spot.y), round(spot.x) + 1, round(spot.y) + 1), reach)
+    height, width = mask[where].shape
+    dx, dy = abs(np.arange(width) + where[1].start - spot.x), abs(np.arange(height) + where[0].start - spot.y)[:, None]
+    if spot.shape == "diamond":
+        covered = dx + dy <= 1.25 * spot.radius + 1.8
+    elif spot.shape in ("dot", "ring"):
+        covered = np.hypot(dx, dy) <= spot.radius + 1.3
+    else:
+        covered = np.maximum(dx, dy) <= spot.radius + 1.2
+    mask[where] &= ~covered

@@ -1,0 +1,103 @@
+"""Small array tools. Shifted whole-array minima and maxima of bytes are many times quicker than general filters."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reasoner.perception.plot.sheet import Floats, PixelBox, Sheet
+
+Array = NDArray[Any]
+
+
+def spread(values: Array, reach: int, pick: np.ufunc = np.maximum, axes: tuple[int, ...] = (-2, -1)) -> Array:
+    """The greatest (or least) value within `reach` along each of `axes`."""
+    for axis in axes:
+        done = 0
+        while done < reach:
+            step = min(done + 1, reach - done)
+            source, values = values.swapaxes(0, axis), values.copy()
+            target = values.swapaxes(0, axis)
+            pick(target[step:], source[:-step], out=target[step:])
+            pick(target[:-step], source[step:], out=target[:-step])
+            done += step
+    return values
+
+
+def in_blocks(values: Array, block: int) -> Array:
+    """Rows in groups of `block`, on a new axis before the last; leftover rows are dropped."""
+    *outer, rows, columns = values.shape
+    return values[..., : rows - rows % block, :].reshape(*outer, rows // block, block, columns)
+
+
+def enlarged(coarse: Array, cell: int, shape: tuple[int, ...]) -> Array:
+    return coarse.repeat(cell, -1)[..., : shape[-1]].repeat(cell, -2)[..., : shape[-2], :]
+
+
+def runs(flags: Array, gap: int = 0) -> list[tuple[int, int]]:
+    """Half-open stretches of true flags, bridging up to `gap` false ones."""
+    where = flags.nonzero()[0]
+    if not len(where):
+        return []
+    breaks = (where[1:] - where[:-1] > gap + 1).nonzero()[0]
+    starts, ends = [int(where[0]), *where[breaks + 1].tolist()], [*where[breaks].tolist(), int(where[-1])]
+    return [(start, end + 1) for start, end in zip(starts, ends, strict=True)]
+
+
+def window(box: PixelBox, margin: int = 0) -> tuple[slice, slice]:
+    x0, y0, x1, y1 = box
+    return slice(max(y0 - margin, 0), max(y1 + margin, 0)), slice(max(x0 - margin, 0), max(x1 + margin, 0))
+
+
+def union(boxes: Iterable[PixelBox]) -> PixelBox:
+    x0, y0, x1, y1 = zip(*boxes, strict=True)
+    return min(x0), min(y0), max(x1), max(y1)
+
+
+def holds(box: PixelBox, x: float, y: float, margin: float = 0) -> bool:
+    return box[0] - margin <= x + 0.5 <= box[2] + margin and box[1] - margin <= y + 0.5 <= box[3] + margin
+
+
+def overlap(first: PixelBox, second: PixelBox) -> int:
+    width = min(first[2], second[2]) - max(first[0], second[0])
+    height = min(first[3], second[3]) - max(first[1], second[1])
+    return max(width, 0) * max(height, 0)
+
+
+def tints(sheet: Sheet, where: Any) -> Floats:
+    """Colour minus paper. Anti-aliasing changes a tint's length, but not its direction."""
+    return sheet.rgb[where].astype(np.float32) - sheet.paper[where]
+
+
+def hue_gap(first: Array, second: Array) -> Any:
+    """The angle between tints, in degrees."""
+    lengths = np.sqrt((first * first).sum(-1) * (second * second).sum(-1)) + 1e-6
+    return np.degrees(np.arccos(np.clip((first * second).sum(-1) / lengths, -1, 1)))
+
+
+def spacing(places: list[float]) -> float | None:
+    """The even step that most of the places keep, if there is one."""
+    ordered = np.sort(places)
+    gaps = np.diff(ordered)
+    gaps = gaps[gaps > 3]
+    if len(gaps) < 2:
+        return None
+    usual = np.sort(gaps)[(len(gaps) - 1) // 2]
+    counts = np.rint(gaps / usual)
+    even = (counts > 0) & (abs(gaps - counts * usual) <= 1.3 + 0.02 * gaps)
+    return float(gaps[even].sum() / counts[even].sum()) if even.sum() >= max(2, 0.5 * len(gaps)) else None
+
+
+def sampled(values: Array, xs: Array, ys: Array) -> Floats:
+    """Bilinear samples; places outside take the nearest edge's value."""
+    height, width = values.shape
+    xs, ys = xs.astype(np.float32).clip(0, width - 1.001), ys.astype(np.float32).clip(0, height - 1.001)
+    left, top = np.floor(xs), np.floor(ys)
+    flat, at = values.ravel(), top.astype(np.intp) * width + left.astype(np.intp)
+    xs, ys = xs - left, ys - top
+    upper, lower = (flat[first] * (1 - xs) + flat[first + 1] * xs for first in (at, at + width))
+    result: Floats = upper + (lower - upper) * ys
+    return result

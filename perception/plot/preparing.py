@@ -1,0 +1,110 @@
+"""From a picture to a sheet: reduce, straighten, find the one plot, and take its rules out."""
+
+from __future__ import annotations
+
+import math
+
+import attrs
+import numpy as np
+from PIL import Image
+
+from reasoner._deadline import check_time
+from reasoner._errors import ImageError
+from reasoner.perception.images import Picture
+from reasoner.perception.plot.erasing import erase_rules
+from reasoner.perception.plot.ink import Ink, edge_levels, find_ink, without_specks
+from reasoner.perception.plot.lines import find_lines, find_ridges, find_tilt
+from reasoner.perception.plot.pixels import window
+from reasoner.perception.plot.rules import Ruling, area_of, assign_roles, plots_among
+from reasoner.perception.plot.sheet import Bytes, PixelBox, Sheet, View
+
+WORKING_SIDE = 1400
+SMALLEST_SIDE = 48
+# A plot that spans less of the picture than this is cut out, with room for its numbers, and looked at again.
+SMALL_SHARE = 0.55
+CUT_MARGIN = 0.22
+
+
+@attrs.frozen(eq=False)
+class Prepared:
+    """A sheet with what it was made from. `levels` is the value of `sheet.marks` at which a mark's edge lies."""
+
+    sheet: Sheet
+    ink: Ink
+    ruling: Ruling
+    levels: Bytes
+    block: int
+
+
+def prepare(picture: Picture) -> Prepared:
+    found = _ruled(picture, (0, 0, picture.rgb.shape[1], picture.rgb.shape[0]))
+    view, ink, ruling, _ = found
+    x0, y0, x1, y1 = (int(edge) for edge in view.picture_box(ruling.area))
+    side = max(x1 - x0, y1 - y0)
+    if side < SMALL_SHARE * max(ink.strength.shape) * view.zoom:
+        margin = round(CUT_MARGIN * side)
+        found = _ruled(picture, (max(x0 - margin, 0), max(y0 - margin, 0), x1 + margin, y1 + margin))
+    return erased(*found)
+
+
+def erased(view: View, ink: Ink, ruling: Ruling, block: int) -> Prepared:
+    check_time()
+    marks = erase_rules(ink, ruling, block)
+    levels = edge_levels(marks, ink)
+    rgb, paper = ink.planes.transpose(1, 2, 0), ink.paper.transpose(1, 2, 0)
+    sheet = Sheet(view, rgb, paper, ink.strength, marks, without_specks(marks > levels), ruling.rules, ruling.area)
+    return Prepared(sheet, ink, ruling, levels, block)
+
+
+def no_plot(picture: Picture, reason: str) -> ImageError:
+    return ImageError(f"no plot was found in {picture.name}: {reason}", "no_plot", picture.box)
+
+
+def _ruled(picture: Picture, part: PixelBox) -> tuple[View, Ink, Ruling, int]:
+    check_time()
+    rgb = picture.rgb[window(part)]
+    zoom = math.ceil(max(rgb.shape) / WORKING_SIDE)
+    if min(rgb.shape[:2]) < SMALLEST_SIDE * zoom:
+        raise no_plot(picture, "it is too small or too narrow")
+    if zoom > 1:
+        rgb = np.asarray(Image.fromarray(rgb).reduce(zoom))
+    view = View(zoom, 0.0, (part[0] + (zoom - 1) / 2, part[1] + (zoom - 1) / 2))
+    ink = find_ink(rgb)
+    ridges = find_ridges(ink)
+    if angle := find_tilt(ridges):
+        rgb, view = _straightened(rgb, view, angle)
+        ink = find_ink(rgb)
+        ridges = find_ridges(ink)
+    plots = plots_among([line for direction in ridges for line in find_lines(direction, ink)])
+    if not plots:
+        raise no_plot(picture, "it has no axes, frame or grid")
+    if len(plots) > 1:
+        boxes = sorted(_with_numbers(area_of(plot), view, picture) for plot in plots)
+        message = f"{picture.name} holds {len(boxes)} plots: choose one with region=, from {', '.join(map(str, boxes))}"
+        raise ImageError(message, "several_plots", boxes[0])
+    return view, ink, assign_roles(plots[0], ridges), ridges[0].block
+
+
+def _with_numbers(area: PixelBox, view: View, picture: Picture) -> PixelBox:
+    """A region for one of several plots. A frame's numbers stand to its left and below it."""
+    x0, y0, x1, y1 = area
+    side = max(x1 - x0, y1 - y0)
+    left, top, right, bottom = view.picture_box((x0 - side / 7, y0 - side / 25, x1 + side / 25, y1 + side / 10))
+    return int(left), int(top), int(min(right, picture.box[2])), int(min(bottom, picture.box[3]))
+
+
+def _straightened(rgb: Bytes, view: View, angle: float) -> tuple[Bytes, View]:
+    height, width = rgb.shape[:2]
+    cos, sin = math.cos(angle), math.sin(angle)
+    left, top = (width - cos * width + sin * height) / 2, (height - sin * width - cos * height) / 2
+    rim = np.concatenate([rgb[0], rgb[-1], rgb[:, 0], rgb[:, -1]])
+    turned = Image.fromarray(rgb).transform(
+        (width, height),
+        Image.Transform.AFFINE,
+        (cos, -sin, left, sin, cos, top),
+        Image.Resampling.BICUBIC,
+        fillcolor=tuple(np.median(rim, axis=0).astype(int).tolist()),
+    )
+    # Pillow counts from the pixels' corners.
+    shift = view.to_picture(left + (cos - sin - 1) / 2, top + (sin + cos - 1) / 2)
+    return np.asarray(turned), View(view.zoom, angle, shift)

@@ -1,0 +1,260 @@
+"""Markers with a body (dots, rings, squares, diamonds), found by how far their edge lies in every direction.
+
+A stroke or a letter that touches a marker lengthens some of these rays and leaves the others as they were.
+"""
+
+from __future__ import annotations
+
+import attrs
+import numpy as np
+from scipy import ndimage
+
+from reasoner.perception.plot.model import MarkerShape
+from reasoner.perception.plot.pixels import Array, sampled, spread, tints
+from reasoner.perception.plot.sheet import Bytes, Floats, Mask, PixelBox, Sheet
+from reasoner.perception.plot.words import Blobs
+
+SMALLEST_RADIUS = 2.0
+LARGEST_SHARE = 1 / 45
+MAX_CANDIDATES = 600
+RAYS = 32
+# Shares of the rays that must end on the outline: for a solid marker, and for one that could be a letter with a hole.
+SOLID_FIT = 0.6
+POROUS_FIT = 0.9
+# A marker that just misses its share is a doubt.
+DOUBT_BAND = 0.08
+# In radii: a ray that goes this far runs along a stroke.
+ARM_LENGTH = 2.8
+
+_ANGLES = (np.arange(RAYS) + 0.5) * 2 * np.pi / RAYS
+_COS, _SIN = np.cos(_ANGLES), np.sin(_ANGLES)
+_SHAPES: tuple[MarkerShape, ...] = ("dot", "square", "diamond")
+# Each outline's distance from its centre, at a mean of 1. Drawn corners are a little round.
+_OUTLINES = np.array(
+    [
+        (abs(_COS) ** 2 + abs(_SIN) ** 2),
+        (_COS**8 + _SIN**8) ** -0.125,
+        (abs(_COS) ** 1.12 + abs(_SIN) ** 1.12) ** (-1 / 1.12),
+    ]
+)
+_OUTLINES /= _OUTLINES.mean(axis=1, keepdims=True)
+_HARMONICS = np.array([np.ones(RAYS), _COS, _SIN, np.cos(2 * _ANGLES), np.sin(2 * _ANGLES)])
+
+
+@attrs.frozen(eq=False)
+class Spot:
+    """A marker in working pixels. One that is `open` has paper inside or between its strokes, as letters do."""
+
+    x: float
+    y: float
+    radius: float
+    shape: MarkerShape
+    tint: Floats
+    open: bool
+    sure: bool = True
+
+    @property
+    def box(self) -> PixelBox:
+        reach = self.radius * (1.2 if self.shape == "diamond" else 1)
+        return (
+            round(self.x + 0.5 - reach),
+            round(self.y + 0.5 - reach),
+            round(self.x + 0.5 + reach),
+            round(self.y + 0.5 + reach),
+        )
+
+
+@attrs.frozen(eq=False)
+class _Fit:
+    """For each candidate: its best outline, the share of rays on it, and how far it is from symmetric."""
+
+    shape: Array
+    radius: Array
+    share: Array
+    shift: Array
+    stretch: Array
+    on_outline: Array
+
+
+def largest_radius(sheet: Sheet) -> int:
+    return max(9, round(LARGEST_SHARE * max(sheet.mask.shape)))
+
+
+def find_bodies(sheet: Sheet, levels: Bytes, blobs: Blobs, mask: Mask) -> list[Spot]:
+    largest = largest_radius(sheet)
+    solid = _holes_filled(mask, largest)
+    centres, sizes = _candidates(sheet, solid, blobs, largest)
+    if not len(centres):
+        return []
+    # Positive inside a body, and crossing zero at its edge.
+    field = sheet.marks.astype(np.int16) - levels
+    field[solid & ~mask] = 8
+    np.minimum(field, 0, out=field, where=~solid)
+    for is_last in (False, True):
+        steps = (ARM_LENGTH + 0.6) * sizes[:, None] * np.linspace(0, 1, 22 if is_last else 12)
+        xs, ys = (
+            centres[:, axis, None, None] + turn[:, None] * steps[:, None] for axis, turn in enumerate((_COS, _SIN))
+        )
+        outer = _edges(sampled(field, xs, ys), steps)
+        fit = _fit(outer)
+        if not is_last:
+            kept = fit.share >= SOLID_FIT - 0.25
+            centres, sizes = (centres + fit.shift.clip(-2, 2))[kept], fit.radius[kept].clip(SMALLEST_RADIUS, largest)
+            if not len(centres):
+                return []
+    rows, columns = (
+        np.rint(places).astype(int).clip(0, end - 1) for places, end in zip((ys, xs), mask.shape, strict=True)
+    )
+    colours = tints(sheet, (rows, columns))
+    inside = steps[:, None] < (np.minimum(outer, fit.radius[:, None]) - 1)[..., None]
+    porous = (~mask[rows, columns] & inside).sum(axis=(1, 2)) > 0.06 * inside.sum(axis=(1, 2))
+    core = colours[:, :, :3].mean(axis=(1, 2))
+    # Strokes of another colour end where the body's own colour does.
+    likeness = 0.55 * np.linalg.norm(core, axis=1)[:, None, None] - np.linalg.norm(
+        colours - core[:, None, None], axis=3
+    )
+    inner = np.minimum(outer, _edges(likeness, steps))
+    own = _fit(inner)
+    hollow = ~mask[rows[:, :, :2], columns[:, :, :2]].any(axis=(1, 2))
+    holes = _fit(_edges(0.5 - mask[rows, columns], steps))
+
+    spots = []
+    for i in range(len(centres)):
+        best, rays = (
+            (own, inner)
+            if own.share[i] > fit.share[i] + 0.05 and own.radius[i] > 2.5 and not hollow[i]
+            else (fit, outer)
+        )
+        is_open = bool(
+            hollow[i] or (porous[i] and not (own.share[i] >= POROUS_FIT and own.radius[i] > 0.5 * fit.radius[i]))
+        )
+        x, y = centres[i] + best.shift[i]
+        radius = float(max(best.radius[i], fit.radius[i] if fit.share[i] >= SOLID_FIT else 0))
+        stubs, arms = _bumps(rays[i] / best.radius[i], best.on_outline[i])
+        needed = (
+            POROUS_FIT - 0.1 * min(arms, 2) - 0.1 * (holes.share[i] > POROUS_FIT and stubs < 2) * (arms > 0)
+            if is_open
+            else SOLID_FIT + 0.1 * min(stubs, 2) + 0.12 * (radius < 3.2)
+        )
+        is_even = best.stretch[i] <= (0.12 + 0.035 * radius) * (1 if is_open else 1.8)
+        if best.share[i] < needed - DOUBT_BAND or not is_even or not SMALLEST_RADIUS <= radius <= largest:
+            continue
+        if hollow[i] and (holes.share[i] < 0.7 or holes.radius[i] < 1.5):
+            continue
+        tint = core[i]
+        if hollow[i]:
+            rim = colours[i][mask[rows[i], columns[i]] & (steps[i] < radius)]
+            tint = rim.mean(axis=0) if len(rim) else tint
+        shape = _SHAPES[best.shape[i]]
+        is_sure = bool(best.share[i] >= needed)
+        spots.append(
+            Spot(float(x), float(y), radius, "ring" if hollow[i] and shape == "dot" else shape, tint, is_open, is_sure)
+        )
+    return distinct(spots)
+
+
+def distinct(spots: list[Spot]) -> list[Spot]:
+    """One spot in each place: a sure one before a doubtful one, and then the largest."""
+    kept: list[Spot] = []
+    for spot in sorted(spots, key=lambda spot: (not spot.sure, -spot.radius)):
+        if all(np.hypot(spot.x - other.x, spot.y - other.y) > other.radius + 0.3 * spot.radius for other in kept):
+            kept.append(spot)
+    return kept
+
+
+def _holes_filled(mask: Mask, largest: int) -> Mask:
+    labels, count = ndimage.label(~mask)
+    near = np.flatnonzero(spread(spread(mask, largest), largest, np.minimum) & ~mask)
+    owners = labels.ravel()[near]
+    is_hole = np.bincount(owners, minlength=count + 1) <= 3 * largest**2
+    # A hole lies wholly within the closing; any other gap has a pixel next to open paper.
+    for step in (1, -1, mask.shape[1], -mask.shape[1]):
+        beside = (near + step).clip(0, mask.size - 1)
+        leaks = (labels.ravel()[beside] == owners) & (
+            near[np.searchsorted(near, beside).clip(max=len(near) - 1)] != beside
+        )
+        is_hole[owners[leaks]] = False
+    solid = mask.copy()
+    solid.ravel()[near[is_hole[owners]]] = True
+    return solid
+
+
+def _candidates(sheet: Sheet, solid: Mask, blobs: Blobs, largest: int) -> tuple[Array, Array]:
+    """The middles of thick places and of small lone blobs, with a first guess at their radius."""
+    depth, core = solid.astype(np.uint8), solid
+    for layer in range(largest + 1):
+        across = spread(core, 1, np.minimum, (1,))
+        core = spread(across, 1, np.minimum, (0,)) if layer % 2 else across & spread(core, 1, np.minimum, (0,))
+        if not core.any():
+            break
+        depth += core
+    rows, columns = np.divmod(np.flatnonzero((depth >= 3) & (depth == spread(depth, 2))), solid.shape[1])
+    coarse = np.zeros((solid.shape[0] // 3 + 1, solid.shape[1] // 3 + 1), bool)
+    coarse[rows // 3, columns // 3] = True
+    owners = ndimage.label(coarse, np.ones((3, 3)))[0][rows // 3, columns // 3] - 1
+    counts = np.bincount(owners)
+    x, y, size, squares = (
+        np.bincount(owners, part) / counts for part in (columns, rows, depth[rows, columns], columns**2 + rows**2)
+    )
+    is_compact = squares - x**2 - y**2 <= (0.5 * size + 0.5) ** 2
+
+    widths, heights = blobs.sizes.T
+    is_small = (
+        (np.minimum(widths, heights) >= 4) & (np.maximum(widths, heights) <= 7) & (blobs.areas > 0.6 * widths * heights)
+    )
+    middles = (blobs.boxes[is_small, :2] + blobs.boxes[is_small, 2:] - 1) / 2
+    centres = np.concatenate([np.stack([x, y], axis=1)[is_compact], middles])
+    sizes = np.concatenate([size[is_compact], widths[is_small] / 2])
+    x0, y0, x1, y1 = sheet.area
+    inside = ((centres >= (x0 - 3, y0 - 3)) & (centres <= (x1 + 2, y1 + 2))).all(axis=1)
+    return centres[inside][:MAX_CANDIDATES], sizes[inside][:MAX_CANDIDATES]
+
+
+def _edges(field: Array, steps: Array) -> Array:
+    """Along each ray, where the field first falls to zero, or the ray's end."""
+    outside = field <= 0
+    outside[..., 0] = False
+    first = outside.argmax(axis=2)
+    before, after = (np.take_along_axis(field, at[..., None], 2)[..., 0] for at in (np.maximum(first - 1, 0), first))
+    lengths = (first - 1 + (before / np.maximum(before - after, 1e-6)).clip(0, 1)) * steps[:, 1:2]
+    return np.where(first > 0, lengths, steps[:, -1:]).clip(0.1)
+
+
+def _fit(rays: Array) -> _Fit:
+    radii = rays[:, None] / _OUTLINES
+    model = np.sort(radii, axis=2)[..., RAYS // 3, None]
+    slack = 0.3 + 0.06 * model
+    for widening in (2.2, 1.4):
+        weighted = (abs(radii - model) <= widening * slack)[:, :, None] * _HARMONICS[:3]
+        terms = np.linalg.solve(weighted @ _HARMONICS[:3].T + np.diag([1e-3, 1, 1]), weighted @ radii[..., None])[
+            ..., 0
+        ]
+        model = terms @ _HARMONICS[:3]
+    misses = abs(radii - model) / slack
+    # Small markers fit every outline, and are dots unless another fits clearly better.
+    shape = (np.minimum(misses, 1.5).mean(axis=2) + np.array([0, 0.08, 0.08])).argmin(axis=1)
+    each = np.arange(len(rays)), shape
+    on_outline = misses[each] <= 1
+    weighted = (misses[each] <= 2)[:, None] * _HARMONICS
+    full = np.linalg.solve(weighted @ _HARMONICS.T + np.diag([1e-3, 1, 1, 2, 2]), weighted @ radii[each][..., None])[
+        ..., 0
+    ]
+    radius = terms[each][:, 0].clip(0.1)
+    return _Fit(
+        shape, radius, on_outline.mean(axis=1), terms[each][:, 1:], np.hypot(full[:, 3], full[:, 4]), on_outline
+    )
+
+
+def _bumps(rays: Array, on_outline: Array) -> tuple[int, int]:
+    """How many stretches of rays off the outline end soon (an arrowhead's barbs), and how many run on (strokes)."""
+    start = int(on_outline.argmax())
+    stubs = arms = 0
+    longest = 0.0
+    for ray, is_on in zip(np.roll(rays, -start - 1).tolist(), np.roll(on_outline, -start - 1).tolist(), strict=True):
+        if not is_on:
+            longest = max(longest, ray)
+            continue
+        arms += longest >= ARM_LENGTH
+        stubs += 1.3 < longest < ARM_LENGTH
+        longest = 0.0
+    return stubs, arms
