@@ -22,6 +22,9 @@ MAX_TOKENS = 500
 # Fewer and longer phrases win. The small cost of each token under each rule attaches a phrase as high as it can go.
 _RULE_COST, _CLAUSE_COST, _SKIP_COST, _DEPTH_COST, _UNREAD_COST = 1.0, 3.0, 0.1, 0.001, 1000.0
 
+_FILLER_COST = 9.0
+_LONGEST_GAP = 8
+
 Action = Callable[..., Any]
 Skips = Callable[[list[Token], int], int]
 
@@ -54,10 +57,11 @@ class Parse(NamedTuple):
 
 
 class Grammar:
-    """`skips` says how many tokens from a position may be passed over inside a phrase."""
+    """`skips` says how many tokens from a position may be passed over anywhere. `fillers` are words that may be
+    passed over only inside a phrase, and only where no reading uses them."""
 
-    def __init__(self, skips: Skips) -> None:
-        self.skips = skips
+    def __init__(self, skips: Skips, fillers: Collection[str] = ()) -> None:
+        self.skips, self.fillers = skips, fillers
         self.vocabulary: set[str] = set()
         self.terminals: list[tuple[str, Callable[[Token], Any]]] = []
         self.by_word: dict[str, list[tuple[Rule, Step]]] = {}
@@ -101,7 +105,8 @@ class Grammar:
         best: list[tuple[float, Phrase]] = [(0.0, Phrase("", 0, 0, 0))] * (len(tokens) + 1)
         for at in reversed(range(len(tokens))):
             pieces = [Phrase("unread", at, at + 1, _UNREAD_COST)]
-            pieces += [Phrase("", at, end, cost) for end, cost in chart.reach[at][1:]]
+            if skipped := self.skips(tokens, at):
+                pieces.append(Phrase("", at, at + skipped, _SKIP_COST))
             for category in categories:
                 pieces += [one._replace(cost=one.cost + _CLAUSE_COST) for one in chart.found[at].get(category, ())]
             best[at] = min(((one.cost + best[one.end][0], one) for one in pieces), key=lambda pair: pair[0])
@@ -131,8 +136,10 @@ class _Chart:
         # From each position, where the next element of a phrase may begin, and at what cost.
         self.reach: list[list[tuple[int, float]]] = [[(at, 0.0)] for at in range(len(tokens) + 1)]
         for at in reversed(range(len(tokens))):
-            if skipped := grammar.skips(tokens, at):
-                self.reach[at] += [(end, cost + _SKIP_COST) for end, cost in self.reach[at + skipped]]
+            skipped = grammar.skips(tokens, at)
+            if skipped or tokens[at].word in grammar.fillers:
+                price, onward = _SKIP_COST if skipped else _FILLER_COST, self.reach[at + (skipped or 1)]
+                self.reach[at] += [(end, cost + price) for end, cost in onward[:_LONGEST_GAP]]
             self._fill(at)
 
     def _fill(self, start: int) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from types import FunctionType
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -24,11 +24,12 @@ from reasoner.facts.base import NO_SOURCE
 
 if TYPE_CHECKING:
     from reasoner.adapters.plane.diagram import Diagram
-    from reasoner.adapters.plane.phrases.choices import Printed
+    from reasoner.adapters.plane.phrases.printed import Printed
     from reasoner.perception.images import Picture
     from reasoner.perception.plot import Plot
 
 _C = TypeVar("_C", bound=Curve)
+_T = TypeVar("_T")
 
 
 class Context:
@@ -49,8 +50,8 @@ class Context:
         self.labels: dict[str, Span] = {}
         self.introduced: set[str] = set()
         self.listed_points: list[Term] = []
-        # Things that were merely listed, until some phrase takes them up.
-        self.unused: dict[Term, Span] = {}
+        # Things that were merely listed or set up, until some phrase takes them up.
+        self.unused: dict[Term | str, Span] = {}
         # Reasons to decline if the facts do not give one answer.
         self.doubts: list[ReasonerError] = []
         self.asking = False
@@ -89,6 +90,18 @@ class Context:
                 if node.op.startswith("call") and node.atom not in known and node.args[0].op != "add":
                     found.setdefault(node.atom, token.span)
         return found
+
+    def kept(self, kind: type[_T]) -> _T:
+        """This question's own instance of a class in which a table keeps its state."""
+        if kind not in self.notes:
+            self.notes[kind] = kind()
+        state: _T = self.notes[kind]
+        return state
+
+    def unplaced(self, points: Iterable[Term]) -> list[Term]:
+        """Those that are only a name so far: neither given with coordinates nor in the picture."""
+        named = [point for point in points if point.op == "name" and point.atom not in self.introduced]
+        return [point for point in named if self.picture is None or point.atom not in self.diagram.letters]
 
     def mentions(self, *words: str) -> bool:
         return not self._words.isdisjoint(words)

@@ -14,7 +14,8 @@ from reasoner._terms.term import walk
 from reasoner.adapters.english.question import Question
 from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.function_facts import settle_functions
-from reasoner.adapters.plane.phrases import GRAMMAR, choices, moves
+from reasoner.adapters.plane.phrases import GRAMMAR, choices, images, printed, sections
+from reasoner.adapters.plane.phrases.roles import Roles
 from reasoner.facts import Fact, Point, Query, Value
 
 if TYPE_CHECKING:
@@ -24,9 +25,9 @@ CLAUSES = ("statement", "request", "aside")
 
 
 def facts_of(question: Question, picture: Picture | None) -> list[Fact]:
-    question, printed = choices.printed_options(question)
+    question, options = printed.printed_options(question)
     context = Context(question, GRAMMAR.parse(question, CLAUSES), picture)
-    context.printed = printed
+    context.printed = options
     _note_lengths(context)
     # Statements come first, as a request may speak of what is only given after it.
     for context.asking in (False, True):
@@ -35,16 +36,17 @@ def facts_of(question: Question, picture: Picture | None) -> list[Fact]:
                 context.value(clause)
     context.catch_up()
     settle_functions(context)
+    for table in (sections, images, choices):
+        table.finish(context)
     if not context.queries:
         raise context.error("nothing is asked in", "no_query")
-    moves.finish(context)
     queries = _rounded(context)
     if context.printed:
-        queries = choices.among_printed(context, queries)
-    _declare_points(context)
+        queries = printed.among_printed(context, queries)
+    unseen = _declare_points(context)
     _check_nothing_hangs(context, queries)
     facts = [*context.facts, *(attrs.evolve(query, family=query.family or context.family) for query in queries)]
-    _weigh_doubts(context, facts)
+    _weigh_doubts(context, facts, unseen)
     return facts
 
 
@@ -70,18 +72,17 @@ def _rounded(context: Context) -> list[Query]:
     return queries
 
 
-def _declare_points(context: Context) -> None:
-    """Each lettered point is in the picture, or the words must say something about it."""
-    if (
-        context.labels
-        and context.picture is not None
-        and not context.labels.keys() <= context.introduced | moves.images(context)
-    ) or (context.looked and context.labels):
+def _declare_points(context: Context) -> list[QuestionError]:
+    """Each lettered point is in the picture, or the words must describe it. Gives an error for each of the latter."""
+    moved = context.kept(images.Motion).named
+    # Words that give every point are still checked against a picture that is there.
+    if context.labels and context.picture is not None:
         context.diagram.state_mentioned()
     declared = {fact.name for fact in context.facts if isinstance(fact, Point)}
     spoken_of = {name for fact in context.facts for term in _terms_in(fact) for name in term.names}
     if context.picture is not None:
-        spoken_of &= moves.images(context).union(*(context.notes.get(role, ()) for role in ("subjects", "endpoints")))
+        spoken_of &= moved | context.kept(Roles).described
+    unseen = []
     for label, span in list(context.labels.items()):
         if label in declared:
             continue
@@ -89,9 +90,10 @@ def _declare_points(context: Context) -> None:
         missing = QuestionError(f"point {label} {where}", "missing_point", span=span)
         if label not in spoken_of:
             raise missing
-        if context.picture is not None and label not in moves.images(context):
-            context.notes.setdefault("unseen", []).append(missing)
+        if context.picture is not None and label not in moved:
+            unseen.append(missing)
         context.facts.append(Point(label, source=context.question.source(span)))
+    return unseen
 
 
 def _terms_in(fact: Fact) -> list[Term]:
@@ -120,9 +122,8 @@ def _check_nothing_hangs(context: Context, queries: list[Query]) -> None:
                 )
 
 
-def _weigh_doubts(context: Context, facts: list[Fact]) -> None:
+def _weigh_doubts(context: Context, facts: list[Fact], unseen: list[QuestionError]) -> None:
     """Where our own reading may be why there is no single answer, decline instead of blaming the problem."""
-    unseen = context.notes.get("unseen", [])
     if context.picture is not None and not context.looked:
         unseen = [context.error("cannot tell what the picture has to do with", "unused_picture")]
     if not context.doubts and not unseen:

@@ -26,12 +26,6 @@ meanings("part", {
     "half|halves": 2, "thirds?": 3, "quarters?|fourths?": 4, "fifths?": 5, "sixths?": 6, "sevenths?": 7, "eighths?": 8,
     "ninths?": 9, "tenths?": 10,
 })  # fmt: skip
-rules(
-    "fraction",
-    ("[{count}] {part}", lambda _, part, count=1: build.number(Fraction(count, part))),
-    ("{number} ('%'|percent)", "number/100"),
-    ("{expression}", itself),
-)
 
 
 def _that_quantity(context: Context) -> Term:

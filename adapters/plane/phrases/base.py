@@ -24,10 +24,16 @@ SEEN = words("shown displayed drawn pictured graphed plotted marked labeled lett
 # These never change what is asked. A negation, a number or a comparison must never be listed here.
 _PASSED_OVER = SEEN | words(
     """the a an this these those its their given following provided visible also please exact exactly now then both
-    straight just , : ( ) [ ]"""
+    straight just candidate reference infinite extended numeric numerical correct corresponding respective actual
+    precise precisely directly highlighted known specified required desired requested appropriate matching best
+    dashed dotted solid carefully simply own whole entire full overall , : ( ) [ ]"""
 ) | {"\n"}  # fmt: skip
+_FILLERS = words(
+    "of for at in on with as is are be that which would should could can will must do does has have it itself"
+    " themselves there point value integer only so"
+)
 _PICTURE_ADJECTIVES = SEEN | words(
-    "the a this given following above accompanying printed coordinate cartesian rectangular standard xy x y same"
+    "the a this given following above accompanying printed coordinate cartesian rectangular standard xy x y same visible"
 )
 _AFTER_A_PLACE = words(". , ? : are is to and shows show has with that find what which") | {"\n"}
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
@@ -52,7 +58,7 @@ def _skips(tokens: list[Token], at: int) -> int:
     return 0
 
 
-GRAMMAR = Grammar(_skips)
+GRAMMAR = Grammar(_skips, _FILLERS)
 define, terminal = GRAMMAR.define, GRAMMAR.terminal
 
 

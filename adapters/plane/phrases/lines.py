@@ -1,4 +1,4 @@
-"""Curves in general, and lines and segments: how they are named, described, measured and compared."""
+"""Lines and segments: how they are named, described, measured and compared."""
 
 from __future__ import annotations
 
@@ -6,141 +6,25 @@ from collections.abc import Callable
 from itertools import combinations
 
 from reasoner._terms import Term, build
-from reasoner._terms.build import call, tuple_of
+from reasoner._terms.build import call
 from reasoner.adapters.plane.context import Context
-from reasoner.adapters.plane.curves import ORIGIN, Curve, line_of, segment, x_of, y_of
-from reasoner.adapters.plane.phrases import functions
-from reasoner.adapters.plane.phrases.algebra import the_solution
-from reasoner.adapters.plane.phrases.base import define, itself, rule, rules, terminal, words
+from reasoner.adapters.plane.curves import Curve, line_of, segment
+from reasoner.adapters.plane.phrases.base import define, itself, rule, rules
 from reasoner.adapters.plane.phrases.clauses import ask_for
+from reasoner.adapters.plane.phrases.curves import Noun, Trait, describe, noun_for
 from reasoner.adapters.plane.phrases.referents import (
     described,
-    give_equation,
+    implied_ends,
     named_curve,
     new_curve,
     referent,
     referents,
-    written_curve,
 )
-from reasoner.facts import Solutions
-
-Noun = Callable[[bool], Curve]
-Property = Callable[[Curve], object]
-# A trait gives the condition under which it is true of a curve.
-Trait = Callable[[Curve], Term]
-
-_FINITE_VERBS = words("is are has have passes goes contains crosses meets intersects cuts runs touches opens")
-
-define("link", "and|with|has|have|having|that|which|whose|is|it|being")
-define("segment", "[directed] [line] segment|side|edge|diagonal|chord")
-define("slope", "slopes?|gradients?|steepness")
-define(
-    "passes",
-    "[pass|passes|passing|go|goes|going|runs?|running] through|contains?|containing|joins?|joining|connects?|connecting",
-)
-define("meet", "intersects?|meets?|cross|crosses|cuts?")
-define("formula", "equations?|formula|rule|expression")
-
-
-def _chain(context: Context, property: Property, properties: tuple[bool, list[Property]] = (False, [])) -> object:
-    """The properties, and whether they begin with a verb, as what is said of a subject does."""
-    return context.words[0] in _FINITE_VERBS, [property, *properties[1]]
-
-
-def _describe(
-    context: Context, curve: Curve | None = None, properties: tuple[bool, list[Property]] = (False, [])
-) -> Curve:
-    curve = context.subject(curve)
-    for state in properties[1]:
-        state(curve)
-    context.topic = curve
-    return curve
-
-
-def _introduce(context: Context, noun: Noun, properties: tuple[bool, list[Property]]) -> Curve:
-    return _describe(context, noun(not properties[0] or context.words[0] in ("a", "an", "another")), properties)
-
-
-def _shown(context: Context, noun: Noun, properties: tuple[bool, list[Property]] = (False, [])) -> Curve:
-    return _describe(context, noun(False), properties)
-
-
-def _by_name(context: Context, name: str) -> Curve:
-    if curve := named_curve(context, name):
-        return curve
-    if name in context.called or name in "fghp":
-        return functions.new_function(context, name)
-    return new_curve(context, "line", name)
-
-
-def _written(context: Context, equation: Term) -> Curve:
-    return context.add(written_curve(context, equation))
-
-
-terminal(
-    "curve_equation",
-    lambda token: token.term if token.term and token.term.op == "eq" and _is_curve(token.term) else None,
-)
-
-
-def _is_curve(equation: Term) -> bool:
-    left = equation.args[0]
-    if left.op == "call" and len(left.args) == 1 and len(left.atom) == 1:
-        return (left.args[0].op == "name" and equation.args[1].op != "number") or left.args[0].op == "add"
-    return bool(equation.names & {"x", "y"}) and all(side.sort == "number" for side in equation.args)
-
-
-rules("properties", ("[(<link>)+] {property} [{properties}]", _chain, -0.5))
-rules(
-    "curve",
-    ("{noun}", lambda _, noun: noun(False), 1.5),
-    ("{noun} {properties}", lambda context, noun, properties: _describe(context, noun(True), properties)),
-    ("(given|this|that|<seen>) {noun}|{noun} (<seen>|given|above|below)", _shown),
-    ("{noun} (<seen>|whose graph is <seen>) [{properties}]", _shown),
-    ("it|graph|curve|function", lambda context: context.subject(), 2),
-    ("graph of {curve}", itself),
-    ("[line|curve|circle|ellipse|function|graph] [(with|whose|having) <formula> [is]|(given|defined|described|represented) by"
-     " [<formula>]|<formula>] {equation:curve_equation}", _written, -0.5),
-    ("{name:letter}|{name:call}", _by_name, 3),
-    ("x axis", lambda _: Curve("line", call("line", ORIGIN, tuple_of(1, 0)))),
-    ("y axis", lambda _: Curve("line", call("line", ORIGIN, tuple_of(0, 1)))),
-)  # fmt: skip
-rules(
-    "statement",
-    ("[a|an|another] {noun} {properties}", _introduce, -0.5),
-    ("{curve} {properties}", _describe, 1),
-    (
-        "[<point>] {pair} {properties}",
-        lambda context, pair, properties: _describe(
-            context, None, (False, [_through(context, [pair]), *properties[1]])
-        ),
-        1,
-    ),
-    ("{properties}", _describe, 2),
-    ("<picture> <shows> [graph of] {noun} [{properties}]", _shown, -1),
-    ("(<picture> <shows>|consider|given|draw|graph|sketch) {curve+}", None, 1),
-    ("{curve+} <is> (<seen>|given)", None),
-    ("(use|using|take) {curve} as reference", lambda context, curve: context.add(curve)),
-    ("(use|using|given|from|for|on) {curve} [to]", None, 2),
-    ("(line|curve|circle|ellipse) {equation:curve_equation}", _written),
-)
-rules(
-    "curves",
-    ("[lines|segments|line segments|sides|curves|graphs [of]] {all:curve+}", itself),
-    ("[two|pair of] lines [(given|defined|described|represented) by <formula>|with <formula>] [{all:curve+}]",
-     lambda context, all=None: all or referents(context, "line"), 0.5),
-    ("[two] [line] segments", lambda context: referents(context, "segment"), 1),
-    ("[two] (graphs|curves|functions|equations)|they", lambda context: referents(context, None), 1),
-)  # fmt: skip
 
 
 def _line_named(context: Context, name: str | int) -> Noun:
     name = f"line{name}" if isinstance(name, int) else name
     return lambda fresh: named_curve(context, name) or new_curve(context, "line", name)
-
-
-def noun_for(kind: str) -> Callable[[Context], Noun]:
-    return lambda context: lambda fresh: described(context, kind) if fresh else referent(context, kind)
 
 
 def _line_beside(context: Context, test: str) -> Noun:
@@ -198,6 +82,7 @@ define("has_ends", "(with|whose|having|has) (endpoints|end points|ends) [are] [a
 rules(
     "curve",
     ("[secant] line [<that>] (<passes>|between|determined by|defined by) {ends:two_points}", _line_through, -0.5),
+    ("same line (as|through) {ends:two_points}", _line_through),
     ("line from {a:point} (to|through) {b:point}", lambda context, a, b: _line_through(context, [a, b])),
     ("(line|ray) {two_labels}", lambda context, two_labels: _line_through(context, _lettered(context, two_labels))),
     ("[reference] [<segment>] {two_labels}", lambda context, two_labels: _segment(context, _lettered(context, two_labels))),
@@ -209,27 +94,10 @@ rules(
     "statement",
     ("<segment> <has_ends> {ends:two_points}|(endpoints|ends) of <segment> are {ends:two_points}", _segment),
     ("{ends:two_points} are (endpoints|ends) of <segment>", _segment),
+    ("[use|using] {ends:two_points} [to] (defines?|determines?|fix|form|set|draw) line", _line_through),
     ("[<segment>] {two_labels} <has_ends> {ends:placed+}",
      lambda context, two_labels, ends: _segment(context, _lettered(context, two_labels))),
 )  # fmt: skip
-
-
-def _through(context: Context, points: list[Term]) -> Property:
-    return lambda curve: [curve.passes_through(context, point) for point in points]
-
-
-def _intercepts(context: Context, axis: int, values: list[Term]) -> Property:
-    def state(curve: Curve) -> None:
-        for value in values:
-            if value.op == "tuple" and value.args[1 - axis] != build.ZERO:
-                context.state(build.eq(value.args[1 - axis], 0))
-            curve.passes_through(context, value if value.op == "tuple" else _on_axis(axis, value))
-
-    return state
-
-
-def _on_axis(axis: int, value: Term) -> Term:
-    return tuple_of(0, value) if axis else tuple_of(value, 0)
 
 
 def _slope_is(context: Context, value: Term) -> Trait:
@@ -258,19 +126,15 @@ def _given_slope(context: Context) -> Trait:
     return _slope_is(context, build.name("m"))
 
 
-def _set_value(context: Context, setting: tuple[str, Term]) -> Term:
-    """In "slope m = 2" the letter is the slope's own, and may be used again."""
-    if setting[0] not in ("x", "y"):
-        context.state(build.eq(build.name(setting[0]), setting[1]))
-    return setting[1]
-
-
-rules("value", ("{quantity}", itself), ("{setting}", _set_value))
-rules("crossing", ("{value}", itself), ("[<point>] {pair}", itself), ("origin", lambda _: ORIGIN))
+define("its_direction", "[(<slope>|direction|that) of]")
+define("square", "right angles?|90 degrees [angles?]")
 rules(
     "trait",
-    ("parallel [to|with] {curve}|same (<slope>|direction) as {curve}", _related("parallel")),
-    ("(perpendicular|orthogonal|normal|at right angles?) [to|with] {curve}", _related("perpendicular")),
+    ("[<slope>|direction] parallel [to|with] <its_direction> {curve}", _related("parallel")),
+    ("([in] same (<slope>|direction) (as|with)|<slope> (equal to|matching|of)|match|share) <its_direction> {curve} [s <slope>]", _related("parallel")),
+    ("[<slope>|direction] (perpendicular|orthogonal|normal) [to|with] <its_direction> {curve}", _related("perpendicular")),
+    ("(at|forms?|makes?) <square> (to|with) <its_direction> {curve}|(<meet>) <its_direction> {curve} at <square>", _related("perpendicular")),
+    ("[<slope> [<is>|that is]] (negative|opposite) reciprocal [<slope>] (of|to) <its_direction> {curve} [s <slope>]", _related("perpendicular")),
     ("<slope> [of|<is>] {value}", _slope_is),
     ("given <slope>", _given_slope),
     ("{sign} <slope>", lambda context, sign: lambda curve: sign(call("slope", line_of(context, curve)))),
@@ -281,16 +145,6 @@ rules(
     ("(same length as|congruent to|as long as) {curve}",
      lambda _, curve: lambda one: build.eq(call("length", one.term), call("length", curve.term))),
     ("<passes> {points}", lambda _, points: lambda curve: build.all_of(*map(curve.contains, points)), 1),
-)  # fmt: skip
-rules(
-    "property",
-    ("{trait}", lambda context, trait: lambda curve: context.state(trait(curve))),
-    ("<passes> {points}|[one|another] point on (graph|it|curve|line) [is] {points}", _through),
-    ("{axis} intercepts? [<is>|of] [at] {values:crossing+}", _intercepts),
-    ("(<meet>|crossing|cutting|meeting|intersecting) {axis} axis at {values:crossing+}", _intercepts),
-    ("(<formula> [is]|(given|defined|described|represented) by [<formula>]|':') {equation:curve_equation}",
-     lambda context, equation: lambda curve: give_equation(context, curve, equation)),
-    ("is {equation:curve_equation}", lambda context, equation: lambda curve: give_equation(context, curve, equation)),
 )  # fmt: skip
 
 
@@ -325,8 +179,8 @@ def _ask_relation(context: Context, curves: list[Curve]) -> None:
     context.ask(call("line_relation", *(line_of(context, curve) for curve in curves)))
 
 
-def _rate(context: Context, curve: Curve | None = None, *, ends: list[Term]) -> Term:
-    return call("slope", *ends)
+def _rate(context: Context, ends: list[Term] | None = None) -> Term:
+    return call("slope", *(ends or implied_ends(context)))
 
 
 def _rate_over(context: Context, low: Term, high: Term, curve: Curve | None = None) -> Term:
@@ -341,7 +195,8 @@ def _measured(context: Context, measure: Callable[[Curve], Term], curve: Curve |
 
 
 define(
-    "rate", "[average|mean] (rate of change|change in y (per|for each) [unit] [change in|of] x)|(secant|average) slope"
+    "rate",
+    "[average|mean] (rate of change|change in y (per|for each|over|divided by) [unit] [change in|of|in] x|rate)|(secant|average) slope|slope of secant [line]",
 )
 rules("x_value", ("{expression}", itself), ("{setting}", lambda _, setting: setting[1]))
 rules(
@@ -351,14 +206,27 @@ rules(
 )
 rules(
     "quantity",
-    ("{measure} <of>|{curve} s {measure}", _measured),
-    ("(<slope>|<rate>) [of (graph|function|curve|y|f|secant [line])] {ends}", _rate, -0.5),
+    ("[integer] {measure} [value] <of>|{curve} s {measure}", _measured),
+    ("{curve} {measure}", _measured, 2),
+    ("[(graph|function|curve) s] (<slope>|<rate>) [(of|for|in) (graph|function|curve|y|f|secant [line])] [with respect to x] {ends}", _rate, -0.5),
+    ("[(graph|function|curve) s] <rate> [(of|for) (graph|function|curve)]", _rate, 3),
     ("<rate> <of> (from|between|on|over) [interval] [from] {low:x_value} (to|and) {high:x_value}", _rate_over),
     ("<rate> <of> (on|over|in) [interval] {pair}", lambda context, pair, curve=None: _rate_over(context, *pair.args, curve)),
 )  # fmt: skip
 rules(
     "request",
-    ("what [integer] {measure} does {curve} have", lambda context, measure, curve: ask_for(context, measure(curve))),
+    (
+        "what [integer] {measure} (does {curve} (have|enclose|cover)|is (enclosed|covered) by {curve})",
+        lambda context, measure, curve: ask_for(context, measure(curve)),
+    ),
+    (
+        "[on average] how (much|fast|quickly) does y change [on average] per [unit] [of|change in] x [on average] [{ends}]",
+        lambda context, **where: context.ask(_rate(context, **where)),
+    ),
+    (
+        "how many [grid] square [grid] units (does {curve} (cover|enclose|occupy|contain)|(are|lie) (in|inside|within|enclosed by) {curve})",
+        lambda context, curve: context.ask(call("area", curve.term)),
+    ),
     ("how long is {curve}", lambda context, curve: ask_for(context, call("length", curve.term))),
     ("how steep is {curve}", lambda context, curve: ask_for(context, call("slope", line_of(context, curve)))),
 )
@@ -370,91 +238,11 @@ def _ask_equation(context: Context, curve: Curve | None = None) -> None:
     context.ask(curve.equation())
 
 
-def _intercept(context: Context, axis: int, curve: Curve | None = None) -> Term:
-    curve = context.subject(curve)
-    if axis and curve.kind == "function":
-        return tuple_of(0, call(curve.name, 0))
-    point = _on_axis(axis, build.name(context.fresh(f"{'xy'[axis]}_intercept")))
-    context.state(curve.contains(point))
-    return point
-
-
-def _all_intercepts(context: Context, axis: int, curve: Curve | None = None) -> None:
-    value = build.name(context.fresh("xy"[axis] + "0"))
-    context.ask(Solutions(value, where=context.subject(curve).contains(_on_axis(axis, value))))
-
-
-def _pair_of(context: Context, curves: list[Curve] | None) -> list[Curve]:
-    curves = curves or referents(context, None)
-    if len(curves) != 2 or curves[0] is curves[1]:
-        raise context.error("two curves are needed for", "missing_object")
-    return curves
-
-
-def _common_point(context: Context, curves: list[Curve] | None) -> tuple[Term, Term]:
-    """A running point, and the condition that it is on both curves."""
-    first, second = sorted(_pair_of(context, curves), key=lambda curve: curve.kind != "function")
-    x = build.name(context.fresh("x0"))
-    point = tuple_of(x, call(first.name, x) if first.kind == "function" else build.name(context.fresh("y0")))
-    return point, build.all_of(
-        *(curve.contains(point) for curve in ([second] if first.kind == "function" else [first, second]))
-    )
-
-
-def _intersection(context: Context, curves: list[Curve] | None = None) -> Term:
-    point, condition = _common_point(context, curves)
-    context.state(condition)
-    return point
-
-
-def _all_intersections(context: Context, curves: list[Curve] | None = None, axis: int | None = None) -> None:
-    point, condition = _common_point(context, curves)
-    running = [name for name in point.names if name.startswith(("x0", "y0"))]
-    context.ask(Solutions(point if axis is None else (x_of, y_of)[axis](point), where=condition, over=sorted(running)))
-
-
-def _where_they_meet(context: Context, curves: list[Curve]) -> None:
-    straight = all(curve.kind in ("line", "segment") for curve in curves) or context.mentions("lines")
-    if straight:
-        context.ask(_intersection(context, curves))
-    else:
-        _all_intersections(context, curves)
-
-
-def _solve_system(context: Context) -> None:
-    if context.picture is not None or context.curves:
-        context.ask(_intersection(context, referents(context, "line" if context.mentions("linear", "lines") else None)))
-    else:
-        the_solution(context)
-
-
-rules(
-    "meeting",
-    ("{curves} (<meet>|intersect each other)", itself),
-    ("{a:curve} <meet> {b:curve}", lambda _, a, b: [a, b]),
-)
-rules("between", ("(of|between|for) {curves}", itself), ("of {a:curve} with {b:curve}", lambda _, a, b: [a, b]))
-rules(
-    "point",
-    ("{axis} intercept <of>|{curve} s {axis} intercept", _intercept),
-    ("(point of intersection|intersection [point]|crossing point|common point) [{curves:between}]", _intersection),
-    ("[point] (where|at which) {curves:meeting}", _intersection, 0.5),
-)
 rules(
     "asked",
     ("[<form>] [of] <formula> [in <form>] [(of|for|that (represents|describes|models)) {curve}]", _ask_equation),
     ("<form> (of|for) {curve}", _ask_equation),
     ("{curve}", _ask_equation, 3),
-    ("linear equation [{properties}]", lambda context, **said: _ask_equation(context, _describe(context, described(context, "line"), **said) if said else referent(context, "line"))),
+    ("linear equation [{properties}]", lambda context, **said: _ask_equation(context, describe(context, described(context, "line"), **said) if said else referent(context, "line"))),
     ("{measure} of (each|both) lines?", lambda context, measure: [ask_for(context, measure(one)) for one in referents(context, "line")]),
-    ("[all] [{skip:axis} coordinates of] {axis} intercepts <of>",
-     lambda context, axis, curve=None, skip=None: _all_intercepts(context, axis, curve)),
-    ("[all] [({axis} (coordinates|values)|<where>) of] [all] ((points of intersection|intersection points|intersections|common points)"
-     " [{curves:between}]|points (where|at which) {curves:meeting})", _all_intersections),
 )  # fmt: skip
-rules(
-    "request",
-    ("(where|at (what|which) points?) (do|does) {curves:meeting}|<ask> where {curves:meeting}", _where_they_meet, -1),
-    ("(solve|<ask> solution (of|to|for)) system [of [two] [linear] equations]", _solve_system, -2),
-)
-rules("aside", ("<picture> <shows> system of [two] [linear] equations", None), ("<picture> <shows> two lines", None))

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from reasoner._terms import Term, build
 from reasoner._terms.term import walk
+from reasoner.adapters.english.tokens import labels_in
 from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.curves import Curve, polygon, segment
 from reasoner.adapters.plane.phrases import functions
+from reasoner.adapters.plane.phrases.roles import Roles
 from reasoner.facts import Circle, Ellipse, Line
 from reasoner.facts.curves import curve_kind
 
@@ -146,6 +148,32 @@ def subject(context: Context) -> Curve:
     if context.picture is not None and (found := _drawn(context, None)):
         return _the_one(context, found, "curve")
     return functions.new_function(context)
+
+
+def that_point(context: Context) -> Term:
+    if context.last_point is None:
+        return the_points(context, 1)[0]
+    context.unused.pop(context.last_point, None)
+    return context.last_point
+
+
+def ends_of(context: Context, curve: Curve) -> list[Term]:
+    if curve.kind != "segment":
+        raise context.error(f"a segment is needed, not a {curve.kind}, in")
+    return list(curve.corners)
+
+
+def implied_ends(context: Context) -> list[Term]:
+    """The ends that a bare "the midpoint" or "the distance" is about."""
+    segments = [curve for curve in context.curves if curve.kind == "segment"]
+    if "ends" not in context.unused and len(segments) == 1:
+        return list(segments[0].corners)
+    # A description of the scene may be all that names the segment.
+    named = {tuple(labels) for token in context.parse.tokens if len(labels := labels_in(token.text)) == 2}
+    ends = context.kept(Roles).ends if "ends" in context.unused or len(named) != 1 else [*map(context.point, *named)]
+    for key in ("ends", *(ends or ())):
+        context.unused.pop(key, None)
+    return ends or the_points(context, 2)
 
 
 def the_points(context: Context, count: int | None = None) -> list[Term]:

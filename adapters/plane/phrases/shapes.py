@@ -1,17 +1,14 @@
-"""Polygons, circles and ellipses."""
+"""Polygons: naming, completing and classifying them."""
 
 from __future__ import annotations
-
-from collections.abc import Callable
 
 from reasoner._terms import Term, build
 from reasoner._terms.build import call, tuple_of
 from reasoner.adapters.plane.context import Context
-from reasoner.adapters.plane.curves import Curve, line_of, polygon, x_of, y_of
+from reasoner.adapters.plane.curves import Curve, line_of, polygon
 from reasoner.adapters.plane.phrases.base import define, itself, meanings, rule, rules
-from reasoner.adapters.plane.phrases.lines import Noun, Trait, noun_for
-from reasoner.adapters.plane.phrases.points import Predicate
-from reasoner.adapters.plane.phrases.referents import named_curve, new_curve, referent, the_points
+from reasoner.adapters.plane.phrases.referents import referent
+from reasoner.adapters.plane.phrases.roles import Predicate, Roles
 from reasoner.facts.polygon_functions import KINDS
 
 # A polygon's number of corners, if its name says, and the kinds that it must be of.
@@ -65,7 +62,7 @@ def _claimed(context: Context, shape: Curve, form: Form) -> Curve:
 
 def _lettered(context: Context, many_labels: list[str], form: Form = (None, ()), **_: object) -> Curve:
     if form[1]:
-        context.notes.setdefault("subjects", set()).update(many_labels)
+        context.kept(Roles).described.update(many_labels)
     return _claimed(context, polygon(*map(context.point, many_labels)), form)
 
 
@@ -80,7 +77,7 @@ def _lettered_at(context: Context, many_labels: list[str], points: list[Term], f
             raise context.error("cannot tell which corner is which in", "ambiguous")
         for corner, point in zip(shape.corners, points, strict=True):
             context.state(build.eq(corner, point))
-        context.notes.setdefault("subjects", set()).update(many_labels)
+        context.kept(Roles).described.update(many_labels)
     return shape
 
 
@@ -123,16 +120,18 @@ def _axes() -> list[Curve]:
 @rule(
     "statement",
     "three [consecutive] [of] <corners> of {form} (are|<lies>) [at] {points}",
-    "{points} are three [consecutive] [of] [four] <corners> of {form}",
+    "{points} (are|form|mark) [three] [consecutive] [of] [four] <corners> of {form}",
+    "three [of] [four] <corners> of {form} are (<seen>|given) [(as|by) {points}]",
     "{form} (has|with) three [consecutive] [of] <corners> [at] {points}",
     "{form} <having> {points}",
     cost=-1.5,
 )
-def _some_corners(context: Context, form: Form, points: list[Term]) -> None:
+def _some_corners(context: Context, form: Form, points: list[Term] | None = None) -> None:
+    points = points or context.diagram.unlettered()
     if (form[0], len(points)) != (4, 3):
         _cornered(context, points, form)
         return
-    fourth = context.notes["fourth"] = context.unknown_point()
+    fourth = context.kept(Roles).missing = context.unknown_point()
     in_order = "consecutive" in context.words
     context.state(
         _is_of(context, polygon(*points, fourth), form) if in_order else _completes(context, form, points)(fourth)
@@ -156,11 +155,9 @@ def _completes_named(context: Context, outline: Curve) -> Predicate:
 
 
 def _fourth(context: Context, curve: Curve | None = None) -> Term:
-    if curve is None and "fourth" in context.notes:
-        return context.notes["fourth"]  # type: ignore[no-any-return]
-    seen = context.diagram.letters if context.picture else ()
-    corners = (curve or referent(context, "polygon")).corners
-    missing = [one for one in corners if one.op == "name" and one.atom not in (*context.introduced, *seen)]
+    if curve is None and (fourth := context.kept(Roles).missing):
+        return fourth
+    missing = context.unplaced((curve or referent(context, "polygon")).corners)
     if len(missing) != 1:
         raise context.error("cannot tell which corner is meant by", "missing_object")
     return missing[0]
@@ -169,11 +166,17 @@ def _fourth(context: Context, curve: Curve | None = None) -> Term:
 define("fourth", "(fourth|4th|missing|remaining|last|other) (vertex|corner|point)|fourth [one]")
 rules(
     "predicate",
-    ("[would|will|can] (<make>|complete) {form} [[together] with {points}]", _completes),
-    ("[can|could|should|must] be added to {points} to (make|form|complete|create) {form}", _completes),
-    ("[together] with {points} (<make>|to form) {form}", _completes),
     (
-        "[is|can be|could be|would be] <fourth> of {form} [(with|whose) [other] [three] [<corners>] [are|at] {points}]",
+        "[would|will|can] (<make>|complete|finishes) {form} [([together] with|using|from|(formed|started|defined|determined) by) {points}]",
+        _completes,
+    ),
+    ("[can|could|should|must] be added to {points} to (make|form|complete|create) {form}", _completes),
+    ("[when] [together|combined|joined|along] with {points} [would|will] (<make>|to (form|make)) {form}", _completes),
+    ("when added to {points} <make> {form}|(turns|makes) {points} into {form}", _completes),
+    ("(makes|lets) [all] four points [<make>|into] {form}", _completes),
+    ("(is|are) needed to (make|form|complete|create) {form} [with {points}]", _completes),
+    (
+        "[is|can be|could be|would be|gives|provides|supplies|serves as] <fourth> (of|for) {form} [((with|whose) [other] [three] [<corners>] [are|at]|(formed|defined|determined) (by|with)) {points}]",
         _completes,
     ),
     ("completes {outline}", _completes_named),
@@ -183,7 +186,28 @@ rules(
     ("<fourth> [of {curve:outline}]", _fourth),
     ("<fourth> {label}", lambda context, label: context.point(label)),
 )
-rules("point", ("<fourth> of {form}", lambda context, form: _fourth(context), 1))
+
+
+@rule("point", "<fourth> (of|for|[needed] to (complete|form|make)|that (completes|forms|makes)) {form}", cost=1)
+def _fourth_of(context: Context, form: Form) -> Term:
+    if context.picture and context.kept(Roles).missing is None and not context.curves:
+        _some_corners(context, form)
+    return _fourth(context)
+
+
+@rule(
+    "statement",
+    "[use|using|combine] {points} (and|with|plus) [one] [candidate|lettered] (point|candidate) [to] <make> {form}",
+    "[all] four points [would|will] <make> {form}",
+    "(complete|finish) {form} [(with|using|from|formed by) {points}]",
+    cost=-1,
+)
+def _to_be_completed(context: Context, form: Form, points: list[Term] | None = None) -> None:
+    if context.picture is None and points is None:
+        raise context.error("cannot tell which points are meant by", "missing_object")
+    _some_corners(context, form, points)
+
+
 rules(
     "condition",
     ("{curve} [<is>] {any_form}", lambda context, curve, any_form: _is_of(context, curve, any_form), 0.5),
@@ -234,106 +258,4 @@ rules(
     ("(what|which) [<kind> of] {form} (do|does) {points} (form|make)", _classify),
     ("<ask> <kind> (of|for) {curve}", _classify),
     ("(what|which) [<kind> of] {form} is <seen>", _classify),
-)
-
-
-def _of_shape(function: str) -> Callable[[Context], Callable[[Curve], Term]]:
-    return lambda _: lambda curve: call(function, curve.term)
-
-
-def _half_axis(pick: Callable[[Term, Term], Term], times: int = 1) -> Callable[[Context], Callable[[Curve], Term]]:
-    return lambda _: lambda curve: times * pick(x_of(call("radii", curve.term)), y_of(call("radii", curve.term)))
-
-
-rules(
-    "size",
-    ("radius [r]", _of_shape("radius")),
-    ("diameter", lambda _: lambda curve: 2 * call("radius", curve.term)),
-    ("[total|enclosed] area [(enclosed|bounded|covered) by]", _of_shape("area")),
-    ("perimeter|circumference", _of_shape("perimeter")),
-    ("(horizontal|x) (radius|semi axis)", _half_axis(lambda wide, _: wide)),
-    ("(vertical|y) (radius|semi axis)", _half_axis(lambda _, high: high)),
-    ("[length of] (semi major|semimajor) axis|major radius", _half_axis(build.greatest)),
-    ("[length of] (semi minor|semiminor) axis|minor radius", _half_axis(build.least)),
-    ("[length of] major axis", _half_axis(build.greatest, 2)),
-    ("[length of] minor axis", _half_axis(build.least, 2)),
-)
-rules("measure", ("{size}", itself, -1))
-rules("quantity", ("area (enclosed by|inside|within) {curve}", "area(curve)"))
-
-
-def _named_circle(context: Context, name: str) -> Noun:
-    return lambda _: named_curve(context, f"circle_{name}") or new_curve(context, "circle", f"circle_{name}")
-
-
-def _center(context: Context, curve: Curve | None = None) -> Term:
-    return call("center", context.subject(curve).term)
-
-
-def _diameter(context: Context, ends: list[Term]) -> Trait:
-    return lambda curve: build.all_of(
-        build.eq(call("center", curve.term), call("midpoint", *ends)), curve.contains(ends[0])
-    )
-
-
-def _tangent(context: Context, curve: Curve) -> Trait:
-    return lambda one: call("tangent", *(line_of(context, c) if c.kind == "function" else c.term for c in (one, curve)))
-
-
-def _tangent_at(context: Context, curve: Curve, point: Term) -> Trait:
-    def touches(one: Curve) -> Term:
-        if curve.kind != "circle":
-            return build.all_of(_tangent(context, curve)(one), one.contains(point), curve.contains(point))
-        square = call("perpendicular", line_of(context, one), call("line", call("center", curve.term), point))
-        return build.all_of(square, one.contains(point), curve.contains(point))
-
-    return touches
-
-
-rules("noun", ("circle", noun_for("circle")), ("ellipse", noun_for("ellipse")))
-rules("noun", ("circle ({name:label}|{name:letter})", _named_circle))
-rules(
-    "curve",
-    ("tangent [line] to {curve} at {point}", lambda context, curve, point: _tangent_line(context, curve, point)),
-)
-
-
-def _tangent_line(context: Context, curve: Curve, point: Term) -> Curve:
-    line = new_curve(context, "line")
-    context.state(_tangent_at(context, curve, point)(line))
-    return line
-
-
-rules(
-    "trait",
-    ("(center|centered) [<is>|<lies>] [at|on] {point}", lambda _, point: lambda curve: build.eq(call("center", curve.term), point)),
-    ("center {predicate}", lambda _, predicate: lambda curve: predicate(call("center", curve.term)), 1),
-    ("{size} [of|<is>|[of] length] {value}", lambda _, size, value: lambda curve: build.eq(size(curve), value)),
-    ("diameter (<has_ends> {ends:two_points}|{ends})|(endpoints|ends) of diameter [are] [at] {ends:two_points}", _diameter),
-    ("diameter {two_labels}|{two_labels} as diameter", lambda context, two_labels: _diameter(context, list(map(context.point, two_labels)))),
-    ("(tangent to|touches|touching|touch) {curve}", _tangent),
-    ("(tangent to|touches|touching) {curve} at {point}", _tangent_at),
-)  # fmt: skip
-rules(
-    "statement",
-    (
-        "(endpoints|ends) of diameter of {curve} are [at] {ends:two_points}|{ends:two_points} are (endpoints|ends) of diameter of {curve}",
-        lambda context, curve, ends: context.state(_diameter(context, ends)(curve)),
-    ),
-)
-rules(
-    "point",
-    ("center [point] <of>|{curve} s center", _center),
-    ("centroid <of>", lambda context, curve=None: call("centroid", (curve or referent(context, "polygon")).term)),
-    ("centroid of {points}", lambda _, points: build.add(*points) / len(points), 1),
-    ("(foot of perpendicular from|projection of) {point} (to|on|onto) {curve}",
-     lambda context, point, curve: call("foot", point, line_of(context, curve))),
-)  # fmt: skip
-rules(
-    "asked",
-    ("(radii|semi axes) <of>", lambda context, curve=None: context.ask(call("radii", context.subject(curve).term))),
-    (
-        "<corners> of {curve}",
-        lambda context, curve: [context.ask(corner) for corner in curve.corners or the_points(context)],
-    ),
 )
