@@ -1,24 +1,21 @@
-"""The graphs of functions among a plot's traces, and what the labels of its dots say."""
+"""The graphs of functions among a plot's traces."""
 
 from __future__ import annotations
 
 import math
-import re
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import attrs
 import numpy as np
 
-from reasoner._errors import Box, FactError, ImageError
-from reasoner._terms import Term
-from reasoner._terms.grammar import parse
+from reasoner._errors import Box, ImageError
 from reasoner.engines.curves import Floats, Samples
 from reasoner.engines.degrees import PRECISE
 from reasoner.facts import Source, Stroke
 
 if TYPE_CHECKING:
-    from reasoner.perception.plot import Marker, Plot, Text
+    from reasoner.perception.plot import Marker, Plot
     from reasoner.perception.strokes import Trace
 
 # How far the true graph may be from the ink, as shares of the stroke's size: plotted by a program, and sketched.
@@ -33,11 +30,6 @@ _UPRIGHT_WIDTH_IN_PRECISIONS = 3
 _SAMPLES, _PATH_POINTS = 160, 80
 # A dot is on a graph that passes within this many of its radii.
 _ON_GRAPH_RADII = 1.3
-SURE_LABEL = 0.9
-_LABEL_AGREEMENT = 2.0
-_NAME_REACH_IN_HEIGHTS = 2.5
-_SAME_COLOUR = 60
-_FUNCTION_NAME = re.compile(r"(?:y=)?([a-zA-Z])(?:\([a-z]\))?(?:=.*)?")
 
 
 @attrs.frozen(eq=False, slots=False)
@@ -163,50 +155,3 @@ def _continues(trace: Trace, other: Trace) -> bool:
     """Whether they can be pieces of one graph: of one pen, and side by side."""
     overlap = min(trace.box[2], other.box[2]) - max(trace.box[0], other.box[0])
     return trace.pen == other.pen and overlap <= 2 * trace.width + 2
-
-
-def names_of(graphs: list[Graph]) -> dict[str, Graph]:
-    """The graphs that the picture names, in a legend or beside the ink."""
-    named = {}
-    for text in graphs[0].plot.texts:
-        name = None if text.is_sentence or text.confidence < SURE_LABEL else _FUNCTION_NAME.fullmatch(text.text)
-        if name and (graph := _meant_by(text, graphs)):
-            named[name[1]] = graph
-    return named
-
-
-def _meant_by(text: Text, graphs: list[Graph]) -> Graph | None:
-    x0, y0, x1, y1 = text.box
-    plot, reach = graphs[0].plot, _NAME_REACH_IN_HEIGHTS * (y1 - y0)
-    # A legend's key is a short line just left of the words.
-    left, top = (round(edge) for edge in plot.sheet.view.from_picture(x0 - reach, (y0 + y1) / 2))
-    right = round(plot.sheet.view.from_picture(x0, y0)[0])
-    rows, columns = slice(max(top - 2, 0), top + 3), slice(max(left, 0), max(right - 1, 0))
-    ink = plot.sheet.marks[rows, columns]
-    is_key = ink.size and plot.sheet.mask[rows, columns].any(axis=0).mean() > 1 / 4
-    colour = plot.sheet.rgb[rows, columns].reshape(-1, 3)[ink.argmax()].tolist() if is_key else text.colour
-    alike = [graph for graph in graphs if math.dist(graph.traces[0].colour, colour) < _SAME_COLOUR]
-    if len(alike) == 1:
-        return alike[0]
-    middle = ((x0 + x1) / 2, (y0 + y1) / 2)
-    near = [graph for graph in graphs if graph.distance(middle) < reach + (x1 - x0) / 2]
-    return near[0] if len(near) == 1 and not is_key else None
-
-
-def labelled(plot: Plot, marker: Marker) -> tuple[Term | None, Term | None] | None:
-    """The coordinates in a dot's label, with None for a question mark; None if there are none that are surely read."""
-    if marker.label is None or marker.label.confidence < SURE_LABEL or marker.coordinates is None:
-        return None
-    try:
-        x, y = (None if "?" in part else parse(part, single_letters=True) for part in marker.coordinates)
-    except FactError:
-        return None
-    measured = ((x, marker.x, marker.x_tolerance, plot.x_axis), (y, marker.y, marker.y_tolerance, plot.y_axis))
-    for written, value, tolerance, axis in measured:
-        if written is not None and written.sort != "number":
-            return None
-        is_testable = written is not None and written.op == "number" and (axis.has_scale or not written.atom)
-        if is_testable and written and abs(written.atom - value) > _LABEL_AGREEMENT * tolerance:
-            message = f"the label {marker.label.text} is not where its dot is, at ({marker.x:.3g}, {marker.y:.3g})"
-            raise ImageError(message, "unreadable_label", box=marker.label.box)
-    return x, y

@@ -12,7 +12,8 @@ from reasoner._errors import ImageError
 from reasoner._terms import Term, build
 from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.curves import Curve
-from reasoner.adapters.plane.drawn_graphs import SURE_LABEL, Graph, graphs_in, labelled, names_of
+from reasoner.adapters.plane.drawn_graphs import Graph, graphs_in
+from reasoner.adapters.plane.graph_labels import SURE_LABEL, could_be_pair, labelled, names_of, unmarked_points
 from reasoner.adapters.plane.phrases.functions import Function, functions_in, named_function, new_function
 from reasoner.facts import Measured, Relation, Source
 from reasoner.facts.strokes import X_SCALE, Y_SCALE
@@ -31,6 +32,12 @@ def _graphs(context: Context) -> list[Graph]:
         if len(graphs) > MAX_GRAPHS:
             raise ImageError(f"too many curves are drawn: the limit is {MAX_GRAPHS}", "too_large", box=context.plot.box)
     return list(context.notes["graphs"])
+
+
+def _dots(context: Context) -> list[Marker]:
+    if "dots" not in context.notes:
+        context.notes["dots"] = [*context.plot.markers, *unmarked_points(_graphs(context))]
+    return list(context.notes["dots"])
 
 
 def _untaken(context: Context) -> list[Graph]:
@@ -68,10 +75,14 @@ def _upright_line(context: Context, graph: Graph) -> Curve:
 def attach_picture(context: Context) -> None:
     _assign_graphs(context)
     functions = [function for function in functions_in(context) if function.graph]
-    dots = context.plot.markers
+    dots = _dots(context)
     for function in functions:
         assert function.graph is not None
-        context.state(function.graph.stroke(function.name, [dot for dot in dots if function.graph.has(dot)]))
+        context.state(
+            function.graph.stroke(
+                function.name, [dot for dot in dots if dot.confidence >= SURE_LABEL and function.graph.has(dot)]
+            )
+        )
     for dot in dots if functions else ():
         _state_dot(context, dot, functions)
 
@@ -155,20 +166,25 @@ def _state_dot(context: Context, dot: Marker, functions: list[Function]) -> None
 
 
 def _doubt_unread(context: Context, dot: Marker, *, on_a_graph: bool) -> None:
-    label = dot.label
-    if label is None or (label.confidence >= SURE_LABEL and (dot.name or label.text == "?")):
+    """Decline where coordinates that could not be read might have changed the verdict."""
+    plot, label = context.plot, dot.label
+    if label is not None and label.confidence >= SURE_LABEL and (dot.name or label.text == "?"):
         return
-    error = ImageError("cannot read the label of a dot", "unreadable_label", box=label.box)
-    if not on_a_graph and not context.mentions(*_DOTS_MAY_BE_OFF):
+    is_long = label is not None and could_be_pair(label)
+    # Among dots that all have coordinates, one without has probably lost them.
+    is_odd = label is None and dot.confidence >= SURE_LABEL and any(other.coordinates for other in plot.markers)
+    error = ImageError("cannot read the label of a dot", "unreadable_label", box=label.box if label else dot.box)
+    if on_a_graph:
+        if not plot.y_axis.has_scale and abs(dot.y) > dot.y_tolerance and (is_long or is_odd):
+            raise error
+        if label is not None and (not plot.x_axis.has_scale or any(map(_has_unknowns, functions_in(context)))):
+            context.doubts.append(error)
+    elif (is_long or is_odd) and not context.mentions(*_DOTS_MAY_BE_OFF):
         raise error
-    # On the x-axis, a label could add nothing to the dot's place unless it names an unknown.
-    has_unknowns = any(
-        function.formula or any(root.names for root in function.roots) for function in functions_in(context)
-    )
-    if not context.plot.y_axis.has_scale and abs(dot.y) > dot.y_tolerance:
-        raise error
-    if has_unknowns or not context.plot.x_axis.has_scale:
-        context.doubts.append(error)
+
+
+def _has_unknowns(function: Function) -> bool:
+    return any(root.names for root in function.roots) or (function.formula is not None and not function.written)
 
 
 def measure(context: Context, quantity: Term, dot: Marker, axis: int, *, rounded: bool = True) -> None:
@@ -184,7 +200,7 @@ def measure(context: Context, quantity: Term, dot: Marker, axis: int, *, rounded
 
 def unknown_dots(context: Context) -> list[Marker]:
     """Those with a question mark; failing that, those whose label gives no two numbers."""
-    dots = [dot for dot in context.plot.markers if any(graph.has(dot) for graph in _graphs(context))]
+    dots = [dot for dot in _dots(context) if any(graph.has(dot) for graph in _graphs(context))]
     asked = [dot for dot in dots if dot.label and "?" in dot.label.text and dot.label.confidence >= SURE_LABEL]
     return asked or [dot for dot in dots if not _has_numbers(context, dot)]
 
@@ -196,7 +212,7 @@ def _has_numbers(context: Context, dot: Marker) -> bool:
 def state_other_crossing(context: Context, first: Curve, second: Curve, x: Term) -> None:
     """State that both curves pass through the labelled crossing, and that `x` is another one."""
     graphs = _graphs(context)
-    shared = [dot for dot in context.plot.markers if sum(graph.has(dot) for graph in graphs) >= min(len(graphs), 2)]
+    shared = [dot for dot in _dots(context) if sum(graph.has(dot) for graph in graphs) >= min(len(graphs), 2)]
     shared.sort(key=lambda dot: sorted(graph.distance(dot.pixel) for graph in graphs)[:2][-1])
     unknown = unknown_dots(context)
     if len(graphs) == 1:
@@ -204,7 +220,7 @@ def state_other_crossing(context: Context, first: Curve, second: Curve, x: Term)
     known = [dot for dot in shared if _has_numbers(context, dot)]
     asked = [dot for dot in shared if dot in unknown and dot.label and "?" in dot.label.text]
     if len(asked) == 1:
-        measure(context, x, asked[0], 0, rounded=False)
+        measure(context, x, asked[0], 0, rounded=not known)
     elif not known:
         raise ImageError(
             "no crossing of the two curves has a label that can be read", "unreadable_label", box=context.plot.box

@@ -29,6 +29,12 @@ _REWEIGHTINGS = 3
 # Samples lose half their weight at this many times the median distance.
 _ROBUST_WIDTH = 4.0
 _LEAST_SPREAD = 0.05
+# The error of a fit is that of so few independent samples, beyond its degree: errors run together along a stroke.
+_INDEPENDENT_SAMPLES = 3
+_LEAST_SHAPE_ERROR, _SHAPE_ERROR_PER_MISFIT = 0.2, 1.5
+# A sketch that is smooth, and only just not a polynomial, is still misplaced by a pixel or so.
+_LEAST_PLACING_ERROR, _PLACING_ERROR_PER_MISFIT, _SKETCH_PLACING_ERROR = 0.25, 5.0, 1.0
+_TINY = 1e-12
 _SPARE_BANDS = 3
 # Bands enough to show that a stroke is of another degree.
 _MANY = 16
@@ -43,11 +49,10 @@ class Band(NamedTuple):
 
 
 class Fit(NamedTuple):
-    """`coefficients` are in t. `design` and `heights` are the weighted least-squares problem that gave them."""
+    """`coefficients` are in t. `design` is the weighted least-squares matrix that gave them."""
 
     coefficients: Floats
     design: Floats
-    heights: Floats
     strays: NDArray[np.bool_]
     misfit: float
 
@@ -96,8 +101,26 @@ class Samples:
                 spread = max(np.partition(distances, len(distances) // 2)[len(distances) // 2], _LEAST_SPREAD)
                 trust = 1 / np.hypot(1, distances / (_ROBUST_WIDTH * spread))
             strays = distances > FOLLOWING_SHARE * self.allowance
-            self._fits[degree] = Fit(coefficients, *trusted, strays, float(self.misfit(distances)))
+            self._fits[degree] = Fit(coefficients, trusted[0], strays, float(self.misfit(distances)))
         return self._fits[degree]
+
+    def whitening(self, degree: int) -> Floats:
+        """Turns a fit's error, in its coefficients, into independent errors of size one.
+
+        The stroke's shape is off by about its misfit. The whole of it may also be shifted and stretched.
+        """
+        fit = self.fit(degree)
+        shape = math.hypot(_LEAST_SHAPE_ERROR, _SHAPE_ERROR_PER_MISFIT * fit.misfit)
+        shape *= math.sqrt(len(self.t) / (degree + _INDEPENDENT_SAMPLES))
+        placing = math.hypot(_LEAST_PLACING_ERROR, min(_PLACING_ERROR_PER_MISFIT * fit.misfit, _SKETCH_PLACING_ERROR))
+        across, up = placing * self.precision[0] / self.half_width, placing * self.precision[1]
+        stretched, level = fit.coefficients * np.arange(degree + 1), np.eye(degree + 1)[0]
+        lifted = (fit.coefficients - level * (self.y.max() + self.y.min()) / 2) / max(np.ptp(self.y) / 2, up)
+        moved = [across * np.roll(stretched, -1), across * stretched, up * level, up * lifted]
+        _, sizes, directions = np.linalg.svd(fit.design, full_matrices=False)
+        errors = np.column_stack([shape * directions.T / np.maximum(sizes, sizes[0] * _TINY), *moved])
+        directions, sizes, _ = np.linalg.svd(errors, full_matrices=False)
+        return np.asarray(directions.T / sizes[:, None])
 
     @property
     def degrees(self) -> range:

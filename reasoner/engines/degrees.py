@@ -25,8 +25,8 @@ PRECISE = 0.5
 # A misfit that falls to this share is a better explanation of the stroke, not merely a more pliant one.
 SHARP_DROP = 0.5
 _AS_GOOD = 1.3
-_NOISE = 0.2
-_GAIN_PER_DEGREE = 1.5
+_PLOTTED, _NOISE, _ROUGH = 0.15, 0.3, 1.5
+_GAIN_PER_COEFFICIENT = 2.6
 
 
 def decide_degrees(problem: Problem) -> Result:
@@ -110,15 +110,24 @@ def drawn_degree(stroke: Stroke) -> int:
     least = samples.least_degree()
     if least is None:
         raise GaveUp(f"the drawn curve is not a polynomial of degree {samples.degrees[-1]} or less")
-    degrees = [least, *_sharp_drops(samples, least)]
     chosen, exact = least, False
-    if len(degrees) > 1:
-        runs = {degree: Rounding(stroke, degree).best() for degree in degrees}
-        # Where nothing is simple, the closer fit is all that there is to go by.
-        hopeful = [degree for degree in degrees if not runs[degree].freedom or (degree == least and runs[least].moves)]
-        chosen = max(hopeful or degrees[1:2], key=lambda degree: runs[degree].gain - _GAIN_PER_DEGREE * degree)
-        exact = not runs[chosen].freedom
-    _refuse_lookalike(samples, chosen, must_beat=chosen > 2 and not exact)
+    if higher := list(_sharp_drops(samples, least)):
+        plain = Rounding(stroke, least).best()
+        is_rough = samples.fit(least).misfit > _ROUGH
+        for degree in higher:
+            # A sketch of the least degree is better fitted by a higher one too, but never as well as a plot is.
+            if is_rough or plain.freedom or samples.fit(degree).misfit < _PLOTTED:
+                rounding = Rounding(stroke, degree)
+                run = rounding.best()
+                stands_out = run.gain >= max(
+                    _GAIN_PER_COEFFICIENT * (degree + 1 - len(stroke.unscaled[:1])), plain.gain
+                )
+                if exact := not run.freedom and stands_out and rounding.is_of_full_degree(run):
+                    chosen = degree
+                    break
+        if is_rough and not exact and not plain.moves:
+            chosen = higher[0]  # where nothing is simple, the closer fit is all that there is to go by
+    _refuse_lookalike(samples, chosen, must_beat=chosen > (4 if exact else 2))
     return chosen
 
 
@@ -139,7 +148,7 @@ def _refuse_lookalike(samples: Samples, degree: int, *, must_beat: bool = False)
     if misfit > PRECISE or must_beat:
         rival = closest_lookalike(samples)
         better = misfit > PRECISE and rival.misfit < SHARP_DROP * misfit
-        if better or (must_beat and rival.parameters <= degree and rival.misfit < _AS_GOOD * max(misfit, _NOISE)):
+        if better or (must_beat and rival.parameters <= degree and rival.misfit < _AS_GOOD * max(misfit, PRECISE)):
             raise GaveUp(f"the drawn curve looks like {rival.name}, not a polynomial")
 
 

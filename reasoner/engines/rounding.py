@@ -24,22 +24,26 @@ from reasoner.engines.curves import Floats
 from reasoner.engines.simplicity import coefficients_near, coordinates_near, lattices_in
 from reasoner.engines.system import System
 from reasoner.facts.base import Fact
+from reasoner.facts.polynomial_functions import LEAD
 from reasoner.facts.polynomials import Roots, row_of
 from reasoner.facts.relations import Relation
 from reasoner.facts.strokes import Stroke
 
 Feature = Literal["root", "turn", "height", "coefficient"]
+Key = tuple[float, ...]
 
 # A run is assumed only where no other that disagrees comes within these odds.
 MARGIN = math.log(4)
 # Before it is measured, a feature of a drawn curve is this much likelier to be simple than not.
 _PRIOR_ODDS = 3.0
+# And a polynomial that is simple in all but one way is likelier still to be simple in that way too.
+_LAST_MOVE_GAIN = math.log(2)
+# Among so many features some are simple by luck, so a run must gain this much for each coefficient that it settles.
+_LEAST_MEAN_GAIN = 2.1
 _BEAM = 3
+# An arrowhead may hide a feature this far, in t, past the last sample.
+_BEYOND_ENDS = 0.2
 _LEAST_GAIN = -1.0
-# The error of a fit is that of so few independent samples, beyond its degree: errors run together along a stroke.
-_INDEPENDENT_SAMPLES = 3
-_ERROR_PER_PRECISION = 0.4
-_ERROR_PER_MISFIT = 1.5
 _TAIL_FREEDOM = 6
 # How many errors away a simple value may be.
 _REACH = 4.0
@@ -69,6 +73,10 @@ class Belief(NamedTuple):
     spread: Floats
     freedom: int
     moves: tuple[Move, ...] = ()
+
+
+def _by_gain(belief: Belief) -> float:
+    return belief.gain
 
 
 class Rounding:
@@ -118,13 +126,13 @@ class Rounding:
         basis = basis[:, sizes > _SETTLED**2]
         if not basis.shape[1]:
             return Belief(0.0, point, basis, 0)
-        fit = self._samples.fit(self._degree)
-        left, sizes, right = np.linalg.svd(fit.design @ basis, full_matrices=False)
+        free, whitening = self._samples.fit(self._degree).coefficients, self._samples.whitening(self._degree)
+        left, sizes, right = np.linalg.svd(whitening @ basis, full_matrices=False)
         inverse = basis @ right.T / np.maximum(sizes, sizes[0] * _SETTLED**2)
-        mean = point + inverse @ (left.T @ (fit.heights - fit.design @ point))
-        misfit = max(fit.misfit, float(self._samples.misfit(fit.design @ mean - fit.heights)))
-        error = math.hypot(_ERROR_PER_PRECISION, _ERROR_PER_MISFIT * misfit)
-        error *= math.sqrt(len(fit.heights) / (self._degree + _INDEPENDENT_SAMPLES))
+        mean = point + inverse @ (left.T @ (whitening @ (free - point)))
+        # Where the stated equations pull the fit further than its error allows, the error was too small.
+        pulled = float(np.linalg.norm(whitening @ (free - mean))) / math.sqrt(max(len(point) - basis.shape[1], 1))
+        error = max(pulled, 1)
         # With no scale, one direction is the size of the curve, which no move can settle.
         return Belief(0.0, mean, inverse * error, basis.shape[1] - (not self._scaled))
 
@@ -161,22 +169,39 @@ class Rounding:
             max(error, abs(value - move.value) * math.sqrt(_SETTLED)) <= tiny for value, error, tiny in estimates
         )
 
-    def best(self) -> Belief:
-        """The run of moves with the highest gain, less the moves that a run nearly as good disagrees with."""
-        seen: dict[tuple[float, ...], Belief] = {(): self._start}
-        beam, unit = [self._start], self._samples.precision[1] * math.sqrt(_SETTLED)
+    def _successors(self, belief: Belief) -> dict[Key, Belief]:
+        """Moves that come to the same polynomial pool their odds: it is then simple in several ways at once."""
+        ways: dict[Key, list[Belief]] = {}
+        unit = self._samples.precision[1] * math.sqrt(_SETTLED)
+        for move in self._moves(belief):
+            if moved := self._after(belief, move):
+                ways.setdefault((moved.freedom, *(moved.mean / unit).round().tolist()), []).append(moved)
+        pooled = {}
+        for key, alike in ways.items():
+            best = max(alike, key=_by_gain)
+            more = math.log(sum(math.exp(one.gain - best.gain) for one in alike))
+            pooled[key] = best._replace(gain=best.gain + more + (0 if best.freedom else _LAST_MOVE_GAIN))
+        return pooled
+
+    def runs(self) -> list[Belief]:
+        seen: dict[Key, Belief] = {(): self._start}
+        beam = [self._start] if self._start.freedom else []
         while beam:
             check_time()
             fresh = {}
             for belief in beam:
-                for move in self._moves(belief) if belief.freedom else ():
-                    if (moved := self._after(belief, move)) and moved.gain - belief.gain > _LEAST_GAIN:
-                        key = (moved.freedom, *(moved.mean / unit).round().tolist())
-                        if key not in seen or moved.gain > seen[key].gain + _SETTLED:
-                            seen[key] = fresh[key] = moved
-            beam = heapq.nlargest(_BEAM, (one for one in fresh.values() if one.freedom), key=lambda one: one.gain)
-        best = max(seen.values(), key=lambda one: one.gain)
-        rivals = [one for one in seen.values() if one is not best and one.gain > best.gain - MARGIN]
+                for key, moved in self._successors(belief).items():
+                    if key not in seen or moved.gain > seen[key].gain + _SETTLED:
+                        seen[key] = fresh[key] = moved
+            beam = heapq.nlargest(_BEAM, (one for one in fresh.values() if one.freedom), key=_by_gain)
+        return sorted(seen.values(), key=_by_gain, reverse=True)
+
+    def best(self) -> Belief:
+        """The run of moves with the highest gain, less the moves that a run nearly as good disagrees with."""
+        best, *others = (
+            one for one in self.runs() if one.gain >= _LEAST_MEAN_GAIN * (self._start.freedom - one.freedom)
+        )
+        rivals = [one for one in others if one.gain > best.gain - MARGIN]
         agreed = tuple(move for move in best.moves if all(self._holds(move, rival) for rival in rivals))
         return best._replace(moves=agreed, freedom=best.freedom + len(best.moves) - len(agreed))
 
@@ -197,7 +222,7 @@ class Rounding:
         """The simple places near which a derivative is zero, each with its width in that derivative's values."""
         samples = self._samples
         slope = [math.perm(power, order) * part for power, part in enumerate(belief.mean.tolist())][order:]
-        margin = samples.tolerance[0] / samples.half_width
+        margin = max(samples.tolerance[0] / samples.half_width, _BEYOND_ENDS)
         for t in {root.real for root in _roots(slope) if abs(root.real) < 1 + margin}:
             place = samples.middle + t * samples.half_width
             for x, width in coordinates_near(place, self._lattices[0], samples.tolerance[0]):
@@ -221,7 +246,7 @@ class Rounding:
         samples, (top, bottom, _) = self._samples, self._lattices[0][0]
         first, last = math.ceil(samples.x.min() * bottom / top), math.floor(samples.x.max() * bottom / top)
         places = {at * top / bottom: _ALL_HEIGHTS_ODDS / (last - first + 1) for at in range(first, last + 1)}
-        if first <= 0 <= last:
+        if abs(samples.middle) <= (1 + _BEYOND_ENDS) * samples.half_width:
             places[0.0] = _INTERCEPT_ODDS
         for dot, _ in self._stroke.dots:
             for x, width in coordinates_near(dot, self._lattices[0], 2 * samples.precision[0]):
@@ -243,13 +268,16 @@ class Rounding:
             if error <= tiny:
                 continue
             factor, is_lead = math.factorial(order), order == self._degree
-            near = [] if is_lead else [(0.0, self._extents[1] * (2 / self._extents[0]) ** order)]
+            near = [] if is_lead and order > 1 else [(0.0, self._extents[1] * (2 / self._extents[0]) ** order)]
             for simple, width in (*near, *coefficients_near(value / factor, _REACH * error / factor)):
                 width *= factor * (1 if is_lead else _LOWER_COEFFICIENT_ODDS)
                 if _gain(simple * factor - value, error, width) > _LEAST_GAIN:
                     yield Move("coefficient", 0.0, (order,), simple * factor, (width,))
 
-    def fact(self, move: Move) -> Fact:
+    def is_of_full_degree(self, belief: Belief) -> bool:
+        return not self._holds(Move("coefficient", 0.0, (self._degree,), 0.0, ()), belief)
+
+    def fact(self, move: Move, *, is_lead_known: bool = True) -> Fact:
         name, order = self._stroke.name, move.orders[-1]
         source = attrs.evolve(self._stroke.source, kind="assumed", text="the simplest that fits the curve", path=())
         if move.feature == "root":
@@ -257,7 +285,7 @@ class Rounding:
         quantity, value = build.call(name, move.x), move.value / math.factorial(order)
         if move.feature == "turn":
             quantity = build.call("derivative", build.name(name), move.x)
-        elif order == self._degree > 0:
+        elif order == self._degree > 0 and is_lead_known and value:
             quantity = build.call("leading", build.name(name))
         elif order:
             quantity = build.call("coefficient", build.name(name), order)
@@ -282,10 +310,11 @@ def _gain(gap: float, error: float, width: float) -> float:
 
 def simplest_facts(stroke: Stroke, system: System) -> list[Fact]:
     """Exact facts that stand out in the stroke, beside the equations that the system has solved."""
-    stated = [system.reduce(coefficient) for coefficient in row_of(system.scope, stroke.name)]
+    row = row_of(system.scope, stroke.name)
+    stated = list(map(system.reduce, row))
     while len(stated) > 1 and stated[-1] == build.ZERO:
         stated.pop()
     if len(stated) - 1 not in stroke._samples.degrees or not any(term.names for term in stated):
         return []
     rounding = Rounding(stroke, len(stated) - 1, stated)
-    return [rounding.fact(move) for move in rounding.best().moves]
+    return [rounding.fact(move, is_lead_known=row[-1].atom.endswith(LEAD)) for move in rounding.best().moves]

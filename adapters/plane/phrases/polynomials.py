@@ -237,7 +237,7 @@ meanings(
 rules("x_place", ("{x_value}|[point] {pair}", itself))
 rules(
     "property",
-    ("[of] degree [of|<is>] {degree:count}|[of] {degree} [<polynomial>]", about(_of_degree)),
+    ("[of] degree [of|<is>] {degree:count}|(is|of) {degree} [<polynomial>]", about(_of_degree)),
     ("[of] <least> degree [possible]|degree is as (low|small) as possible", about(least_degree)),
     ("monic|unit <lead>", about(_lead_is)),
     ("<lead> [of|<is>] {value}", about(_lead_is), -0.5),
@@ -247,7 +247,7 @@ rules(
     ("({power} coefficient [of]|coefficient of {power} [term]) [<is>] {value}",
      about(lambda _, function, power, value: build.eq(function.of("coefficient", power), value))),
     ("no {power} term", about(lambda _, function, power: build.eq(function.of("coefficient", power), 0))),
-    ("real coefficients|<polynomial>|<seen>|whose graph is <seen>|(suggested|represented|given) by <picture>",
+    ("real coefficients|is <polynomial>|<seen>|whose graph is <seen>|(suggested|represented|given) by <picture>",
      about(lambda *_: None), 1),
     ("(opens?|opening|concave|faces) {opening}", about(_opens)),
     ("(satisfies|satisfy|satisfying) {equations:equation+}", about(lambda _, __, equations: build.all_of(*equations))),
@@ -361,6 +361,7 @@ rules(
 
 # Where a polynomial is expected, a bare formula will do.
 rules("function", ("{curve}", as_function), ("[equation] {formula:bare_polynomial}", written_out, -1))
+rules("curve", ("{name:definition}", _called, 1))
 define("of_function", "[(of|for|on|in|to) {function}]")
 
 

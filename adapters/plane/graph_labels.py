@@ -1,0 +1,100 @@
+"""What the text in a plot says about its graphs: their names, and the coordinates of points."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterator
+
+import attrs
+
+from reasoner._errors import FactError, ImageError
+from reasoner._terms import Term
+from reasoner._terms.grammar import parse
+from reasoner.adapters.plane.drawn_graphs import Graph
+from reasoner.perception.plot import Marker, Plot, Text
+
+SURE_LABEL = 0.9
+_LABEL_AGREEMENT = 2.0
+_NAME_REACH_IN_HEIGHTS = 2.5
+_SAME_COLOUR = 60
+_FUNCTION_NAME = re.compile(r"(?:y=)?([a-zA-Z])(?:\([a-z]\))?(?:=.*)?")
+# The shortest pair, such as (0,0), is at least this many times as wide as it is high.
+_PAIR_SHAPE = 1.5
+
+
+def names_of(graphs: list[Graph]) -> dict[str, Graph]:
+    """The graphs that the picture names, in a legend or beside the ink."""
+    named = {}
+    for text in graphs[0].plot.texts:
+        name = None if text.is_sentence or text.confidence < SURE_LABEL else _FUNCTION_NAME.fullmatch(text.text)
+        if name and (graph := _meant_by(text, graphs)):
+            named[name[1]] = graph
+    return named
+
+
+def _meant_by(text: Text, graphs: list[Graph]) -> Graph | None:
+    x0, y0, x1, y1 = text.box
+    plot, reach = graphs[0].plot, _NAME_REACH_IN_HEIGHTS * (y1 - y0)
+    # A legend's key is a short line just left of the words.
+    left, top = (round(edge) for edge in plot.sheet.view.from_picture(x0 - reach, (y0 + y1) / 2))
+    right = round(plot.sheet.view.from_picture(x0, y0)[0])
+    rows, columns = slice(max(top - 2, 0), top + 3), slice(max(left, 0), max(right - 1, 0))
+    ink = plot.sheet.marks[rows, columns]
+    is_key = ink.size and plot.sheet.mask[rows, columns].any(axis=0).mean() > 1 / 4
+    colour = plot.sheet.rgb[rows, columns].reshape(-1, 3)[ink.argmax()].tolist() if is_key else text.colour
+    alike = [graph for graph in graphs if math.dist(graph.traces[0].colour, colour) < _SAME_COLOUR]
+    if len(alike) == 1:
+        return alike[0]
+    middle = ((x0 + x1) / 2, (y0 + y1) / 2)
+    near = [graph for graph in graphs if graph.distance(middle) < reach + (x1 - x0) / 2]
+    return near[0] if len(near) == 1 and not is_key else None
+
+
+def _written(marker: Marker) -> tuple[Term | None, Term | None] | None:
+    if marker.label is None or marker.label.confidence < SURE_LABEL or marker.coordinates is None:
+        return None
+    try:
+        x, y = (None if "?" in part else parse(part, single_letters=True) for part in marker.coordinates)
+    except FactError:
+        return None
+    return None if any(part is not None and part.sort != "number" for part in (x, y)) else (x, y)
+
+
+def labelled(plot: Plot, marker: Marker) -> tuple[Term | None, Term | None] | None:
+    """The coordinates in a dot's label, with None for a question mark; None if none are surely read."""
+    if (parts := _written(marker)) is None or marker.label is None:
+        return None
+    x, y = parts
+    measured = ((x, marker.x, marker.x_tolerance, plot.x_axis), (y, marker.y, marker.y_tolerance, plot.y_axis))
+    for written, value, tolerance, axis in measured:
+        is_testable = written is not None and written.op == "number" and (axis.has_scale or not written.atom)
+        if is_testable and written and abs(written.atom - value) > _LABEL_AGREEMENT * tolerance:
+            message = f"the label {marker.label.text} is not where its dot is, at ({marker.x:.3g}, {marker.y:.3g})"
+            raise ImageError(message, "unreadable_label", box=marker.label.box)
+    return x, y
+
+
+def could_be_pair(text: Text) -> bool:
+    x0, y0, x1, y1 = text.box
+    return x1 - x0 >= _PAIR_SHAPE * (y1 - y0)
+
+
+def unmarked_points(graphs: list[Graph]) -> Iterator[Marker]:
+    """Coordinates printed in the plot with no dot that was found; an error if they are not on a graph."""
+    plot, reach = graphs[0].plot, graphs[0].precision
+    for text in plot.texts:
+        if not text.in_plot or text.is_sentence or not could_be_pair(text):
+            continue
+        dot = Marker(0, 0, *graphs[0].in_units(reach), (0, 0), text.box, "dot", text.colour, text, 1.0)
+        parts = _written(dot)
+        if parts is None or parts[0] is None or parts[1] is None or not parts[0].op == parts[1].op == "number":
+            continue
+        x, y = float(parts[0].atom), float(parts[1].atom)
+        column, row = map(float, plot.to_pixel(x, y))
+        box = (column - 2 * reach, row - 2 * reach, column + 2 * reach, row + 2 * reach)
+        dot = attrs.evolve(dot, x=x, y=y, pixel=(column, row), box=box)
+        if (plot.y_axis.has_scale or not y) and plot.x_axis.has_scale and any(graph.has(dot) for graph in graphs):
+            yield dot
+        else:
+            raise ImageError(f"cannot find the point that is labelled {text.text}", "unreadable_label", box=text.box)
