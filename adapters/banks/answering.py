@@ -7,18 +7,20 @@ import io
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import attrs
 
 from reasoner._deadline import GaveUp, clock_stopped, time_limit
-from reasoner._errors import Box, ReasonerError, quoted
+from reasoner._errors import Box, QuestionError, ReasonerError, quoted
 from reasoner._result import Result, Status
 from reasoner.adapters.asking import ask
 from reasoner.adapters.banks.cases import Case
-from reasoner.adapters.banks.choices import as_letter
+from reasoner.adapters.banks.choices import key_among
 from reasoner.adapters.banks.pictures import ImageCell
 from reasoner.adapters.scenes import Scene, failure_text
+from reasoner.facts import Option
 from reasoner.facts.base import cite
 
 if TYPE_CHECKING:
@@ -93,9 +95,20 @@ def failed(case: Case, error: ReasonerError, settings: Settings) -> Outcome:
     return Outcome({name: known.get(name) for name in settings.fields}, exhibit)
 
 
+def _asked(case: Case, picture: Picture | None, settings: Settings) -> Result:
+    """A scene that cannot read the choices is asked without them, and answers with a value."""
+    asking = partial(ask, image=picture, scene=settings.scene, timeout=settings.timeout, assume=settings.assume)
+    try:
+        return asking(case.question)
+    except QuestionError as error:
+        if case.question == case.stem or not error.span or error.span[0] < len(case.stem.rstrip()):
+            raise
+    return asking(case.stem)
+
+
 def _outcome(case: Case, picture: Picture | None, settings: Settings) -> Outcome:
     try:
-        result = ask(case.question, picture, scene=settings.scene, timeout=settings.timeout, assume=settings.assume)
+        result = _asked(case, picture, settings)
     except ReasonerError as error:
         outcome = failed(case, error, settings)
         if settings.illustrates and picture:
@@ -146,8 +159,10 @@ def _finding(result: Result, case: Case, settings: Settings) -> str:
         return "agrees" if result.check(case.key) else result.status.lower()
     if case.key is None:
         raise ReasonerError("the row has no key", "no_key")
-    is_lettered = bool(case.choices) and len(result.answer) == 1 and result.answer.isupper()
-    agrees = result.check(as_letter(case.key, case.choices) if is_lettered else case.key, tolerance=tolerance)
+    # An option in the picture is the choice with its letter, unless the choices are themselves such letters.
+    are_letters = all(len(text) == 1 and text.isupper() for text in case.choices)
+    is_lettered = any(isinstance(fact, Option) and not (fact.box and are_letters) for fact in result.facts)
+    agrees = result.check(key_among(case.key, case.choices, as_letter=is_lettered), tolerance=tolerance)
     if agrees is None:
         message = f"cannot tell whether the key {quoted(case.key)} is the same as {quoted(result.answer)}"
         raise ReasonerError(message, "unclear_key")

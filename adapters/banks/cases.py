@@ -40,16 +40,20 @@ class Case:
 
     number: int
     id: str | int
-    question: str = ""
+    stem: str = ""
     image: ImageCell | None = None
     choices: tuple[str, ...] = ()
     key: str | None = None
     tolerance: float | None = None
     fault: ReasonerError | None = None
 
+    @property
+    def question(self) -> str:
+        return with_choices(self.stem, self.choices)
+
     def fingerprint(self) -> str:
         """Changes when the row or its picture does."""
-        content = self.id, self.question, self.choices, self.key, self.tolerance, str(self.fault)
+        content = self.id, self.stem, self.choices, self.key, self.tolerance, str(self.fault)
         return hashlib.sha256(ascii((content, self.image and self.image.stamp())).encode()).hexdigest()[:32]
 
 
@@ -125,7 +129,7 @@ class Bank:
             if not isinstance(first["question"], str):
                 raise ReasonerError(f"the question is {'missing' if not cells['question'] else 'not text'}", "bad_row")
             choices = () if first["choices"] is None else choices_in(first["choices"])
-            case = attrs.evolve(case, question=with_choices(first["question"], choices), choices=choices)
+            case = attrs.evolve(case, stem=first["question"], choices=choices)
             return attrs.evolve(case, image=self._image(cells["image"], row), tolerance=_tolerance(first["tolerance"]))
         except AmbiguousBank:
             raise

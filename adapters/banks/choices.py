@@ -1,4 +1,4 @@
-"""A `choices` cell as lettered lines under the question, and a key as one of their letters."""
+"""A `choices` cell as lettered lines under the question, and the choice that a key means."""
 
 from __future__ import annotations
 
@@ -62,14 +62,18 @@ def with_choices(question: str, choices: tuple[str, ...]) -> str:
     return "\n".join([question.rstrip(), *map("{}. {}".format, ascii_uppercase, choices)])
 
 
-def as_letter(key: str, choices: tuple[str, ...]) -> str:
-    """A key may be a choice's letter or its text. Any other key is returned as it is."""
+def key_among(key: str, choices: tuple[str, ...], *, as_letter: bool) -> str:
+    """The letter or the text of the choice that a key gives in either way. Any other key is returned as it is."""
+    if not choices:
+        return key
     letters = ascii_uppercase[: len(choices)]
     meant = {letter for letter, text in zip(letters, choices, strict=True) if says_the_same(key, text)}
-    meant |= {key.upper()} & set(letters)
+    meant |= {key.strip("().").upper()} & set(letters)
     if len(meant) > 1:
         raise ReasonerError(f"the key {quoted(key)} could mean choice {' or '.join(sorted(meant))}", "unclear_key")
     if not meant and key in map(str, range(len(choices) + 1)):
         message = f"the key {key} is none of the choices, and as a position it could count from 0 or 1: use letters"
         raise ReasonerError(message, "unclear_key")
-    return meant.pop() if meant else key
+    if not meant:
+        return key
+    return min(meant) if as_letter else choices[letters.index(min(meant))]

@@ -149,7 +149,7 @@ def pieces(text: str, separator: str = r"[,;\n]|\b(?:and|or)\b") -> list[str]:
     found, start, depth = [], 0, 0
     for mark in re.finditer(rf"(?P<open>[(\[{{])|(?P<close>[)\]}}])|{separator}", text):
         if mark["open"] or mark["close"]:
-            depth += 1 if mark["open"] else -1
+            depth = depth + 1 if mark["open"] else max(depth - 1, 0)
         elif depth == 0:
             found.append(text[start : mark.start()])
             start = mark.end()

@@ -144,6 +144,11 @@ def test_choices_and_keys_by_letter_or_text(choices, here):
     assert found == ["agrees", "agrees", "key_differs", "key_differs", "not_read"]
 
 
+def test_choices_that_a_scene_cannot_read_are_matched_by_value(picture, here):
+    rows = [{"image": picture, "question": QUESTION, "choices": [5, 3], "answer": key} for key in ("B", "A", "3")]
+    assert findings(rows, **here) == [(1, "agrees"), (2, "key_differs"), (3, "agrees")]
+
+
 def test_a_row_s_tolerance_comes_before_the_run_s(here):
     rows = [{"question": "x = 1", "answer": 1.1, "tolerance": tolerance} for tolerance in (None, "0,01", "wide")]
     found = findings(rows, tolerance=0.2, **here | {"scene": Lettered()})
