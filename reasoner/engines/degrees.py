@@ -126,6 +126,7 @@ def drawn_degree(stroke: Stroke) -> int:
                     chosen = degree
                     break
         if is_rough and not exact and not plain.moves:
+            _refuse_lookalike(samples, least)
             chosen = higher[0]  # where nothing is simple, the closer fit is all that there is to go by
     _refuse_lookalike(samples, chosen, must_beat=chosen > (4 if exact else 2))
     return chosen

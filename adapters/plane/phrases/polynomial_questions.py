@@ -13,10 +13,9 @@ from reasoner._errors import ImageError
 from reasoner._terms import Term, build
 from reasoner._terms.expansion import coefficients
 from reasoner._terms.term import walk
-from reasoner.adapters.plane import families
+from reasoner.adapters.plane import families, function_facts
 from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.curves import ORIGIN, Curve, x_of, y_of
-from reasoner.adapters.plane.function_facts import settle_functions
 from reasoner.adapters.plane.phrases.base import define, meanings, rules, terminal
 from reasoner.adapters.plane.phrases.functions import Function, as_function, functions_in
 from reasoner.adapters.plane.phrases.polynomials import least_degree, parabola, turns
@@ -36,7 +35,7 @@ def _asking(query: Callable[..., Query | Term]) -> Callable[..., None]:
 
 
 def _once_settled(context: Context, state: Callable[[], object]) -> None:
-    context.later(lambda: (settle_functions(context), state()))
+    context.later(lambda: (function_facts.settle_functions(context), state()))
 
 
 def _running(context: Context, function: Function) -> Term:
