@@ -136,6 +136,9 @@ class Problem:
         found = (one for fact in self.facts for one in fact._measurements(self.scope) if one.tolerance)
         return [attrs.evolve(one, quantity=self.scope.resolve(one.quantity)) for one in found]
 
+    def measured_first(self, positions: Iterable[int]) -> list[int]:
+        return sorted(positions, key=lambda at: not list(self.facts[at]._measurements(self.scope)))
+
     def declarers_of(self, positions: Iterable[int], names: Iterable[str] = ()) -> list[int]:
         """The other facts that declare these names, or those which the facts at these positions use."""
         positions = set(positions)

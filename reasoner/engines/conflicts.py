@@ -51,7 +51,9 @@ def with_declarations(
 
 
 def clashing_constraints(problem: Problem) -> list[int]:
-    return cores.minimal_clash(cores.clash_test(problem.scope, problem.constraints), range(len(problem.facts)))
+    """Measurements are dropped first: a clash among exact facts is the plainer one to show."""
+    positions = problem.measured_first(range(len(problem.facts)))
+    return sorted(cores.minimal_clash(cores.clash_test(problem.scope, problem.constraints), positions))
 
 
 def minimal_conflict(problem: Problem, clash: Sequence[int]) -> tuple[Fact, ...]:

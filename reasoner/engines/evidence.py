@@ -81,7 +81,7 @@ class AlgebraicEvidence(Evidence):
         (answer,) = self._answers(self._system(), 1)
         asking = [at for at, fact in enumerate(whole.facts) if isinstance(fact, Query)]
         # Measurements go first: what was assumed from them says the same, and is quicker to check.
-        needed = sorted(self._relevant(), key=lambda at: not list(whole.facts[at]._measurements(whole.scope)))
+        needed = whole.measured_first(self._relevant())
         background = [*(whole.constraints[at] for at in asking), answer.refutation]
         needed = cores.minimal_clash(cores.clash_test(whole.scope, whole.constraints, background), needed)
 
