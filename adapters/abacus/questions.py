@@ -28,13 +28,20 @@ _PLACE_WORDS = {
 }  # fmt: skip
 _PLACE_WORD = rf"(?:{'|'.join(sorted(_PLACE_WORDS, key=len, reverse=True)).replace(' ', '[ -]')})s"
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+_ASKING_WORDS = r"\b(?:number|value|digit|read|show|display|represent|integer)"
+_OTHER_SUBJECTS = re.compile(
+    rf"\b(?:(?:number|total) of (?:the )?(?:beads|{_ROD}s|cards|options|boards|frames)"
+    rf"|(?:which|what) (?:{_ROD}|bead|label|style)s?\b|place[ -]value(?= of)"
+    rf"|(?:value|digit|number)s? (?:\w+ ){{0,2}}each \w+|total (?:value )?of the {_CARD}s\b)",
+    re.IGNORECASE,
+)
 _HARMLESS = frozenset(
     """abacus abacuses abaci soroban sorobans suanpan suanpans counting frame frames display panel panels board boards
     card cards option options choice choices letter label labels labeled labelled lettered wood wooden framed worksheet
     clean style numeric numerical japanese chinese traditional rule rules bead beads column columns rod rods each
     number value total represent represents represented representing displaying match matches matching equal equals
     correct correctly gives select choose pick set setting reading reads indicated indicates encoded encodes whose as
-    exactly target place values digit under beneath full whole integer currently one among them corresponds
+    exactly target place values digit under beneath full whole integer currently among them corresponds
     corresponding printed listed being includes presents having""".split()  # noqa: SIM905
 )
 
@@ -113,21 +120,16 @@ def request_in(question: Question) -> Request:
 
 
 def _check_subject(question: Question, *, is_about_a_rod: bool, is_open: bool) -> None:
-    """Harmless words can still add up to a question about something else than a value."""
-    other = re.search(
-        rf"\b(?:(?:number|total) of (?:the )?(?:beads|{_ROD}s|cards|options|boards|frames)|(?:which|what) (?:{_ROD}|bead|label|style)s?\b"
-        rf"|(?:value|digit|number)s? (?:\w+ ){{0,2}}each \w+|total (?:value )?of the {_CARD}s\b)",
-        question.text,
-        re.IGNORECASE,
-    )
-    if other:
+    """Harmless words can still add up to a question about something else than a number or a digit."""
+    if other := _OTHER_SUBJECTS.search(question.text):
         raise question.error("only an abacus's number or one rod's digit can be asked for, not", other.span())
-    digit = re.search(r"(?<![\w-])(?<!three )digit\b", question.text, re.IGNORECASE)
+    digit = re.search(r"(?<![\w-])digit\b", question.text, re.IGNORECASE)
     if digit and not is_about_a_rod:
         raise question.error("cannot tell which rod is meant by", digit.span())
-    if is_open and not re.search(
-        r"\b(?:number|value|digit|read|show|display|represent|integer)", question.text, re.IGNORECASE
-    ):
+    worth = re.search(rf"(?<!place.)\bvalue\b[^.?]*?\b{_ROD}\b", question.text, re.IGNORECASE)
+    if worth and is_about_a_rod and not digit:
+        raise question.error("say whether the digit is meant, or the digit times its place, in", worth.span())
+    if is_open and not re.search(_ASKING_WORDS, question.text, re.IGNORECASE):
         raise question.error("cannot tell what is asked in", (0, len(question.text)))
 
 

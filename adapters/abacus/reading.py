@@ -20,7 +20,8 @@ from reasoner.perception.beads.reader import Deck, Rod, Sheet
 FLOOR = 2e-3  # less likely readings are dropped
 CONCEIVABLE = 2e-5  # a dropped reading this likely still forbids blaming the problem
 LEAST_BELIEF = 0.95  # in the answer, once all is weighed
-LEAST_EVIDENCE = 0.2  # the chance that exactly one option is right, by the readings alone
+LEAST_EVIDENCE = 0.3  # the chance that exactly one option is right, by the readings alone
+MOST_RIVALRY = 0.2  # the chance that a second option is right too: evidence must not break what may be a true tie
 _MOST_VALUES = 200
 
 _V = TypeVar("_V", int, Fraction)
@@ -110,12 +111,15 @@ def _choice(
     options: Sequence[Option], matches: Sequence[float], facts: Sequence[Fact], family: str, working: Sequence[Term]
 ) -> Choose:
     """The query, unless the readings are too doubtful for any verdict. `matches` is each option's chance to hold."""
-    is_settled = sum(chance > 1 - FLOOR for chance in matches) > 1 or max(matches) < CONCEIVABLE
+    *_, rival, best = sorted(matches)
+    is_settled = rival > LEAST_BELIEF or best < CONCEIVABLE
     alone = [
         chance * math.prod(1 - other for other in (*matches[:index], *matches[index + 1 :]))
         for index, chance in enumerate(matches)
     ]
-    if not is_settled and (sum(alone) < LEAST_EVIDENCE or max(alone) < LEAST_BELIEF * sum(alone)):
+    if not is_settled and (
+        rival > MOST_RIVALRY or sum(alone) < LEAST_EVIDENCE or max(alone) < LEAST_BELIEF * sum(alone)
+    ):
         doubtful = min(range(len(options)), key=lambda index: abs(matches[index] - 0.5))
         message = f"cannot tell whether option {options[doubtful].label} is right: the reading is too doubtful"
         raise ImageError(message, "doubtful", options[doubtful].box)

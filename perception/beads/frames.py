@@ -5,12 +5,15 @@ A gutter is the bare paper between two rods. Only the frame and the beam cross i
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from functools import cached_property
+
 import attrs
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from reasoner.perception.beads.page import Levels, Page, Rect, runs
+from reasoner.perception.beads.page import SMALLEST_FRAME, Levels, Page, Rect, runs, size
 
 # Beads above and below the beam: the soroban, its older form, and two kinds of suanpan.
 KINDS = ((1, 4), (1, 5), (2, 5), (3, 5))
@@ -18,7 +21,8 @@ _LEAST_CONTRAST = 6.0  # grey levels
 _BAR_SHARES = (0.3, 0.12)  # of the strongest edge across a gutter; ruled lines are fainter
 _ROD_SHARE = 0.12  # of the most variation down any column
 _INK_SHARES = (0.1, 0.22, 0.04)  # of the strongest ink: dark beads can have shadows far brighter than they are
-_SHOULDER = 0.8  # of a bead's width: neighbours part above this
+_SHOULDERS = (0.8, 0.6, 0.9)  # of a bead's width: neighbours part above this
+_GUTTER_SPREAD = 1.3  # a column with more unrest than this times the least has beads in it
 _LEAST_LIKENESS = 0.6
 
 Positions = NDArray[np.float64]
@@ -34,23 +38,27 @@ class Frame:
     upper: Positions
     lower: Positions
 
-    @property
+    @cached_property
     def pitch(self) -> float:
         return float(np.median(np.diff(self.lower)))
 
 
 def frame_in(page: Page, box: Rect) -> Frame | None:
     """The abacus whose frame fills this box, if there is one."""
+    if min(size(box)) < SMALLEST_FRAME:
+        return None
     levels = page.smooth(box)
-    paper = _gutter_profile(levels)
-    for share in _BAR_SHARES:
+    for paper, share in ((paper, share) for paper in _gutter_profiles(levels) for share in _BAR_SHARES):
         decks = _decks(paper, share)
         if decks is None:
             continue
         (top, beam_top), (beam_bottom, bottom) = decks
         offsets = levels - paper[:, None]
-        rods = _rods(offsets[beam_bottom:bottom])
-        beads = _beads(offsets, rods, decks, page.noise) if rods else None
+        inset = (bottom - top) // 16  # clear of the frame's round corners
+        rods = _rods(np.vstack([offsets[top + inset : beam_top], offsets[beam_bottom : bottom - inset]]))
+        if not rods or not _is_centred(rods, levels.shape[1]) or _beam_goes_on(page, box, paper, decks):
+            continue
+        beads = _beads(offsets, rods, decks, page.noise)
         if beads is not None:
             ends = zip((top, beam_top, beam_bottom, bottom), (-1, 1, -1, 1), strict=True)
             first, second, third, fourth = (box[1] + _wall(paper, end, outward) for end, outward in ends)
@@ -59,14 +67,23 @@ def frame_in(page: Page, box: Rect) -> Frame | None:
     return None
 
 
-def _gutter_profile(levels: Levels) -> Levels:
-    """The grey levels down the calmest columns."""
+def _gutter_profiles(levels: Levels) -> Iterator[Levels]:
+    """The grey levels down the calmest columns; then down those of another colour, as a rod can be calm too."""
     side = levels.shape[1] // 7
     middle = levels[:, side:-side]
-    unrest = np.sqrt(np.abs(middle[2::2] - middle[:-2:2])).sum(axis=0)
-    count = max(2, len(unrest) // 16)
-    profile: Levels = middle[:, np.argsort(unrest, kind="stable")[:count]].mean(axis=1)
-    return profile
+    steps = np.abs(middle[2::2] - middle[:-2:2])
+    unrest = np.sqrt(steps).sum(axis=0)
+    # A frame's side is calmer still, but no beam crosses it.
+    crossings = steps[len(steps) // 8 : len(steps) * 2 // 3].max(axis=0)
+    unrest[crossings < _ROD_SHARE * crossings.max()] = np.inf
+    colours = middle[len(middle) // 6 : -len(middle) // 6].mean(axis=0)
+    for _ in range(2):
+        is_alike = np.abs(colours - colours[unrest.argmin()]) < np.ptp(colours) / 6 + 1
+        calmest = np.argsort(np.where(is_alike, unrest, np.inf), kind="stable")[: max(2, len(unrest) // 16)]
+        yield middle[:, calmest[unrest[calmest] <= _GUTTER_SPREAD * unrest.min()]].mean(axis=1)
+        unrest[np.abs(colours - colours[unrest.argmin()]) < np.ptp(colours) / 2] = np.inf
+        if np.isinf(unrest.min()):
+            return
 
 
 def _decks(paper: Levels, share: float) -> list[tuple[int, int]] | None:
@@ -83,7 +100,7 @@ def _decks(paper: Levels, share: float) -> list[tuple[int, int]] | None:
         return None
     upper = min(above[:2], key=lambda run: (_stands_out(paper, run, lower), run[0] - run[1]))
     short, beam, long = upper[1] - upper[0], lower[0] - upper[1], lower[1] - lower[0]
-    return [upper, lower] if short > long / 8 and beam < long / 2 and short + long > len(paper) / 2 else None
+    return [upper, lower] if short > max(long / 8, 4) and beam < long / 2 and short + long > len(paper) / 2 else None
 
 
 def _stands_out(paper: Levels, run: tuple[int, int], deck: tuple[int, int]) -> bool:
@@ -106,9 +123,8 @@ def _vertex(before: NDArray[np.floating], peak: NDArray[np.floating], after: NDA
 
 def _rods(deck: Levels) -> list[tuple[int, int]]:
     """The columns that each rod's beads cover."""
-    inset = len(deck) // 8  # clear of the frame's round corners
-    variation = deck[inset : len(deck) - inset].std(axis=0)
-    calm, wild = np.sort(variation)[[len(variation) // 12, -1]]
+    variation = deck.std(axis=0)
+    calm, wild = np.sort(variation)[[len(variation) // 30, -1]]
     if wild < _LEAST_CONTRAST:
         return []
     for share in (_ROD_SHARE, 3 * _ROD_SHARE):
@@ -120,6 +136,24 @@ def _rods(deck: Levels) -> list[tuple[int, int]]:
         if np.ptp(widths) < widths.max() / 3 and is_even and widths.max() < len(deck):
             return spans
     return []
+
+
+def _is_centred(rods: list[tuple[int, int]], width: int) -> bool:
+    """If not, a rod at one end was missed, which would shift every place value."""
+    spacing = rods[1][0] - rods[0][0] if len(rods) > 1 else rods[0][1] - rods[0][0]
+    return abs(rods[0][0] - (width - rods[-1][1])) < 0.7 * spacing
+
+
+def _beam_goes_on(page: Page, box: Rect, paper: Levels, decks: list[tuple[int, int]]) -> bool:
+    """If so, the box holds only a part of an abacus."""
+    rows = slice((decks[0][0] + decks[0][1]) // 2, (decks[1][0] + decks[1][1]) // 2)
+    inside = paper[rows] - paper[rows].mean()
+    for x in (box[0] - 2, box[2] + 1):
+        if 0 <= x < page.box[2]:
+            outside = page.smooth((x, box[1], x + 1, box[3]))[rows, 0]
+            if outside @ inside > inside @ inside / 2:
+                return True
+    return False
 
 
 def _mended(spans: list[tuple[int, int]], deck: Levels) -> list[tuple[int, int]]:
@@ -152,7 +186,9 @@ def _beads(
     for share in _INK_SHARES:
         widths = _silhouette(ink > max(share * strongest, 4 * noise, _LEAST_CONTRAST)) * inside
         rough = _rough_middles(widths, decks[1][0])
-        if rough is not None:
+        # Bare rod must show in each upper deck; two rods taken for one would be wide all the way.
+        is_single = (widths[:, decks[0][0] + 1 : decks[0][1] - 1].min(axis=1) < widths.max(axis=1) / 3).all()
+        if rough is not None and is_single:
             above, middles_found = rough
             exact = _matched(np.sqrt(ink + _LEAST_CONTRAST), middles_found, above)
             if exact is not None:
@@ -170,7 +206,7 @@ def _silhouette(mask: NDArray[np.bool_]) -> Levels:
 
 def _rough_middles(widths: Levels, beam: int) -> tuple[int, NDArray[np.int64]] | None:
     """How many beads are above the beam, and the row of each bead's middle, if every rod has the same beads."""
-    for shoulder in (_SHOULDER, _SHOULDER - 0.2, _SHOULDER + 0.1):
+    for shoulder in _SHOULDERS:
         found = [runs(rod > shoulder * rod.max()) for rod in widths]
         longest = float(np.median([max((end - start for start, end in rod), default=0) for rod in found]))
         middles = [[(start + end) // 2 for start, end in rod if end - start > longest / 3] for rod in found]

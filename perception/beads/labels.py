@@ -26,7 +26,7 @@ _PLACE_NAMES = {
     -2: ("Hundredths",), -1: ("Tenths",), 0: ("Ones", "Units", "O", "U"), 1: ("Tens", "T"), 2: ("Hundreds", "H"),
     3: ("Thousands", "Th"), 4: ("TTh",),
 }  # fmt: skip
-_TWINS = str.maketrans("0", "o"), str.maketrans("0", "O"), str.maketrans("1", "l"), str.maketrans("10", "Io")
+_DIGIT_TWINS = str.maketrans("0", "o"), str.maketrans("0", "O"), str.maketrans("1", "l"), str.maketrans("10", "Io")
 
 Scores = NDArray[np.float64]
 
@@ -35,7 +35,7 @@ def read_boxes(page: Page, boxes: Sequence[Rect]) -> list[Reading]:
     return read_text([crop_around(page.grey, box) for box in boxes])
 
 
-def best_spellings(readings: Sequence[Reading], spellings: Sequence[Sequence[str]]) -> Scores:
+def _best_spellings(readings: Sequence[Reading], spellings: Sequence[Sequence[str]]) -> Scores:
     """For each reading (rows), the log-probability that it is any one of each group of spellings (columns)."""
     scores = log_probabilities(readings, [text for group in spellings for text in group])
     return np.logaddexp.reduceat(scores, np.cumsum([0, *map(len, spellings[:-1])]), axis=1)
@@ -43,8 +43,15 @@ def best_spellings(readings: Sequence[Reading], spellings: Sequence[Sequence[str
 
 def letter_scores(readings: Sequence[Reading]) -> Scores:
     """By reading, series (capitals, small letters, numbers) and position in the series."""
-    spellings = [[dress.format(label) for dress in _DRESSES] for series in _SERIES for label in series]
-    return best_spellings(readings, spellings).reshape(len(readings), len(_SERIES), len(_SERIES[0]))
+    spellings = [
+        [dress.format(twin) for dress in _DRESSES for twin in _twins(label)] for series in _SERIES for label in series
+    ]
+    return _best_spellings(readings, spellings).reshape(len(readings), len(_SERIES), len(_SERIES[0]))
+
+
+def _twins(label: str) -> list[str]:
+    """Alone in a crop, these letters look the same in both cases."""
+    return [label, label.swapcase()] if label.lower() in set("copsuvwxz") else [label]
 
 
 def lettered(scores: Scores, boxes: Sequence[Rect]) -> list[str]:
@@ -137,7 +144,7 @@ def place_values(page: Page, frames: Sequence[Frame], labels: Sequence[Sequence[
         ]
         runs = runs[::2] if count == 1 else runs
         powers = range(-_MOST_DECIMALS, _MOST_ZEROS_OMITTED + count)
-        scores = best_spellings([one for index in members for one in rows[index]], list(map(_place_spellings, powers)))
+        scores = _best_spellings([one for index in members for one in rows[index]], list(map(_place_spellings, powers)))
         by_rod = scores.reshape(len(members), count, -1)
         by_run = by_rod[:, np.arange(count), np.array(runs) + _MOST_DECIMALS].sum(axis=2)
         for index, own in zip(members, by_run, strict=True):
@@ -168,5 +175,5 @@ def _decided(scores: Scores, labels: int) -> int | None:
 def _place_spellings(power: int) -> list[str]:
     numerals = [f"{10**power}", f"{10**power:,}"] if power >= 0 else [f"{10.0**power:.{-power}f}", f"1/{10**-power}"]
     names = _PLACE_NAMES.get(power, ())
-    spellings = [*numerals, *(numerals[0].translate(twin) for twin in _TWINS), f"10^{power}", f"{numerals[0]}s"]
+    spellings = [*numerals, *(numerals[0].translate(twin) for twin in _DIGIT_TWINS), f"10^{power}", f"{numerals[0]}s"]
     return list(dict.fromkeys([*spellings, *names, *(name.lower() for name in names if len(name) > 3)]))

@@ -13,7 +13,7 @@ Rect = tuple[int, int, int, int]
 Levels = NDArray[np.float32]
 
 _NOISE_MARGIN = 6  # times the median gradient, which is the noise's, as most of a page is flat
-_SMALLEST_FRAME = 30
+SMALLEST_FRAME = 30
 _SMALLEST_PANEL = 12
 _LEAST_PANEL_FILL = 0.8
 
@@ -94,7 +94,7 @@ class Page:
     def outlines(self) -> list[Rect]:
         """Those large enough to be a frame, smallest first."""
         boxes = _doubled(components(_any_of_four(self._edges))[1])
-        return sorted((box for box in boxes if min(size(box)) >= _SMALLEST_FRAME), key=area)
+        return sorted((box for box in boxes if min(size(box)) >= SMALLEST_FRAME), key=area)
 
     @cached_property
     def panels(self) -> list[Rect]:
@@ -127,7 +127,7 @@ class Page:
             half = len(tops) // 2
             rises = tops[half : 2 * half] - tops[:half]
             near = np.abs(rises - np.median(rises)) <= 1
-            if half >= _SMALLEST_FRAME and near.mean() > 0.8:
+            if half >= SMALLEST_FRAME and near.mean() > 0.8:
                 slopes.append(rises[near].mean() / half)
                 lengths.append(half)
         return math.degrees(math.atan(np.median(np.repeat(slopes, lengths)))) if slopes else 0.0

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import cmath
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -63,11 +64,10 @@ class _View:
     tilt: float
 
     def original(self, box: Box) -> Box:
-        middle = complex(*size(self.page.box)) / 2
-        corners = np.array([complex(x, y) for x in box[::2] for y in box[1::2]])
-        corners = ((corners - middle) * np.exp(1j * math.radians(self.tilt)) + middle) / self.scale
-        x0, y0, x1, y1 = (round(float(end(part)), 1) for end in (min, max) for part in (corners.real, corners.imag))
-        return x0, y0, x1, y1
+        middle, turn = complex(*size(self.page.box)) / 2, cmath.rect(1, math.radians(self.tilt))
+        corners = [((complex(x, y) - middle) * turn + middle) / self.scale for x in box[::2] for y in box[1::2]]
+        xs, ys = sorted(corner.real for corner in corners), sorted(corner.imag for corner in corners)
+        return round(xs[0], 1), round(ys[0], 1), round(xs[-1], 1), round(ys[-1], 1)
 
 
 class Sheet:
@@ -177,7 +177,8 @@ def read_sheet(picture: Picture) -> Sheet:
 def _frames(page: Page) -> tuple[list[Frame], list[Rect]]:
     """The frames that were read, and the boxes that look like one of them, or like its card, but were not."""
     frames: list[Frame] = []
-    for box in page.outlines[-MAX_OUTLINES_TRIED:]:
+    # A frame that is cut out tightly has no outline but the picture's own edge.
+    for box in (*page.outlines[-MAX_OUTLINES_TRIED:], page.box):
         check_time()
         if not any(holds(box, frame.box) for frame in frames) and (frame := frame_in(page, box)):
             if len(frame.rods) > MAX_RODS:

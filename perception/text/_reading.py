@@ -81,11 +81,15 @@ class Reading:
         # For each prefix: its probability when the last frame was blank, and when it was its last symbol.
         beam = {"": [1.0, 0.0]}
         for frame in self._frames:
-            codes = np.flatnonzero(frame >= min(floor, frame.max()))
+            # The best prefix always goes on, however unlikely it has become.
+            least = floor * float(frame.max()) * sum(next(iter(beam.values())))
+            codes = np.flatnonzero(frame >= floor * frame.max())
             grown: dict[str, list[float]] = defaultdict(lambda: [0.0, 0.0])
             for code, chance in zip(codes.tolist(), frame[codes].tolist(), strict=True):
                 symbol = ALPHABET[code - 1]
                 for prefix, (closed, running) in beam.items():
+                    if (closed + running) * chance < least:
+                        break
                     if code == BLANK:
                         grown[prefix][0] += (closed + running) * chance
                     elif prefix.endswith(symbol):
