@@ -38,6 +38,10 @@ class Chain:
         return max(self.pieces, key=lambda piece: piece.length / (4 if piece.is_clipped else 1))
 
     @cached_property
+    def points(self) -> Array:
+        return np.vstack([piece.points for piece in self.pieces])
+
+    @cached_property
     def path(self) -> Array:
         """The whole course, seen or not."""
         parts = [piece.points for piece in self.pieces]
@@ -48,6 +52,7 @@ class Chain:
     def reversed(self) -> Chain:
         return Chain([piece.reversed() for piece in self.pieces[::-1]], [join.reversed() for join in self.joins[::-1]])
 
+    @cached_property
     def as_piece(self) -> Piece:
         path = densified(self.path)
         return attrs.evolve(self.main, points=path, length=float(len(path)))
@@ -93,7 +98,7 @@ def _relinked(page: Page, layer: Layer, chains: list[Chain], cores: list[Chain])
     loose = {core: chain for core, chain in loose.items() if core.length >= SURE * page.unit / 2}
     if not loose or (len(loose) == 1 and not _could_close(next(iter(loose)))):
         return chains
-    linked = _linked(page, layer, list(loose), [core.as_piece() for core in loose])
+    linked = _linked(page, layer, list(loose), [core.as_piece for core in loose])
     return [chain for chain in chains if chain not in loose.values()] + [loose.get(chain, chain) for chain in linked]
 
 

@@ -20,6 +20,7 @@ ELONGATED, OFF_COURSE = 1.7, 0.4
 LEAST_STRAIGHTNESS = 0.85  # the cosine of the turn from one dash to the next
 HUE_SLACK, STRENGTH_RATIO, WIDTH_RATIO = 20.0, 1.6, 1.45
 FEWEST_IN_A_ROW = 2
+FINEST_PERIOD = 5.0  # pixels; finer dots vary too much to be matched, and are traced blurred
 FADED = 0.6  # of a dash's strength
 
 
@@ -34,6 +35,8 @@ class _Bars:
 
 def find_dashed_pieces(page: Page, pixels: Array) -> list[Piece]:
     """`pixels` are the flat indexes of the sheet's mask."""
+    if not len(pixels):
+        return []
     bars = _bars(page, pixels)
     if len(bars.centres) < FEWEST_IN_A_ROW:
         return []
@@ -77,6 +80,7 @@ def _partners(bars: _Bars) -> list[int]:
     strengths = abs(bars.tints).max(axis=1)
     gaps = distances - (bars.lengths[i] + bars.lengths[j]) / 2
     fits = gaps <= np.maximum(1.3 * np.maximum(bars.lengths[i], bars.lengths[j]), 2 * bars.widths[i] + 1) + 1
+    fits &= distances > FINEST_PERIOD
     fits &= hue_gap(bars.tints[i], bars.tints[j]) <= HUE_SLACK
     for one, other in ((i, j), (j, i)):
         fits &= bars.widths[one] <= WIDTH_RATIO * bars.widths[other] + 0.4
@@ -106,7 +110,7 @@ def _has_gaps(page: Page, bars: _Bars, row: Array) -> bool:
     is_bare = page.at(page.sheet.ink, middles) <= FADED * abs(bars.tints[row[1:]]).max(axis=1)
     if is_bare.mean() > 0.6:
         return True
-    return len(row) > FEWEST_IN_A_ROW and any(page.is_on(rule, centres).all() for rule in page.sheet.rules)
+    return len(row) > FEWEST_IN_A_ROW and bool(page.is_on_any(page.sheet.rules, centres).all())
 
 
 def _piece(page: Page, bars: _Bars, row: Array) -> Piece:
@@ -117,7 +121,7 @@ def _piece(page: Page, bars: _Bars, row: Array) -> Piece:
         reach = ways * (np.sign(dot(ways, np.gradient(centres, axis=0))) * (lengths - width).clip(0) / 3)[:, None]
         points = np.stack([centres - reach, centres, centres + reach], axis=1).reshape(-1, 2)
     tint = np.median(bars.tints[row], axis=0)
-    is_on_axis = any(page.is_on(rule, centres).all() for rule in page.firm_rules)
+    is_on_axis = bool(page.is_on_any(page.firm_rules, centres).all())
     is_in_text = page.at(page.text, centres).mean() > IN_TEXT
     length = float(distances_along(points)[-1])
     return Piece(points, width, tint, length, len(row), max(gap, 1.0), is_on_axis, bool(is_in_text))

@@ -5,12 +5,16 @@ from __future__ import annotations
 import attrs
 import numpy as np
 from scipy import ndimage
+from scipy.spatial import cKDTree
 
 from reasoner._deadline import check_time, clock_stopped
 from reasoner.perception.plot.pixels import Array, spread, window
 from reasoner.perception.plot.sheet import PixelBox
-from reasoner.perception.strokes.page import Page
+from reasoner.perception.strokes.furniture import is_backing
+from reasoner.perception.strokes.model import Trace
+from reasoner.perception.strokes.page import Page, as_colour
 from reasoner.perception.strokes.paths import units
+from reasoner.perception.strokes.shapes import describe
 
 FAINTEST_FILL = 16
 MAX_FILLS = 24
@@ -21,6 +25,8 @@ LATTICE_STEP, LATTICE_REACH = 0.3, 2
 SMOOTHING = 2
 # Most of a fill's contrast lies at its edge; a shadow's does not.
 SHARPNESS = 0.6
+ON_EDGE = 0.75
+SLIVER_REACH = 2.0  # text heights
 
 
 @attrs.frozen(eq=False)
@@ -30,7 +36,29 @@ class Fill:
     paper: Array
 
 
-def find_fills(page: Page) -> list[Fill]:
+def with_fills(page: Page, traces: list[Trace]) -> list[Trace]:
+    """Mark the outline of each fill as filled, or add the fill's own edge if it has none."""
+    for fill in _fills(page):
+        is_outlined = page.at(spread(page.traced, SMOOTHING), fill.outline).mean() > ON_EDGE
+        edge = cKDTree(fill.outline)
+        kept = []
+        for trace in traces:
+            distances = edge.query(trace.points)[0]
+            is_outline = trace.closed and np.mean(distances <= trace.width + SMOOTHING + 1) > ON_EDGE
+            # The paper's estimate lags behind a fill's edge, which leaves slivers of ink in the colours on either side.
+            is_pale = abs(np.array([fill.colour, fill.paper]) - trace.colour).max(axis=1).min() <= FAINTEST_FILL
+            if is_outline or not (is_pale and distances.max() <= SLIVER_REACH * page.unit):
+                kept.append(attrs.evolve(trace, filled=True) if is_outline else trace)
+        traces = kept
+        if not is_outlined and not is_backing(page, fill.outline):
+            shape = describe(fill.outline, None, 2 * SMOOTHING)
+            shape = attrs.evolve(shape, tolerance=shape.tolerance + 1)
+            traces.append(Trace(fill.outline, shape, 0.0, as_colour(fill.colour), closed=True, filled=True))
+        page.account_for(fill.outline, page.unit)
+    return traces
+
+
+def _fills(page: Page) -> list[Fill]:
     x0, y0, x1, y1 = page.sheet.area
     step = max(round(LATTICE_STEP * page.unit), 2)
     samples = page.sheet.rgb[window(page.sheet.area)][::step, ::step].transpose(2, 0, 1).astype(np.int16, order="C")
@@ -44,6 +72,7 @@ def find_fills(page: Page) -> list[Fill]:
     is_coloured = abs(samples - paper[:, None, None]).max(axis=0) >= FAINTEST_FILL
     cores = spread(is_coloured, LATTICE_REACH, np.minimum)
     cores[[*range(3), *range(-3, 0)]] = cores[:, [*range(3), *range(-3, 0)]] = False
+    cores &= ~page.on_spots[window(page.sheet.area)][::step, ::step]
     fills = []
     for _ in range(MAX_FILLS):
         if not cores.any():

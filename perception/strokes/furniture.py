@@ -16,6 +16,7 @@ BOX_PADDING = 1.6
 RIM = 0.5
 LARGEST_MARKER = 2.0
 TEXT_SHARE = 0.15
+FRAME_ZONE, FULL_SPAN = 0.035, 0.6  # of the plot's side
 LEVEL, HAIRLINE = 1.5, 1.8  # pixels
 FAINT = 0.3  # of the axes' strength
 GRID_HEADROOM = 1.35
@@ -58,13 +59,15 @@ def sample_text(page: Page, points: Array) -> PixelBox | None:
     for box in page.sheet.text_boxes:
         is_beside = -page.unit / 2 <= box[0] - right <= SAMPLE_TO_TEXT * page.unit and box[1] < top < box[3]
         # A lone digit or letter there is more likely a tick's number or a point's name.
-        if is_beside and (box[2] - box[0] > 1.2 * page.unit or not _is_on_rule(page, points)):
+        if is_beside and (box[2] - box[0] > 1.2 * page.unit or not page.is_on_any(page.sheet.rules, points).all()):
             return box
     return None
 
 
 def _is_frame(page: Page, points: Array) -> bool:
-    return bool(page.is_in_area(points, -RIM * page.unit).mean() < 0.1)
+    """Whether the points keep to the plot's rim, which is wider for a line that spans it."""
+    is_long = np.ptp(points, axis=0).max() >= FULL_SPAN * page.side
+    return bool(page.is_in_area(points, -(FRAME_ZONE * page.side if is_long else RIM * page.unit)).mean() < 0.1)
 
 
 def _is_squared(points: Array) -> bool:
@@ -89,10 +92,6 @@ def _is_text_border(page: Page, points: Array) -> bool:
     )
     has_marker = (abs(page.spots[:, None, :2] - points[[0, -1]]).max(axis=2) < page.spots[:, 2:] + page.unit).any()
     return bool(hugs.any(axis=1).mean() > 0.9 and not has_marker)
-
-
-def _is_on_rule(page: Page, points: Array) -> bool:
-    return any(abs(points[:, int(rule.horizontal)] - rule.position).max() <= LEVEL for rule in page.sheet.rules)
 
 
 def _is_axis_scrap(page: Page, points: Array, width: float, tint: Array) -> bool:

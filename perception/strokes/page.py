@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 import attrs
@@ -21,6 +22,12 @@ FULL = 160
 USUAL_TEXT, SMALLEST_TEXT, LARGEST_TEXT = 1 / 45, 1 / 80, 1 / 16
 LEAST_TEXT_PIXELS = 7.0
 RULE_SAMPLES = 41
+ON_RULE = 1.5  # pixels beyond its edge
+
+
+def as_colour(channels: Array) -> tuple[int, int, int]:
+    red, green, blue = (min(max(round(channel), 0), 255) for channel in channels.tolist())
+    return red, green, blue
 
 
 @attrs.frozen(eq=False)
@@ -32,7 +39,7 @@ class Pen:
 
     def coverage(self, pixel_tints: Array) -> tuple[Array, Array]:
         """How much of each pixel the pen would cover, and whether the pixel has its hue."""
-        squared = float(self.tint @ self.tint)
+        squared = max(float(self.tint @ self.tint), 1.0)
         coverage = pixel_tints @ (self.tint / squared).astype(np.float32)
         astray = np.einsum("ij,ij->i", pixel_tints, pixel_tints) - coverage * coverage * squared
         return coverage, astray <= self.scatter**2
@@ -69,6 +76,10 @@ class Page:
             self.text[window(box, 1)] = True
         self._rgb, self._paper = (image.transpose(2, 0, 1).reshape(3, -1) for image in (sheet.rgb, sheet.paper))
         self.firm_rules = [rule for rule in sheet.rules if rule.role != "grid"]
+        self.on_spots: Mask = np.zeros_like(sheet.mask)
+        for x, y, radius in sheet.spots:
+            self.on_spots[window((round(x), round(y), round(x) + 1, round(y) + 1), round(radius + 1))] = True
+        self._hiding = self.text | self.on_spots
         self.traced: Mask = np.zeros_like(sheet.mask)
 
     def flat(self, points: Array) -> Array:
@@ -87,8 +98,14 @@ class Page:
         return planes.transpose(*range(1, planes.ndim), 0)
 
     @staticmethod
-    def is_on(rule: Rule, points: Array, slack: float = 1.5) -> Array:
+    def is_on(rule: Rule, points: Array, slack: float = ON_RULE) -> Array:
         is_near: Array = abs(points[..., int(rule.horizontal)] - rule.position) <= rule.width / 2 + slack
+        return is_near
+
+    @staticmethod
+    def is_on_any(rules: Sequence[Rule], points: Array) -> Array:
+        places = np.array([(rule.horizontal, rule.position, rule.width / 2 + ON_RULE) for rule in rules]).reshape(-1, 3)
+        is_near: Array = (abs(points[:, places[:, 0].astype(int)] - places[:, 1]) <= places[:, 2]).any(axis=1)
         return is_near
 
     @staticmethod
@@ -110,6 +127,9 @@ class Page:
         pixels = self.flat(densified(path, max(reach / 2, 1)))[:, None] + offsets
         self.traced.put(pixels, True, mode="clip")
 
+    def cover(self, other_ink: Mask) -> Bytes:
+        return (self._hiding | other_ink) * np.uint8(COVERED)
+
     def all_marks(self) -> Layer:
         """Every pen's ink together."""
         sheet = self.sheet
@@ -126,9 +146,7 @@ class Page:
         free = coverage * free_share * has_hue
         weights = np.zeros_like(sheet.ink)
         weights.put(pixels, np.clip(free * FULL, 0, 255).astype(np.uint8))
-        ground = self.text.astype(np.uint8)
-        for x, y, radius in sheet.spots:
-            ground[window((round(x), round(y), round(x) + 1, round(y) + 1), round(radius + 1))] = COVERED
+        ground = self._hiding.astype(np.uint8)
         ground.put(pixels[ink >= min(strength / 2, FULL / 2)], COVERED)
         ground.put(pixels[is_inked], INKED)
         foreign = np.zeros_like(sheet.mask)

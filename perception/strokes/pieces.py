@@ -38,6 +38,10 @@ class Piece:
     is_clipped: bool = False
     is_in_text: bool = False
 
+    @property
+    def strength(self) -> float:
+        return float(max(map(abs, self.tint.tolist())))
+
     def reversed(self) -> Piece:
         return attrs.evolve(self, points=self.points[::-1])
 

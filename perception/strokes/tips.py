@@ -15,6 +15,8 @@ LONGEST_TIP, TICK = 4.0, 0.4  # text heights
 LEAST_BARB, LEAST_SLENDERNESS = 1.2, 1.25
 # Halfway to its tip, a head has about half its breadth; a disc has 0.87 of it.
 HALFWAY_SHARE = (0.25, 0.8)
+# A head falls away within this share of its length; a disc or a diamond is as long behind its widest place as before.
+SHOULDER = 0.25
 # The share of a head's length at which its edge may be off a straight line.
 SOLID_STRAYS, OPEN_STRAYS = 0.3, 0.1
 
@@ -24,6 +26,7 @@ class Tip:
     """`doubt` is how many more pixels the stroke might run, hidden. An arrow `head` is (length, half breadth)."""
 
     point: Array
+    way: Array
     doubt: float = 0.0
     head: tuple[float, float] | None = None
     on_spot: bool = False
@@ -45,9 +48,10 @@ def find_tip(page: Page, layer: Layer, end: Array, way: Array, width: float, gap
     head = _arrowhead(is_own[: last + 1][::-1], width)
     point = course[last] - (0 if head else min(width / 4, ahead[last])) * way
     if (spot := _spot_at(page, end, way, ahead[last], width + gap, head is not None)) is not None:
-        is_own_head = head is not None and dot(spot[:2] - point, way) < -head[0] / 3
+        is_own_head = head is not None and dot(spot[:2] - point, way) < -head[0] / 3 and head[0] > 1.5 * spot[2]
         if not is_own_head:
-            return Tip(spot[:2], head=head, on_spot=True)
+            head = head if head and head[0] > 1.5 * spot[2] else None
+            return Tip(spot[:2], way, head=head, on_spot=True)
     for rule in page.firm_rules:
         # An axis, or one of its ticks, can pass for the stroke's last few pixels.
         beyond, climb = point[int(rule.horizontal)] - rule.position, way[int(rule.horizontal)]
@@ -59,9 +63,9 @@ def find_tip(page: Page, layer: Layer, end: Array, way: Array, width: float, gap
             + width / 2
             + TICK * page.unit * (page.at(layer.ground, page.points_on(rule)) == INKED).mean().round()
         ):
-            return Tip(point - beyond / climb * way, abs(beyond / climb) + gap)
+            return Tip(point - beyond / climb * way, way, abs(beyond / climb) + gap)
     hidden = int(np.argmax(np.append(is_bare[last + 1 :], True))) * STEP
-    return Tip(point, max(min(hidden, page.unit) - 2, 0) + gap, head)
+    return Tip(point, way, max(min(hidden, page.unit) - 2, 0) + gap, head)
 
 
 def _last_inked(is_on: Array, is_bare: Array, start: int, gap: float, longest_cover: float) -> int:
@@ -95,7 +99,10 @@ def _wedge(reaches: Array, width: float, most_strays: float) -> tuple[float, flo
     has_narrowed = (widest >= width / 2 + LEAST_BARB) & (halves <= widest - np.maximum(0.4 * (widest - width / 2), 1))
     if not has_narrowed.any():
         return None
-    base = int(halves[: has_narrowed.argmax()].argmax())
+    neck = int(has_narrowed.argmax())
+    base = int(halves[:neck].argmax())
+    if neck - base > SHOULDER * base + 2:
+        return None
     length, half = STEP * (base + 1), float(halves[base])
     strays = abs(halves[: base + 1] - np.linspace(halves[0] / 2, half, base + 1)) > LEAST_BARB + 0.1 * half
     tapers = HALFWAY_SHARE[0] * half <= halves[base // 2] <= HALFWAY_SHARE[1] * half and strays.mean() < most_strays
