@@ -17,7 +17,7 @@ from reasoner._terms.symbolic import value_of
 from reasoner.engines.elimination.circuit import Circuit, Spelling
 from reasoner.engines.elimination.kernels import first_bad_row
 from reasoner.engines.elimination.layers import eliminated
-from reasoner.engines.elimination.posing import Posed
+from reasoner.engines.elimination.posing import TOO_DEEP, Posed
 from reasoner.engines.elimination.trellis import Floats, Trellis, logarithm
 from reasoner.engines.elimination.weighing import asked_in, assembled, decoded, open_edges, parts_of
 from reasoner.facts import fields
@@ -64,6 +64,8 @@ class CompiledProblem:
         try:
             with time_limit(timeout):
                 self._compile(Problem(listed))
+        except RecursionError:
+            raise FactError(TOO_DEEP, "too_large") from None
         except GaveUp as stop:
             raise FactError(f"the problem cannot be compiled: {stop}", "too_large") from None
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
+import attrs
+
 from reasoner._deadline import GaveUp
 from reasoner._errors import ImageError
 from reasoner._solve import solve
@@ -16,9 +18,11 @@ from reasoner.perception.digits.reader import Digit, Reading, read_digits
 from reasoner.perception.images import Picture
 
 # Readings below the first are dropped. Down to the second, they are still too likely to blame a statement for a clash.
-PLAUSIBLE, CONCEIVABLE = 1e-3, 1e-5
+PLAUSIBLE, CONCEIVABLE = 1e-3, 1e-4
 # The share of the statements' probability that the kept readings must carry.
 _LEAST_SHARE_KEPT = 0.9
+# The odds that a statement is a slip that happens to give just this value.
+_SLIP = 1e-3
 
 
 def chances_of(digits: Sequence[Digit], floor: float = PLAUSIBLE) -> list[Chance]:
@@ -52,18 +56,20 @@ def facts_from(question: Question, wording: Wording, picture: Picture) -> list[F
         else:
             stated.append(Relation(term, source=source))
     if stated:
-        _check_nothing_dropped_matters(reading.digits, stated, picture.name)
+        trusted = attrs.evolve(stated[0].source, confidence=_trust_in(stated, reading.digits, picture.name))
+        stated[0] = attrs.evolve(stated[0], source=trusted)
     return [*chances, *stated, *asked]
 
 
-def _check_nothing_dropped_matters(digits: Sequence[Digit], stated: list[Fact], name: str) -> None:
+def _trust_in(stated: list[Fact], digits: Sequence[Digit], name: str) -> float:
+    """Less than 1 as far as the statements need an unlikely reading; an error if they need one that was dropped."""
     kept, wider = (
         solve([*chances_of(digits, floor), *stated], True, timeout=None) for floor in (PLAUSIBLE, CONCEIVABLE)
     )
     if kept.log_evidence is None or wider.log_evidence is None:
         raise GaveUp(kept.reason or wider.reason)
     if wider.log_evidence < math.log(CONCEIVABLE) and kept.log_evidence == -math.inf:
-        return
+        return 1.0
     if kept.log_evidence < wider.log_evidence + math.log(_LEAST_SHARE_KEPT):
         needed = zip(digits, map(int, wider.likeliest[0][0].values()), strict=True)
         digit, value = min(needed, key=lambda pair: pair[0].chances[pair[1]])
@@ -72,3 +78,5 @@ def _check_nothing_dropped_matters(digits: Sequence[Digit], stated: list[Fact], 
             f"but what is stated would hold if it were {value}, which cannot be ruled out"
         )
         raise ImageError(message, "unreadable_digit", box=digit.box)
+    likelihood = math.exp(kept.log_evidence)
+    return min(likelihood * (1 + _SLIP) / (likelihood + _SLIP), 1.0)

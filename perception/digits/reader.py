@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from functools import cache
-from itertools import pairwise
+from itertools import pairwise, product
 from pathlib import Path
 
 import attrs
@@ -23,9 +23,13 @@ BUNDLED_MODEL = Path(__file__).parent / "weights" / "digits.npz"
 NOT_A_DIGIT = 10
 MAX_DOUBT = 0.5
 # Neighbours this close, and together no wider than this, may be one digit whose strokes do not meet.
-_CLOSE, _ONE_WIDTH = 0.15, 1.1
+_CLOSE, _ONE_WIDTH = 0.2, 1.3
 # The odds beforehand that such neighbours are one digit, and how far the likelier reading must lead.
 _BROKEN_ODDS, _CLEAR_LEAD = 0.2, 3.0
+# Ink this wide may be two digits that touch. They are parted only where one thin cut leaves two clear digits.
+_TWO_WIDE, _THIN_CUT, _CLEAR_HALVES = 1.05, 0.25, 0.9
+_CUT_PLACES, _CUT_SLANTS = np.linspace(0.2, 0.8, 13), (-0.2, 0.0, 0.2, 0.4)
+_CUTS_TRIED, _CUT_CONFIDENCE = 8, 0.9
 
 Chances = NDArray[np.float64]
 
@@ -80,11 +84,12 @@ def read_digits(picture: Picture, network: Network | None = None) -> Reading:
         if left.gaps(right)[0] < _CLOSE * row.height and (whole := left.joined(right)).width < _ONE_WIDTH * row.height
     }
     candidates = [*row.pieces, *pairs.values()]
-    chances, is_digit = classified([row.ink_of(piece) for piece in candidates], network or bundled_model())
+    network = network or bundled_model()
+    chances, is_digit = classified([row.ink_of(piece) for piece in candidates], network)
     place = {piece: at for at, piece in enumerate(candidates)}
     # How much each candidate looks like some one digit; a fragment seldom looks clearly like any.
     clarity = is_digit * chances.max(axis=1)
-    chosen: list[tuple[Piece, float]] = []
+    digits: list[Digit] = []
     at = 0
     while at < len(row.pieces):
         piece, sureness = row.pieces[at], 1.0
@@ -94,8 +99,32 @@ def read_digits(picture: Picture, network: Network | None = None) -> Reading:
                 raise row.error("could be one digit or two", pairs[at])
             piece, sureness = pairs[at] if as_one > as_two else piece, max(as_one, as_two) / (as_one + as_two)
         if is_digit[place[piece]] < 1 - MAX_DOUBT:
-            raise row.error("is not one digit (do two touch?)", piece)
-        chosen.append((piece, float(sureness * is_digit[place[piece]])))
+            digits += _parted(row, piece, network)
+        else:
+            digits.append(Digit(chances[place[piece]], row.box_of(piece), float(sureness * is_digit[place[piece]])))
         at += 1 if piece is row.pieces[at] else 2
-    digits = (Digit(chances[place[piece]], row.box_of(piece), confidence) for piece, confidence in chosen)
     return Reading(tuple(digits), tuple(map(row.box_of, row.dots)))
+
+
+def _parted(row: Row, piece: Piece, network: Network) -> list[Digit]:
+    """The two digits in a piece that is not one, with their chances averaged over the cuts by how clear each is."""
+    ink = row.ink_of(piece)
+    down, across = np.indices(ink.shape)
+    cuts = []
+    for place, slant in product(_CUT_PLACES, _CUT_SLANTS) if piece.width > _TWO_WIDE * row.height else ():
+        offset = across - place * ink.shape[1] + slant * (down - len(ink) / 2)
+        severed = ink[np.abs(offset) <= 0.5].sum() / ink.max()
+        halves = [ink * (offset < 0), ink * (offset >= 0)]
+        is_tall = all(np.count_nonzero(half.max(axis=1) > ink.max() / 2) > row.height * 2 / 3 for half in halves)
+        if severed < _THIN_CUT * row.height and is_tall:
+            cuts.append((severed, place, halves))
+    if cuts := sorted(cuts, key=lambda cut: cut[0])[:_CUTS_TRIED]:
+        chances, is_digit = classified([half for *_, halves in cuts for half in halves], network)
+        clarity = (is_digit * chances.max(axis=1)).reshape(-1, 2).prod(axis=1)
+        if clarity.max() > _CLEAR_HALVES:
+            x0, y0, x1, y1 = row.box_of(piece)
+            middle = round(x0 + cuts[clarity.argmax()][1] * (x1 - x0))
+            boxes = (x0, y0, middle, y1), (middle, y0, x1, y1)
+            both = np.average(chances.reshape(-1, 2, NOT_A_DIGIT), axis=0, weights=clarity)
+            return [Digit(one, box, _CUT_CONFIDENCE) for one, box in zip(both, boxes, strict=True)]
+    raise row.error("is not a digit, nor two that can be told apart", piece)

@@ -24,7 +24,7 @@ _LEAST_CONTRAST = 24
 _STROKE, _TRACE = 0.25, 0.08
 _NOISE_SPREADS = 4
 # Shares of the digit height.
-_SPECK, _DOT, _WHOLE, _OVERSIZE = 0.08, 0.25, 0.55, 2.0
+_SPECK, _DOT, _FLATTEST, _WHOLE, _OVERSIZE = 0.08, 0.25, 0.33, 0.55, 2.0
 _TOUCHING_DOT, _NEAR_FRAGMENT, _RULE_LENGTH = 0.12, 0.25, 2.5
 # Marks belong together if one lies at least this much over the other.
 _OVERLAP = 0.6
@@ -72,9 +72,11 @@ def ink_in(levels: Ink) -> tuple[Ink, float]:
     sharp = levels - ndimage.uniform_filter(levels, max(height // 2, 3))
     raised = detail if np.sum(detail**3) + 4 * np.sum(sharp**3) > 0 else -detail
     paper = ndimage.grey_opening(raised, size=max(2 * height // 3, 3))
-    if width > 2 * height:
-        paper = np.maximum(paper, ndimage.grey_opening(raised, size=(1, max(width // 2, 2 * height)), mode="nearest"))
     ink = raised - paper
+    # Cropped close, a digit's own bar can span the picture as a ruled line does.
+    if width > 2 * height or ink[[0, -1]].max() < _STROKE * ink.max():
+        length = min(max(width // 2, 2 * height), max(width - 2, 1))
+        ink -= ndimage.grey_opening(ink, size=(1, length), mode="constant")
     ink -= np.median(ink)
     return np.maximum(ink, 0), 1.48 * float(np.median(np.abs(ink)))
 
@@ -145,7 +147,10 @@ class Row:
         return labels, [Piece((x.start, y.start, x.stop, y.stop), (label,)) for label, (y, x) in found]
 
     def _is_background(self, mark: Piece) -> bool:
-        is_rule = mark.width > _RULE_LENGTH * self.height and mark.height < _WHOLE * self.height
+        # At the top or bottom of the picture, a shorter line is the edge of the page.
+        is_at_edge = mark.box[1] == 0 or mark.box[3] == len(self._ink)
+        is_long = mark.width > _RULE_LENGTH * (mark.height if is_at_edge else self.height)
+        is_rule = is_long and mark.height < _WHOLE * self.height
         return is_rule or max(mark.width, mark.height) < _SPECK * self.height
 
     def _grouped(self, marks: list[Piece]) -> list[Piece]:
@@ -168,11 +173,15 @@ class Row:
         self.dots = [dot for dot in strays if min(dot.gaps(piece)[1] for piece in pieces) < _DOT * self.height]
         return sorted(pieces, key=lambda piece: piece.box[0] + piece.box[2])
 
+    def _is_whole(self, mark: Piece) -> bool:
+        """Whether it is large enough for a digit, if only for a 2 or a 5 that is written flat."""
+        return max(mark.height, mark.width) >= _WHOLE * self.height and mark.height >= _FLATTEST * self.height
+
     def _distance(self, mark: Piece, piece: Piece) -> float:
         """How far a mark is from a piece that it could be part of; infinite if it cannot be."""
         across, down = mark.gaps(piece)
         is_over = -across >= _OVERLAP * min(mark.width, piece.width)
-        if mark.height >= _WHOLE * self.height:
+        if mark.height >= _WHOLE * self.height or (self._is_whole(mark) and not is_over):
             fits = is_over and down < _TOUCHING_DOT * self.height
         elif max(mark.width, mark.height) < _DOT * self.height and not is_over:
             # Low down, a dot beside a digit may be a decimal point.
@@ -183,7 +192,7 @@ class Row:
 
     def _check_is_one_row(self) -> None:
         for piece in self.pieces:
-            if piece.height < _WHOLE * self.height and len(self.pieces) > 1:
+            if not self._is_whole(piece):
                 raise self.error("is too small to be one of the digits", piece)
         for left, right in pairwise(self.pieces):
             if left.gaps(right)[1] > 0:
@@ -194,6 +203,6 @@ class Row:
         known = set(np.unique(labels[self._labels > 0]).tolist())
         for trace in traces:
             is_sized = _WHOLE * self.height < trace.height < _OVERSIZE * self.height
-            if is_sized and trace.marks[0] not in known and any(trace.gaps(piece)[1] < 0 for piece in self.pieces):  # noqa: SIM102
-                if all(trace.gaps(piece)[0] > 0 for piece in self.pieces):
-                    raise self.error("is too faint to read", trace)
+            gaps = [trace.gaps(piece) for piece in self.pieces] if is_sized and trace.marks[0] not in known else []
+            if any(down < 0 for _, down in gaps) and all(across > 0 for across, _ in gaps):
+                raise self.error("is too faint to read", trace)

@@ -57,6 +57,10 @@ def condition(rng, names, depth):
         word = rng.choice(["and", "or", "or not"])
         return f"({a} {word} {b})", f"({x} {word} {y})"
     (a, x), (b, y) = expression(rng, names, depth), expression(rng, names, depth)
+    if rng.random() < 0.25:
+        name, value = rng.choice(names), rng.choice([0, 2, -4, 6])
+        product = f"({a}*{b}*{name} = {value})", f"({x}*{y}*{name} == {value})"
+        return rng.choice([product, (f"distinct({a}, {b}, {name})", f"(len({{{x}, {y}, {name}}}) == 3)")])
     sign = rng.choice(["==", "!=", "<", "<=", ">="])
     return f"({a} {sign.replace('==', '=')} {b})", f"({x} {sign} {y})"
 
@@ -140,6 +144,21 @@ def test_the_addition_of_two_long_numbers():
     result = solve([*facts, "A + B = 123456789012345"], "a0")
     assert result.log_evidence == pytest.approx(math.log(123456789012346e-30))
     assert max(solve(facts, "A + B").distribution.values()) == pytest.approx(1e-15, rel=1e-9, abs=0)
+
+
+def test_an_addition_written_column_by_column():
+    tables = np.random.default_rng(0).dirichlet([0.05] * 10, (2, 15))
+    chances = [Chance(f"{prefix}{at}", tables[row, at]) for row, prefix in enumerate("ab") for at in range(15)]
+    declared = [Integer([f"c{at}" for at in range(16)], 0, 1), Integer([f"s{at}" for at in range(15)], 0, 9)]
+    columns = [f"a{at} + b{at} + c{at} = s{at} + 10*c{at + 1}" for at in range(15)]
+    by_columns = solve([*chances, *declared, "c0 = 0", *columns], f"{number('s', 15)} + 10^15*c15")
+    assert by_columns.value == solve(chances, f"{number('a', 15)} + {number('b', 15)}").value > 0
+
+
+def test_many_digits_that_differ_or_have_a_small_product():
+    different = solve([*uniform(10), f"distinct({joined(10, ',')})"], "d0")
+    assert different.log_evidence == pytest.approx(math.log(math.factorial(10) * 1e-10))
+    assert solve([*uniform(60), f"{joined(60, '*')} = 35"], joined(60)).answer == "70"
 
 
 def test_a_search_among_too_many_values_agrees_with_convolution():

@@ -20,7 +20,18 @@ from reasoner._terms.symbolic import value_of
 from reasoner._terms.term import CONSTANT_OPS, VARIABLE_OPS
 from reasoner.engines.answers import answers
 from reasoner.engines.elimination.columns import Span, simplest, size_of, span_of
-from reasoner.engines.elimination.gates import TRUTH, Comparison, Fold, Gate, Pointwise, Role, Sum, Variable
+from reasoner.engines.elimination.gates import (
+    TRUTH,
+    Comparison,
+    Different,
+    Fold,
+    Gate,
+    Pointwise,
+    ProductIs,
+    Role,
+    Sum,
+    Variable,
+)
 from reasoner.engines.elimination.posing import MAX_VALUES_TRIED, Posed, linear_form
 from reasoner.engines.system import System
 from reasoner.facts.queries import Goal
@@ -202,6 +213,9 @@ class Circuit:
         if op == "not":
             return Sum([self._gate(args[0])], [-1], 1)
         if op == "distinct":
+            span = _hull([self._gate(arg).span for arg in args])
+            if span and size_of(span) <= MAX_VALUES_TRIED:
+                return Different(list(map(self._gate, args)), *span)
             return self._gate(build.all_of(*(build.ne(*pair) for pair in combinations(args, 2))))
         if op in _COMPARISONS and args[0].sort == "number":
             return self._comparison(op, args[0] - args[1])
@@ -217,6 +231,11 @@ class Circuit:
 
     def _comparison(self, op: str, difference: Term) -> Gate:
         weights, constant = linear_form(difference)
+        if op == "eq" and len(weights) == 1:
+            ((part, weight),) = weights.items()
+            factors = list(map(self._gate, part.args)) if part.op == "mul" else []
+            if factors and all(factor.span for factor in factors) and (constant / weight).denominator == 1:
+                return ProductIs(factors, int(-constant / weight))
         operands = list(map(self._gate, weights))
         if not operands or any(operand.span is None for operand in operands):
             return Pointwise([self._sum(difference)], TRUTH, lambda value: _COMPARISONS[op](value, 0))

@@ -121,3 +121,42 @@ class Comparison(Sum):
 
     def hopeless(self, total: Column, left: set[int]) -> Column:
         return np.asarray(total > -self._range_of(left)[0], np.bool_)
+
+
+class ProductIs(Fold):
+    """Whether whole numbers multiply to `target`. A running product that cannot divide it is held at 0."""
+
+    def __init__(self, operands: Sequence[Gate], target: int) -> None:
+        largest = (abs(target) + 1) * max(size_of(operand.span) + 1 for operand in operands)
+        super().__init__(operands, TRUTH, np.multiply, largest)
+        self._target = target
+
+    def absorb(self, total: Column | None, position: int, column: Column, left: set[int]) -> Column:
+        total = super().absorb(total, position, column, left)
+        if not self._target:
+            return (total != 0).astype(np.int64)
+        return np.where(self._target % np.where(total == 0, 1, total) == 0, total, 0)
+
+    def result(self, total: Column) -> Column:
+        return np.asarray(total == self._target, np.int64)
+
+    def hopeless(self, total: Column, left: set[int]) -> Column | None:
+        return np.asarray(total == 0, np.bool_) if self._target else None
+
+
+class Different(Fold):
+    """Whether whole numbers from `low` to `high` all differ. It keeps a bit for each one seen, or -1 after a repeat."""
+
+    def __init__(self, operands: Sequence[Gate], low: int, high: int) -> None:
+        super().__init__(operands, TRUTH, np.bitwise_or, 2 ** (high - low + 1))
+        self._low = low
+
+    def absorb(self, total: Column | None, position: int, column: Column, left: set[int]) -> Column:
+        bits: Column = 1 << (column - self._low).astype(self._working)
+        return bits if total is None else np.where(total & bits, -1, total | bits)
+
+    def result(self, total: Column) -> Column:
+        return np.asarray(total >= 0, np.int64)
+
+    def hopeless(self, total: Column, left: set[int]) -> Column:
+        return np.asarray(total < 0, np.bool_)

@@ -23,6 +23,12 @@ def _log_add(one: float, other: float) -> float:
 
 
 @kernel
+def _add_products(totals: Floats, one: Floats, other: Floats) -> None:
+    for lane in range(len(totals)):
+        totals[lane] += one[lane] * other[lane]
+
+
+@kernel
 def forward(
     sources: Numbers, slots: Numbers, targets: Numbers, states: int, weights: Floats, answers: int, lanes: int
 ) -> tuple[Floats, Floats]:
@@ -39,13 +45,10 @@ def forward(
         ends.fill(0.0)
         reach[0].fill(1.0)
         for edge in range(len(sources)):
-            source, at, target = np.uint32(sources[edge]), np.uint32(slots[edge]), np.uint32(targets[edge])
-            if at < width:
-                for lane in range(lanes):
-                    reach[target, lane] += reach[source, lane] * local[at, lane]
+            if slots[edge] < width:
+                _add_products(reach[targets[edge]], reach[sources[edge]], local[slots[edge]])
             else:
-                for lane in range(lanes):
-                    ends[at - width, lane] += reach[source, lane]
+                _add_products(ends[slots[edge] - width], reach[sources[edge]], reach[0])
         for lane in range(used):
             total = 0.0
             for answer in range(answers):

@@ -38,7 +38,15 @@ def orders(roots: Sequence[Gate], declared: Sequence[Variable], held: Sequence[G
     used = set(by_width)
     idle = tuple(variable for variable in declared if variable not in used)
     as_declared = tuple(dict.fromkeys([*(variable for variable in declared if variable in used), *by_width]))
-    return [idle + order for order in dict.fromkeys([_closing(groups), by_width, as_declared])]
+    candidates = [_closing(groups), by_width, _woven(by_width, groups), as_declared]
+    return [idle + order for order in dict.fromkeys(candidates)]
+
+
+def _woven(spine: Order, groups: list[Order]) -> Order:
+    """Each variable together with the smallest constraint on it, unless that is a large share of them all."""
+    small = sorted((group for group in groups if 4 * len(group) < len(spine)), key=len, reverse=True)
+    smallest = {variable: group for group in small for variable in group}
+    return tuple(dict.fromkeys(one for variable in spine for one in smallest.get(variable, (variable,))))
 
 
 def _variables_of(gate: Gate) -> set[Gate]:

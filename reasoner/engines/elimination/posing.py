@@ -13,6 +13,7 @@ from reasoner.facts.chances import Chance
 
 # A variable with more values than this is not tried value by value.
 MAX_VALUES_TRIED = 200
+TOO_DEEP = "the definitions are nested too deeply: declare the values of the variables in between"
 
 Linear = dict[Term, Fraction]
 
@@ -74,14 +75,14 @@ class Posed:
         if condition.op != "eq" or condition.args[0].sort != "number":
             return False
         weights, constant = linear_form(self._expanded(condition.args[0] - condition.args[1]))
-        open_names = {name for part in weights for name in part.names} - self.chances.keys()
+        is_alone = len(condition.names - self.chances.keys()) == 1
         # Small variables that share an equation, such as a digit and its carry, are quicker tried than solved for.
         solvable = [
             part
             for part in weights
             if part.op == "name"
-            and part.atom in open_names
-            and (self.is_free(part.atom) or len(open_names) == 1)
+            and part.atom not in self.chances
+            and (self.is_free(part.atom) or is_alone)
             and sum(part.atom in other.names for other in weights) == 1
         ]
         if not solvable:

@@ -1,4 +1,4 @@
-"""The most probable answers where there are too many to list: a beam over their digits, with proof that it missed none."""
+"""The most probable of too many answers to list: a beam over their digits, with proof that it missed none."""
 
 from __future__ import annotations
 

@@ -16,7 +16,7 @@ from reasoner._result import Result, Status, make_result
 from reasoner._terms import Term, build
 from reasoner._terms.symbolic import value_of
 from reasoner.engines.algebra import decide
-from reasoner.engines.elimination.posing import chances_in
+from reasoner.engines.elimination.posing import TOO_DEEP, chances_in
 from reasoner.engines.elimination.weighing import Weighing, asked_in
 from reasoner.engines.evidence import MAX_CANDIDATES, AlgebraicEvidence
 from reasoner.engines.system import connected
@@ -33,7 +33,10 @@ _TIE = 1e-9
 def verdict(problem: Problem) -> Result:
     if any(goal.kind != "value" for goal in problem.goals):
         return decide(problem)  # sets, counts and extremes are about what is possible, not what is probable
-    weighing = Weighing(problem)
+    try:
+        weighing = Weighing(problem)
+    except RecursionError:
+        raise GaveUp(TOO_DEEP) from None
     if weighing.open_case is not None:
         if problem.measurements:
             raise GaveUp("the answer rests on both measurements and chances, which cannot be weighed together")

@@ -13,7 +13,7 @@ from reasoner._deadline import check_time
 from reasoner._problem import Problem
 from reasoner._terms import Term, build
 from reasoner.engines.elimination.circuit import OPEN, Circuit, Output, Spelling
-from reasoner.engines.elimination.gates import Variable
+from reasoner.engines.elimination.gates import Gate, Variable
 from reasoner.engines.elimination.layers import TooWide, eliminated
 from reasoner.engines.elimination.posing import Posed
 from reasoner.engines.elimination.search import likeliest_answers
@@ -82,11 +82,16 @@ class Weighing:
 
     def _is_searchable(self) -> bool:
         """Whether the chances alone are sure to settle the answer."""
-        return all(term.names <= self.posed.chances.keys() for term in self.posed.asked)
+        others = {name for term in self.posed.asked for name in term.names} - self.posed.chances.keys()
+        if any(map(self.posed.is_free, others)):
+            return False
+        return not others or not self._eliminated({}, []).loose
+
+    def _eliminated(self, early: dict[str, Gate], last: list[Gate], share: float = 1.0) -> Trellis:
+        return Trellis(eliminated(self.circuit.required, [*self.circuit.variables.values()], early, last, share))
 
     def _list(self, share: float) -> None:
-        circuit, gates = self.circuit, [output.gate for output in self._outputs]
-        self._trellis = trellis = Trellis(eliminated(circuit.required, [*circuit.variables.values()], {}, gates, share))
+        self._trellis = trellis = self._eliminated({}, [output.gate for output in self._outputs], share)
         if trellis.is_empty:
             return
         if (undecided := open_edges(trellis, self._outputs)).any():
@@ -102,14 +107,18 @@ class Weighing:
 
     def _search(self, spellings: Sequence[Spelling | None]) -> None:
         circuit, early, asked = self.circuit, {}, set()
-        names = [gate.name if isinstance(gate, Variable) else f"!{at}" for at, (gate, _) in enumerate(self._outputs)]
+        # A chance that is asked for is its own layer; any other part gets one.
+        names = [
+            gate.name if isinstance(gate, Variable) and gate.role == "chance" else f"!{at}"
+            for at, (gate, _) in enumerate(self._outputs)
+        ]
         for term, name, (gate, _), spelling in zip(self.posed.asked, names, self._outputs, spellings, strict=True):
             asked |= {digit.name for digit in spelling.digits} if spelling else {name}
             if spelling:
                 circuit.spell(term, spelling)
-            elif not isinstance(gate, Variable):
+            elif name not in self.posed.chances:
                 early[name] = gate
-        self._trellis = trellis = Trellis(eliminated(circuit.required, [*circuit.variables.values()], early, []))
+        self._trellis = trellis = self._eliminated(early, [])
         if trellis.is_empty:
             return
         (self.log_evidence,) = trellis.distribution(self._tables, 1)[1]
