@@ -16,6 +16,7 @@ from reasoner.facts import Cell
 Colour = tuple[int, int, int]
 
 _PANEL, _GAP, _TEXT = 420, 20, 15
+_RING = 235, 0, 150
 _PLAIN = np.array([(255, 255, 255), (40, 40, 40), (175, 175, 175)], np.uint8)
 # From 0 to 1. Neither ramp has the white or the black of known cells.
 _WALL_RAMP = ((120, 190, 235), (250, 235, 150), (205, 85, 10))
@@ -63,7 +64,7 @@ def _panel(grid: Grid, colours: Array, title: str, ramp: tuple[Colour, ...] | No
         pen.ellipse(around(*place, radius), CHOSEN)
         pen.text(around(*place, 0)[:2], letter, "white", font(round(1.4 * radius)), "mm")
     if ring is not None:
-        pen.ellipse(around(ring.row, ring.column, max(0.75 * pitch, 11)), outline=CLASH, width=3)
+        pen.ellipse(around(ring.row, ring.column, max(0.75 * pitch, 11)), outline=_RING, width=3)
     if ramp is not None:
         y, length = top + size[1] + _GAP // 2, _PANEL // 2
         bar = _ramped(np.linspace(0, 1, length)[None].repeat(_TEXT, axis=0), ramp)

@@ -76,7 +76,7 @@ def hiding_bias(hiding: Regression, features: Array) -> float:
 
 @attrs.frozen(eq=False)
 class Belief:
-    """How one maze's unseen cells are drawn: by a prior's structure and this maze's hiding bias, or by its own cells."""
+    """How one maze's unseen cells are drawn: by a prior's structure and a hiding bias, or by its own cells."""
 
     grid: Grid
     key: np.uint64

@@ -71,7 +71,7 @@ def from_rows(rows: Sequence[str], start: Position | None, goal: Position | None
 
 
 def rows_of(text: str, width: int | None = None) -> list[str]:
-    """A row to a line, or the whole maze in one line: a square, unless `width` is given. Gaps between cells are fine."""
+    """A row to a line, or the whole maze in one line: a square, unless `width` is given. Cells may be spaced."""
     rows = [row for line in text.lstrip("\ufeff").splitlines() if (row := _closed_up(line))]
     if len(rows) != 1:
         return rows

@@ -62,7 +62,7 @@ _THINGS = {
 _SHORTEST = rf"(?:the )?shortest (?:S[-–]T )?(?:{_ROUTE}|distance)"
 _PATH = (
     rf"(?:(?:the )?(?:length of|number of (?:steps|moves) (?:of|in|on|along)) )?{_SHORTEST}(?:(?:'s)? length)?"
-    r"|(?:the )?(?:fewest|(?:minimum|least|smallest) number of) (?:steps|moves)"
+    r"|(?:the )?(?:fewest|(?:minimum|least|smallest|fewest) number of) (?:steps|moves)"
 )
 _NEEDED = r"(?: (?:are |is )?(?:needed|required)| does it take)?(?: to (?:get|go|walk|move))?"
 _COMPARISONS = {
@@ -81,7 +81,10 @@ _CLAIMS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     ),
     **{
         name: (
-            (rf"(?:there (?:are|is)|(?:{_MAZE}|it) (?:has|contains)) {_AMOUNT} {thing}", rf"the number of {thing} is {_AMOUNT}"),
+            (
+                rf"(?:there (?:are|is)|(?:{_MAZE}|it) (?:has|contains)) {_AMOUNT} {thing}",
+                rf"the number of {thing} is {_AMOUNT}",
+            ),
             (rf"(?:(?:are|is) there|does (?:{_MAZE}|it) (?:have|contain)) {_AMOUNT} {thing}",),
         )
         for name, thing in _THINGS.items()
@@ -89,7 +92,8 @@ _CLAIMS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     CONNECTED: (
         (
             rf"(?:{_ENDS}|they) are (?:known to be )?(?:connected|joined)",
-            rf"there (?:is|exists) (?:a|some) {_ROUTE}|an? {_ROUTE}(?: is known to)? exists?|(?:{_MAZE}|it) is solvable",
+            rf"there (?:is|exists) (?:a|some) {_ROUTE}|an? {_ROUTE}(?: is known to)? exists?",
+            rf"(?:{_MAZE}|it) is solvable",
             rf"(?P<goal>{_PLACE}) (?:is reachable|can be reached)",
         ),
         (
@@ -99,7 +103,7 @@ _CLAIMS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
             rf"can (?:you|one|we|(?P<start>{_PLACE})) reach (?P<goal>{_PLACE})",
         ),
     ),
-}  # fmt: skip
+}
 _ASKED = {
     "path": rf"(?:how long is |how many (?:steps|moves)(?: long)? (?:is|are(?: there)? (?:in|on)|does) )?(?:{_PATH})"
     rf"(?: take| have)?{_NEEDED}(?:,? in steps)?|how many (?:steps|moves){_NEEDED}",
@@ -147,7 +151,7 @@ def grid_in(question: Question) -> re.Match[str] | None:
 
 
 class Reading:
-    """`named` has the cells called start and goal; `used` those that routes run from and to, or `either` way between."""
+    """`named` has the cells called start and goal; `used` those that routes run from and to; `either` both ends."""
 
     def __init__(self, question: Question, grid_span: Span | None) -> None:
         self._question, self._phrases = question, Phrases(question)

@@ -1,4 +1,4 @@
-"""A maze and its cells. Positions are (row, column), counted from 0 at the top left; a step joins two cells by a side."""
+"""A maze and its cells. Positions are (row, column), from 0 at the top left; a step joins two cells by a side."""
 
 from __future__ import annotations
 

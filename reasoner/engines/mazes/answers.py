@@ -20,7 +20,7 @@ from reasoner.engines.mazes.bounds import Narrowed, narrowed
 from reasoner.engines.mazes.formulas import JOINED, columns_of, evaluated
 from reasoner.engines.mazes.grid import Grid
 from reasoner.engines.mazes.kernels import Array
-from reasoner.engines.mazes.losses import best_estimate, sampling_error
+from reasoner.engines.mazes.losses import best_estimate, error_of_mean, sampling_error
 from reasoner.engines.mazes.posed import conditions_of
 from reasoner.engines.mazes.sampling import Sample
 from reasoner.engines.mazes.weighing import weighed
@@ -61,7 +61,7 @@ class Worlds:
 
     @property
     def log_evidence(self) -> float:
-        return self.maze.log_forced + self.sample.log_evidence
+        return float(self.maze.log_forced + self.sample.log_evidence)
 
 
 @attrs.frozen
@@ -126,7 +126,7 @@ def probability(worlds: Worlds, condition: Term) -> Answer:
     if sample.groups is None and not seen:
         return Answer(condition, sympy.Integer(int(not rarer)), proven=True)
     if sample.groups is not None:
-        error = sampling_error(np.array([0.0, 1.0]), holds.astype(int), sample.weights, sample.groups, "squared")
+        error = error_of_mean(1.0 * holds, sample.weights, sample.groups)
     if sample.groups is not None and seen < _TOO_FEW_SEEN:
         try:
             rare = worlds.given(condition if rarer else build.negate(condition))

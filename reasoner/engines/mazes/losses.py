@@ -11,21 +11,44 @@ from reasoner.engines.mazes.sampling import GROUPS
 from reasoner.facts.cells import Loss
 
 
+def _for_loss(values: Array, weights: Array, loss: Loss) -> Array:
+    if loss != "percentage" or not values.any():
+        return weights
+    # Zero has no percentage error, so it counts like the smallest value that has one.
+    return np.asarray(weights / np.maximum(abs(values), abs(values[values != 0]).min()))
+
+
+def _quantile(values: Array, weights: Array, level: float) -> float:
+    below = weights.cumsum()
+    return float(values[np.searchsorted(below, below[-1] * min(level, 1))])
+
+
 def best_estimate(values: Array, weights: Array, loss: Loss) -> float:
-    """For distinct values in rising order: their mean, their median, or their median weighted by 1 / |value|."""
+    """For values in rising order: their mean, their median, or their median weighted by 1 / |value|."""
     if loss == "squared":
         return float(values @ weights / weights.sum())
-    if loss == "percentage" and values.any():
-        # Zero has no percentage error, so it counts like the smallest value that has one.
-        weights = weights / np.maximum(abs(values), abs(values[values != 0]).min())
-    below = weights.cumsum()
-    return float(values[np.searchsorted(below, below[-1] / 2)])
+    return _quantile(values, _for_loss(values, weights, loss), 0.5)
+
+
+def error_of_mean(values: Array, weights: Array, groups: Array) -> float:
+    """The standard error of a weighted mean, from how its independent groups differ."""
+    weights = weights / weights.sum()
+    sums = np.bincount(groups, weights * (values - values @ weights), GROUPS)
+    shares = np.bincount(groups, weights, GROUPS)
+    # With all the weight in one group nothing shows the error, so the values' own spread stands in.
+    if (independence := 1 - shares @ shares) < 1e-9:
+        return float(values.std())
+    return math.sqrt(sums @ sums / independence)
 
 
 def sampling_error(values: Array, which: Array, weights: Array, groups: Array, loss: Loss) -> float:
-    """By the jackknife: how the estimate moves as each group is left out. Sample k has `values[which[k]]`."""
-    by_group = np.bincount(groups * len(values) + which, weights, GROUPS * len(values)).reshape(GROUPS, -1)
-    if np.count_nonzero(by_group.any(axis=1)) < 2:
-        return float(np.ptp(values))
-    without = [best_estimate(values, np.delete(by_group, group, 0).sum(axis=0), loss) for group in range(GROUPS)]
-    return float(np.std(without) * math.sqrt(GROUPS - 1))
+    """Sample k has `values[which[k]]`. A median's error is a quarter of its 95% interval, by Woodruff's method."""
+    if loss == "squared":
+        return error_of_mean(values[which], weights, groups)
+    weights = _for_loss(values[which], weights, loss)
+    totals = np.bincount(which, weights)
+    median = _quantile(values, totals, 0.5)
+    error = max(
+        error_of_mean(1.0 * side, weights, groups) for side in (values[which] <= median, values[which] < median)
+    )
+    return (_quantile(values, totals, 0.5 + 2 * error) - _quantile(values, totals, 0.5 - 2 * error)) / 4

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.special import expit
@@ -37,8 +38,13 @@ def own_chances(cells: Array) -> Array:
 
     height, width = cells.shape
     excess = framed(np.where(cells == UNSEEN, 0, (cells == WALL) - density), 0, 2)
-    rings = [sum(excess[2 + r : 2 + r + height, 2 + c : 2 + c + width] for r, c in ring) for ring in _RINGS]
-    features = np.stack([np.ones(cells.shape), *rings], axis=-1).reshape(cells.size, -1)
+
+    def total(values: Array, ring: Sequence[tuple[int, int]]) -> Array:
+        return np.asarray(sum(values[2 + r : 2 + r + height, 2 + c : 2 + c + width] for r, c in ring))
+
+    # In place of a constant, which would move a cell with no known neighbour off the density.
+    known_sides = total(framed((cells != UNSEEN) / 4, 0, 2), _RINGS[0])
+    features = np.stack([known_sides, *(total(excess, ring) for ring in _RINGS)], axis=-1).reshape(cells.size, -1)
     seen, base, weights = features[examples], math.log(density / (1 - density)), np.zeros(features.shape[1])
 
     def misfit(weights: Array) -> float:

@@ -23,8 +23,9 @@ from reasoner.engines.mazes.sampling import GROUPS, Sample
 
 _TILTS = (0, -1, 1, -2, 2, -4, 4, -8, 8, -16, 16)
 # Shares of the population: that survive a tightening, that count after a reweighing, that should accept a stir.
-_SURVIVING, _EFFECTIVE, _ACCEPTING = 0.3, 0.75, 0.35
-_STIRS = 10
+_SURVIVING, _EFFECTIVE, _ACCEPTING = 0.3, 0.85, 0.35
+# Stirring ends once fillings differ from what they were by this share of how much they differ from each other.
+_MIXED, _MOST_STIRS = 0.75, 10
 _MOST_STALLS = 12
 _LEAST_FREEDOM = 0.02
 
@@ -35,7 +36,7 @@ class _Population:
     def __init__(self, layout: Layout, chances: Array, size: int, key: np.uint64, shape: Term) -> None:
         self._layout, self._log_odds, self._key = layout, logit(chances), key
         self._random = np.random.default_rng(int(key))
-        self._blocks, self._blocks_drawn, self._boldness = max(size // LANES, 1), 0, 0.5
+        self._blocks, self._blocks_drawn, self._boldness = max(size // LANES, 2), 0, 0.5
         self._tilt = self._best_tilt(shape)
         self._walls = self._draw(self._chances(self._tilt))
         self._measures = layout.measure(self._walls)
@@ -74,13 +75,23 @@ class _Population:
         # Cells on which the population agrees more than chance would have it are seldom worth redrawing.
         freedom = shares * (1 - shares) / np.maximum(chances * (1 - chances), 1 / len(self._measures))
         freedom = np.where(freedom > 0.5, 1.0, np.maximum(freedom, _LEAST_FREEDOM))
-        for _ in range(_STIRS):
-            change = (self._walls ^ self._draw(chances)) & self._draw(self._boldness * freedom)
-            measures = self._layout.measure(self._walls ^ change)
-            accepted = allowed(measures)
-            self._walls ^= change & packed(accepted[None])
-            np.copyto(self._measures, measures, where=accepted[:, None])
-            self._boldness = min(self._boldness * math.exp(2 * (accepted.mean() - _ACCEPTING)), 1.0)
+        before, apart = self._walls.copy(), 2 * len(self._measures) * (shares * (1 - shares)).sum()
+        for _ in range(_MOST_STIRS):
+            accepting = self._redraw(self._draw(self._boldness * freedom), chances, allowed)
+            self._boldness = min(self._boldness * math.exp(2 * (accepting - _ACCEPTING)), 1.0)
+            # Where other fillings have walls, one that takes the same route is free to have any.
+            others = (np.roll(before, shift, 0) for shift in self._random.integers(1, self._blocks, 2))
+            self._redraw(next(others) | next(others), chances, allowed)
+            if np.bitwise_count(before ^ self._walls).sum() >= _MIXED * apart:
+                return
+
+    def _redraw(self, cells: Array, chances: Array, allowed: _Test) -> float:
+        change = (self._walls ^ self._draw(chances)) & cells
+        measures = self._layout.measure(self._walls ^ change)
+        accepted = allowed(measures)
+        self._walls ^= change & packed(accepted[None])
+        np.copyto(self._measures, measures, where=accepted[:, None])
+        return float(accepted.mean())
 
     def tighten(self, condition: Term, keeping: Sequence[Term]) -> None:
         """Lower the miss that is tolerated until all meet the condition."""

@@ -19,6 +19,7 @@ from reasoner.engines.mazes.clashes import Clash
 from reasoner.engines.mazes.formulas import columns_of, evaluated, guarded
 from reasoner.engines.mazes.grid import UNSEEN, WALL
 from reasoner.engines.mazes.kernels import Array
+from reasoner.engines.mazes.losses import error_of_mean
 from reasoner.engines.mazes.posed import Posed
 from reasoner.facts.base import Fact
 from reasoner.facts.cells import QUANTITIES, Cell, Estimate
@@ -173,6 +174,12 @@ class Weighed(Evidence):
         sample = self._worlds.sample
         how = "all" if sample.groups is None else "a sample of"
         yield f"weighed over {how} {len(sample.kept):,} fillings that fit"
+        if sample.groups is not None and len(self._answers) == 1 and self._open[0].term.sort == "number":
+            answer = self._open[0]
+            values = evaluated(answer.term, columns_of(sample.measures))
+            likeliest = 1.0 * (values == values[answer.examples[int(np.argmax(answer.chances))]])
+            error = error_of_mean(likeliest, sample.weights, sample.groups)
+            yield f"the greatest probability below has a standard error of {error:.1%}"
         if (cell := self.suggestion) is not None and self.maps is not None:
             share = approximate_text(sympy.Float(100 * self.maps[1][cell.row, cell.column]), 2)
             yield f"most worth looking at: cell ({cell.row}, {cell.column}), which holds {share}% of the variance"
