@@ -54,6 +54,8 @@ class Context:
         self.unused: dict[Term | str, Span] = {}
         # Reasons to decline if the facts do not give one answer.
         self.doubts: list[ReasonerError] = []
+        # A reason to decline a count or a yes or no that would only be an estimate.
+        self.rough: ReasonerError | None = None
         self.asking = False
         self.notes: dict[Any, Any] = {}
         self._values: dict[int, tuple[Phrase, Any]] = {}

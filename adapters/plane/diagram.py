@@ -1,180 +1,79 @@
-"""What a picture shows of points and shapes, as facts. Each thing is stated once, when it is first needed."""
+"""What a picture shows of segments, polygons, circles and guide lines, as facts."""
 
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from fractions import Fraction
-from functools import cached_property
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from operator import itemgetter
+from typing import TYPE_CHECKING
 
-import attrs
-
-from reasoner._errors import Box, ImageError, QuestionError, quoted
+from reasoner._errors import Box, ImageError
 from reasoner._terms import Term, build
 from reasoner._terms.build import call
-from reasoner._terms.grammar import parse
-from reasoner.adapters.english.question import prepared
 from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.curves import Curve, polygon, segment
-from reasoner.adapters.plane.phrases.base import GRAMMAR
-from reasoner.facts import Circle, Ellipse, Measured, Point, Relation, Source
+from reasoner.adapters.plane.marks import Marks, short, step_of
+from reasoner.facts import Circle, Ellipse, Measured, Source
 
 if TYPE_CHECKING:
-    from reasoner.perception.plot import Axis, Marker
     from reasoner.perception.strokes import Trace
 
 Pixel = tuple[float, float]
 
-# Below this, a label counts as unread; below the second, a marker or its letter is not relied on.
-SURE_LABEL, LIKELY = 0.9, 0.5
-# Whole numbers are looked for between the lines of a coarse grid only if they are this many tolerances apart.
-_ROOM_FOR_UNITS = 8
-_DIGITS = 4
-
-
-def _short(value: float) -> Fraction:
-    return Fraction(f"{value:.{_DIGITS}g}") if abs(value) < 1 else Fraction(f"{value:.{_DIGITS - 1}f}")
-
-
-def _step(axis: Axis, tolerance: float) -> Fraction:
-    """The spacing of the values that a drawn point is likely to have."""
-    ticks = Fraction(f"{axis.tick_step or 1:.3g}")
-    grid = axis.grid_step or float(ticks)
-    step = ticks / round(ticks / grid) if grid < ticks else ticks * round(grid / ticks)
-    return Fraction(1) if step.denominator == 1 and tolerance * _ROOM_FOR_UNITS <= 1 else step
+# Corners are found less exactly than a trace says of its middle, most of all sharp ones.
+_CORNER_SLACK = 2.0
+# A rise and fall of this many tolerances is a turn; one that is not also this much larger is doubtful.
+_LEAST_SWING, _CLEAR_SWING = 2.0, 2.0
+# The widest gap in a graph that can hide no turn, as a share of the plot's width.
+_WIDEST_GAP = 0.05
 
 
 def _around(pixel: Pixel, radius: float) -> Box:
     return pixel[0] - radius, pixel[1] - radius, pixel[0] + radius, pixel[1] + radius
 
 
-class Diagram:
+def _zigzag(path: list[Pixel], swing: float) -> list[Pixel]:
+    """The first and last extremes of a path, and between them each place where it turns back by more than `swing`."""
+    kept: list[Pixel] = []
+    low = high = path[0]
+    heading = 0
+    for pixel in path:
+        low, high = min(low, pixel, key=itemgetter(1)), max(high, pixel, key=itemgetter(1))
+        if heading <= 0 and pixel[1] - low[1] > swing:
+            kept, heading, high = [*kept, low], 1, pixel
+        elif heading >= 0 and high[1] - pixel[1] > swing:
+            kept, heading, low = [*kept, high], -1, pixel
+    return [*kept, high if heading > 0 else low]
+
+
+class Diagram(Marks):
     def __init__(self, context: Context) -> None:
-        self._context, self._plot = context, context.plot
-        self._terms: dict[Marker, Term] = {}
+        super().__init__(context)
         self._corners: list[tuple[Pixel, Term]] = []
         self._shapes: dict[Trace, list[Term]] = {}
-
-    @cached_property
-    def letters(self) -> dict[str, Marker]:
-        """The lettered markers, in alphabetical order."""
-        found: dict[str, Marker] = {}
-        for marker in self._plot.markers:
-            if marker.name in found:
-                raise ImageError(f"two points seem to be labelled {marker.name}", "unreadable_label", marker.box)
-            if marker.name:
-                found[marker.name] = marker
-        return dict(sorted(found.items()))
-
-    @property
-    def has_unlettered(self) -> bool:
-        return len(self.letters) < len(self._plot.markers)
-
-    def box_of(self, label: str) -> Box | None:
-        return self.letters[label].box if label in self.letters else None
-
-    def state_mentioned(self) -> None:
-        for label in list(self._context.labels):
-            if label in self.letters:
-                self._marked(self.letters[label])
-            elif label not in self._context.introduced:
-                self.doubt_unlisted()
-
-    def doubt_unlisted(self) -> None:
-        """A point that we missed, or whose letter we did, could be why there is no single answer."""
-        self._context.doubts += [ImageError(one.message, "doubtful", one.box) for one in self._plot.doubts]
-
-    def _require_every_marker(self) -> None:
-        for doubt in self._plot.doubts:
-            if doubt.kind == "marker" or not self.has_unlettered or self.letters:
-                raise ImageError(doubt.message, "doubtful", doubt.box)
-
-    def all_points(self) -> list[Term]:
-        self._require_every_marker()
-        others = [marker for marker in self._plot.markers if not marker.name]
-        return [self._marked(marker) for marker in (*self.letters.values(), *others)]
-
-    def unlettered(self, count: int | None = None) -> list[Term]:
-        markers = [marker for marker in self._plot.markers if not marker.name]
-        if count is None:
-            self._require_every_marker()
-        elif count != len(markers):
-            raise ImageError(f"found {len(markers)} unlabelled points, not {count}", "doubtful", self._plot.box)
-        return list(map(self._marked, markers))
-
-    def _marked(self, marker: Marker) -> Term:
-        if marker not in self._terms:
-            confidence = marker.confidence * (marker.label.confidence if marker.label and marker.name else 1)
-            if confidence < LIKELY:
-                what = f"the point {marker.name}" if marker.name else "a point"
-                raise ImageError(f"{what} cannot be made out for sure", "doubtful", marker.box)
-            name = marker.name or self._context.fresh("dot")
-            source = Source(box=marker.box, confidence=confidence, kind="measured")
-            self._measure(name, (marker.x, marker.y), (marker.x_tolerance, marker.y_tolerance), source)
-            self._terms[marker] = self._context.point(name) if marker.name else build.name(name)
-            self._state_label(name, marker)
-        return self._terms[marker]
-
-    def _state_label(self, name: str, marker: Marker) -> None:
-        label = marker.label
-        if label and marker.coordinates and label.confidence >= SURE_LABEL:
-            x, y = (None if "?" in part else parse(part, single_letters=True) for part in marker.coordinates)
-            self._context.state(
-                Point(name, x, y, source=Source(text=label.text, box=label.box, confidence=label.confidence))
-            )
-
-    @cached_property
-    def _frame(self) -> list[tuple[Term, Term]] | None:
-        """For axes without numbers: the unknown scale and offset of each."""
-        axes = (self._plot.x_axis, self._plot.y_axis)
-        if all(axis.has_scale for axis in axes):
-            return None
-        counts_squares = self._context.mentions("grid", "paper") and self._context.mentions("units", "unit", "squares")
-        frame = []
-        for letter, axis in zip("xy", axes, strict=True):
-            scale, offset = build.ONE, build.ZERO
-            if not axis.has_scale and not (counts_squares and axis.grid_step):
-                scale = build.name(self._context.fresh(f"{letter}_scale"))
-                self._context.state(
-                    Relation(build.lt(0, scale), source=Source(text=f"the {letter}-axis has no numbers"))
-                )
-            if not axis.has_scale and not axis.has_origin:
-                offset = build.name(self._context.fresh(f"{letter}_offset"))
-            frame.append((scale, offset))
-        return frame
-
-    def _measure(self, name: str, place: tuple[float, float], tolerances: tuple[float, float], source: Source) -> None:
-        axes = (self._plot.x_axis, self._plot.y_axis)
-        steps = [_step(axis, tolerance) for axis, tolerance in zip(axes, tolerances, strict=True)]
-        source = attrs.evolve(source, confidence=source.confidence * min(axis.confidence for axis in axes))
-        seen = name if self._frame is None else f"{name}_seen"
-        self._context.state(
-            Point(seen, *map(_short, place), tolerance=list(map(_short, tolerances)), step=steps, source=source)
-        )
-        if self._frame is not None:
-            x, y = (
-                scale * build.name(f"{seen}.{letter}") + offset
-                for letter, (scale, offset) in zip("xy", self._frame, strict=True)
-            )
-            self._context.state(Point(name, x, y, source=Source(box=source.box)))
 
     def _tolerances(self, pixels: float) -> tuple[float, float]:
         x, y = (axis.tolerance + pixels / axis.unit_pixels for axis in (self._plot.x_axis, self._plot.y_axis))
         return x, y
 
-    def _corner(self, pixel: Pixel, trace: Trace, path: Any = ()) -> Term:
+    def _corner(self, pixel: Pixel, trace: Trace, path: Sequence[Pixel] = ()) -> Term:
         """The marker or earlier corner that is there, or else a new point."""
         reach = 2 * trace.shape.tolerance + trace.width
+        slack = _CORNER_SLACK * trace.shape.tolerance
         for marker in self._plot.markers:
             if math.dist(marker.pixel, pixel) <= max(reach, (marker.box[2] - marker.box[0]) / 2):
-                return self._marked(marker)
+                if marker in self._lettering or marker.coordinates:
+                    return self._marked(marker)
+                # A blot at a sharp corner can pass for a marker, so the trace's own tolerance is kept.
+                pixel = (pixel[0] + marker.pixel[0]) / 2, (pixel[1] + marker.pixel[1]) / 2
         for known, term in self._corners:
             if math.dist(known, pixel) <= reach:
                 return term
         name = self._context.fresh("corner")
         source = Source(box=_around(pixel, reach), path=path, kind="measured")
-        self._measure(name, self._plot.to_data(*pixel), self._tolerances(trace.shape.tolerance), source)
+        self._measure(name, self._plot.to_data(*pixel), self._tolerances(slack), source)
         self._corners.append((pixel, build.name(name)))
         return build.name(name)
 
@@ -228,12 +127,12 @@ class Diagram:
         source = Source(box=trace.box, path=trace.points[:: len(trace.points) // 60 + 1].tolist(), kind="measured")
         self._context.state((Circle if kind == "circle" else Ellipse)(name, center=center, source=source))
         if kind == "circle":
-            self._radius(name, sum(sizes) / 2, max(slacks), _step(axes[0], slacks[0]), source)
+            self._radius(name, sum(sizes) / 2, max(slacks), step_of(axes[0], slacks[0]), source)
         for part, size, slack, axis in (
             zip(("x_of", "y_of"), sizes, slacks, axes, strict=True) if kind != "circle" else ()
         ):
             quantity = call(part, call("radii", build.name(name)))
-            self._context.state(Measured(quantity, _short(size), _short(slack), step=_step(axis, slack), source=source))
+            self._context.state(Measured(quantity, short(size), short(slack), step=step_of(axis, slack), source=source))
         return Curve(kind, build.name(name))
 
     def _radius(self, name: str, size: float, slack: float, step: Fraction, source: Source) -> None:
@@ -241,24 +140,35 @@ class Diagram:
         halves = size / step * 2
         if abs(halves - round(halves)) * step / 2 <= slack:
             self._context.state(
-                Measured(call("radius", build.name(name)), _short(size), _short(slack), step=step, source=source)
+                Measured(call("radius", build.name(name)), short(size), short(slack), step=step, source=source)
             )
         else:
             square = build.name(f"{name}.r2")
-            self._context.state(
-                Measured(square, _short(size**2), _short(2 * size * slack), step=step**2, source=source)
-            )
+            self._context.state(Measured(square, short(size**2), short(2 * size * slack), step=step**2, source=source))
 
-    def broken_line(self) -> list[Term] | None:
-        """The corners of a graph made of straight pieces, left to right; None if it is a smooth curve."""
-        traces = self._traces("segment", "polyline")
+    def turns(self) -> list[Term]:
+        """The ends and the turning points of the one graph that is drawn, left to right."""
+        traces = self._plot.strokes.traces
         if not traces:
-            return None
-        self._require_every_stroke("segment", "polyline")
-        if len(traces) > 1:
-            raise ImageError("the graph is in several pieces", "doubtful", traces[1].box)
+            raise ImageError("no graph is drawn in the picture", "missing_object", self._plot.box)
+        self._require_every_stroke("segment", "polyline", "curve", "arc")
+        slack = max(trace.tolerance + trace.width / 2 for trace in traces)
+        pieces = sorted(([(x, y) for x, y in trace.points.tolist()] for trace in traces), key=lambda piece: piece[0])
+        path = [pixel for piece in pieces for pixel in piece]
+        for before, after in pairwise(path):
+            if after[0] < before[0] - 2 * slack or after[0] - before[0] > _WIDEST_GAP * (
+                self._plot.box[2] - self._plot.box[0]
+            ):
+                raise ImageError("the drawing is not one unbroken graph", "doubtful", _around(after, 4 * slack))
+        turns = _zigzag(path, _LEAST_SWING * slack)
+        if len(turns) != len(_zigzag(path, _LEAST_SWING * _CLEAR_SWING * slack)) or len(turns) < 2:
+            raise ImageError("the graph has turns too slight to count", "doubtful", traces[0].box)
         self._context.doubts.append(ImageError("the graph's turns cannot be told apart", "doubtful", traces[0].box))
-        return self._corners_of(traces[0])
+        names = [self._context.fresh("turn" if 0 < at < len(turns) - 1 else "end") for at in range(len(turns))]
+        for name, pixel in zip(names, turns, strict=True):
+            source = Source(box=_around(pixel, 2 * slack), kind="measured")
+            self._measure(name, self._plot.to_data(*pixel), self._tolerances(slack / 2), source)
+        return list(map(build.name, names))
 
     def guide(self, level: str | None) -> Term | None:
         """The one drawn line that a reflection can be in."""
@@ -275,18 +185,18 @@ class Diagram:
 
         def measured(name: str, value: float, slack: float, step: Fraction) -> Term:
             unknown = build.name(self._context.fresh(name))
-            self._context.state(Measured(unknown, _short(value), _short(slack), step=step, source=source))
+            self._context.state(Measured(unknown, short(value), short(slack), step=step, source=source))
             return unknown
 
         if found == "vertical":
-            x = measured("mirror_x", (x0 + x1) / 2, x_slack, _step(self._plot.x_axis, x_slack))
+            x = measured("mirror_x", (x0 + x1) / 2, x_slack, step_of(self._plot.x_axis, x_slack))
             return call("line", build.tuple_of(x, 0), build.tuple_of(x, 1))
         slope = 0.0 if found else (y1 - y0) / (x1 - x0)
         slack = y_slack + abs(slope) * x_slack
         tilt = 0.0 if found else 2 * slack / abs(x1 - x0)
         rise = build.ZERO if found else measured("mirror_slope", slope, tilt, Fraction(1))
         height, slack = (y0 + y1 - slope * (x0 + x1)) / 2, slack + tilt * abs(x0 + x1) / 2
-        y = measured("mirror_y", height, slack, _step(self._plot.y_axis, slack))
+        y = measured("mirror_y", height, slack, step_of(self._plot.y_axis, slack))
         return call("line", build.tuple_of(0, y), build.tuple_of(1, y + rise))
 
     def arrow(self) -> Term | None:
@@ -295,33 +205,3 @@ class Diagram:
         if len(arrows) != 1:
             return None
         return call("vector", *self._corners_of(arrows[0])[:: 1 if arrows[0].arrows[1] else -1])
-
-    def caption(self, category: str) -> Any:
-        """What the picture's caption says, as one phrase of this category; None if it has no caption."""
-        context, unread = self._context, None
-        for text in (text for text in self._plot.texts if text.is_sentence):
-            said = text.sentence()
-            try:
-                question = prepared(said)
-                read = GRAMMAR.parse(question, [category])
-            except QuestionError:
-                read = None
-            if read is None or len(read.clauses) != 1:
-                unread = ImageError(f"cannot understand the caption {quoted(said)}", "unreadable_caption", text.box)
-                unread = unread if text.in_plot or self._context.mentions("caption", "written") else None
-                continue
-            context.doubts.append(ImageError(f"the caption {quoted(said)} may be misread", "doubtful", text.box))
-            outer, first = (context.question, context.parse), len(context.facts)
-            context.question, context.parse = question, read
-            try:
-                value = context.value(read.clauses[0])
-            finally:
-                context.question, context.parse = outer
-            source = Source(text=said, box=text.box)
-            context.facts[first:] = [
-                attrs.evolve(fact, source=source) if fact.source.span else fact for fact in context.facts[first:]
-            ]
-            return value
-        if unread:
-            raise unread
-        return None

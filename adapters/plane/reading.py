@@ -14,8 +14,9 @@ from reasoner._terms.term import walk
 from reasoner.adapters.english.question import Question
 from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.function_facts import settle_functions
-from reasoner.adapters.plane.phrases import GRAMMAR, choices, images, printed, sections
+from reasoner.adapters.plane.phrases import choices, images, printed, sections
 from reasoner.adapters.plane.phrases.roles import Roles
+from reasoner.adapters.plane.phrases.tables import GRAMMAR
 from reasoner.facts import Fact, Point, Query, Value
 
 if TYPE_CHECKING:
@@ -126,10 +127,23 @@ def _weigh_doubts(context: Context, facts: list[Fact], unseen: list[QuestionErro
     """Where our own reading may be why there is no single answer, decline instead of blaming the problem."""
     if context.picture is not None and not context.looked:
         unseen = [context.error("cannot tell what the picture has to do with", "unused_picture")]
-    if not context.doubts and not unseen:
+    rough = context.rough if any(map(_is_discrete, facts)) else None
+    if not (context.doubts or unseen or rough):
         return
     status = solve(facts).status
     if status is Status.INCOMPLETE and unseen:
         raise unseen[0]
     if status in (Status.INCOMPLETE, Status.CONFLICT) and context.doubts:
         raise context.doubts[0]
+    if status is Status.ESTIMATE and rough:
+        raise rough
+
+
+def _is_discrete(fact: Fact) -> bool:
+    """Whether it asks for something that hangs on an exact equality, which no estimate can stand in for."""
+    tests = ("on", "collinear", "parallel", "perpendicular", "line_relation", "tangent", "same_line")
+    nodes = walk(fact.quantity) if isinstance(fact, Value) else ()
+    return any(
+        node.op in ("eq", "count") or node.atom in tests or str(node.atom).startswith(("is_", "classify"))
+        for node in nodes
+    )

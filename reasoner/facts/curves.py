@@ -106,7 +106,7 @@ class Line(_Curve):
         scope.define(self.name, record("line", a, b, c), lambda x: (c - a * x) / b)
 
     def _lower(self, scope: Scope) -> Iterator[Term]:
-        a, b, c = own = self._unknowns("a", "b", "c")
+        a, b, _ = own = self._unknowns("a", "b", "c")
         # Scaled like this, each line has just one set of coefficients.
         yield any_of(eq(b, 1), all_of(eq(b, 0), eq(a, 1)))
         if self.slope is not None:

@@ -1,7 +1,1 @@
-"""The tables of phrases for the plane. Importing a table adds its rules to the grammar."""
-
-# ruff: noqa: F401, I001 (in this order, as later tables use the macros of earlier ones)
-from reasoner.adapters.plane.phrases.base import GRAMMAR as GRAMMAR
-from reasoner.adapters.plane.phrases import clauses, algebra, points, sections, predicates, curves, lines, crossings
-from reasoner.adapters.plane.phrases import shapes, conics, moves, printed, choices, counting
-from reasoner.adapters.plane.phrases import polynomials, polynomial_questions
+"""The phrases of the plane, a table to a subject."""

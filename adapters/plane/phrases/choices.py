@@ -26,9 +26,8 @@ MAX_COMPARED_POINTS = 30
 def _candidates(context: Context, own_span: Span) -> list[Term]:
     """Lettered points that the question does not otherwise use."""
     if context.picture is not None:
-        context.diagram.doubt_unlisted()
-        if unmentioned := [label for label in context.diagram.letters if label not in context.labels]:
-            return list(map(context.point, unmentioned))
+        if not context.diagram.letters.keys() <= context.labels.keys():
+            return list(map(context.point, context.diagram.candidates()))
     own = (token for token in context.parse.tokens if own_span[0] <= token.span[0] < own_span[1])
     inside = {name for token in own for name in (token.term.names if token.term else token.text)}
     return [point for point in context.listed_points if point.op == "name" and point.atom not in inside]
@@ -63,7 +62,7 @@ def _pick(context: Context, pick: Pick) -> None:
         offer(context, lambda option: test(read_option(context, option, "point")))
         context.ask(Choose())
     elif points := pick.among or _candidates(context, pick.span):
-        if len(points) < 2 or any(point.op != "name" for point in points):
+        if any(point.op != "name" for point in points):
             raise context.error("there are no lettered points to choose from, for", "missing_object")
         for point in points:
             box = context.diagram.box_of(point.atom) if context.picture else None

@@ -115,8 +115,8 @@ define("in_view", "[in total|altogether|combined|together|inside <picture>|(of|o
     " <in_view> [(does|do) <graph> (have|show|contain|make)] <in_view>",
 )
 def _count_turns(context: Context, turns: tuple[str, ...]) -> None:
-    corners = context.diagram.broken_line() if context.picture else None
-    if corners is not None:
+    if context.picture is not None and not any(curve.written for curve in context.curves):
+        corners = context.diagram.turns()
         context.ask(build.add(*(call(turn, *corners) for turn in dict.fromkeys(turns))))
         return
     curve, x = context.subject(), build.name(context.fresh("x0"))

@@ -10,6 +10,7 @@ from reasoner._errors import Span
 from reasoner._terms import Term, build
 from reasoner._terms.build import call
 from reasoner.adapters.english.tokens import labels_in
+from reasoner.adapters.plane.captions import caption
 from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.curves import ORIGIN, Curve, line_of
 from reasoner.adapters.plane.phrases.base import SEEN
@@ -69,7 +70,7 @@ def merged(context: Context, *parts: Details) -> Details:
 def _in_caption(context: Context) -> list[Move]:
     motion = context.kept(Motion)
     if motion.caption is None:
-        motion.caption = context.diagram.caption("instruction") or []
+        motion.caption = caption(context, "instruction") or []
     return motion.caption
 
 

@@ -1,0 +1,72 @@
+"""A caption inside the picture, read by Tesseract and then by the rules for questions."""
+
+from __future__ import annotations
+
+import difflib
+import re
+from typing import Any
+
+import attrs
+
+from reasoner._errors import ImageError, QuestionError, quoted
+from reasoner.adapters.english.grammar import Parse
+from reasoner.adapters.english.question import Question, prepared
+from reasoner.adapters.plane.context import Context
+from reasoner.adapters.plane.phrases.base import GRAMMAR
+from reasoner.facts import Source
+
+# Text this many times as wide as it is high may be a caption, even if its words could not be told apart.
+_LEAST_ASPECT = 3.5
+_LEAST_LIKENESS = 0.8
+_LONG_WORD = 5
+_MAX_CAPTIONS = 3
+
+
+def _mended(said: str) -> str:
+    """Undo the usual slips in words and brackets. Numbers are left as they were read."""
+    said = re.sub(r"(?<=[a-z]{2})(?=[A-Z\d])|(?<=\b[A-Z])(?=[a-z]{2,4}\b|\d\d)|(?<=\d)(?=[a-z]{3})", " ", said)
+    said = re.sub(r"[\[{(]\s*([-−–]?\s*\d+)\s*,\s*([-−–]?\s*\d+)\s*[\]})]", r"(\1, \2)", said)
+    said = re.sub(r"\b(about|around) [0o]\b", r"\1 O", said)
+
+    def nearest(word: re.Match[str]) -> str:
+        known = word[0].lower() in GRAMMAR.vocabulary
+        near = [] if known else difflib.get_close_matches(word[0].lower(), GRAMMAR.vocabulary, 1, _LEAST_LIKENESS)
+        return near[0] if near else word[0]
+
+    return re.sub(rf"[A-Za-z]{{{_LONG_WORD},}}", nearest, said).strip(" |[]_'‘’\".")
+
+
+def _parsed(said: str, category: str) -> tuple[Question, Parse] | None:
+    try:
+        question = prepared(said)
+        parse = GRAMMAR.parse(question, [category])
+    except QuestionError:
+        return None
+    return (question, parse) if len(parse.clauses) == 1 else None
+
+
+def caption(context: Context, category: str) -> Any:
+    """What the picture's caption says, as one phrase of this category; None if it has no caption."""
+    sizes = {text: (text.box[2] - text.box[0], text.box[3] - text.box[1]) for text in context.plot.texts}
+    texts = [text for text, (wide, high) in sizes.items() if text.is_sentence or wide >= _LEAST_ASPECT * high]
+    unread = None
+    for text in sorted(texts, key=lambda text: -sizes[text][0] * sizes[text][1])[:_MAX_CAPTIONS]:
+        said = text.sentence()
+        if (read := _parsed(said, category) or _parsed(_mended(said), category)) is None:
+            if text.is_sentence and text.in_plot:
+                message = f"cannot understand the caption {quoted(said)}"
+                unread = unread or ImageError(message, "unreadable_caption", text.box)
+            continue
+        context.doubts.append(ImageError(f"the caption {quoted(said)} may be misread", "doubtful", text.box))
+        source, first = Source(text=read[0].text, box=text.box), len(context.facts)
+        outer, (context.question, context.parse) = (context.question, context.parse), read
+        try:
+            value = context.value(read[1].clauses[0])
+        finally:
+            context.question, context.parse = outer
+        for at, fact in enumerate(context.facts[first:], first):
+            context.facts[at] = attrs.evolve(fact, source=source) if fact.source.span else fact
+        return value
+    if unread:
+        raise unread
+    return None

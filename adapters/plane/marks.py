@@ -1,0 +1,184 @@
+"""A picture's marked points as facts. Each is stated once, when it is first needed."""
+
+from __future__ import annotations
+
+import math
+import re
+from fractions import Fraction
+from functools import cached_property
+from string import ascii_uppercase
+from typing import TYPE_CHECKING
+
+import attrs
+
+from reasoner._errors import Box, ImageError
+from reasoner._terms import Term, build
+from reasoner._terms.grammar import parse
+from reasoner._terms.numbers import standing_out
+from reasoner.adapters.english.tokens import labels_in
+from reasoner.adapters.plane.context import Context
+from reasoner.facts import Point, Relation, Source
+
+if TYPE_CHECKING:
+    from reasoner.perception.plot import Axis, Marker
+
+# Coordinates in a label count as stated from this confidence; a marker and its letter are relied on from the next.
+SURE_LABEL, SURE_POINT = 0.9, 0.75
+# How much less likely a letter is if it is neither in the question nor among the first of the alphabet.
+_UNEXPECTED = 0.1
+# Whole numbers are looked for between the lines of a coarse grid only if they are this many tolerances apart.
+_ROOM_FOR_UNITS = 6
+_DIGITS = 4
+_LETTER = re.compile(r"([A-Z]\d?'*)(?:=?\(.*\))?")
+
+
+def short(value: float) -> Fraction:
+    return Fraction(f"{value:.{_DIGITS}g}") if abs(value) < 1 else Fraction(f"{value:.{_DIGITS - 1}f}")
+
+
+def step_of(axis: Axis, tolerance: float) -> Fraction:
+    """The spacing of the values that a drawn point is likely to have."""
+    ticks = Fraction(f"{axis.tick_step or 1:.3g}")
+    grid = axis.grid_step or float(ticks)
+    step = ticks / round(ticks / grid) if grid < ticks else ticks * round(grid / ticks)
+    return Fraction(1) if step.denominator == 1 and tolerance * _ROOM_FOR_UNITS <= 1 else step
+
+
+def _letter_chances(marker: Marker, expected: set[str]) -> dict[str, float]:
+    """With "" for a label that is no letter."""
+    readings = marker.label.alternatives if marker.label else ()
+    weights = {"": max(1 - sum(chance for _, chance in readings), 0) * _UNEXPECTED}
+    for text, chance in readings:
+        letter = found[1] if (found := _LETTER.fullmatch(text)) else ""
+        weight = 1 if letter in expected or text.startswith("(") else _UNEXPECTED
+        weights[letter] = weights.get(letter, 0) + chance * weight
+    return {letter: weight / sum(weights.values()) for letter, weight in weights.items()}
+
+
+class Marks:
+    def __init__(self, context: Context) -> None:
+        self._context, self._plot = context, context.plot
+        self._axes = self._plot.x_axis, self._plot.y_axis
+        self._terms: dict[Marker, Term] = {}
+
+    @cached_property
+    def _lettering(self) -> dict[Marker, tuple[str, float]]:
+        """Each lettered marker's likeliest letter, and the chance of that given what the others may be."""
+        labelled = [marker for marker in self._plot.markers if marker.label]
+        mentioned = {label for token in self._context.parse.tokens for label in labels_in(token.text)}
+        chances = {
+            marker: _letter_chances(marker, {*mentioned, *ascii_uppercase[: len(labelled)]}) for marker in labelled
+        }
+        found = {}
+        for marker, own in chances.items():
+            letter = max(own, key=own.__getitem__)
+            rivals = [other.get(letter, 0) for one, other in chances.items() if one is not marker]
+            if letter:
+                # The odds that this marker has the letter, against those that another has.
+                odds = [chance / max(1 - chance, 1e-3) for chance in (own[letter], *rivals)]
+                found[marker] = letter, marker.confidence * odds[0] / (1 + math.fsum(odds))
+        return found
+
+    @cached_property
+    def letters(self) -> dict[str, Marker]:
+        """The lettered markers, in alphabetical order. Of two that read alike, the likelier is kept."""
+        ranked = sorted(self._lettering.items(), key=lambda entry: entry[1])
+        return {letter: marker for marker, (letter, _) in ranked}
+
+    def _confidence(self, marker: Marker) -> float:
+        return self._lettering[marker][1] if marker in self._lettering else marker.confidence
+
+    @property
+    def has_unlettered(self) -> bool:
+        return len(self._lettering) < len(self._plot.markers)
+
+    def state_mentioned(self) -> None:
+        for label in list(self._context.labels):
+            if label in self.letters:
+                self._marked(self.letters[label])
+            elif label not in self._context.introduced:
+                self._doubt_unlisted()
+
+    def _doubt_unlisted(self) -> None:
+        """A point that we missed, or whose letter we did, could be why there is no single answer."""
+        self._context.doubts += [ImageError(one.message, "doubtful", one.box) for one in self._plot.doubts]
+
+    def candidates(self) -> list[str]:
+        """The letters that are not yet in use and that can be relied on."""
+        self._doubt_unlisted()
+        # The right point may be one that we missed, so that no letter fits is never laid on the problem.
+        self._context.doubts.append(ImageError("no one lettered point fits", "doubtful", self._plot.box))
+        free = {letter: marker for letter, marker in self.letters.items() if letter not in self._context.labels}
+        sure = [letter for letter, marker in free.items() if self._confidence(marker) >= SURE_POINT]
+        return sure
+
+    def _require_every_marker(self, *, letters_matter: bool) -> None:
+        for doubt in self._plot.doubts:
+            if doubt.kind == "marker" or letters_matter:
+                raise ImageError(doubt.message, "doubtful", doubt.box)
+
+    def all_points(self) -> list[Term]:
+        self._require_every_marker(letters_matter=True)
+        return list(map(self._marked, dict.fromkeys([*self.letters.values(), *self._plot.markers])))
+
+    def unlettered(self, count: int | None = None) -> list[Term]:
+        markers = [marker for marker in self._plot.markers if marker not in self._lettering]
+        if count is None:
+            self._require_every_marker(letters_matter=False)
+        elif count != len(markers):
+            raise ImageError(f"found {len(markers)} unlabelled points, not {count}", "doubtful", self._plot.box)
+        self._doubt_unlisted()
+        return list(map(self._marked, markers))
+
+    def _marked(self, marker: Marker) -> Term:
+        if marker not in self._terms:
+            letter, confidence = self._lettering.get(marker, ("", marker.confidence))
+            if confidence < SURE_POINT:
+                what = f"the point {letter}" if letter else "a point"
+                raise ImageError(f"{what} cannot be made out for sure", "doubtful", marker.box)
+            name = letter or self._context.fresh("dot")
+            source = Source(box=marker.box, confidence=confidence, kind="measured")
+            self._measure(name, (marker.x, marker.y), (marker.x_tolerance, marker.y_tolerance), source)
+            self._terms[marker] = self._context.point(name) if letter else build.name(name)
+            self._state_label(name, marker)
+        return self._terms[marker]
+
+    def _state_label(self, name: str, marker: Marker) -> None:
+        label = marker.label
+        if label and marker.coordinates and label.confidence >= SURE_LABEL:
+            x, y = (None if "?" in part else parse(part, single_letters=True) for part in marker.coordinates)
+            source = Source(text=label.text, box=label.box, confidence=label.confidence)
+            self._context.state(Point(name, x, y, source=source))
+
+    @cached_property
+    def _frame(self) -> list[tuple[Term, Term]] | None:
+        """For axes without numbers: the unknown scale and offset of each."""
+        if all(axis.has_scale for axis in self._axes):
+            return None
+        context, frame = self._context, []
+        counts_squares = context.mentions("grid", "paper") and context.mentions("units", "unit", "squares")
+        for letter, axis in zip("xy", self._axes, strict=True):
+            scale, offset = build.ONE, build.ZERO
+            if not axis.has_scale and not (counts_squares and axis.grid_step):
+                scale = build.name(context.fresh(f"{letter}_scale"))
+                context.state(Relation(build.lt(0, scale), source=Source(text=f"the {letter}-axis has no numbers")))
+            if not axis.has_scale and not axis.has_origin:
+                offset = build.name(context.fresh(f"{letter}_offset"))
+            frame.append((scale, offset))
+        return frame
+
+    def _measure(self, name: str, place: tuple[float, float], slacks: tuple[float, float], source: Source) -> None:
+        values, tolerances = list(map(short, place)), list(map(short, slacks))
+        steps = list(map(step_of, self._axes, slacks))
+        if source.box and None in map(standing_out, values, tolerances, steps):
+            self._context.rough = ImageError("a point cannot be placed exactly enough", "doubtful", source.box)
+        source = attrs.evolve(source, confidence=source.confidence * min(axis.confidence for axis in self._axes))
+        seen = name if self._frame is None else f"{name}_seen"
+        self._context.state(Point(seen, *values, tolerance=tolerances, step=steps, source=source))
+        if self._frame is not None:
+            axes = zip("xy", self._frame, strict=True)
+            x, y = (scale * build.name(f"{seen}.{letter}") + offset for letter, (scale, offset) in axes)
+            self._context.state(Point(name, x, y, source=Source(box=source.box)))
+
+    def box_of(self, label: str) -> Box | None:
+        return self.letters[label].box if label in self.letters else None
