@@ -67,11 +67,13 @@ class Grammar:
         self.by_word: dict[str, list[tuple[Rule, Step]]] = {}
         self.by_category: dict[str, list[tuple[Rule, Step]]] = {}
         self._macros: dict[str, str] = {}
+        self._waiting: list[tuple[Rule, str]] = []
         self._lists: set[str] = set()
 
     def define(self, name: str, pattern: str) -> None:
         """Let `<name>` stand for a pattern."""
-        self._macros[name] = self._expanded(pattern)
+        if self._macros.setdefault(name, pattern) != pattern:
+            raise ValueError(f"the macro {name} is defined twice")
 
     def terminal(self, category: str, read: Callable[[Token], Any]) -> None:
         """A category of single tokens: those for which `read` gives a value."""
@@ -79,7 +81,17 @@ class Grammar:
 
     def add(self, category: str, pattern: str, action: Action, cost: float = 0) -> None:
         """`action` gets the context, and the value of each slot that was filled as a keyword argument."""
-        rule, (start, steps) = Rule(category, action, _RULE_COST + cost), compiled(self._expanded(pattern))
+        self._waiting.append((Rule(category, action, _RULE_COST + cost), pattern))
+
+    def compile(self) -> None:
+        """Once all rules are in. They are sorted, so that the order of imports never breaks a tie."""
+        while self._waiting:
+            waiting, self._waiting = self._waiting, []
+            for rule, pattern in sorted(waiting, key=lambda entry: (entry[0].category, entry[1])):
+                self._index(rule, pattern)
+
+    def _index(self, rule: Rule, pattern: str) -> None:
+        start, steps = compiled(self._expanded(pattern))
         for word, firsts in start.by_word.items():
             self.by_word.setdefault(word, []).extend((rule, step) for step in firsts)
         for step in start.slots:
@@ -93,7 +105,7 @@ class Grammar:
                 self.add(step.category, listed, lambda _, one, rest=(): [one, *rest], -0.9 * _RULE_COST)
 
     def _expanded(self, pattern: str) -> str:
-        return re.sub(r"<(\w+)>", lambda macro: f"({self._macros[macro[1]]})", pattern)
+        return re.sub(r"<(\w+)>", lambda macro: f"({self._expanded(self._macros[macro[1]])})", pattern)
 
     def parse(self, question: Question, categories: Collection[str]) -> Parse:
         """The question as a run of clauses of these categories, or an error that quotes what is left over."""

@@ -109,8 +109,7 @@ class Marks:
         # The right point may be one that we missed, so that no letter fits is never laid on the problem.
         self._context.doubts.append(ImageError("no one lettered point fits", "doubtful", self._plot.box))
         free = {letter: marker for letter, marker in self.letters.items() if letter not in self._context.labels}
-        sure = [letter for letter, marker in free.items() if self._confidence(marker) >= SURE_POINT]
-        return sure
+        return [letter for letter, marker in free.items() if self._confidence(marker) >= SURE_POINT]
 
     def _require_every_marker(self, *, letters_matter: bool) -> None:
         for doubt in self._plot.doubts:

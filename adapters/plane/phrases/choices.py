@@ -25,9 +25,8 @@ MAX_COMPARED_POINTS = 30
 
 def _candidates(context: Context, own_span: Span) -> list[Term]:
     """Lettered points that the question does not otherwise use."""
-    if context.picture is not None:
-        if not context.diagram.letters.keys() <= context.labels.keys():
-            return list(map(context.point, context.diagram.candidates()))
+    if context.picture is not None and not context.diagram.letters.keys() <= context.labels.keys():
+        return list(map(context.point, context.diagram.candidates()))
     own = (token for token in context.parse.tokens if own_span[0] <= token.span[0] < own_span[1])
     inside = {name for token in own for name in (token.term.names if token.term else token.text)}
     return [point for point in context.listed_points if point.op == "name" and point.atom not in inside]

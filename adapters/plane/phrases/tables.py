@@ -1,7 +1,24 @@
 """The whole grammar. Importing a table adds its rules."""
 
-# ruff: noqa: F401, I001 (in this order, as later tables use the macros of earlier ones)
+# ruff: noqa: F401
+from reasoner.adapters.plane.phrases import (
+    algebra,
+    choices,
+    clauses,
+    conics,
+    counting,
+    crossings,
+    curves,
+    lines,
+    moves,
+    points,
+    polynomial_questions,
+    polynomials,
+    predicates,
+    printed,
+    sections,
+    shapes,
+)
 from reasoner.adapters.plane.phrases.base import GRAMMAR as GRAMMAR
-from reasoner.adapters.plane.phrases import clauses, algebra, points, sections, predicates, curves, lines, crossings
-from reasoner.adapters.plane.phrases import shapes, conics, moves, printed, choices, counting
-from reasoner.adapters.plane.phrases import polynomials, polynomial_questions
+
+GRAMMAR.compile()
