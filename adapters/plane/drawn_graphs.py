@@ -85,6 +85,12 @@ class Graph:
         return bool(np.ptp(self.points[:, 0]) < self.in_units(_UPRIGHT_WIDTH_IN_PRECISIONS * self.precision)[0])
 
     @property
+    def is_guide(self) -> bool:
+        """Whether it is an axis itself, or dashed and upright like an axis of symmetry or an asymptote."""
+        reach = self.in_units(_UPRIGHT_WIDTH_IN_PRECISIONS * self.precision)
+        return (self.dashed and self.is_upright) or bool((np.abs(self.points).max(axis=0) < reach).any())
+
+    @property
     def is_function(self) -> bool:
         x = self.points[:: max(len(self.points) // _PATH_POINTS, 1), 0]
         closed = any(trace.closed or trace.filled for trace in self.traces)
@@ -147,8 +153,7 @@ def graphs_in(plot: Plot) -> list[Graph]:
     for graph in graphs:
         if not (graph.is_upright or graph.is_function):
             raise ImageError("what is drawn is not the graph of a function", "not_a_function", box=graph.box)
-    # A dashed upright line is an axis of symmetry, an asymptote or a guide.
-    return [graph for graph in graphs if not (graph.dashed and graph.is_upright)] or graphs
+    return [graph for graph in graphs if not graph.is_guide] or graphs
 
 
 def _continues(trace: Trace, other: Trace) -> bool:

@@ -70,7 +70,7 @@ def _zeros_in_equations(context: Context, function: Function) -> list[Term]:
 def _family(context: Context, function: Function) -> str:
     if function.graph is None:
         return families.POLYNOMIAL
-    if any(root.names for root in function.roots) or (function.formula and not function.written):
+    if any(root.names for root in function.roots) or (function.formula and not function.is_explicit):
         written = [*function.roots, function.formula or build.ZERO]
         doubled = {2 * build.name(name) for term in written for name in term.names}
         is_doubled = any(node in doubled or -node in doubled for node in walk(*written))

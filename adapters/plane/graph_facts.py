@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import attrs
 
-from reasoner._errors import ImageError
+from reasoner._errors import Box, ImageError
 from reasoner._terms import Term, build
 from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.curves import Curve
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from reasoner.perception.plot import Marker
 
 MAX_GRAPHS = 6
+_EDGE_SHARE = 0.06
 # With one of these words, a dot may be what is asked about instead of a claim.
 _DOTS_MAY_BE_OFF = ("whether", "lie", "lies", "distance", "parallel", "perpendicular", "far", "closest", "nearest")
 
@@ -100,7 +101,7 @@ def _assign_graphs(context: Context) -> None:
     if not functions:
         return
     graphs = [graph for graph in _untaken(context) if not graph.is_upright]
-    unwritten = [function for function in functions if not function.written and not function.is_derived]
+    unwritten = [function for function in functions if not function.is_explicit and not function.is_derived]
     if len(unwritten) > len(graphs) and not any(function.graph for function in functions_in(context)):
         message = f"{len(unwritten)} graphs are needed, and {len(graphs)} were found"
         raise ImageError(message, "no_curve", box=context.plot.box)
@@ -173,6 +174,7 @@ def _doubt_unread(context: Context, dot: Marker, *, on_a_graph: bool) -> None:
     is_long = label is not None and could_be_pair(label)
     # Among dots that all have coordinates, one without has probably lost them.
     is_odd = label is None and dot.confidence >= SURE_LABEL and any(other.coordinates for other in plot.markers)
+    is_odd = is_odd and _is_well_inside(dot, plot.box)
     error = ImageError("cannot read the label of a dot", "unreadable_label", box=label.box if label else dot.box)
     if on_a_graph:
         if not plot.y_axis.has_scale and abs(dot.y) > dot.y_tolerance and (is_long or is_odd):
@@ -183,8 +185,14 @@ def _doubt_unread(context: Context, dot: Marker, *, on_a_graph: bool) -> None:
         raise error
 
 
+def _is_well_inside(dot: Marker, box: Box) -> bool:
+    """At the edge of the plot, it is likelier to be an arrowhead."""
+    (x, y), (x0, y0, x1, y1) = dot.pixel, box
+    return min(x - x0, x1 - x, y - y0, y1 - y) > _EDGE_SHARE * min(x1 - x0, y1 - y0)
+
+
 def _has_unknowns(function: Function) -> bool:
-    return any(root.names for root in function.roots) or (function.formula is not None and not function.written)
+    return any(root.names for root in function.roots) or (function.formula is not None and not function.is_explicit)
 
 
 def measure(context: Context, quantity: Term, dot: Marker, axis: int, *, rounded: bool = True) -> None:

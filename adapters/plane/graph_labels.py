@@ -21,6 +21,8 @@ _SAME_COLOUR = 60
 _FUNCTION_NAME = re.compile(r"(?:y=)?([a-zA-Z])(?:\([a-z]\))?(?:=.*)?")
 # The shortest pair, such as (0,0), is at least this many times as wide as it is high.
 _PAIR_SHAPE = 1.5
+# A label is within this many of its heights from its point.
+_BESIDE = 2.0
 
 
 def names_of(graphs: list[Graph]) -> dict[str, Graph]:
@@ -81,7 +83,7 @@ def could_be_pair(text: Text) -> bool:
 
 
 def unmarked_points(graphs: list[Graph]) -> Iterator[Marker]:
-    """Coordinates printed in the plot with no dot that was found; an error if they are not on a graph."""
+    """Coordinates printed in the plot with no dot that was found; an error if they seem misread."""
     plot, reach = graphs[0].plot, graphs[0].precision
     for text in plot.texts:
         if not text.in_plot or text.is_sentence or not could_be_pair(text):
@@ -94,7 +96,10 @@ def unmarked_points(graphs: list[Graph]) -> Iterator[Marker]:
         column, row = map(float, plot.to_pixel(x, y))
         box = (column - 2 * reach, row - 2 * reach, column + 2 * reach, row + 2 * reach)
         dot = attrs.evolve(dot, x=x, y=y, pixel=(column, row), box=box)
-        if (plot.y_axis.has_scale or not y) and plot.x_axis.has_scale and any(graph.has(dot) for graph in graphs):
+        x0, y0, x1, y1 = text.box
+        is_beside = math.hypot(max(x0 - column, column - x1, 0), max(y0 - row, row - y1, 0)) < _BESIDE * (y1 - y0)
+        is_placed = (plot.y_axis.has_scale or not y) and plot.x_axis.has_scale
+        if is_placed and (is_beside or any(graph.has(dot) for graph in graphs)):
             yield dot
         else:
             raise ImageError(f"cannot find the point that is labelled {text.text}", "unreadable_label", box=text.box)

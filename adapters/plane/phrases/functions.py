@@ -47,6 +47,11 @@ class Function(Curve):
             return None  # it will be refused when it is solved
 
     @property
+    def is_explicit(self) -> bool:
+        """Whether it is written out with no unknowns."""
+        return self.formula is not None and self.formula.names <= {self.variable} and not self.is_derived
+
+    @property
     def is_curved(self) -> bool:
         return (self.known_degree or (self.graph and self.graph.degree) or 0) > 1
 
@@ -84,7 +89,7 @@ class Function(Curve):
         self.formula, self.variable = formula, variable
         others = {*context.called, *(other.name for other in functions_in(context)), "f"}
         self.is_derived = any(node.op.startswith("call") and node.atom in others for node in walk(formula))
-        self.written = formula.names <= {variable} and not self.is_derived
+        self.written = self.is_explicit
         context.state(Polynomial(self.name, formula=formula, variable=variable))
 
     def state_roots(self, context: Context, roots: list[Root]) -> None:
@@ -175,12 +180,12 @@ def function_meant(context: Context, degree: int | None, *, fresh: bool) -> Func
     """What a noun such as "the parabola" means: a function that it can describe, or else a new one."""
     known = [one for one in functions_in(context) if degree is None or one.known_degree in (None, degree)]
     if fresh:
-        known = [one for one in known if not one.written and not context.mentions("another")]
+        known = [one for one in known if not one.is_explicit and not context.mentions("another")]
     if len(known) > 1:
         known = [one for one in known if one.known_degree == degree] or known
     if len(known) > 1:
         known = [one for one in known if one is context.topic and not context.asking] or [
-            one for one in known if not one.written
+            one for one in known if not one.is_explicit
         ]
         if len(known) != 1:
             raise context.error("there is more than one function that could be meant by", "ambiguous")
