@@ -60,13 +60,18 @@ def read_axes(sheet: Sheet) -> Axes:
     x0, y0, x1, y1 = sheet.area
     text_height = min(heights, default=max(8, USUAL_TEXT_HEIGHT * max(x1 - x0, y1 - y0)))
     return Axes(
-        _ruler(x_marks, x_numbers, y_numbers), _ruler(y_marks, y_numbers, x_numbers), mask, blobs, words, text_height
+        _ruler(sheet, x_marks, x_numbers, y_numbers),
+        _ruler(sheet, y_marks, y_numbers, x_numbers),
+        mask,
+        blobs,
+        words,
+        text_height,
     )
 
 
-def _ruler(marks: Landmarks, numbers: Numbers | None, others: Numbers | None) -> Ruler:
+def _ruler(sheet: Sheet, marks: Landmarks, numbers: Numbers | None, others: Numbers | None) -> Ruler:
     if numbers:
-        return Ruler(marks, numbers, scale_from_numbers(numbers, marks))
+        return Ruler(marks, numbers, scale_from_numbers(sheet, numbers, marks))
     zero = marks.axis
     if zero is None and others:
         # An axis that is drawn like the grid shows by the other axis' numbers, which stand beside it.
@@ -86,6 +91,8 @@ def clear_numbers(sheet: Sheet, axes: Axes, mask: Mask) -> list[PixelBox]:
             where = window(word.box)
             for member in word.members:
                 mask[where] &= axes.blobs.labels[where] != member + 1
+            if not word.members:
+                clear_number(sheet, mask, word.box, word.tint)
             boxes.append(word.box)
         tint = max((word.tint for word in ruler.numbers.words), key=lambda tint: float(abs(tint).sum()))
         for box in spoilt_numbers(sheet, ruler.numbers, ruler.scale, ruler.marks.is_x):

@@ -18,6 +18,7 @@ NUMBER_OFFSET = 0.6
 NUMBER_ACCURACY = 0.2
 MARKER_ACCURACY = 0.75
 STAND_IN_UNITS = 10
+FAINT = 12
 
 
 @attrs.frozen
@@ -66,7 +67,7 @@ def landmarks_of(sheet: Sheet, ticks: list[float], is_x: bool) -> Landmarks:
     )
 
 
-def scale_from_numbers(numbers: Numbers, marks: Landmarks) -> Scale:
+def scale_from_numbers(sheet: Sheet, numbers: Numbers, marks: Landmarks) -> Scale:
     values, height = numbers.values, numbers.height
     places = _places(numbers, marks.is_x)
     zero, slope, scatter = fitted(values, places)
@@ -88,8 +89,15 @@ def scale_from_numbers(numbers: Numbers, marks: Landmarks) -> Scale:
                 is_near = abs(nearest - expected)[kept].mean() <= reach / 2
                 if best is None or is_near:
                     best = values[kept], nearest[kept]
+    if best is None or len(best[0]) < 0.7 * len(values):
+        faint = _faint_lines(sheet, expected, reach, marks.is_x)
+        faint[values == 0] = zero if zero == axis else faint[values == 0]
+        kept = _straight(values, faint, np.isfinite(faint))
+        if kept.sum() >= max(3, 0.7 * len(values)):
+            best = values[kept], faint[kept]
     if best is None:
-        error = max(scatter, NUMBER_ACCURACY * height, 2 * PIXEL_ROUNDING)
+        zero, slope, scatter = fitted(values, places)
+        error = max(scatter, 2 * PIXEL_ROUNDING, (0.5 if axis in places else 1) * NUMBER_ACCURACY * height)
     else:
         values, places = best
         zero, slope, scatter = fitted(values, places)
@@ -153,3 +161,19 @@ def _straight(values: Array, places: Array, kept: Array) -> Array:
             break
         kept[np.where(kept, abs(zero + slope * values - places), 0).argmax()] = False
     return kept
+
+
+def _faint_lines(sheet: Sheet, expected: Array, reach: float, is_x: bool) -> Array:
+    """Near each expected place, a grid line too faint to be found unless one knows where to look; else NaN."""
+    ink = (sheet.ink if is_x else sheet.ink.T)[slice(*(sheet.area[1::2] if is_x else sheet.area[0::2]))]
+    profile = ((ink > 0) * np.minimum(ink, FAINT) * (ink <= 2 * FAINT)).mean(axis=0)
+    found = np.full(len(expected), np.nan)
+    for i, place in enumerate(expected):
+        low = max(round(place - reach) - 2, 0)
+        near = profile[low : round(place + reach) + 3]
+        if len(near) > 4:
+            peak, usual = int(near[2:-2].argmax()) + 2, np.median(near)
+            weights = np.maximum(near[peak - 2 : peak + 3] - usual, 0)
+            if near[peak] > 2 * usual + 0.4:
+                found[i] = low + peak + weights @ np.arange(-2, 3) / weights.sum()
+    return found

@@ -9,7 +9,7 @@ from reasoner.perception.plot.sheet import Mask, Sheet
 from reasoner.perception.plot.spots import MAX_CANDIDATES, Spot, distinct, largest_radius
 from reasoner.perception.plot.words import SAME_HUE, Blobs
 
-SHORTEST_ARM = 3
+SHORTEST_ARM = 4
 SMALLEST_LONE = 7
 _DIAGONALS = np.array([(1, 1), (-1, 1), (-1, -1), (1, -1)])
 _SIDES = np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])
@@ -57,8 +57,15 @@ def _cross(sheet: Sheet, mask: Mask, column: int, row: int, length: int, tint: A
     where = window((column, row, column + 1, row + 1), length)
     own = mask[where] & (hue_gap(tints(sheet, where), tint) < SAME_HUE)
     ys, xs = (places - length for places in own.nonzero())
-    off_arms = abs(abs(xs) - abs(ys)) > 1.5 + 0.25 * length
-    if not len(xs) or off_arms.mean() > 0.12:
+    off_arms = abs(abs(xs) - abs(ys)) > 1.6 + 0.12 * length
+    is_thin = len(xs) <= (12 + 0.6 * length) * length
+    # Paper, or at least another colour, reaches well in between the arms.
+    notches = sum(
+        not own[length + down * depth, length + right * depth]
+        for right, down in _SIDES.tolist()
+        for depth in (length // 2 + 1, length - 1)
+    )
+    if not len(xs) or off_arms.mean() > 0.1 or not is_thin or notches < 7:
         return None
     nudges = np.linspace(-1.25, 1.25, 11)
     steps = np.arange(1, length - 1)

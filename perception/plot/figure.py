@@ -9,13 +9,14 @@ import attrs
 
 from reasoner.perception.plot.axes import Axes, clear_numbers
 from reasoner.perception.plot.clutter import without_strokes
-from reasoner.perception.plot.labels import FARTHEST, LEGIBLE, Label, assign, gap, is_prose, read_labels
+from reasoner.perception.plot.labels import FARTHEST, LEGIBLE, Label, assign, gap, is_crossed, is_prose, read_labels
 from reasoner.perception.plot.markers import clear_spot, find_markers
-from reasoner.perception.plot.pixels import holds, overlap, union
-from reasoner.perception.plot.sheet import Bytes, PixelBox, Sheet
+from reasoner.perception.plot.pixels import holds, hue_gap, overlap
+from reasoner.perception.plot.sheet import Bytes, Mask, PixelBox, Sheet
 from reasoner.perception.plot.spots import Spot
 from reasoner.perception.plot.wording import Place
 from reasoner.perception.plot.words import (
+    SAME_HUE,
     SMALLEST_TEXT,
     Blobs,
     Word,
@@ -29,6 +30,8 @@ from reasoner.perception.plot.words import (
 
 # Of the tick numbers' height.
 SMALLEST_LABEL = 0.55
+SMALLEST_LETTER = 0.72
+CLEARLY = 0.9
 
 
 @attrs.frozen(eq=False)
@@ -56,7 +59,29 @@ def read_figure(sheet: Sheet, levels: Bytes, axes: Axes, place_of: Callable[[Spo
         if not _is_number(spot, number_boxes, axes)
     ]
     found = [spot for spot in found if not _is_letter(spot, found, axes)]
-    spots = [spot for spot in found if spot.sure]
+    # The bowl of a "p" or an "a" is a small ring: such are markers only if no text turns out to hold them.
+    suspects = [spot for spot in found if spot.sure and spot.open and 2 * spot.radius < 0.75 * axes.text_height]
+    figure = _with_spots(sheet, axes, mask, [spot for spot in found if spot not in suspects], number_boxes, place_of)
+    words = [label.word for label, _ in figure.labels.values() if len(label.text) > 1] + figure.texts
+    glyphs = [
+        spot
+        for spot in suspects
+        if any(holds(word.box, spot.x, spot.y) and word.height > 2 * spot.radius + 2 for word in words)
+    ]
+    if len(glyphs) == len(suspects):
+        return figure
+    return _with_spots(sheet, axes, mask, [spot for spot in found if spot not in glyphs], number_boxes, place_of)
+
+
+def _with_spots(
+    sheet: Sheet,
+    axes: Axes,
+    mask: Mask,
+    found: list[Spot],
+    number_boxes: list[PixelBox],
+    place_of: Callable[[Spot], Place],
+) -> Figure:
+    spots, mask = [spot for spot in found if spot.sure], mask.copy()
     for spot in spots:
         clear_spot(mask, spot)
     tallest = tallest_glyph(sheet)
@@ -75,11 +100,18 @@ def read_figure(sheet: Sheet, levels: Bytes, axes: Axes, place_of: Callable[[Spo
         if any(gap(whole, spot) < FARTHEST for spot in spots) or _may_be_label(sheet, whole, axes)
     ]
     labels = read_labels(sheet, blobs, wanted, spots, place_of)
-    blank = [label for label in labels if label.is_label < LEGIBLE and not _is_writing(label)]
+    blank = [label for label in labels if _is_scrap(label, axes.text_height)]
     offered = [label for label in labels if label not in blank and not is_prose(label)]
     chosen = assign(offered, spots, place_of)
     used = [label for label, _ in chosen.values()]
-    strays = [label for label in offered if label not in used and label.confidence > LEGIBLE]
+    strays = [
+        label
+        for label in offered
+        if label not in used
+        and label.confidence > CLEARLY
+        and label.text != "I"
+        and not is_crossed(sheet, blobs, label.word)
+    ]
     spent = {member for label in used + blank for member in label.word.members}
     texts = [whole for whole in wholes if spent.isdisjoint(whole.members)]
     texts += [label.word for label in strays if not any(overlap(label.word.box, text.box) for text in texts)]
@@ -99,22 +131,20 @@ def _may_be_label(sheet: Sheet, word: Word, axes: Axes) -> bool:
     )
 
 
-def _is_writing(label: Label) -> bool:
-    """Text that could not be read, and not a scrap of a stroke."""
-    return any(len(reading.text) >= 3 and re.search(r"[(),a-z]", reading.text) for reading in label.readings)
+def _is_scrap(label: Label, text_height: float) -> bool:
+    """A piece of a stroke or of a number, and neither a label nor text that could not be read."""
+    if label.is_label >= LEGIBLE:
+        return label.text[:1].isupper() and label.word.height < SMALLEST_LETTER * text_height
+    return not any(len(reading.text) >= 3 and re.search(r"[(),a-z]", reading.text) for reading in label.readings)
 
 
 def _is_number(spot: Spot, boxes: list[PixelBox], axes: Axes) -> bool:
-    """A digit's bowl. A marker that lies over a number is larger than that, or solid."""
-    inside = [box for box in boxes if holds(box, spot.x, spot.y)]
-    return bool(inside) and (
-        2 * spot.radius < 0.75 * axes.text_height
-        or (
-            (spot.open or not spot.sure)
-            and 2 * spot.radius < axes.text_height + 2
-            and holds(union(inside), spot.x, spot.y, -0.5 * spot.radius)
-        )
-    )
+    """A digit or its bowl. A marker that lies over a number is larger than that, or has another colour."""
+    if not any(holds(box, spot.x, spot.y, -0.3 * spot.radius) for box in boxes):
+        return False
+    tint = next(ruler.numbers.words[0].tint for ruler in (axes.x, axes.y) if ruler.numbers)
+    is_plain = spot.sure and not spot.open and hue_gap(spot.tint, tint) > SAME_HUE
+    return 2 * spot.radius < (0.5 if is_plain else 1) * axes.text_height + 1.5
 
 
 def _is_letter(spot: Spot, spots: list[Spot], axes: Axes) -> bool:

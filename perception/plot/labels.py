@@ -13,7 +13,7 @@ from scipy.optimize import linear_sum_assignment
 from reasoner._deadline import check_time
 from reasoner.perception.plot.crops import clean_crop, raw_crop
 from reasoner.perception.plot.model import Alternatives
-from reasoner.perception.plot.pixels import Array, hue_gap
+from reasoner.perception.plot.pixels import Array, hue_gap, overlap, window
 from reasoner.perception.plot.sheet import Sheet
 from reasoner.perception.plot.spots import Spot
 from reasoner.perception.plot.wording import Place, agreement, weighed
@@ -30,6 +30,10 @@ SURE = 0.97
 LEGIBLE = 0.5
 MAX_PARTS = 6
 MAX_LABELS = 200
+# In heights: the widest gap that a stroke may leave in a label, and how much it may have taken from each end.
+CUT_GAP = 2.5
+WIDENINGS = ((0, 0), (0.5, 0.5), (0.6, 0), (0, 0.7), (0, 1.4), (1.3, 0))
+_BRACKET_TWINS = ("I", "C", "J", "L")
 
 
 @attrs.frozen(eq=False)
@@ -65,9 +69,12 @@ def read_labels(
     def judged(word: Word, readings: list[Reading]) -> Label:
         nearest = sorted(spots, key=lambda spot: gap(word, spot))[:2]
         places = [place_of(spot) for spot in nearest if gap(word, spot) < FARTHEST] or [None]
-        label = Label(word, readings, *weighed(readings, places[0]))
-        if label.confidence < SURE and len(places) > 1:
-            return max(label, Label(word, readings, *weighed(readings, places[1])), key=lambda label: label.confidence)
+        crossed = is_crossed(sheet, blobs, word)
+        label = Label(word, readings, *weighed(readings, places[0], crossed))
+        if (label.confidence < SURE or "(" in label.text) and len(places) > 1:
+            return max(
+                label, Label(word, readings, *weighed(readings, places[1], crossed)), key=lambda label: label.confidence
+            )
         return label
 
     def read(words: list[Word]) -> list[Label]:
@@ -79,12 +86,48 @@ def read_labels(
             labels[i] = judged(words[i], [clean[i], raw])
         return labels
 
+    def widened(label: Label) -> Label | None:
+        """A stroke may have cut a pair of coordinates in two, or taken its brackets."""
+        word, height = label.word, label.word.height
+        if min((gap(word, spot) for spot in spots), default=FARTHEST) >= FARTHEST or is_prose(label):
+            return None
+        if label.text not in _BRACKET_TWINS and not any(
+            re.search(r"[(),?]", reading.text) for reading in label.readings
+        ):
+            return None
+        row = [other for other in wholes if _in_one_row(word, other)]
+        bases = [
+            word,
+            *(joined(blobs, [word, other]) for other in row[:2]),
+            *([joined(blobs, [word, *row])] if len(row) > 1 else []),
+        ]
+        boxes = [
+            attrs.evolve(
+                base,
+                box=(
+                    max(base.box[0] - round(left * height), 0),
+                    base.box[1],
+                    base.box[2] + round(right * height),
+                    base.box[3],
+                ),
+            )
+            for base in bases
+            for left, right in (WIDENINGS if base is word else WIDENINGS[:2])
+        ]
+        readings = read_text([raw_crop(sheet, box) for box in boxes])
+        tried = [judged(box, [reading]) for box, reading in zip(boxes, readings, strict=True) if "," in reading.text]
+        best = max((other for other in tried if "(" in other.text), key=lambda other: other.confidence, default=None)
+        return best if best and best.confidence > max(LEGIBLE, label.confidence * ("(" in label.text)) else None
+
     lines = lines[:MAX_LABELS]
+    wholes = [joined(blobs, line) for line in lines]
     found = []
-    for line, whole in zip(lines, read([joined(blobs, line) for line in lines]), strict=True):
+    for line, whole in zip(lines, read(wholes), strict=True):
         parts = (
             line if len(line) > 1 or len(line[0].members) > 3 else [word_of(blobs, [blob]) for blob in line[0].members]
         )
+        if whole.confidence < SURE or whole.text in _BRACKET_TWINS:
+            whole = widened(whole) or whole
         if whole.is_label >= LEGIBLE or not 1 < len(parts) <= MAX_PARTS or is_prose(whole):
             found.append(whole)
             continue
@@ -102,7 +145,25 @@ def read_labels(
                 found.append(label)
         if not taken:
             found.append(whole)
-    return found
+    kept: list[Label] = []
+    for label in sorted(found, key=lambda label: -label.confidence - ("(" in label.text) * label.is_label):
+        if not any(
+            overlap(label.word.box, other.word.box) > 0.5 * label.word.width * label.word.height for other in kept
+        ):
+            kept.append(label)
+    return kept
+
+
+def _in_one_row(word: Word, other: Word) -> bool:
+    across = max(word.box[0], other.box[0]) - min(word.box[2], other.box[2])
+    shared = min(word.box[3], other.box[3]) - max(word.box[1], other.box[1])
+    height = max(word.height, other.height)
+    return other is not word and across < CUT_GAP * height and shared > 0.6 * height
+
+
+def is_crossed(sheet: Sheet, blobs: Blobs, word: Word) -> bool:
+    where = window(word.box)
+    return bool((sheet.mask[where] & (blobs.labels[where] == 0)).sum() > 0.4 * word.height)
 
 
 def is_prose(label: Label) -> bool:

@@ -148,8 +148,14 @@ def _measured(ridges: Ridges, ink: Ink, column: int, first: int, last: int) -> L
     if not len(inked):
         return None
     is_solid = len(inked) >= SOLID_DUTY * (inked[-1] + 1 - inked[0])
+    start, end = offset + int(inked[0]), offset + int(inked[-1]) + 1
+    if is_solid:
+        # A number in line with it is no part of it, but a stretch beside a stroke, which hid its ridge, is.
+        pieces = runs(ridges.strength[:, column] >= 0.5 * peak, 2)
+        pieces = [(a, b) for a, b in pieces if b - a > 2 * block and a < end and b > start] or [(start, end)]
+        start, end = pieces[0][0], pieces[-1][1]
     typical = offset + inked[np.argsort(values[inked])[len(inked) // 3 if is_solid else len(inked) // 2]]
     pixel = (slice(None), column, typical) if ridges.horizontal else (slice(None), typical, column)
     tint = ink.planes[pixel].astype(np.float32) - ink.paper[pixel]
-    rule = Rule(ridges.horizontal, position, offset + int(inked[0]), offset + int(inked[-1]) + 1, weight / peak, peak)
+    rule = Rule(ridges.horizontal, position, start, end, weight / peak, peak)
     return Line(rule, bool(is_solid), tint)

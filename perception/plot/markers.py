@@ -9,13 +9,16 @@ import numpy as np
 from reasoner.perception.plot.crosses import find_crosses, find_lone_shapes
 from reasoner.perception.plot.pixels import holds, hue_gap, window
 from reasoner.perception.plot.sheet import Bytes, Mask, Sheet
-from reasoner.perception.plot.spots import Spot, distinct, find_bodies
-from reasoner.perception.plot.words import SAME_HUE, Blobs, Word
+from reasoner.perception.plot.spots import MAX_CANDIDATES, Spot, distinct, find_bodies
+from reasoner.perception.plot.words import SAME_HUE, Blobs, Word, linked
 
 # Of the text's height: anything smaller is a speck or a full stop.
 SMALLEST_DIAMETER = 0.3
+SMALLEST_OPEN = 0.55
+LEAST_DASHES = 6
 # In radii.
 ARROW_REACH = 4
+DASH_PERIOD = 4.6
 
 
 def find_markers(
@@ -27,8 +30,8 @@ def find_markers(
     )
     return [
         spot
-        for spot in spots
-        if 2 * spot.radius >= SMALLEST_DIAMETER * text_height
+        for spot in _without_dashes(spots, blobs)
+        if 2 * spot.radius >= (SMALLEST_OPEN if spot.open else SMALLEST_DIAMETER) * text_height
         and holds(sheet.area, spot.x, spot.y, 3)
         and not _ends_an_axis(sheet, spot)
         and not _is_in_text(spot, blobs, lines, spots)
@@ -51,7 +54,7 @@ def _ends_an_axis(sheet: Sheet, spot: Spot) -> bool:
             and off < ARROW_REACH * spot.radius
         ):
             return True
-        if off < 0.6 * spot.radius and (spot.shape == "triangle" or not spot.sure):
+        if off < 0.6 * spot.radius and (not spot.sure or (spot.shape != "dot" and is_grey)):
             return True
     return False
 
@@ -88,3 +91,33 @@ def clear_spot(mask: Mask, spot: Spot) -> None:
     else:
         covered = np.maximum(dx, dy) <= spot.radius + 1.2
     mask[where] &= ~covered
+
+
+def _without_dashes(spots: list[Spot], blobs: Blobs) -> list[Spot]:
+    """The dots of a bold dotted line follow one another more closely than points do."""
+    if not spots:
+        return spots
+    sizes = blobs.sizes.max(axis=1)
+    radii = np.array([spot.radius for spot in spots])
+    small = (blobs.areas > 9) & (sizes <= 4 * radii.max()) & (blobs.areas > 0.6 * blobs.sizes.prod(axis=1))
+    beads = small.nonzero()[0][:MAX_CANDIDATES]
+    centres = (blobs.boxes[beads, :2] + blobs.boxes[beads, 2:] - 1) @ (0.5, 0.5j)
+    areas, hues = blobs.areas[beads], blobs.tints[beads]
+    follows = (abs(centres - centres[:, None]) <= DASH_PERIOD / 2 * sizes[beads]) & (areas < 1.7 * areas[:, None])
+    follows &= hue_gap(hues, hues[:, None]) < SAME_HUE
+    for chain in linked(len(beads), list(zip(*np.triu(follows & follows.T, 1).nonzero(), strict=True))):
+        if len(chain) >= LEAST_DASHES:
+            middle, size = centres[chain].mean(), np.median(sizes[beads[chain]])
+            heading = np.exp(0.5j * np.angle(((centres[chain] - middle) ** 2).sum()))
+            spots = [
+                spot
+                for spot in spots
+                if 2 * spot.radius > 1.25 * size
+                or hue_gap(spot.tint, hues[chain[0]]) > SAME_HUE
+                or min(
+                    abs(centres[chain] - complex(spot.x, spot.y)).min(),
+                    abs(((complex(spot.x, spot.y) - middle) / heading).imag),
+                )
+                > size / 2
+            ]
+    return spots

@@ -15,7 +15,7 @@ from reasoner.perception.plot.erasing import erase_rules
 from reasoner.perception.plot.ink import Ink, edge_levels, find_ink, without_specks
 from reasoner.perception.plot.lines import find_lines, find_ridges, find_tilt
 from reasoner.perception.plot.pixels import window
-from reasoner.perception.plot.rules import Ruling, area_of, assign_roles, plots_among
+from reasoner.perception.plot.rules import Ruling, area_of, assign_roles, lone_axis, plots_among
 from reasoner.perception.plot.sheet import Bytes, PixelBox, Sheet, View
 
 WORKING_SIDE = 1400
@@ -82,7 +82,9 @@ def _ruled(picture: Picture, part: PixelBox) -> tuple[View, Ink, Ruling, int]:
         boxes = sorted(_with_numbers(area_of(plot), view, picture) for plot in plots)
         message = f"{picture.name} holds {len(boxes)} plots: choose one with region=, from {', '.join(map(str, boxes))}"
         raise ImageError(message, "several_plots", boxes[0])
-    return view, ink, assign_roles(plots[0], ridges), ridges[0].block
+    lines = plots[0]
+    is_crossed = len({line.rule.horizontal for line in lines}) == 2
+    return view, ink, assign_roles(lines, ridges) if is_crossed else lone_axis(lines[0], ink.paper), ridges[0].block
 
 
 def _with_numbers(area: PixelBox, view: View, picture: Picture) -> PixelBox:

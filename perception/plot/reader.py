@@ -13,7 +13,7 @@ from reasoner.perception.plot.figure import Figure, read_figure
 from reasoner.perception.plot.labels import with_distinct_names
 from reasoner.perception.plot.model import Axis, Doubt, Marker, Plot, Text
 from reasoner.perception.plot.pixels import spacing
-from reasoner.perception.plot.preparing import prepare
+from reasoner.perception.plot.preparing import no_plot, prepare
 from reasoner.perception.plot.sheet import Sheet
 from reasoner.perception.plot.spots import Spot
 from reasoner.perception.plot.texts import axis_title, colour_at, text_of
@@ -37,6 +37,8 @@ def _read(picture: Picture) -> Plot:
     prepared = prepare(picture)
     sheet = prepared.sheet
     axes = read_axes(sheet)
+    if not (axes.x.numbers or axes.y.numbers or _is_graph_paper(axes)):
+        raise no_plot(picture, "it has no numbered axis, no two axes and no grid")
 
     def place_of(spot: Spot) -> Place:
         return _measured(axes.x.scale, spot.x, spot), _measured(axes.y.scale, spot.y, spot)
@@ -44,6 +46,13 @@ def _read(picture: Picture) -> Plot:
     figure = read_figure(sheet, prepared.levels, axes, place_of)
     rulers = [ruler if ruler.numbers else _scaled_by_labels(sheet, ruler, figure) for ruler in (axes.x, axes.y)]
     return _assembled(sheet, attrs.evolve(axes, x=rulers[0], y=rulers[1]), figure)
+
+
+def _is_graph_paper(axes: Axes) -> bool:
+    return all(
+        ruler.marks.axis is not None or (len(ruler.marks.grid) > 3 and spacing(ruler.marks.grid))
+        for ruler in (axes.x, axes.y)
+    )
 
 
 def _tolerance(scale: Scale, spot: Spot) -> float:

@@ -10,8 +10,8 @@ import numpy as np
 from scipy.sparse.csgraph import connected_components
 
 from reasoner.perception.plot.lines import Line, Ridges, grid_line_at
-from reasoner.perception.plot.pixels import hue_gap, overlap, spacing, union
-from reasoner.perception.plot.sheet import PixelBox, Rule
+from reasoner.perception.plot.pixels import hue_gap, overlap, runs, spacing, union
+from reasoner.perception.plot.sheet import Bytes, PixelBox, Rule
 
 # Shares of the plot's side.
 MEETING_SLACK = 0.03
@@ -22,6 +22,7 @@ RIVAL_AREA = 0.25
 PEER_WEIGHT = 1.4
 PEER_HUE = 12
 GRID_PEERS = 3
+PANEL_CONTRAST = 6
 
 
 @attrs.frozen(eq=False)
@@ -50,6 +51,10 @@ def plots_among(lines: list[Line]) -> list[list[Line]]:
     count, labels = connected_components(reaches & reaches.T & (level != level[:, None]), directed=False)
     groups = [[lines[i] for i in (labels == label).nonzero()[0]] for label in range(count)]
     groups = sorted((group for group in groups if len(group) > 1), key=lambda group: -_size(area_of(group)))
+    longest = max(lines, key=lambda line: line.rule.length * line.solid)
+    if not groups or max(line.rule.length for line in groups[0]) < FULL_SPAN * longest.rule.length:
+        # One axis may be all that shows.
+        groups = [[longest]] if longest.solid else groups
     plots: list[list[Line]] = []
     for group in groups:
         area = area_of(group)
@@ -78,20 +83,41 @@ def _size(box: PixelBox) -> int:
     return (box[2] - box[0]) * (box[3] - box[1])
 
 
+def lone_axis(line: Line, paper: Bytes) -> Ruling:
+    """The plot round a single line reaches as far as the paper that it is drawn on."""
+    rule = line.rule
+    across = (paper if rule.horizontal else paper.swapaxes(1, 2))[:, :, rule.start : rule.end : 8].mean(axis=2)
+    is_same = abs(across - across[:, round(rule.position), None]).max(axis=0) < PANEL_CONTRAST
+    low, high = next(run for run in runs(is_same) if run[0] <= round(rule.position) < run[1])
+    area = (rule.start, low, rule.end, high) if rule.horizontal else (low, rule.start, high, rule.end)
+    return Ruling(area, [], [with_role(line, "axis")], [])
+
+
 def assign_roles(lines: list[Line], both: tuple[Ridges, Ridges]) -> Ruling:
     x0, y0, x1, y1 = area_of(lines)
 
     def is_long(line: Line) -> bool:
         return line.rule.length >= FULL_SPAN * (x1 - x0 if line.rule.horizontal else y1 - y0)
 
+    spans = {}
+    for horizontal, whole in ((True, (y0, y1)), (False, (x0, x1))):
+        across = [
+            (line.rule.start, line.rule.end) for line in lines if line.rule.horizontal != horizontal and is_long(line)
+        ]
+        spans[horizontal] = np.median(across or [whole], axis=0).tolist()
+
     def is_outer(line: Line) -> bool:
-        low, high = (y0, y1) if line.rule.horizontal else (x0, x1)
+        low, high = spans[line.rule.horizontal]
         return min(line.rule.position - low, high - line.rule.position) < FRAME_ZONE * (high - low)
 
-    repeated = _repeated([line for line in lines if is_long(line) and not is_outer(line)])
+    boldest = max(line.rule.strength for line in lines)
+    # Bold coloured lines are a figure's sides, however many they are.
+    plain = [
+        line for line in lines if line.rule.strength < 0.6 * boldest or hue_gap(abs(line.tint), np.ones(3)) < PEER_HUE
+    ]
+    repeated = _repeated([line for line in plain if is_long(line) and not is_outer(line)])
     heaviest = max((line.rule.weight for line in repeated), default=0.0)
     strongest = max((line.rule.strength for line in repeated), default=0.0)
-    boldest = max(line.rule.strength for line in lines)
 
     def is_grid(line: Line) -> bool:
         is_light = line.rule.weight <= 1.15 * heaviest and line.rule.strength <= 1.25 * strongest

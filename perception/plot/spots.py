@@ -10,22 +10,27 @@ import numpy as np
 from scipy import ndimage
 
 from reasoner.perception.plot.model import MarkerShape
-from reasoner.perception.plot.pixels import Array, sampled, spread, tints
+from reasoner.perception.plot.pixels import Array, hue_gap, sampled, spread, tints
 from reasoner.perception.plot.sheet import Bytes, Floats, Mask, PixelBox, Sheet
-from reasoner.perception.plot.words import Blobs
+from reasoner.perception.plot.words import SAME_HUE, Blobs
 
 SMALLEST_RADIUS = 2.0
 LARGEST_SHARE = 1 / 45
 MAX_CANDIDATES = 600
 RAYS = 32
-# Shares of the rays that must end on the outline: for a solid marker, and for one that could be a letter with a hole.
+# Shares of the rays that must end on the outline: for a dot, for a square or diamond, and for one that could be a letter with a hole.
 SOLID_FIT = 0.6
+CORNERED_FIT = 0.73
 POROUS_FIT = 0.9
+SMALL_RADIUS = 3.0
+# The mean miss, in slacks, of the better half of a true marker's rays.
+SMOOTH = 0.18
 # A marker that just misses its share is a doubt.
-DOUBT_BAND = 0.08
+DOUBT_BAND = 0.06
 # In radii: a ray that goes this far runs along a stroke.
 ARM_LENGTH = 2.8
 
+_DOWN, _RIGHT = np.array([[1], [0]]), np.array([[0], [1]])
 _ANGLES = (np.arange(RAYS) + 0.5) * 2 * np.pi / RAYS
 _COS, _SIN = np.cos(_ANGLES), np.sin(_ANGLES)
 _SHAPES: tuple[MarkerShape, ...] = ("dot", "square", "diamond")
@@ -74,6 +79,7 @@ class _Fit:
     shift: Array
     stretch: Array
     on_outline: Array
+    roughness: Array
 
 
 def largest_radius(sheet: Sheet) -> int:
@@ -98,7 +104,7 @@ def find_bodies(sheet: Sheet, levels: Bytes, blobs: Blobs, mask: Mask) -> list[S
         outer = _edges(sampled(field, xs, ys), steps)
         fit = _fit(outer)
         if not is_last:
-            kept = fit.share >= SOLID_FIT - 0.25
+            kept = fit.share >= SOLID_FIT - 0.3
             centres, sizes = (centres + fit.shift.clip(-2, 2))[kept], fit.radius[kept].clip(SMALLEST_RADIUS, largest)
             if not len(centres):
                 return []
@@ -120,43 +126,47 @@ def find_bodies(sheet: Sheet, levels: Bytes, blobs: Blobs, mask: Mask) -> list[S
 
     spots = []
     for i in range(len(centres)):
-        best, rays = (
-            (own, inner)
-            if own.share[i] > fit.share[i] + 0.05 and own.radius[i] > 2.5 and not hollow[i]
-            else (fit, outer)
-        )
-        is_open = bool(
-            hollow[i] or (porous[i] and not (own.share[i] >= POROUS_FIT and own.radius[i] > 0.5 * fit.radius[i]))
-        )
-        x, y = centres[i] + best.shift[i]
+        by_colour = own.share[i] > fit.share[i] + 0.05 and own.radius[i] > SMALL_RADIUS and not hollow[i]
+        best, rays = (own, inner) if by_colour else (fit, outer)
+        has_core = own.share[i] >= POROUS_FIT and own.radius[i] > 0.5 * fit.radius[i]
+        is_open = bool(hollow[i] or (porous[i] and not has_core))
         radius = float(max(best.radius[i], fit.radius[i] if fit.share[i] >= SOLID_FIT else 0))
-        stubs, arms = _bumps(rays[i] / best.radius[i], best.on_outline[i])
-        needed = (
-            POROUS_FIT - 0.1 * min(arms, 2) - 0.1 * (holes.share[i] > POROUS_FIT and stubs < 2) * (arms > 0)
-            if is_open
-            else SOLID_FIT + 0.1 * min(stubs, 2) + 0.12 * (radius < 3.2)
-        )
-        is_even = best.stretch[i] <= (0.12 + 0.035 * radius) * (1 if is_open else 1.8)
-        if best.share[i] < needed - DOUBT_BAND or not is_even or not SMALLEST_RADIUS <= radius <= largest:
+        if best.share[i] < SOLID_FIT - DOUBT_BAND or not SMALLEST_RADIUS <= radius <= largest:
             continue
         if hollow[i] and (holes.share[i] < 0.7 or holes.radius[i] < 1.5):
             continue
+        has_round_hole = bool(hollow[i] and holes.share[i] >= POROUS_FIT and holes.radius[i] > 0.55 * radius)
+        spare = best.share[i] - _needed_share(best, i, rays[i], is_open, has_round_hole)
+        if spare < -DOUBT_BAND:
+            continue
         tint = core[i]
-        if hollow[i]:
-            rim = colours[i][mask[rows[i], columns[i]] & (steps[i] < radius)]
-            tint = rim.mean(axis=0) if len(rim) else tint
-        shape = _SHAPES[best.shape[i]]
-        is_sure = bool(best.share[i] >= needed)
-        spots.append(
-            Spot(float(x), float(y), radius, "ring" if hollow[i] and shape == "dot" else shape, tint, is_open, is_sure)
-        )
+        if hollow[i] and len(rim := colours[i][mask[rows[i], columns[i]] & (steps[i] < radius)]):
+            tint = rim.mean(axis=0)
+        shape = "ring" if hollow[i] and best.shape[i] == 0 else _SHAPES[best.shape[i]]
+        x, y = (centres[i] + best.shift[i]).tolist()
+        spots.append(Spot(x, y, radius, shape, tint, is_open, bool(spare >= 0)))
     return distinct(spots)
+
+
+def _needed_share(fit: _Fit, i: int, rays: Array, is_open: bool, has_round_hole: bool) -> float:
+    """Arrowheads, corners and letters come near an outline by chance, but roughly, and with stubs sticking out."""
+    radius = fit.radius[i]
+    if fit.stretch[i] > (0.12 + 0.035 * radius) * (1 if is_open else 1.8):
+        return np.inf
+    stubs, arms = _bumps(rays / radius, fit.on_outline[i])
+    if is_open:
+        return POROUS_FIT + 0.05 * (stubs > 0) - (0.22 if has_round_hole else 0.08) * (arms > 0)
+    needed = SOLID_FIT if fit.shape[i] == 0 else CORNERED_FIT
+    needed += (
+        1.5 * max(fit.roughness[i] - SMOOTH, 0) + 0.05 * stubs + 0.12 * (radius < SMALL_RADIUS) * (1 + (stubs > 0))
+    )
+    return min(float(needed), POROUS_FIT + 0.05 * stubs)
 
 
 def distinct(spots: list[Spot]) -> list[Spot]:
     """One spot in each place: a sure one before a doubtful one, and then the largest."""
     kept: list[Spot] = []
-    for spot in sorted(spots, key=lambda spot: (not spot.sure, -spot.radius)):
+    for spot in sorted(spots, key=lambda spot: (not spot.sure, spot.shape == "cross", -spot.radius)):
         if all(np.hypot(spot.x - other.x, spot.y - other.y) > other.radius + 0.3 * spot.radius for other in kept):
             kept.append(spot)
     return kept
@@ -181,6 +191,32 @@ def _holes_filled(mask: Mask, largest: int) -> Mask:
 
 def _candidates(sheet: Sheet, solid: Mask, blobs: Blobs, largest: int) -> tuple[Array, Array]:
     """The middles of thick places and of small lone blobs, with a first guess at their radius."""
+    widths, heights = blobs.sizes.T
+    is_small = (
+        (np.minimum(widths, heights) >= 4) & (np.maximum(widths, heights) <= 7) & (blobs.areas > 0.6 * widths * heights)
+    )
+    found = [
+        np.column_stack([(blobs.boxes[:, :2] + blobs.boxes[:, 2:] - 1) / 2, widths / 2])[is_small],
+        _thick_places(solid, largest),
+    ]
+    # A marker at the end of a thick stroke may show by its colour alone.
+    rows, columns = np.divmod(np.flatnonzero(spread(solid, 1, np.minimum)[1:-1]), solid.shape[1])
+    rows, columns = rows + 1, columns.clip(1, solid.shape[1] - 2)
+    own, beside = (tints(sheet, (rows + down, columns + right)) for down, right in ((0, 0), (_DOWN, _RIGHT)))
+    changes = (hue_gap(own, beside) > SAME_HUE).any(axis=0)
+    if changes.sum() > 3:
+        cut = solid.copy()
+        cut[rows[changes], columns[changes]] = False
+        more = _thick_places(cut, largest)
+        found.append(more[(abs(more[:, None, :2] - found[1][:, :2]).max(axis=2) > 1.5).all(axis=1)])
+    places = np.concatenate(found)
+    x0, y0, x1, y1 = sheet.area
+    places = places[((places[:, :2] >= (x0 - 3, y0 - 3)) & (places[:, :2] <= (x1 + 2, y1 + 2))).all(axis=1)]
+    return places[:MAX_CANDIDATES, :2], places[:MAX_CANDIDATES, 2]
+
+
+def _thick_places(solid: Mask, largest: int) -> Array:
+    """Rows of (x, y, depth) for the compact places that lie deepest in the ink."""
     depth, core = solid.astype(np.uint8), solid
     for layer in range(largest + 1):
         across = spread(core, 1, np.minimum, (1,))
@@ -193,21 +229,10 @@ def _candidates(sheet: Sheet, solid: Mask, blobs: Blobs, largest: int) -> tuple[
     coarse[rows // 3, columns // 3] = True
     owners = ndimage.label(coarse, np.ones((3, 3)))[0][rows // 3, columns // 3] - 1
     counts = np.bincount(owners)
-    x, y, size, squares = (
-        np.bincount(owners, part) / counts for part in (columns, rows, depth[rows, columns], columns**2 + rows**2)
-    )
-    is_compact = squares - x**2 - y**2 <= (0.5 * size + 0.5) ** 2
-
-    widths, heights = blobs.sizes.T
-    is_small = (
-        (np.minimum(widths, heights) >= 4) & (np.maximum(widths, heights) <= 7) & (blobs.areas > 0.6 * widths * heights)
-    )
-    middles = (blobs.boxes[is_small, :2] + blobs.boxes[is_small, 2:] - 1) / 2
-    centres = np.concatenate([np.stack([x, y], axis=1)[is_compact], middles])
-    sizes = np.concatenate([size[is_compact], widths[is_small] / 2])
-    x0, y0, x1, y1 = sheet.area
-    inside = ((centres >= (x0 - 3, y0 - 3)) & (centres <= (x1 + 2, y1 + 2))).all(axis=1)
-    return centres[inside][:MAX_CANDIDATES], sizes[inside][:MAX_CANDIDATES]
+    parts = columns, rows, depth[rows, columns], columns**2 + rows**2
+    x, y, size, squares = (np.bincount(owners, part) / counts for part in parts)
+    places: Array = np.column_stack([x, y, size])[squares - x**2 - y**2 <= (0.5 * size + 0.5) ** 2]
+    return places
 
 
 def _edges(field: Array, steps: Array) -> Array:
@@ -241,7 +266,13 @@ def _fit(rays: Array) -> _Fit:
     ]
     radius = terms[each][:, 0].clip(0.1)
     return _Fit(
-        shape, radius, on_outline.mean(axis=1), terms[each][:, 1:], np.hypot(full[:, 3], full[:, 4]), on_outline
+        shape,
+        radius,
+        on_outline.mean(axis=1),
+        terms[each][:, 1:],
+        np.hypot(full[:, 3], full[:, 4]),
+        on_outline,
+        np.sort(misses[each], axis=1)[:, : RAYS // 2].mean(axis=1),
     )
 
 

@@ -10,17 +10,21 @@ from reasoner.perception.plot.pixels import runs
 from reasoner.perception.plot.sheet import Mask, Rule, Sheet
 
 LONGEST_SHARE = 1 / 45
-LEAST_TICKS = 3
+LEAST_TICKS = 2
 
 
 def take_tick_marks(sheet: Sheet, mask: Mask) -> dict[bool, list[float]]:
     """Clear the tick marks from `mask`. Gives their columns under True (level rules) and their rows under False."""
     found: dict[bool, list[float]] = {True: [], False: []}
     longest = max(7, round(LONGEST_SHARE * max(mask.shape)))
-    for rule in sheet.rules:
-        if rule.role != "grid":
-            sides = [_on_one_side(sheet, mask, rule, side, longest) for side in (-1, 1)]
-            found[rule.horizontal] += max(sides, key=len)
+    firm = [rule for rule in sheet.rules if rule.role != "grid"]
+    for rule in firm:
+        found[rule.horizontal] += max((_on_one_side(sheet, mask, rule, side, longest) for side in (-1, 1)), key=len)
+    # A panel without a frame has its ticks on its bare edges.
+    x0, y0, x1, y1 = sheet.area
+    for edge, side in ((Rule(True, y1 - 1, x0, x1, 3, 0), 1), (Rule(False, x0, y0, y1, 3, 0), -1)):
+        if not found[edge.horizontal]:
+            found[edge.horizontal] += _on_one_side(sheet, mask, edge, side, longest)
     return found
 
 
@@ -34,7 +38,8 @@ def _on_one_side(sheet: Sheet, mask: Mask, rule: Rule, side: int, longest: int) 
     widest = max(rule.width + 2.5, 4)
     stubs = [(a, b, int(lengths[a:b].max())) for a, b in runs(lengths > 0) if b - a <= widest]
     short = [length for _, _, length in stubs if length <= longest]
-    if len(short) < LEAST_TICKS:
+    # Two stubs are ticks only if they are alike: they may be what is left of an arrowhead and a stroke.
+    if len(short) < LEAST_TICKS or (len(short) == LEAST_TICKS and not 2 <= short[0] == short[1]):
         return []
     usual = sorted(short)[len(short) // 2]
     positions = []

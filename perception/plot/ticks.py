@@ -9,18 +9,21 @@ import numpy as np
 
 from reasoner._deadline import check_time
 from reasoner._errors import ImageError
-from reasoner.perception.plot.crops import clean_crop
+from reasoner.perception.plot.crops import clean_crop, raw_crop
 from reasoner.perception.plot.decoding import Decoding, Failure, decode
-from reasoner.perception.plot.pixels import Array, hue_gap, union
+from reasoner.perception.plot.pixels import Array, hue_gap, union, window
+from reasoner.perception.plot.numerals import value_of
 from reasoner.perception.plot.sheet import Sheet
-from reasoner.perception.plot.words import SAME_HUE, SMALLEST_TEXT, Blobs, Word, word_of
+from reasoner.perception.plot.words import SAME_HUE, SMALLEST_TEXT, Blobs, Word, tallest_glyph, word_of
 from reasoner.perception.text import Reading, read_text
 
 # In text heights.
-FARTHEST_FROM_LINE = 2.2
+FARTHEST_FROM_LINE = 2.6
 ALIGNMENT = 0.25
 PLACE_SLACK = 0.4
-ROWS_TRIED = 3
+SIGN_WIDTH = 0.7
+ROWS_TRIED = 4
+FEW_NUMBERS = 3
 MAX_NUMBERS = 60
 _OTHER_TEXT = re.compile(r".*[()?=].*|[A-HJ-NP-Za-z]'?|[A-Za-z]{3,}")
 _FAULTS: dict[Failure, tuple[str, str]] = {
@@ -48,28 +51,31 @@ def read_numbers(sheet: Sheet, blobs: Blobs, words: list[Word], marks: list[floa
     """None if the axis has no numbers. `marks` are the places of its ticks and grid lines."""
     if is_x:
         words = [part for word in words for part in _split_at_minus_signs(blobs, word)]
-    sign = 1 if is_x else -1
-    zeros = [sign * rule.position for rule in sheet.rules if rule.horizontal != is_x and rule.role != "grid"]
     failures: list[tuple[Failure, list[Word]]] = []
-    for row in _rows(sheet, words, is_x)[:ROWS_TRIED]:
+    for row in _rows(sheet, blobs, words, marks, is_x):
         check_time()
         readings = read_text([clean_crop(sheet, blobs, word) for word in row])
         kept = [i for i, reading in enumerate(readings) if not _is_other_text(reading)]
-        row, readings = [row[i] for i in kept], [readings[i] for i in kept]
-        if not row:
+        if len(kept) <= len(row) / 2:
             continue
-        places = np.array([word.centre[0 if is_x else 1] for word in row])
-        # A number may be centred on its tick with or without its minus sign.
-        slack = np.array([1 + PLACE_SLACK * word.height * (1.6 if is_x else 1) for word in row])
-        outcome = decode(readings, sign * places, slack, zeros) if len(row) > 1 else "unreadable"
-        if isinstance(outcome, Decoding):
-            shown = np.isfinite(outcome.values)
-            read = [word for word, is_shown in zip(row, shown, strict=True) if is_shown]
-            return Numbers(read, outcome.values[shown], outcome.step, outcome.confidence)
-        if outcome != "unreadable" or _look_like_numbers(readings, places, slack, marks):
-            failures.append((outcome, row))
-            if outcome != "unreadable":
-                break
+        row, readings = [row[i] for i in kept], [readings[i] for i in kept]
+        first = _decoded(sheet, row, readings, is_x)
+        if isinstance(first, Numbers) and len(first.words) > FEW_NUMBERS:
+            return first
+        looks_numbered = _look_like_numbers(readings, *_places(row, is_x), marks)
+        if not looks_numbered and not any(value_of(reading.text) is not None for reading in readings):
+            continue
+        second = _second_look(sheet, row, marks, is_x)
+        if isinstance(second, Numbers) and (looks_numbered or np.count_nonzero(second.values) > 1):
+            return second
+        if isinstance(first, Numbers):
+            if len(first.words) > 2:
+                return first
+        elif first != "unreadable":
+            failures.insert(0, (first, row))
+            break
+        if looks_numbered:
+            failures.append(("unreadable", row))
     if not failures:
         return None
     failure, row = failures[0]
@@ -78,17 +84,68 @@ def read_numbers(sheet: Sheet, blobs: Blobs, words: list[Word], marks: list[floa
     raise ImageError(f"the numbers on the {'x' if is_x else 'y'}-axis, at {box}, {fault}", code, box)
 
 
+def _second_look(sheet: Sheet, row: list[Word], marks: list[float], is_x: bool) -> Numbers | Failure:
+    """Strokes and rules may have swallowed numbers or their signs: read the plain pixels at every tick."""
+    slots = sorted(row + _slots(sheet, row, marks, is_x), key=lambda word: word.centre[0 if is_x else 1])
+    lefts = [0.0 if is_x or not word.members else SIGN_WIDTH * word.height for word in slots]
+    boxes = [(word.box[0] - round(left), *word.box[1:]) for word, left in zip(slots, lefts, strict=True)]
+    crops = [raw_crop(sheet, attrs.evolve(word, box=box)) for word, box in zip(slots, boxes, strict=True)]
+    return _decoded(sheet, slots, read_text(crops), is_x)
+
+
+def _places(row: list[Word], is_x: bool) -> tuple[Array, Array]:
+    """With their slack: a number may be centred on its tick with or without its minus sign."""
+    places = np.array([word.centre[0 if is_x else 1] for word in row])
+    return places, np.array([1 + PLACE_SLACK * word.height * (1.6 if is_x else 1) for word in row])
+
+
+def _decoded(sheet: Sheet, row: list[Word], readings: list[Reading], is_x: bool) -> Numbers | Failure:
+    if len(row) < 2:
+        return "unreadable"
+    sign = 1 if is_x else -1
+    zeros = [sign * rule.position for rule in sheet.rules if rule.horizontal != is_x and rule.role != "grid"]
+    places, slack = _places(row, is_x)
+    outcome = decode(readings, sign * places, slack, zeros)
+    if not isinstance(outcome, Decoding):
+        return outcome
+    shown = np.isfinite(outcome.values)
+    read = [word for word, is_shown in zip(row, shown, strict=True) if is_shown]
+    return Numbers(read, outcome.values[shown], outcome.step, outcome.confidence)
+
+
+def _slots(sheet: Sheet, row: list[Word], marks: list[float], is_x: bool) -> list[Word]:
+    """Boxes like the row's words, at the marks that have no word but enough ink for one."""
+    model = max(row, key=lambda word: word.width)
+    x0, y0, x1, y1 = model.box
+    half = max(model.width, 1.6 * model.height) / 2
+    taken = _places(row, is_x)[0].tolist()
+    slots = []
+    for mark in marks:
+        if min(abs(mark - place) for place in taken) < (1.5 * half if is_x else model.height):
+            continue
+        top = round(mark + 0.5 - model.height / 2)
+        box = (
+            (round(mark + 0.5 - half), y0, round(mark + 0.5 + half), y1)
+            if is_x
+            else (round(x1 - 2 * half), top, x1, top + model.height)
+        )
+        if min(box) >= 0 and sheet.mask[window(box)].sum() >= 0.12 * model.height**2:
+            slots.append(Word(box, (), model.tint))
+            taken.append(mark)
+    return slots[:MAX_NUMBERS]
+
+
 def _is_other_text(reading: Reading) -> bool:
-    return reading.confidence > 0.8 and bool(_OTHER_TEXT.fullmatch(reading.text))
+    return reading.confidence > 0.7 and bool(_OTHER_TEXT.fullmatch(reading.text))
 
 
 def _look_like_numbers(readings: list[Reading], places: Array, slack: Array, marks: list[float]) -> bool:
     """The other axis' numbers and stray pieces of strokes can line up too, but not with the ticks."""
     at_marks = (abs(places[:, None] - np.array([*marks, np.inf])) <= slack[:, None]).any(axis=1) | (not marks)
-    is_text = np.array([reading.not_text < 0.5 and reading.text not in ("0", "O") for reading in readings])
-    return bool(
-        at_marks.sum() >= 4 or (at_marks & is_text).sum() >= 3 or ((at_marks & is_text).sum() == len(places) == 2)
-    )
+    placed = [reading for reading, is_placed in zip(readings, at_marks, strict=True) if is_placed]
+    texts = sum(reading.not_text < 0.5 for reading in placed)
+    numbers = sum(bool(value_of(reading.text)) and reading.confidence > 0.5 for reading in placed)
+    return len(placed) >= 4 or texts >= 3 or numbers >= 2
 
 
 def _split_at_minus_signs(blobs: Blobs, word: Word) -> list[Word]:
@@ -107,10 +164,11 @@ def _split_at_minus_signs(blobs: Blobs, word: Word) -> list[Word]:
     return [word_of(blobs, part) for part in parts]
 
 
-def _rows(sheet: Sheet, words: list[Word], is_x: bool) -> list[list[Word]]:
+def _rows(sheet: Sheet, blobs: Blobs, words: list[Word], marks: list[float], is_x: bool) -> list[list[Word]]:
     """Sets of like words that line up beside a line that could carry numbers, longest first."""
-    words = [word for word in words if word.height >= SMALLEST_TEXT and word.width < 8 * word.height]
-    if len(words) < 2:
+    tallest = tallest_glyph(sheet)
+    words = [word for word in words if SMALLEST_TEXT <= word.height <= tallest and word.width < 8 * word.height]
+    if not words:
         return []
     boxes, hues = np.array([word.box for word in words]), np.array([word.tint for word in words])
     heights = boxes[:, 3] - boxes[:, 1]
@@ -125,14 +183,19 @@ def _rows(sheet: Sheet, words: list[Word], is_x: bool) -> list[list[Word]]:
     free = (distance <= FARTHEST_FROM_LINE * heights + 3) & (along > first - heights) & (along < last + heights)
 
     slack = 1 + ALIGNMENT * heights[:, None]
-    alike = (abs(heights - heights[:, None]) <= slack) & (hue_gap(hues, hues[:, None]) < SAME_HUE)
+    alike = (abs(heights - heights[:, None]) <= slack) & (hue_gap(hues, hues[:, None]) < 1.5 * SAME_HUE)
     edges = [high] if is_x else [high, low, (low + high) / 2]
     aligned = np.concatenate([alike & (abs(edge - edge[:, None]) <= slack) for edge in edges])
-    rows = []
+    # Bars and words away from every tick may be numbers, but do not speak for a row.
+    widths, inked = boxes[:, 2] - boxes[:, 0], np.array([blobs.areas[list(word.members)].sum() for word in words])
+    is_bar = (widths < 0.3 * heights) | ((inked > 0.85 * widths * heights) & (widths < 0.5 * heights))
+    at_marks = (abs(along[:, None] - np.array([*marks, np.inf])) <= 1 + 0.6 * heights[:, None]).any(axis=1)
+    votes = np.where(at_marks | (not marks), 1, 0.35) * ~is_bar * np.minimum(heights / (2 * SMALLEST_TEXT), 1)
+    rows: list[list[Word]] = []
     while len(rows) < ROWS_TRIED:
         members = aligned & free
-        best = members[(members * np.sqrt(heights)).sum(axis=1).argmax()]
-        if best.sum() < 2:
+        best = members[(members @ votes).argmax()]
+        if best @ votes < 0.6:
             break
         rows.append([words[i] for i in sorted(best.nonzero()[0], key=lambda i: along[i])][:MAX_NUMBERS])
         free &= ~best

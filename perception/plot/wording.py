@@ -32,7 +32,7 @@ _PAIR = re.compile(rf"((?:{_NAME}=?)?)\(([^,()]+),([^()]+)\)")
 _CAPITAL_TWINS = {**{letter: letter.upper() for letter in "cjkmopsuvwxz"}, "0": "O", "l": "I"}
 
 
-def weighed(readings: list[Reading], place: Place | None) -> tuple[Alternatives, float]:
+def weighed(readings: list[Reading], place: Place | None, is_crossed: bool) -> tuple[Alternatives, float]:
     """The labels that several views of one text may show, and the probability that it is a label at all."""
     found: set[str] = set()
     for reading in readings:
@@ -47,13 +47,16 @@ def weighed(readings: list[Reading], place: Place | None) -> tuple[Alternatives,
     texts = sorted(found)
     chances = np.exp(log_probabilities(readings, texts)).mean(axis=0)
     weights: dict[str, float] = defaultdict(float)
-    as_label = 0.0
+    as_label = suspect = 0.0
     for text, chance in zip(texts, chances.tolist(), strict=True):
         label = _tidied(text)
         if (prior := _prior(label, place)) is not None:
-            weights[label] += chance * prior
+            # Under a stroke the reader can be sure and wrong, so it alone cannot set a label against its place.
+            is_suspect = is_crossed and place is not None and agreement(label, place) < 0
+            weights[label] += chance * prior * (DISAGREEING if is_suspect else 1)
+            suspect += chance * is_suspect
             as_label += chance
-    total = sum(weights.values()) + MALFORMED * max(1 - as_label, 1e-9)
+    total = sum(weights.values()) + MALFORMED * max(1 - as_label, 1e-9) + DISAGREEING**2 * suspect
     ranked = sorted(((label, weight / total) for label, weight in weights.items()), key=lambda item: -item[1])
     return tuple(item for item in ranked if item[1] >= LEAST_ALTERNATIVE), sum(weights.values()) / total
 
@@ -83,9 +86,9 @@ def _tidied(text: str) -> str:
 
 def _prior(label: str, place: Place | None) -> float | None:
     if re.fullmatch(r"[A-Z]|\?", label):
-        return 1.0
+        return RARE if label == "I" else 1.0
     if re.fullmatch(_NAME, label):
-        return SYMBOLIC
+        return SYMBOLIC if label.endswith("'") else RARE
     pair = _PAIR.fullmatch(label)
     if not pair:
         return RARE if _SYMBOL.fullmatch(label) else None

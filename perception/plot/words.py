@@ -87,8 +87,10 @@ def glyphs_among(blobs: Blobs, tallest: float) -> Array:
 def find_words(blobs: Blobs, glyphs: Array, gap: float = LETTER_GAP, same_hue: float = SAME_HUE) -> list[Word]:
     """Join the pieces of each glyph, then glyphs that stand side by side at most `gap` of their height apart."""
     boxes, hues = blobs.boxes[glyphs], blobs.tints[glyphs]
-    across, down, taller, _ = _separations(boxes)
-    stacked = (across < 0) & (down <= np.clip(0.3 * taller, 1, 3))
+    across, down, taller, shorter = _separations(boxes)
+    stacked = (across < 0) & (
+        down <= np.where(shorter < 0.5 * taller, np.clip(0.3 * taller, 1, 3), np.minimum(2, 0.3 * taller))
+    )
     pieces = linked(*_alike(stacked, hues, same_hue))
     parts = [word_of(blobs, glyphs[group].tolist()) for group in pieces]
     if not parts:
