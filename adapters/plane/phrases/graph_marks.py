@@ -100,7 +100,7 @@ rules(
     "statement",
     ("(one <crossing> [{curves:between}] <is> [at]|{curves:meeting} at) {at:x_place}", _one_crossing, 1),
     (
-        "{curves:meeting} (at two points|twice|at labeled point and [at] (one other|another|second) point)",
+        "{curves:meeting} (at two points|twice|at labeled point and [at] (one other|another) point)",
         _meet_somewhere,
     ),
 )
