@@ -19,7 +19,7 @@ LEAST_SOLIDITY = 0.8
 ELONGATED, OFF_COURSE = 1.7, 0.4
 LEAST_STRAIGHTNESS = 0.85  # the cosine of the turn from one dash to the next
 HUE_SLACK, STRENGTH_RATIO, WIDTH_RATIO = 20.0, 1.6, 1.45
-FEWEST_IN_A_ROW = 2
+FEWEST_IN_A_ROW, MOST_BARS_IN_TEXT = 2, 3
 FINEST_PERIOD = 5.0  # pixels; finer dots vary too much to be matched, and are traced blurred
 FADED = 0.6  # of a dash's strength
 
@@ -46,7 +46,7 @@ def find_dashed_pieces(page: Page, pixels: Array) -> list[Piece]:
 
 def _bars(page: Page, pixels: Array) -> _Bars:
     """The separate marks that are small, straight and solid."""
-    labels = ndimage.label(page.sheet.mask, np.ones((3, 3)))[0].ravel()[pixels] - 1
+    labels = ndimage.label(page.sheet.mask, np.ones((3, 3), bool))[0].take(pixels).astype(np.intp) - 1
     y, x = np.divmod(pixels, page.width)
     ink = page.sheet.marks.ravel()[pixels].astype(np.float64)
     areas, totals = np.bincount(labels), np.bincount(labels, ink)
@@ -61,11 +61,18 @@ def _bars(page: Page, pixels: Array) -> _Bars:
     middle, spread = (xx + yy) / 2, np.hypot((xx - yy) / 2, xy)
     lengths, widths = np.sqrt(12 * (middle + spread) + 1), np.sqrt(12 * (middle - spread) + 1)
     angles = np.arctan2(2 * xy, xx - yy) / 2
-    is_bar = (areas >= LEAST_SOLIDITY * lengths * widths) & (widths <= widest_line(page))
+    is_bar = (areas >= LEAST_SOLIDITY * lengths * (widths - 0.5)) & (widths <= widest_line(page))
     is_bar &= (lengths <= LONGEST_DASH * page.unit) & page.is_in_area(centres, page.unit)
-    strongest = np.lexsort((ink, labels))[np.cumsum(areas) - 1][is_bar]
+    strongest = np.zeros(len(areas), np.intp)
+    np.maximum.at(strongest, labels, ink.astype(np.intp) * page.sheet.mask.size + pixels)
     ways = np.column_stack([np.cos(angles), np.sin(angles)])
-    return _Bars(centres[is_bar], ways[is_bar], lengths[is_bar], widths[is_bar], page.tints(pixels[strongest]))
+    return _Bars(
+        centres[is_bar],
+        ways[is_bar],
+        lengths[is_bar],
+        widths[is_bar],
+        page.tints(strongest[is_bar] % page.sheet.mask.size),
+    )
 
 
 def _partners(bars: _Bars) -> list[int]:
@@ -117,11 +124,11 @@ def _piece(page: Page, bars: _Bars, row: Array) -> Piece:
     centres, lengths, ways = bars.centres[row], bars.lengths[row], bars.ways[row]
     gap = float(np.median(norms(np.diff(centres, axis=0)) - (lengths[1:] + lengths[:-1]) / 2))
     width, points = float(np.median(bars.widths[row])), centres
-    if np.median(lengths) >= 2 * ELONGATED * width:
-        reach = ways * (np.sign(dot(ways, np.gradient(centres, axis=0))) * (lengths - width).clip(0) / 3)[:, None]
+    if np.median(lengths) >= ELONGATED * width:
+        reach = ways * (np.sign(dot(ways, np.gradient(centres, axis=0))) * lengths / 4)[:, None]
         points = np.stack([centres - reach, centres, centres + reach], axis=1).reshape(-1, 2)
     tint = np.median(bars.tints[row], axis=0)
     is_on_axis = bool(page.is_on_any(page.firm_rules, centres).all())
-    is_in_text = page.at(page.text, centres).mean() > IN_TEXT
+    is_in_text = len(row) <= MOST_BARS_IN_TEXT and page.at(page.text, centres).mean() > IN_TEXT
     length = float(distances_along(points)[-1])
     return Piece(points, width, tint, length, len(row), max(gap, 1.0), is_on_axis, bool(is_in_text))

@@ -65,10 +65,11 @@ def _fills(page: Page) -> list[Fill]:
     if min(samples.shape[1:]) <= 4 * LATTICE_REACH:
         return []
     # A fill may cover most of a plot, but hardly most of its rim.
-    is_rim = np.ones(samples.shape[1:], bool)
-    depth = max(min(is_rim.shape) // 7, 1)
-    is_rim[depth:-depth, depth:-depth] = False
-    paper = np.median(samples[:, is_rim][:, ::7], axis=1).astype(np.int16)
+    depth = max(min(samples.shape[1:]) // 7, 1)
+    near, far = slice(0, depth, 3), slice(-depth, None, 3)
+    strips = samples[:, near, ::5], samples[:, far, ::5], samples[:, ::5, near], samples[:, ::5, far]
+    rim = np.sort(np.hstack([strip.reshape(3, -1) for strip in strips]), axis=1)
+    paper = rim[:, rim.shape[1] // 2]
     is_coloured = abs(samples - paper[:, None, None]).max(axis=0) >= FAINTEST_FILL
     cores = spread(is_coloured, LATTICE_REACH, np.minimum)
     cores[[*range(3), *range(-3, 0)]] = cores[:, [*range(3), *range(-3, 0)]] = False

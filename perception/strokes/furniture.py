@@ -2,34 +2,61 @@
 
 from __future__ import annotations
 
+import math
+
+import attrs
 import numpy as np
 
 from reasoner.perception.plot.pixels import Array, holds, hue_gap, window
 from reasoner.perception.plot.sheet import PixelBox
+from reasoner.perception.strokes.dashes import MOST_BARS_IN_TEXT
 from reasoner.perception.strokes.page import Page
 from reasoner.perception.strokes.paths import box_around
+from reasoner.perception.strokes.pieces import IN_TEXT, Piece
 
 # Lengths in text heights.
-TALLEST_LETTER = 5.0
+LONGEST_STEM, TALLEST_LETTER = 1.7, 5.0
 LONGEST_SAMPLE, SAMPLE_TO_TEXT = 6.0, 2.0
 BOX_PADDING = 1.6
 RIM = 0.5
 LARGEST_MARKER = 2.0
-TEXT_SHARE = 0.15
+TEXT_SHARE, MOSTLY = 0.15, 0.6
 FRAME_ZONE, FULL_SPAN = 0.035, 0.6  # of the plot's side
 LEVEL, HAIRLINE = 1.5, 1.8  # pixels
 FAINT = 0.3  # of the axes' strength
 GRID_HEADROOM = 1.35
+ECHO = 0.35  # of the strength of the ink that causes it
+ALL_THE_WAY = 0.85
+_BESIDE = np.array([step for reach in range(-6, 7) for step in ((reach, 0), (0, reach))])
 RULE_HUE = 15.0  # degrees
 
 
-def is_furniture(page: Page, points: Array, width: float, tint: Array) -> bool:
+def unbox_lines(page: Page, pieces: list[Piece]) -> list[Piece]:
+    """Withdraw the text boxes that hold a stretch of line and little else; return the pieces, told of it."""
+    lines = [piece for piece in pieces if piece.is_in_text and piece.length >= LONGEST_STEM * page.unit]
+
+    def holds_line(box: PixelBox) -> bool:
+        inside = [line for line in lines if holds(box, *line.points[len(line.points) // 2], 1)]
+        ink = sum(min(line.length, math.dist(box[:2], box[2:])) * (line.width + 0.5) for line in inside)
+        return bool(inside) and ink >= MOSTLY * np.count_nonzero(page.sheet.mask[window(box)])
+
+    if not lines or len(boxes := [box for box in page.text_boxes if not holds_line(box)]) == len(page.text_boxes):
+        return pieces
+    page.box_text(boxes)
+    return [attrs.evolve(p, is_in_text=bool(page.at(page.text, p.points).mean() > IN_TEXT)) for p in pieces]
+
+
+def is_furniture(page: Page, points: Array, width: float, tint: Array, dashes: int = 0) -> bool:
     if page.is_in_area(points, 1).mean() < 0.5:
         return True
     extent = float(np.ptp(points, axis=0).max())
-    if extent < TALLEST_LETTER * page.unit and page.at(page.text, points).mean() > 0.7:
+    if (
+        extent < TALLEST_LETTER * page.unit
+        and dashes <= MOST_BARS_IN_TEXT
+        and page.at(page.text, points).mean() > IN_TEXT
+    ):
         return True
-    if _is_axis_scrap(page, points, width, tint):
+    if _is_axis_scrap(page, points, width, tint) or _is_ringing(page, points, tint):
         return True
     if not _is_squared(points):
         return False
@@ -56,7 +83,7 @@ def sample_text(page: Page, points: Array) -> PixelBox | None:
         return None
     if (abs(page.spots[:, :2] - (right, top)).max(axis=1) < page.spots[:, 2] + page.unit / 2).any():
         return None
-    for box in page.sheet.text_boxes:
+    for box in page.text_boxes:
         is_beside = -page.unit / 2 <= box[0] - right <= SAMPLE_TO_TEXT * page.unit and box[1] < top < box[3]
         # A lone digit or letter there is more likely a tick's number or a point's name.
         if is_beside and (box[2] - box[0] > 1.2 * page.unit or not page.is_on_any(page.sheet.rules, points).all()):
@@ -73,14 +100,14 @@ def _is_frame(page: Page, points: Array) -> bool:
 def _is_squared(points: Array) -> bool:
     """Whether the points keep to the sides of their bounding box."""
     to_side = np.minimum(points - points.min(axis=0), points.max(axis=0) - points).min(axis=1)
-    return bool((to_side <= LEVEL).mean() > 0.85)
+    return bool((to_side <= LEVEL).mean() > ALL_THE_WAY)
 
 
 def _is_text_border(page: Page, points: Array) -> bool:
     """Whether the points run close round some text, which a legend's samples may stand before."""
     x0, y0, x1, y1 = box_around(points)
     padding = BOX_PADDING * page.unit
-    near = np.array(page.sheet.text_boxes).reshape(-1, 4)
+    near = np.array(page.text_boxes).reshape(-1, 4)
     near = near[(near[:, 0] < x1 + padding) & (near[:, 2] > x0 - padding - LONGEST_SAMPLE * page.unit)]
     near = near[(near[:, 1] < y1 + padding) & (near[:, 3] > y0 - padding) & (near[:, 2] - near[:, 0] > 1.6 * page.unit)]
     if not len(near):
@@ -91,7 +118,7 @@ def _is_text_border(page: Page, points: Array) -> bool:
         (x > near[:, 0] - before) & (x < near[:, 2] + padding) & (y > near[:, 1] - padding) & (y < near[:, 3] + padding)
     )
     has_marker = (abs(page.spots[:, None, :2] - points[[0, -1]]).max(axis=2) < page.spots[:, 2:] + page.unit).any()
-    return bool(hugs.any(axis=1).mean() > 0.9 and not has_marker)
+    return bool(hugs.any(axis=1).mean() > ALL_THE_WAY and not has_marker)
 
 
 def _is_axis_scrap(page: Page, points: Array, width: float, tint: Array) -> bool:
@@ -105,7 +132,16 @@ def _is_axis_scrap(page: Page, points: Array, width: float, tint: Array) -> bool
                 and hue_gap(tint, np.median(page.tints(page.flat(page.points_on(rule))), axis=0)) <= RULE_HUE
             ):
                 is_on |= is_near
-    return bool(is_on.mean() > 0.9)
+    return bool(is_on.mean() > ALL_THE_WAY)
+
+
+def _is_ringing(page: Page, points: Array, tint: Array) -> bool:
+    """Whether faint points run close beside much bolder ink all the way, as JPEG's echoes do."""
+    least = float(abs(tint).max()) / ECHO
+    if least > 255:
+        return False
+    beside = page.at(page.sheet.ink, points[:: max(len(points) // 40, 1), None] + _BESIDE)
+    return bool((beside.max(axis=1) >= least).mean() > ALL_THE_WAY)
 
 
 def _is_grid_scrap(page: Page, points: Array, width: float, tint: Array) -> bool:

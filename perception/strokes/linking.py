@@ -37,6 +37,10 @@ class Join:
     turn: float
     blank: float
 
+    @property
+    def length(self) -> float:
+        return float(norms(self.path[-1] - self.path[0]))
+
     def reversed(self) -> Join:
         return Join(self.path[::-1], self.turn, self.blank)
 
@@ -140,7 +144,7 @@ def _bridges(page: Page, layer: Layer, ends: Ends, i: Array, j: Array) -> tuple[
         gap + 0.5 * lengths
     )
     is_inked = (blank <= allowed) & (covered <= LONGEST_COVER * page.unit)
-    is_inked &= (gap == 0) | (_longest_blank(ground) * step <= 1.5 * gap + 2)
+    is_inked &= (gap == 0) | (longest_blank(ground) * step <= 1.5 * gap + 2)
     fitness = np.where(is_inked, lengths + BLANK_COST * blank * (gap == 0) + covered, np.inf)
     best, pair = fitness.argmin(axis=0), np.arange(len(i))
     doubt = sum(np.maximum(1 - ends.lengths[end] / (SURE * page.unit), 0) for end in (i, j))
@@ -149,7 +153,7 @@ def _bridges(page: Page, layer: Layer, ends: Ends, i: Array, j: Array) -> tuple[
     return costs, paths[best, pair], turn, blank[best, pair]
 
 
-def _longest_blank(ground: Array) -> Array:
+def longest_blank(ground: Array) -> Array:
     places = np.arange(ground.shape[-1])
     longest: Array = (places - np.maximum.accumulate(np.where(ground == BLANK, -1, places), axis=-1)).max(axis=-1)
     return longest

@@ -9,7 +9,7 @@ import attrs
 import numpy as np
 
 from reasoner.perception.plot.pixels import Array, spread, window
-from reasoner.perception.plot.sheet import Bytes, Mask, Rule, Sheet
+from reasoner.perception.plot.sheet import Bytes, Mask, PixelBox, Rule, Sheet
 from reasoner.perception.strokes.paths import densified
 
 # What lies at a pixel, for a stroke that would have to pass through it.
@@ -22,6 +22,7 @@ FULL = 160
 USUAL_TEXT, SMALLEST_TEXT, LARGEST_TEXT = 1 / 45, 1 / 80, 1 / 16
 LEAST_TEXT_PIXELS = 7.0
 RULE_SAMPLES = 41
+LEAST_CHROMA, VIVID = 12.0, 2.5
 ON_RULE = 1.5  # pixels beyond its edge
 
 
@@ -42,7 +43,14 @@ class Pen:
         squared = max(float(self.tint @ self.tint), 1.0)
         coverage = pixel_tints @ (self.tint / squared).astype(np.float32)
         astray = np.einsum("ij,ij->i", pixel_tints, pixel_tints) - coverage * coverage * squared
-        return coverage, astray <= self.scatter**2
+        has_hue = astray <= self.scatter**2
+        chroma = self.tint - self.tint.mean()
+        if chroma @ chroma > LEAST_CHROMA**2:
+            # JPEG drains a thin line's colour, so its arrowheads and dots are more vivid than the line itself.
+            vivid = chroma - self.tint * (chroma @ self.tint / squared)
+            gain = pixel_tints @ (vivid / max(np.linalg.norm(vivid), 1)).astype(np.float32)
+            has_hue |= (gain > 0) & (gain <= VIVID * self.scatter) & (astray - gain * gain <= self.scatter**2)
+        return coverage, has_hue
 
 
 @attrs.frozen(eq=False)
@@ -71,16 +79,20 @@ class Page:
         unit = float(np.median(heights)) if heights else USUAL_TEXT * self.side
         self.unit = max(min(unit, LARGEST_TEXT * self.side), SMALLEST_TEXT * self.side, LEAST_TEXT_PIXELS)
         self.spots = np.array(sheet.spots, dtype=float).reshape(-1, 3)
-        self.text: Mask = np.zeros_like(sheet.mask)
-        for box in sheet.text_boxes:
-            self.text[window(box, 1)] = True
         self._rgb, self._paper = (image.transpose(2, 0, 1).reshape(3, -1) for image in (sheet.rgb, sheet.paper))
         self.firm_rules = [rule for rule in sheet.rules if rule.role != "grid"]
         self.on_spots: Mask = np.zeros_like(sheet.mask)
         for x, y, radius in sheet.spots:
             self.on_spots[window((round(x), round(y), round(x) + 1, round(y) + 1), round(radius + 1))] = True
-        self._hiding = self.text | self.on_spots
+        self.box_text(sheet.text_boxes)
         self.traced: Mask = np.zeros_like(sheet.mask)
+
+    def box_text(self, boxes: Sequence[PixelBox]) -> None:
+        self.text_boxes = boxes
+        self.text: Mask = np.zeros_like(self.sheet.mask)
+        for box in boxes:
+            self.text[window(box, 1)] = True
+        self._hiding = self.text | self.on_spots
 
     def flat(self, points: Array) -> Array:
         """The flat index of each point's pixel."""

@@ -44,6 +44,14 @@ def densified(points: Array, step: float = 1.0) -> Array:
     return points_at(points, along, np.linspace(0, along[-1], int(along[-1] / step) + 2))
 
 
+def distances_to(corners: Array, points: Array) -> Array:
+    """Each point's distance from the broken line through `corners`."""
+    sides, offsets = corners[1:] - corners[:-1], points[:, None] - corners[:-1]
+    shares = np.clip(dot(offsets, sides) / dot(sides, sides).clip(1e-9), 0, 1)
+    distances: Array = norms(offsets - shares[..., None] * sides).min(axis=1)
+    return distances
+
+
 def meeting(first: Array, first_way: Array, second: Array, second_way: Array) -> tuple[Array, Array]:
     """How far each of two lines runs, from its point, until they meet."""
     turn = cross(first_way, second_way)

@@ -10,12 +10,13 @@ import numpy as np
 
 from reasoner.perception.plot.pixels import Array
 from reasoner.perception.strokes.model import Pixel, Shape
-from reasoner.perception.strokes.paths import cross, dot, meeting, norms, units
+from reasoner.perception.strokes.paths import cross, distances_to, dot, meeting, norms, units
 
 # In pixels: how far points may stray from a leg before it is split, and how much a leg may bow and still be straight.
 SPLIT, BOW = 1.3, 0.45
 # How far, on average over a stretch, points may stray from an ellipse: pixels, plus a share of the line's width.
 ELLIPSE_SLACK, ELLIPSE_SHARE = 0.5, 0.08
+UNDISTURBED = 0.93
 ROUND = 0.02
 # In degrees. A shorter arc of a circle, or of an ellipse, could as well be the tip of a parabola.
 LEAST_ARC, LEAST_ELLIPTIC_ARC = 100.0, 160.0
@@ -43,12 +44,12 @@ def as_pixel(point: Array) -> Pixel:
     return float(point[0]), float(point[1])
 
 
-def describe(points: Array, tips: tuple[Array, Array] | None, width: float) -> Shape:
-    """`tips` are the ends of an open stroke, which may lie beyond its points."""
+def describe(points: Array, tips: tuple[Array, Array] | None, width: float, gap: float = 0.0) -> Shape:
+    """`tips` are the ends of an open stroke, which may lie beyond its points; `gap` is that between its dashes."""
     ends = tuple(map(as_pixel, tips or ()))
     if tips and _is_straight(leg := _leg(points)):
         return Shape("segment", tuple(as_pixel(leg.foot(tip)) for tip in tips))
-    return _round_shape(points, ends, width) or _straight_shape(points, tips, width) or Shape("curve", ends)
+    return _round_shape(points, ends, width) or _straight_shape(points, tips, width + gap / 2) or Shape("curve", ends)
 
 
 def _leg(points: Array) -> _Leg:
@@ -88,7 +89,9 @@ def _round_shape(points: Array, ends: tuple[Pixel, ...], width: float) -> Shape 
         scaled = (points - centre) / radii
         misses = (norms(scaled) - 1) / norms(units(scaled) / radii).clip(1e-9)
         stretch = min(STRETCH, len(points) // 4)
-        miss = float(abs(np.convolve(misses, np.ones(stretch) / stretch, "valid")).max())
+        misses = np.sort(abs(np.convolve(misses, np.ones(stretch) / stretch, "valid")))
+        # Where a rule or a letter hides half of the line, its middle seems to shift.
+        miss = max(misses[int(UNDISTURBED * len(misses))], misses[-1] - width / 2)
         sweep = math.degrees(np.ptp(np.unwrap(np.arctan2(scaled[:, 1], scaled[:, 0]))))
         if miss <= ELLIPSE_SLACK + ELLIPSE_SHARE * width and sweep >= (LEAST_ARC if is_circle else LEAST_ELLIPTIC_ARC):
             is_round = np.ptp(radii) <= ROUND * radii.max()
@@ -120,11 +123,11 @@ def _legs(points: Array, width: float) -> list[_Leg] | None:
     for first, last in itertools.pairwise(_splits(points)):
         # The point at a split may belong to either leg.
         inner = points[first + 1 : last]
-        if len(inner) < 2 or math.dist(inner[0], inner[-1]) < 2 * width + 2:
+        if len(inner) < 3 or math.dist(inner[0], inner[-1]) < 2 * width + 2:
             continue
-        if len(inner) > 4 * STRETCH:
-            inner = inner[round(width) : len(inner) - round(width)]
-        if not _is_straight(leg := _leg(inner)):
+        # So may a few more, where two legs run together.
+        is_clear = np.minimum(norms(inner - points[first]), norms(inner - points[last])) > 1.5 * width + 1
+        if not _is_straight(leg := _leg(inner[is_clear] if is_clear.sum() > max(len(inner) / 2, 1) else inner)):
             return None
         if legs and (merged := _merged(legs[-1], leg)):
             legs[-1] = merged
@@ -166,7 +169,6 @@ def _straight_shape(points: Array, tips: tuple[Array, Array] | None, width: floa
 
 def _follows(points: Array, corners: Array, width: float) -> bool:
     """Whether a broken line passes through all the points: it does not where it cuts a rounded bend."""
-    sides, offsets = np.diff(corners, axis=0), points[:, None] - corners[:-1]
-    shares = np.clip(dot(offsets, sides) / dot(sides, sides).clip(1e-9), 0, 1)
-    distances = norms(offsets - shares[..., None] * sides).min(axis=1)
-    return bool(np.count_nonzero(distances > SPLIT + width / 4) <= 0.01 * len(points) + width)
+    distances = distances_to(corners, points)
+    strays = np.count_nonzero(distances > SPLIT + width / 4)
+    return bool(strays <= 0.01 * len(points) + width and distances.max() <= 2 * SPLIT + width)

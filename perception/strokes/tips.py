@@ -12,7 +12,7 @@ from reasoner.perception.strokes.paths import cross, dot, norms
 STEP = 0.5
 LONGEST_TIP, TICK = 4.0, 0.4  # text heights
 # A head's barbs stand out this many pixels from the shaft, and it is this much longer than half its breadth.
-LEAST_BARB, LEAST_SLENDERNESS = 1.2, 1.25
+LEAST_BARB, LEAST_SLENDERNESS, SURELY_SLENDER = 1.2, 1.25, 2.2
 # Halfway to its tip, a head has about half its breadth; a disc has 0.87 of it.
 HALFWAY_SHARE = (0.25, 0.8)
 # A head falls away within this share of its length; a disc or a diamond is as long behind its widest place as before.
@@ -48,10 +48,10 @@ def find_tip(page: Page, layer: Layer, end: Array, way: Array, width: float, gap
     head = _arrowhead(is_own[: last + 1][::-1], width)
     point = course[last] - (0 if head else min(width / 4, ahead[last])) * way
     if (spot := _spot_at(page, end, way, ahead[last], width + gap, head is not None)) is not None:
-        is_own_head = head is not None and dot(spot[:2] - point, way) < -head[0] / 3 and head[0] > 1.5 * spot[2]
-        if not is_own_head:
-            head = head if head and head[0] > 1.5 * spot[2] else None
-            return Tip(spot[:2], way, head=head, on_spot=True)
+        # A marker of the stroke's colour can look like a head, and a slender head can pass for a marker.
+        is_within = head is not None and norms(point - head[0] * way - spot[:2]) <= spot[2] + 1
+        if not (head and is_within and head[0] >= SURELY_SLENDER * head[1] and head[0] >= 1.5 * spot[2]):
+            return Tip(spot[:2], way, head=None if is_within else head, on_spot=True)
     for rule in page.firm_rules:
         # An axis, or one of its ticks, can pass for the stroke's last few pixels.
         beyond, climb = point[int(rule.horizontal)] - rule.position, way[int(rule.horizontal)]
@@ -65,7 +65,10 @@ def find_tip(page: Page, layer: Layer, end: Array, way: Array, width: float, gap
         ):
             return Tip(point - beyond / climb * way, way, abs(beyond / climb) + gap)
     hidden = int(np.argmax(np.append(is_bare[last + 1 :], True))) * STEP
-    return Tip(point, way, max(min(hidden, page.unit) - 2, 0) + gap, head)
+    # The stroke may end in the middle of a marker that was not recognised.
+    swelling = 0 if head else STEP * is_own[max(last - round(page.unit / STEP), 0) : last + 1].sum(axis=1).max() - width
+    doubt = max(min(hidden, page.unit) - 2, swelling / 2 + 1 if swelling > 2 * LEAST_BARB else 0)
+    return Tip(point, way, doubt + gap, head)
 
 
 def _last_inked(is_on: Array, is_bare: Array, start: int, gap: float, longest_cover: float) -> int:

@@ -9,21 +9,23 @@ from reasoner._deadline import check_time
 from reasoner.perception.plot.pixels import Array
 from reasoner.perception.strokes.chains import Chain, find_chains
 from reasoner.perception.strokes.furniture import is_furniture
-from reasoner.perception.strokes.linking import SURE, ends_of
+from reasoner.perception.strokes.linking import GENTLE_TURN, SURE, ends_of, longest_blank
 from reasoner.perception.strokes.model import Shape, Trace
 from reasoner.perception.strokes.page import Layer, Page, as_colour
-from reasoner.perception.strokes.paths import cross, norms, units
+from reasoner.perception.strokes.paths import cross, densified, distances_to, norms, units
 from reasoner.perception.strokes.pieces import Piece
-from reasoner.perception.strokes.shapes import describe
+from reasoner.perception.strokes.shapes import as_pixel, describe
 from reasoner.perception.strokes.tips import Tip, find_tip
 
 # In text heights: the shortest stroke with no markers at its ends, and the piece that it must have.
 SHORTEST_STROKE, SHORTEST_MAIN = 2.2, 1.2
 FEWEST_DASHES = 4
+HALO, JOIN_ERROR = 4.0, 2.0  # pixels
 # A chain is a second sight of a stroke when this share of it has been traced already.
 SEEN_BEFORE = 0.6
 # A piece that is clipped to less than this share of the stroke's width has its middle off the stroke's.
 WHOLE_WIDTH = 0.85
+LETTER_WIDTHS = 6
 # What no wobble shows of a point's error: pixels, plus a share of the width.
 HIDDEN_ERROR, HIDDEN_SHARE = 0.4, 0.1
 
@@ -37,12 +39,12 @@ def find_traces(page: Page, layer: Layer, pieces: list[Piece]) -> list[Trace]:
         check_time()
         if page.at(page.traced, chain.points).mean() >= SEEN_BEFORE:
             continue
-        if is_furniture(page, chain.points, chain.main.width, chain.main.tint):
+        if is_furniture(page, chain.points, chain.main.width, chain.main.tint, chain.main.dashes):
             page.account_for(chain.path, chain.main.width / 2 + 1)
             continue
         tips = None if chain.closed else _tips(page, layer, chain)
         if _is_stroke(page, chain, tips):
-            traces.append(_trace(page, chain, tips))
+            traces.append(_trace(page, layer, chain, tips))
             _account_for(page, chain, tips, traces[-1].shape)
     return traces
 
@@ -77,16 +79,21 @@ def _account_for(page: Page, chain: Chain, tips: Tips, shape: Shape) -> None:
             page.account_for(np.array([tip.point, tip.point - length * tip.way]), half_breadth)
 
 
-def _trace(page: Page, chain: Chain, tips: Tips) -> Trace:
+def _trace(page: Page, layer: Layer, chain: Chain, tips: Tips) -> Trace:
     if tips and tuple(tips[0].point.round()) > tuple(tips[1].point.round()):
         chain, tips = chain.reversed(), (tips[1], tips[0])
     main = chain.main
     clear = [piece for piece in chain.pieces if piece is main or _is_whole(piece, main)]
     # A long piece that is half hidden still shows where the stroke runs.
     telling = [piece for piece in chain.pieces if piece in clear or piece.length >= SURE * page.unit]
-    points = _shaft(clear, tips)
+    points = _shaft(page, clear, tips)
     ends = tips and (tips[0].point, tips[1].point)
-    shape = describe(points if len(telling) == len(clear) else _shaft(telling, tips), ends, main.width)
+    shape = describe(points if len(telling) == len(clear) else _shaft(page, telling, tips), ends, main.width, main.gap)
+    if shape.kind in ("polyline", "polygon") and not _is_borne_out(page, layer, chain, shape):
+        # Some leg shows only in the ink that a join passes over.
+        shape = describe(chain.as_piece.points, ends, main.width, main.gap)
+        if shape.kind != "curve" and not _is_borne_out(page, layer, chain, shape):
+            shape = Shape("curve", tuple(map(as_pixel, ends or ())))
     doubt = max(tip.doubt for tip in tips) if tips and shape.centre is None else 0.0
     paper = page.sheet.paper[divmod(int(page.flat(main.points[len(main.points) // 2])), page.width)]
     return Trace(
@@ -101,14 +108,33 @@ def _trace(page: Page, chain: Chain, tips: Tips) -> Trace:
     )
 
 
+def _is_borne_out(page: Page, layer: Layer, chain: Chain, shape: Shape) -> bool:
+    """Whether a broken line keeps to the ink, and to the long joins, where no points were measured."""
+    if len(shape.corners) < 2:
+        return True
+    corners, main = np.array(shape.corners + shape.corners[: chain.closed]), chain.main
+    if longest_blank(page.at(layer.ground, densified(corners))) > 1.5 * main.gap + main.width + HALO:
+        return False
+    middles = [
+        join.path[len(join.path) // 2]
+        for join in chain.joins
+        if join.length > SURE * page.unit and join.turn < GENTLE_TURN
+    ]
+    return not middles or bool(distances_to(corners, np.array(middles)).max() <= main.width / 2 + main.gap + JOIN_ERROR)
+
+
 def _is_whole(piece: Piece, main: Piece) -> bool:
+    if piece.is_in_text and piece.length < LETTER_WIDTHS * main.width:
+        return False
     is_narrowed = piece.is_clipped and piece.width < WHOLE_WIDTH * main.width
     return not is_narrowed and abs(piece.width - main.width) <= HIDDEN_ERROR + 2 * HIDDEN_SHARE * main.width
 
 
-def _shaft(pieces: list[Piece], tips: Tips) -> Array:
-    """The pieces' points, but for those within an arrowhead."""
+def _shaft(page: Page, pieces: list[Piece], tips: Tips) -> Array:
+    """The pieces' points, but for those within an arrowhead or a marker."""
     points = np.vstack([piece.points for piece in pieces])
+    if (is_free := ~page.at(page.on_spots, points)).sum() > len(points) / 2:
+        points = points[is_free]
     for tip in tips or ():
         if tip.head and (is_behind := norms(points - tip.point) > tip.head[0] + 1).sum() > len(points) / 2:
             points = points[is_behind]

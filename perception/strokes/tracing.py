@@ -9,10 +9,10 @@ import numpy as np
 
 from reasoner._deadline import check_time
 from reasoner.perception.plot.pixels import hue_gap, overlap
-from reasoner.perception.plot.sheet import Sheet
+from reasoner.perception.plot.sheet import Rule, Sheet
 from reasoner.perception.strokes.dashes import find_dashed_pieces
 from reasoner.perception.strokes.fills import with_fills
-from reasoner.perception.strokes.furniture import TALLEST_LETTER, is_furniture
+from reasoner.perception.strokes.furniture import TALLEST_LETTER, is_furniture, unbox_lines
 from reasoner.perception.strokes.leftovers import find_clusters, trace_blurred
 from reasoner.perception.strokes.linking import HUE_SLACK, widths_agree
 from reasoner.perception.strokes.model import Trace, Tracing
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from reasoner.perception.plot import Plot
 
 MAX_PENS = 16
+BOLD = 0.55  # of the strongest ink that crosses a line
 # A pen's pixels stray from its hue by at least this share of its contrast, more where JPEG has smeared the colour.
 LEAST_SCATTER, SCATTER_MARGIN = 0.13, 2.0
 # In degrees, as a ratio of contrasts, and in levels of a channel.
@@ -35,11 +36,8 @@ _AROUND = np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)])
 
 def trace_strokes(plot: Plot) -> Tracing:
     """Every stroke of a plot, in the picture's pixels."""
-    return trace_sheet(plot.sheet)
-
-
-def trace_sheet(sheet: Sheet) -> Tracing:
-    page = Page(sheet)
+    sheet = plot.sheet
+    page = Page(attrs.evolve(sheet, rules=sheet.rules + _unruled_axes(plot)))
     marks = page.all_marks()
     traces, lost = _trace_by_pen(page, marks)
     traces = with_fills(page, traces)
@@ -55,10 +53,27 @@ def trace_sheet(sheet: Sheet) -> Tracing:
     return Tracing(tuple(_in_picture(sheet, trace) for trace in traces), tuple(map(sheet.picture_box, boxes)))
 
 
+def _unruled_axes(plot: Plot) -> tuple[Rule, ...]:
+    """Bold lines through zero that are not among the sheet's axes, because a stroke or the grid has disguised them."""
+    sheet, found = plot.sheet, []
+    origin = sheet.view.from_picture(*plot.to_pixel(0, 0))
+    firm = [rule for rule in sheet.rules if rule.role != "grid"]
+    for index, axis in enumerate((plot.x_axis, plot.y_axis)):
+        position, start, end = float(origin[index]), sheet.area[1 - index], sheet.area[3 - index]
+        is_ruled = any(rule.horizontal == index and abs(rule.position - position) <= rule.width + 1 for rule in firm)
+        if axis.has_origin and not is_ruled and sheet.area[index] < position < sheet.area[index + 2] - 1:
+            ink = (sheet.ink if index else sheet.ink.T)[max(round(position) - 1, 0) : round(position) + 2, start:end]
+            if (strength := float(np.quantile(ink.max(axis=0), 0.4))) >= BOLD * ink.max():
+                width = max((rule.width for rule in firm), default=2.0)
+                found.append(Rule(bool(index), position, start, end, width, strength, "axis"))
+    return tuple(found)
+
+
 def _trace_by_pen(page: Page, marks: Layer) -> tuple[list[Trace], list[Piece]]:
     """The traces, and the long pieces that should be part of one. Each piece not yet traced suggests a pen."""
+    solid = unbox_lines(page, find_pieces(page, marks, SHORTEST_MAIN * page.unit))
     dashed = find_dashed_pieces(page, marks.pixels)
-    seeds = [piece for piece in dashed if piece.dashes > 2] + find_pieces(page, marks, SHORTEST_MAIN * page.unit)
+    seeds = [piece for piece in dashed if piece.dashes > 2] + solid
     seeds = [seed for seed in seeds if not seed.is_in_text or seed.length >= TALLEST_LETTER * page.unit]
     seeds.sort(key=lambda seed: (bool(seed.dashes), seed.length))
     traces: list[Trace] = []
@@ -67,7 +82,7 @@ def _trace_by_pen(page: Page, marks: Layer) -> tuple[list[Trace], list[Piece]]:
     while seeds:
         check_time()
         seed = seeds.pop()
-        if is_furniture(page, seed.points, seed.width, seed.tint):
+        if is_furniture(page, seed.points, seed.width, seed.tint, seed.dashes):
             continue
         if seed.length >= SHORTEST_STROKE * page.unit and not seed.dashes:
             expected.append(seed)
