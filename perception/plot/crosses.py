@@ -31,7 +31,7 @@ def find_crosses(sheet: Sheet, blobs: Blobs, mask: Mask) -> list[Spot]:
         tip = at + down * width + right
         at = at[flat[tip] | flat[tip - np.sign(right)] | flat[tip - np.sign(down) * width]]
     gaps = sum(~flat[at + (near + 2) * (down * width + right)] * 1 for right, down in _SIDES.tolist())
-    at = at[gaps >= 2][: 4 * MAX_CANDIDATES]
+    at = at[gaps >= 1][: 4 * MAX_CANDIDATES]
     if not len(at):
         return []
     rows, columns = np.divmod(at, width)
@@ -39,7 +39,9 @@ def find_crosses(sheet: Sheet, blobs: Blobs, mask: Mask) -> list[Spot]:
     xs, ys = (middle[:, None, None] + _DIAGONALS[:, axis, None] * steps for axis, middle in enumerate((columns, rows)))
     colours = tints(sheet, (ys, xs))
     tint = np.sort(colours[:, :, near + 1], axis=1)[:, 1:3].mean(axis=1)
-    is_own = mask[ys, xs] & (hue_gap(colours, tint[:, None, None]) < SAME_HUE)
+    is_own = (
+        mask[ys, xs] | (sheet.ink[ys, xs] > 0.6 * abs(tint).max(axis=1)[:, None, None]) & (sheet.marks[ys, xs] > 0)
+    ) & (hue_gap(colours, tint[:, None, None]) < SAME_HUE)
     is_own[:, :, : near + 1] = True
     arms = np.logical_and.accumulate(is_own, axis=2).sum(axis=2)
     ranked = np.sort(arms, axis=1)

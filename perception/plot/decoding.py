@@ -83,7 +83,7 @@ def decode(readings: Sequence[Reading], places: Array, slack: Array, zeros: Sequ
 
 def _guesses(reading: Reading) -> list[tuple[str, float, float]]:
     """The numbers that a word may show, as (text, value, probability), best first."""
-    texts = [(reading.text, reading.confidence)] if reading.confidence > CLEAR else reading.alternatives(0.02)[:4]
+    texts = [(reading.text, reading.confidence)] if reading.confidence > CLEAR else reading.alternatives(0.04)[:3]
     parsed = [(text, value_of(with_digits(text)), chance) for text, chance in texts]
     return [(text, value, chance) for text, value, chance in parsed if value is not None]
 
@@ -132,7 +132,9 @@ def _contradicts(reading: Reading, expected: float, step: float) -> bool:
     if value is None or reading.confidence < CLEAR or (value == 0 and abs(expected) < step):
         return False
     digits = reading.text.lstrip("-")
-    return not any(digits in text for text in spellings(abs(round(expected / step) * step)))
+    right = [text for part in (step, step / 4) for text in spellings(abs(round(expected / part) * part))]
+    # A stroke through a number adds a 1 to it.
+    return not any(digits in text or digits == "1" + text for text in right)
 
 
 def _are_decades(values: Array) -> bool:

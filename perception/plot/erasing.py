@@ -44,12 +44,12 @@ def erase_rules(ink: Ink, ruling: Ruling, block: int) -> Bytes:
         rows = np.arange(len(target))[:, None]
         excess[(rows < starts - 2) | (rows >= ends + 2)] = 255
         target[:, columns] = np.minimum(target[:, columns], np.clip(2 * excess, 0, 255).astype(np.uint8))
-        level = np.maximum(-low, high).max(axis=0).clip(0, 255).astype(np.uint8)
+        level = np.where(is_firm, -255, np.maximum(-low, high).max(axis=0))
         bands.append((horizontal, columns, level, max(line.rule.width for line in lines)))
     if len(bands) == 2:
-        # Two translucent lines add up where they cross.
+        # Two translucent grid lines add up where they cross.
         crossings = np.ix_(bands[0][1], bands[1][1])
-        added = bands[0][2][:, None].astype(np.int16) + bands[1][2]
+        added = bands[0][2][:, None] + bands[1][2]
         marks[crossings] *= ink.strength[crossings] > added
     for horizontal, columns, _, width in bands:
         axis, reach = 0 if horizontal else 1, math.ceil((width + 1) / 2)

@@ -10,10 +10,11 @@ import attrs
 from reasoner.perception.plot.axes import Axes, clear_numbers
 from reasoner.perception.plot.clutter import without_strokes
 from reasoner.perception.plot.labels import FARTHEST, LEGIBLE, Label, assign, gap, is_crossed, is_prose, read_labels
-from reasoner.perception.plot.markers import clear_spot, find_markers
-from reasoner.perception.plot.pixels import holds, hue_gap, overlap
+from reasoner.perception.plot.markers import are_twins, clear_spot, find_markers
+from reasoner.perception.plot.pixels import holds, hue_gap, overlap, window
 from reasoner.perception.plot.sheet import Bytes, Mask, PixelBox, Sheet
 from reasoner.perception.plot.spots import Spot
+from reasoner.perception.plot.texts import RIM, find_plaques
 from reasoner.perception.plot.wording import Place
 from reasoner.perception.plot.words import (
     SAME_HUE,
@@ -50,13 +51,16 @@ class Figure:
 def read_figure(sheet: Sheet, levels: Bytes, axes: Axes, place_of: Callable[[Spot], Place]) -> Figure:
     mask = axes.mask.copy()
     number_boxes = clear_numbers(sheet, axes, mask)
-    read = [word.box for ruler in (axes.x, axes.y) if ruler.numbers for word in ruler.numbers.words]
-    words = [word for word in axes.words if not any(overlap(word.box, box) for box in read)]
+    plaques = find_plaques(axes.blobs, axes.text_height)
+    for plaque in plaques:
+        mask[window(plaque.box, 2 * RIM)] = False
+    words = [word for word in axes.words if word.height >= SMALLEST_TEXT - 2 and mask[window(word.box)].any()]
     lines = [joined(axes.blobs, line) for line in find_text_lines(words)]
     found = [
         spot
         for spot in find_markers(sheet, levels, axes.blobs, axes.mask, lines, axes.text_height)
         if not _is_number(spot, number_boxes, axes)
+        and not any(holds(plaque.box, spot.x, spot.y, RIM) for plaque in plaques)
     ]
     found = [spot for spot in found if not _is_letter(spot, found, axes)]
     # The bowl of a "p" or an "a" is a small ring: such are markers only if no text turns out to hold them.
@@ -68,9 +72,9 @@ def read_figure(sheet: Sheet, levels: Bytes, axes: Axes, place_of: Callable[[Spo
         for spot in suspects
         if any(holds(word.box, spot.x, spot.y) and word.height > 2 * spot.radius + 2 for word in words)
     ]
-    if len(glyphs) == len(suspects):
-        return figure
-    return _with_spots(sheet, axes, mask, [spot for spot in found if spot not in glyphs], number_boxes, place_of)
+    if len(glyphs) < len(suspects):
+        figure = _with_spots(sheet, axes, mask, [spot for spot in found if spot not in glyphs], number_boxes, place_of)
+    return attrs.evolve(figure, texts=plaques + figure.texts)
 
 
 def _with_spots(
@@ -88,10 +92,11 @@ def _with_spots(
     blobs = find_blobs(sheet, without_strokes(sheet, axes.blobs, mask, spots, axes.text_height, tallest))
     least = max(SMALLEST_TEXT, SMALLEST_LABEL * axes.text_height)
     glyphs = glyphs_among(blobs, tallest)
+    words = [word for word in find_words(blobs, glyphs[blobs.areas[glyphs] > 1]) if not _is_arrowhead(sheet, word)]
     text_lines = [
         line
-        for line in find_text_lines(find_words(blobs, glyphs[blobs.areas[glyphs] > 1]))
-        if max(word.height for word in line) >= least
+        for line in find_text_lines(words)
+        if any(word.height >= least and not _is_line(blobs, word) for word in line)
     ]
     wholes = [joined(blobs, line) for line in text_lines]
     wanted = [
@@ -143,23 +148,35 @@ def _is_number(spot: Spot, boxes: list[PixelBox], axes: Axes) -> bool:
     if not any(holds(box, spot.x, spot.y, -0.3 * spot.radius) for box in boxes):
         return False
     tint = next(ruler.numbers.words[0].tint for ruler in (axes.x, axes.y) if ruler.numbers)
-    is_plain = spot.sure and not spot.open and hue_gap(spot.tint, tint) > SAME_HUE
+    is_plain = spot.plain or (spot.sure and hue_gap(spot.tint, tint) > SAME_HUE)
     return 2 * spot.radius < (0.5 if is_plain else 1) * axes.text_height + 1.5
 
 
 def _is_letter(spot: Spot, spots: list[Spot], axes: Axes) -> bool:
-    """An O or an X is a label if it stands by a marker, unless there are more like it."""
-    if not spot.open or 2 * spot.radius < 0.6 * axes.text_height:
-        return False
-    word = Word(spot.box, (), spot.tint)
+    """An O or an X is a label if it stands by a smaller marker, unless there are more like it."""
     others = [other for other in spots if other is not spot and other.sure]
-    if sum(other.shape == spot.shape and abs(other.radius - spot.radius) < 0.6 for other in others) >= 1:
+    if not spot.open or 2 * spot.radius < 0.85 * axes.text_height or any(are_twins(spot, other) for other in others):
         return False
-    beside = [
-        other for other in others if gap(word, other) < 1 and (not other.open or other.radius < spot.radius + 0.5)
-    ]
-    return (
-        bool(beside)
-        and 2 * spot.radius >= 0.85 * axes.text_height
-        and any(other.radius < spot.radius + 0.5 for other in beside)
+    return any(gap(Word(spot.box, (), spot.tint), other) < 0.8 and other.radius < spot.radius + 0.5 for other in others)
+
+
+def _is_arrowhead(sheet: Sheet, word: Word) -> bool:
+    """Ink that sits squarely on an axis' last stretch."""
+    x, y = word.centre
+    for rule in sheet.rules:
+        along, across, size = (x, y, word.height) if rule.horizontal else (y, x, word.width)
+        if (
+            rule.role != "grid"
+            and abs(across - rule.position) < 0.15 * size + 1
+            and -1 < min(along - rule.start, rule.end - along) < 1.5 * size
+        ):
+            return True
+    return False
+
+
+def _is_line(blobs: Blobs, word: Word) -> bool:
+    """A straight scrap of a rule or a stroke: upright, or too little ink for a letter of its size."""
+    area = int(blobs.areas[list(word.members)].sum())
+    return word.width <= max(2, 0.15 * word.height) or (
+        len(word.members) == 1 and area < 1.3 * max(word.width, word.height) and word.height > 12
     )

@@ -8,9 +8,9 @@ import numpy as np
 from reasoner.perception.plot.pixels import Array, enlarged, in_blocks, spread
 from reasoner.perception.plot.sheet import Bytes, Mask
 
-# Paper is the median of about a tenth of the picture's side, taken along rows and then columns to keep panels' corners.
+# Paper is the median of about a seventh of the picture's side, taken along rows and then columns to keep panels' corners.
 PAPER_CELLS = 110
-PAPER_WINDOW = 11
+PAPER_WINDOW = 15
 FAINTEST_MARK = 22
 NOISE_TO_FLOOR = 3.0
 # JPEG ringing reaches about this share of the contrast of an edge in the same 8 x 8 block.

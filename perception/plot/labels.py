@@ -24,6 +24,7 @@ from reasoner.perception.text import Reading, read_text
 FARTHEST = 2.4
 OTHER_COLOUR = 1.0
 AGREEING_NUMBER = 0.7
+UNSURE = 0.6
 # A difference in cost of 1 makes an assignment this many nats likelier.
 SHARPNESS = 12
 SURE = 0.97
@@ -207,7 +208,7 @@ def _cost(label: Label, spot: Spot, place_of: Callable[[Spot], Place]) -> float:
         cost += OTHER_COLOUR / 2
     if label.is_label < LEGIBLE:
         return (cost + FARTHEST) / 2
-    return cost - AGREEING_NUMBER * agreement(label.text, place_of(spot))
+    return cost + UNSURE * (1 - label.confidence) - AGREEING_NUMBER * agreement(label.text, place_of(spot))
 
 
 def with_distinct_names(labels: list[Label]) -> list[Alternatives]:

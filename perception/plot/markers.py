@@ -15,6 +15,7 @@ from reasoner.perception.plot.words import SAME_HUE, Blobs, Word, linked
 # Of the text's height: anything smaller is a speck or a full stop.
 SMALLEST_DIAMETER = 0.3
 SMALLEST_OPEN = 0.55
+RUNT = 0.62
 LEAST_DASHES = 6
 # In radii.
 ARROW_REACH = 4
@@ -25,17 +26,28 @@ def find_markers(
     sheet: Sheet, levels: Bytes, blobs: Blobs, mask: Mask, lines: list[Word], text_height: float
 ) -> list[Spot]:
     """`lines` are the lines of text, in which markers may have been taken for letters."""
-    spots = distinct(
-        find_bodies(sheet, levels, blobs, mask) + find_crosses(sheet, blobs, mask) + find_lone_shapes(sheet, blobs)
-    )
-    return [
+    bodies = find_bodies(sheet, levels, blobs, mask)
+    spots = [
         spot
-        for spot in _without_dashes(spots, blobs)
+        for spot in _without_dashes(
+            distinct(bodies + find_crosses(sheet, blobs, mask) + find_lone_shapes(sheet, blobs)), blobs
+        )
         if 2 * spot.radius >= (SMALLEST_OPEN if spot.open else SMALLEST_DIAMETER) * text_height
         and holds(sheet.area, spot.x, spot.y, 3)
         and not _ends_an_axis(sheet, spot)
-        and not _is_in_text(spot, blobs, lines, spots)
     ]
+    free = [spot for spot in spots if not _is_in_text(spot, blobs, lines, spots)]
+    spots = [spot for spot in spots if spot in free or any(other.sure and are_twins(spot, other) for other in free)]
+    # A blot in a bold letter, or a corner of a stroke, is smaller than the picture's plain markers.
+    usual = min((spot.radius for spot in spots if spot.plain), default=0.0)
+    return [spot for spot in spots if spot.plain or spot.radius > RUNT * usual]
+
+
+def are_twins(first: Spot, second: Spot) -> bool:
+    is_alike = first.shape == second.shape and abs(first.radius - second.radius) <= (
+        1 if first.shape == "cross" else 0.5
+    )
+    return bool(is_alike and first.open == second.open and hue_gap(first.tint, second.tint) < SAME_HUE)
 
 
 def _ends_an_axis(sheet: Sheet, spot: Spot) -> bool:
@@ -54,7 +66,7 @@ def _ends_an_axis(sheet: Sheet, spot: Spot) -> bool:
             and off < ARROW_REACH * spot.radius
         ):
             return True
-        if off < 0.6 * spot.radius and (not spot.sure or (spot.shape != "dot" and is_grey)):
+        if off < 0.6 * spot.radius and (not spot.sure or spot.shape == "triangle" or (spot.shape != "dot" and is_grey)):
             return True
     return False
 
@@ -75,7 +87,7 @@ def _is_in_text(spot: Spot, blobs: Blobs, lines: list[Word], spots: list[Spot]) 
             right += x0 >= spot.x and gap < 2.5 * line.height
     is_flanked = left > 0 and right > 0 and left + right >= (2 if spot.open else 4)
     if spot.open or not spot.sure:
-        return (is_flanked and len(line.members) > 3) or (left + right >= 2 and len(line.members) > 6)
+        return (is_flanked and len(line.members) > 4) or (left + right >= 2 and len(line.members) > 6)
     return is_flanked and 2 * spot.radius < 0.7 * line.height and len(line.members) > 6
 
 

@@ -116,6 +116,11 @@ def assign_roles(lines: list[Line], both: tuple[Ridges, Ridges]) -> Ruling:
         line for line in lines if line.rule.strength < 0.6 * boldest or hue_gap(abs(line.tint), np.ones(3)) < PEER_HUE
     ]
     repeated = _repeated([line for line in plain if is_long(line) and not is_outer(line)])
+    heavy = [line for line in repeated if line.rule.strength > 0.6 * boldest]
+    if not any(
+        spacing([line.rule.position for line in heavy if line.rule.horizontal == flag]) for flag in (True, False)
+    ):
+        repeated.difference_update(heavy)
     heaviest = max((line.rule.weight for line in repeated), default=0.0)
     strongest = max((line.rule.strength for line in repeated), default=0.0)
 

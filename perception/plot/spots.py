@@ -23,6 +23,7 @@ SOLID_FIT = 0.6
 CORNERED_FIT = 0.73
 POROUS_FIT = 0.9
 SMALL_RADIUS = 3.0
+HUE_WEIGHT = 3.5
 # The mean miss, in slacks, of the better half of a true marker's rays.
 SMOOTH = 0.18
 # A marker that just misses its share is a doubt.
@@ -48,7 +49,10 @@ _HARMONICS = np.array([np.ones(RAYS), _COS, _SIN, np.cos(2 * _ANGLES), np.sin(2 
 
 @attrs.frozen(eq=False)
 class Spot:
-    """A marker in working pixels. One that is `open` has paper inside or between its strokes, as letters do."""
+    """A marker in working pixels. One that is `open` has paper inside or between its strokes, as letters do.
+
+    One that is `plain` is too solid and smooth to be part of any letter.
+    """
 
     x: float
     y: float
@@ -57,6 +61,7 @@ class Spot:
     tint: Floats
     open: bool
     sure: bool = True
+    plain: bool = False
 
     @property
     def box(self) -> PixelBox:
@@ -116,9 +121,10 @@ def find_bodies(sheet: Sheet, levels: Bytes, blobs: Blobs, mask: Mask) -> list[S
     porous = (~mask[rows, columns] & inside).sum(axis=(1, 2)) > 0.06 * inside.sum(axis=(1, 2))
     core = colours[:, :, :3].mean(axis=(1, 2))
     # Strokes of another colour end where the body's own colour does.
-    likeness = 0.55 * np.linalg.norm(core, axis=1)[:, None, None] - np.linalg.norm(
-        colours - core[:, None, None], axis=3
-    )
+    size = np.linalg.norm(core, axis=1)[:, None, None] + 1e-6
+    along = (colours @ core[:, None, :, None])[..., 0] / size
+    aside = np.sqrt(np.maximum((colours * colours).sum(axis=3) - along * along, 0))
+    likeness = 0.55 * size - np.hypot(along - size, HUE_WEIGHT * aside)
     inner = np.minimum(outer, _edges(likeness, steps))
     own = _fit(inner)
     hollow = ~mask[rows[:, :, :2], columns[:, :, :2]].any(axis=(1, 2))
@@ -128,7 +134,7 @@ def find_bodies(sheet: Sheet, levels: Bytes, blobs: Blobs, mask: Mask) -> list[S
     for i in range(len(centres)):
         by_colour = own.share[i] > fit.share[i] + 0.05 and own.radius[i] > SMALL_RADIUS and not hollow[i]
         best, rays = (own, inner) if by_colour else (fit, outer)
-        has_core = own.share[i] >= POROUS_FIT and own.radius[i] > 0.5 * fit.radius[i]
+        has_core = own.share[i] >= CORNERED_FIT and own.radius[i] > 0.5 * fit.radius[i]
         is_open = bool(hollow[i] or (porous[i] and not has_core))
         radius = float(max(best.radius[i], fit.radius[i] if fit.share[i] >= SOLID_FIT else 0))
         if best.share[i] < SOLID_FIT - DOUBT_BAND or not SMALLEST_RADIUS <= radius <= largest:
@@ -144,7 +150,8 @@ def find_bodies(sheet: Sheet, levels: Bytes, blobs: Blobs, mask: Mask) -> list[S
             tint = rim.mean(axis=0)
         shape = "ring" if hollow[i] and best.shape[i] == 0 else _SHAPES[best.shape[i]]
         x, y = (centres[i] + best.shift[i]).tolist()
-        spots.append(Spot(x, y, radius, shape, tint, is_open, bool(spare >= 0)))
+        is_plain = not is_open and spare >= 2 * DOUBT_BAND and best.roughness[i] <= SMOOTH and radius > SMALL_RADIUS
+        spots.append(Spot(x, y, radius, shape, tint, is_open, bool(spare >= 0), bool(is_plain)))
     return distinct(spots)
 
 
@@ -203,7 +210,7 @@ def _candidates(sheet: Sheet, solid: Mask, blobs: Blobs, largest: int) -> tuple[
     rows, columns = np.divmod(np.flatnonzero(spread(solid, 1, np.minimum)[1:-1]), solid.shape[1])
     rows, columns = rows + 1, columns.clip(1, solid.shape[1] - 2)
     own, beside = (tints(sheet, (rows + down, columns + right)) for down, right in ((0, 0), (_DOWN, _RIGHT)))
-    changes = (hue_gap(own, beside) > SAME_HUE).any(axis=0)
+    changes = (hue_gap(own, beside) > SAME_HUE / 2.5).any(axis=0)
     if changes.sum() > 3:
         cut = solid.copy()
         cut[rows[changes], columns[changes]] = False

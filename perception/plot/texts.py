@@ -9,22 +9,25 @@ import numpy as np
 
 from reasoner.perception.plot.crops import raw_crop
 from reasoner.perception.plot.model import Alternatives, Colour, Text
-from reasoner.perception.plot.pixels import Array, holds
+from reasoner.perception.plot.pixels import Array, holds, window
 from reasoner.perception.plot.sheet import Sheet
 from reasoner.perception.plot.words import Blobs, Word
 from reasoner.perception.text import read_text
 
 # In text heights.
 TITLE_REACH = 2.5
-SENTENCE_WIDTH = 5
+SENTENCE_WIDTH = 4.5
+PLAQUE_WIDTH = 3
+RIM = 3
 
 
-def text_of(sheet: Sheet, blobs: Blobs, word: Word, alternatives: Alternatives | None = None) -> Text:
-    pixels = raw_crop(sheet, word)
+def text_of(sheet: Sheet, word: Word, alternatives: Alternatives | None = None) -> Text:
+    is_plaque = not word.members
+    pixels = np.asarray(sheet.rgb[window(word.box)]) if is_plaque else raw_crop(sheet, word)
     return Text(
         sheet.picture_box(word.box),
         colour_at(sheet, *word.centre, word.tint),
-        is_sentence=alternatives is None and word.width >= SENTENCE_WIDTH * word.height,
+        is_sentence=is_plaque or (alternatives is None and word.width >= SENTENCE_WIDTH * word.height),
         in_plot=holds(sheet.area, *word.centre),
         read=partial(_read, pixels) if alternatives is None else partial(tuple, alternatives),
         pixels=pixels,
@@ -60,3 +63,27 @@ def axis_title(sheet: Sheet, words: list[Word], is_x: bool, text_height: float) 
         if word.width < SENTENCE_WIDTH * word.height and 2 < distance(word) < TITLE_REACH * text_height
     ]
     return min(short, key=distance, default=None)
+
+
+def find_plaques(blobs: Blobs, text_height: float) -> list[Word]:
+    """The insides of long, low boxes, filled or outlined, which hold captions."""
+    widths, heights = blobs.sizes.T
+    plaques = []
+    for blob in (
+        (heights > 1.3 * text_height) & (heights < 4 * text_height) & (widths > PLAQUE_WIDTH * heights)
+    ).nonzero()[0]:
+        x0, y0, x1, y1 = box = tuple(blobs.boxes[blob].tolist())
+        full = ((blobs.labels[window(box)] == blob + 1).mean(axis=1) > 0.8).nonzero()[0]
+        if (
+            len(full)
+            and full[-1] - full[0] > text_height
+            and (blobs.labels[y0 + full[0] + 3 : y0 + full[-1] - 2, x0 + 5 : x1 - 5] > 0).mean() > 0.08
+        ):
+            plaques.append(
+                Word(
+                    (x0 + RIM + 1, y0 + int(full[0]) + RIM, x1 - RIM - 1, y0 + int(full[-1]) + 1 - RIM),
+                    (),
+                    blobs.tints[blob],
+                )
+            )
+    return plaques

@@ -3,14 +3,24 @@
 from __future__ import annotations
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
-from reasoner.perception.plot.pixels import runs
+from reasoner.perception.plot.pixels import runs, spacing
 from reasoner.perception.plot.sheet import Mask, Rule, Sheet
 
 LONGEST_SHARE = 1 / 45
-LEAST_TICKS = 2
+LEAST_SPREAD = 0.25
+CLOSEST_TICKS = 5
+MANY_TICKS = 10
+
+
+class _Stub(NamedTuple):
+    place: float
+    low: int
+    high: int
+    length: int
 
 
 def take_tick_marks(sheet: Sheet, mask: Mask) -> dict[bool, list[float]]:
@@ -35,23 +45,30 @@ def _on_one_side(sheet: Sheet, mask: Mask, rule: Rule, side: int, longest: int) 
     rows = np.arange(first, first + side * (longest + 1), side).clip(0, len(seen) - 1)
     start, end = max(rule.start - 2, 0), rule.end + 2
     lengths = np.logical_and.accumulate(seen[rows, start:end]).sum(axis=0)
-    widest = max(rule.width + 2.5, 4)
-    stubs = [(a, b, int(lengths[a:b].max())) for a, b in runs(lengths > 0) if b - a <= widest]
-    short = [length for _, _, length in stubs if length <= longest]
-    # Two stubs are ticks only if they are alike: they may be what is left of an arrowhead and a stroke.
-    if len(short) < LEAST_TICKS or (len(short) == LEAST_TICKS and not 2 <= short[0] == short[1]):
-        return []
-    usual = sorted(short)[len(short) // 2]
-    positions = []
-    for a, b, length in stubs:
-        if length > longest:
-            continue
+    stubs = []
+    for a, b in runs(lengths > 0):
+        low, high, length = max(start + a - 1, 0), start + b + 1, int(lengths[a:b].max())
+        weights = ink[rows[0], low:high] - float(ink[rows[0], low:high].min())
+        if b - a <= max(rule.width + 2.5, 4) and length <= longest and weights.any():
+            stubs.append(_Stub(low + float(weights @ np.arange(len(weights)) / weights.sum()), low, high, length))
+    ticks = _evenly_spaced(stubs, rule.length)
+    for tick in ticks:
         # A number may touch its tick, so no more than the usual length goes.
-        tip = first + side * (min(length, usual + 1) - 1)
-        low, high = max(start + a - 1, 0), start + b + 1
-        cleared[max(min(centre, tip), 0) : max(centre, tip) + 1, low:high] = False
-        weights = ink[rows[0], low:high].astype(float)
-        weights -= weights.min()
-        if weights.any():
-            positions.append(low + float(weights @ np.arange(len(weights)) / weights.sum()))
-    return positions
+        tip = first + side * min(tick.length - 1, sorted(other.length for other in ticks)[len(ticks) // 2])
+        cleared[max(min(centre, tip), 0) : max(centre, tip) + 1, tick.low : tick.high] = False
+    return [tick.place for tick in ticks]
+
+
+def _evenly_spaced(stubs: list[_Stub], span: int) -> list[_Stub]:
+    """The legs of letters and markers that lie on an axis are stubs too, but bunched or unlike."""
+    if len(stubs) < 2 or stubs[-1].place - stubs[0].place < LEAST_SPREAD * span:
+        return []
+    usual = sorted(stub.length for stub in stubs)[len(stubs) // 2]
+    alike = [stub for stub in stubs if abs(stub.length - usual) <= 1]
+    places = np.array([stub.place for stub in alike])
+    gaps = np.diff(places)
+    if len(alike) < 2 or np.median(gaps) < CLOSEST_TICKS or np.ptp(places) < LEAST_SPREAD * span:
+        return []
+    is_plain = len(stubs) <= 4 and len(alike) == len(stubs) and usual >= 2
+    # Ticks of a logarithmic axis are uneven, but many.
+    return stubs if is_plain or len(alike) >= MANY_TICKS or spacing(places.tolist()) else []

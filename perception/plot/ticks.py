@@ -90,7 +90,8 @@ def _second_look(sheet: Sheet, row: list[Word], marks: list[float], is_x: bool) 
     lefts = [0.0 if is_x or not word.members else SIGN_WIDTH * word.height for word in slots]
     boxes = [(word.box[0] - round(left), *word.box[1:]) for word, left in zip(slots, lefts, strict=True)]
     crops = [raw_crop(sheet, attrs.evolve(word, box=box)) for word, box in zip(slots, boxes, strict=True)]
-    return _decoded(sheet, slots, read_text(crops), is_x)
+    shown = [(word, reading) for word, reading in zip(slots, read_text(crops), strict=True) if reading.not_text < 0.5]
+    return _decoded(sheet, [word for word, _ in shown], [reading for _, reading in shown], is_x)
 
 
 def _places(row: list[Word], is_x: bool) -> tuple[Array, Array]:
@@ -136,7 +137,7 @@ def _slots(sheet: Sheet, row: list[Word], marks: list[float], is_x: bool) -> lis
 
 
 def _is_other_text(reading: Reading) -> bool:
-    return reading.confidence > 0.7 and bool(_OTHER_TEXT.fullmatch(reading.text))
+    return bool(_OTHER_TEXT.fullmatch(reading.text)) and reading.confidence > 0.7
 
 
 def _look_like_numbers(readings: list[Reading], places: Array, slack: Array, marks: list[float]) -> bool:

@@ -26,6 +26,8 @@ DISAGREEING = 0.002
 MALFORMED = 0.002
 LEAST_ALTERNATIVE = 0.005
 
+USUAL_NAMES = "ABCDEFMOPQR?"
+
 _NAME = r"[A-Z](?:\d|'{1,2})?"
 _SYMBOL = re.compile(r"\?|-?\d?[a-z](?:[-+]\d|/\d)?|-?\d?√\d\d?")
 _PAIR = re.compile(rf"((?:{_NAME}=?)?)\(([^,()]+),([^()]+)\)")
@@ -86,13 +88,13 @@ def _tidied(text: str) -> str:
 
 def _prior(label: str, place: Place | None) -> float | None:
     if re.fullmatch(r"[A-Z]|\?", label):
-        return RARE if label == "I" else 1.0
+        return 1.0 if label in USUAL_NAMES else RARE if label == "I" else SYMBOLIC
     if re.fullmatch(_NAME, label):
         return SYMBOLIC if label.endswith("'") else RARE
     pair = _PAIR.fullmatch(label)
     if not pair:
         return RARE if _SYMBOL.fullmatch(label) else None
-    weight = 1.0
+    weight = RARE if pair[1][:1] in ("I", "J", "L") else 1.0
     for part, measured in zip((pair[2], pair[3]), place or (None, None), strict=True):
         value = value_of(part)
         if value is None and not _SYMBOL.fullmatch(part):
