@@ -23,6 +23,16 @@ if TYPE_CHECKING:
     from reasoner.perception.images import Picture
 
 CLAUSES = ("statement", "request", "aside")
+# A problem is of the first family that has one of its formula functions.
+_FAMILIES = {
+    "turning points": "peaks valleys",
+    "transformations": "reflect rotate translate dilate",
+    "polygons": "polygon untangled",
+    "circles and ellipses": "center radius radii tangent inside",
+    "midpoints and sections": "midpoint along",
+    "distances": "distance squared_distance length",
+    "lines and slopes": "line slope slope_of collinear parallel perpendicular line_relation equation_of on",
+}
 
 
 def facts_of(question: Question, picture: Picture | None) -> list[Fact]:
@@ -46,9 +56,16 @@ def facts_of(question: Question, picture: Picture | None) -> list[Fact]:
         queries = printed.among_printed(context, queries)
     unseen = _declare_points(context)
     _check_nothing_hangs(context, queries)
-    facts = [*context.facts, *(attrs.evolve(query, family=query.family or context.family) for query in queries)]
+    family = context.family or _family([*queries, *context.facts])
+    facts = [*context.facts, *(attrs.evolve(query, family=query.family or family) for query in queries)]
     _weigh_doubts(context, facts, unseen)
     return facts
+
+
+def _family(facts: list[Fact]) -> str:
+    used = {node.atom for fact in facts for node in walk(*_terms_in(fact)) if node.op == "call"}
+    found = (family for family, functions in _FAMILIES.items() if not used.isdisjoint(functions.split()))
+    return next(found, "coordinates" if any(isinstance(fact, Point) for fact in facts) else "algebra")
 
 
 def _note_lengths(context: Context) -> None:
@@ -107,6 +124,11 @@ def _terms_in(fact: Fact) -> list[Term]:
 def _check_nothing_hangs(context: Context, queries: list[Query]) -> None:
     for span in context.unused.values():
         raise context.question.error("cannot tell what to do with", span)
+    asked = (fact for fact in (*context.facts, *queries) if not isinstance(fact, Point))
+    used = {name for fact in asked for term in _terms_in(fact) for name in term.names}
+    for label, span in context.kept(Roles).mentions.items():
+        if label not in used:
+            raise context.question.error("cannot understand", span)
     known = {getattr(fact, "name", "") for fact in context.facts}
     known.update(name for fact in context.facts for term in _terms_in(fact) for name in term.names)
     known.update(node.atom for fact in context.facts for node in walk(*_terms_in(fact)) if node.op.startswith("call"))

@@ -26,7 +26,7 @@ _PASSED_OVER = SEEN | words(
     """the a an this these those its their given following provided visible also please exact exactly now then both
     straight just candidate reference infinite extended numeric numerical correct corresponding respective actual
     precise precisely directly highlighted known specified required desired requested appropriate matching best
-    dashed dotted solid carefully simply own whole entire full overall , : ( ) [ ]"""
+    outlined dashed dotted solid carefully simply own whole entire full overall , : ( ) [ ]"""
 ) | {"\n"}  # fmt: skip
 _FILLERS = words(
     "of for at in on with as is are be that which would should could can will must do does has have it itself"

@@ -110,14 +110,18 @@ rules(
     ("(which|what) (<one>|[one] of {points}) <stands_for> {point}", _which, -1),
     ("<pick> [<one> (for|as|at|of|[<that>] <stands_for>)] {point}", _which, -0.5),
     ("<ask> [which] <candidate> (for|as|at|of|[<that>] <stands_for>) {point}", _which, -1.5),
+    ("<ask> (label|letter|name) (of|for) {point}", _which),
+    ("(<pick> <one>|which <one>) [<that>] completes {curve}", lambda context, curve: _which(context), 3),
     ("(<pick>|<ask>) <candidate> {point}", _which, 1),
     ("(at|on|to) which <one> (does|is|will|would) {point} [<lies>|land|go|map]", _which),
     ("which <one> (does|will|would) {point} (land on|map to|go to|move to)", _which),
     (
-        "(which|<pick>) <one> [works|fits|is (it|correct|right)|(should|must|can) be (added|chosen|used|selected)]",
+        "(which|<pick>) <one> [works|fits|results|is (it|right)|(should|must|can) be (added|chosen|used|selected)"
+        "|(do|should|would) you (get|choose|pick|add)|(does|will) it (land on|reach|become)|<represents> it]",
         _which,
         3,
     ),
+    ("which <one> <stands_for> it", _which, -1),
     ("(answer|respond|reply) with <candidate>|<ask> <candidate>", _which, 3),
 )
 

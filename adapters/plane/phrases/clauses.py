@@ -76,6 +76,7 @@ rules(
     ("(answer|respond|reply) [with] (yes or no|labels?|letters?)", None),
     ("for [each of] [following] (exercises?|problems?|questions?)", None),
     ("[and] (write|give|rewrite|convert|express) [all] <your_answer> (in|using|into|to) <form>", None),
+    ("(read|use|using|count|counting|by counting) (rise and run|[grid|unit] (squares|cells|units)) [to]", None),
     ("(use|using|by comparing|compare) slopes [and y intercepts] [to]", None),
     ("(graph|plot|sketch|draw) [two] (equations?|lines?|points|it|them|circle|triangle)", None),
     ("[that] (satisfying|satisfies|meets|meeting|with|under) (conditions?|properties|characteristics)", None),

@@ -70,8 +70,8 @@ rules("statement", ("(<besides>|do not (count|include)|exclude|ignore) {curve} [
 
 @rule(
     "request",
-    "(<how_many> <segments> <but>|(among|of|out of) <segments> <how_many> [of them]|<how_many> [of] (others|them))"
-    " [<that>] [<is>|have|has|with|lie|run|share] {trait} <but>",
+    "(<how_many> <segments> <but>|(among|of|out of) <segments> <how_many> [of them]|<how_many> [of] [others|them])"
+    " [<that>|whose] [<is>|have|has|with|lie|run|share] {trait} <but> [in direction]",
 )
 def _count_segments(context: Context, trait: Trait, count: int | None = None, **_: object) -> None:
     references = {frozenset(one.corners) for one in context.curves}
@@ -101,9 +101,10 @@ meanings("turning", {
 })  # fmt: skip
 rules(
     "turns",
-    ("{turn} [(or|and|plus|including|counting|that is|'(') {turns}]", lambda _, turn, turns=(): (*turn, *turns)),
+    ("{turn} [(or|and|plus|including|counting|that is|meaning|'(') {turns}]", lambda _, turn, turns=(): (*turn, *turns)),
     ("(points|places|times) [are there] (where|at which|that) <graph> {turning}|(points|places|times) (does|do) <graph> {turning}", itself),
     ("points [(on|of) <graph>] [that] are {turns}", itself),
+    ("(points|places) does <graph> have where it {turning}", itself),
 )  # fmt: skip
 define("in_view", "[in total|altogether|combined|together|inside <picture>|(of|on|in|for|along) <graph>]")
 

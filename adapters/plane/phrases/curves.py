@@ -115,10 +115,10 @@ rules(
     ("(<picture> <shows>|consider|given|draw|graph|sketch) {curve+}", None, 1),
     ("{curve+} <is> (<seen>|given)", None),
     (
-        "(use|using|take|taking|with|treat) {curve} as reference [segment|line]|{curve} is reference [segment|line]|(compare [each|every] [other] segments? (to|with)|relative to|compared (to|with)) {curve}",
+        "(use|using|take|taking|with|treat) {curve} as reference [segment|line]|{curve} is reference [segment|line]|(compare [each|every] [other|unlabeled] segments? (to|with)|relative to|compared (to|with)) {curve}",
         lambda context, curve: context.add(curve),
     ),
-    ("(use|using|given|from|for|on) {curve} [to]", None, 2),
+    ("(use|using|given|from|for|on|along|imagine|extend|picture) {curve} [in both directions] [to]", None, 2),
     ("(line|curve|circle|ellipse) {equation:curve_equation}", _written),
 )
 rules(

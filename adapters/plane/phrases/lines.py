@@ -94,7 +94,7 @@ rules(
     "statement",
     ("<segment> <has_ends> {ends:two_points}|(endpoints|ends) of <segment> are {ends:two_points}", _segment),
     ("{ends:two_points} are (endpoints|ends) of <segment>", _segment),
-    ("[use|using] {ends:two_points} [to] (defines?|determines?|fix|form|set|draw) line", _line_through),
+    ("[use|using] {ends:two_points} ([to] (defines?|determines?|fix|form|set|draw)|as) line", _line_through),
     ("[<segment>] {two_labels} <has_ends> {ends:placed+}",
      lambda context, two_labels, ends: _segment(context, _lettered(context, two_labels))),
 )  # fmt: skip
@@ -127,13 +127,13 @@ def _given_slope(context: Context) -> Trait:
 
 
 define("its_direction", "[(<slope>|direction|that) of]")
-define("square", "right angles?|90 degrees [angles?]")
+define("square", "right angles?|90 degrees? [angles?]")
 rules(
     "trait",
     ("[<slope>|direction] parallel [to|with] <its_direction> {curve}", _related("parallel")),
-    ("([in] same (<slope>|direction) (as|with)|<slope> (equal to|matching|of)|match|share) <its_direction> {curve} [s <slope>]", _related("parallel")),
+    ("([in] same (<slope>|direction) (as|with)|<slope> (equal to|equals|matching|matches|of)|match|share) <its_direction> {curve} [s <slope>]", _related("parallel")),
     ("[<slope>|direction] (perpendicular|orthogonal|normal) [to|with] <its_direction> {curve}", _related("perpendicular")),
-    ("(at|forms?|makes?) <square> (to|with) <its_direction> {curve}|(<meet>) <its_direction> {curve} at <square>", _related("perpendicular")),
+    ("[would] (at|forms?|makes?) <square> (to|with) <its_direction> {curve}|(<meet>) <its_direction> {curve} at <square>", _related("perpendicular")),
     ("[<slope> [<is>|that is]] (negative|opposite) reciprocal [<slope>] (of|to) <its_direction> {curve} [s <slope>]", _related("perpendicular")),
     ("<slope> [of|<is>] {value}", _slope_is),
     ("given <slope>", _given_slope),
@@ -196,7 +196,7 @@ def _measured(context: Context, measure: Callable[[Curve], Term], curve: Curve |
 
 define(
     "rate",
-    "[average|mean] (rate of change|change in y (per|for each|over|divided by) [unit] [change in|of|in] x|rate)|(secant|average) slope|slope of secant [line]",
+    "[average|mean] (rate of change|change in y (per|for each|over|divided by|'/') [unit] [change in|of|in] x|rate|rise over run)|(secant|average) slope|slope of secant [line]",
 )
 rules("x_value", ("{expression}", itself), ("{setting}", lambda _, setting: setting[1]))
 rules(
@@ -206,7 +206,7 @@ rules(
 )
 rules(
     "quantity",
-    ("[integer] {measure} [value] <of>|{curve} s {measure}", _measured),
+    ("[integer] {measure} [value] [in <units>] <of>|{curve} s {measure}", _measured),
     ("{curve} {measure}", _measured, 2),
     ("[(graph|function|curve) s] (<slope>|<rate>) [(of|for|in) (graph|function|curve|y|f|secant [line])] [with respect to x] {ends}", _rate, -0.5),
     ("[(graph|function|curve) s] <rate> [(of|for) (graph|function|curve)]", _rate, 3),
@@ -216,7 +216,7 @@ rules(
 rules(
     "request",
     (
-        "what [integer] {measure} (does {curve} (have|enclose|cover)|is (enclosed|covered) by {curve})",
+        "what [integer|decimal] {measure} (does {curve} (have|enclose|cover)|is (enclosed|covered) by {curve})",
         lambda context, measure, curve: ask_for(context, measure(curve)),
     ),
     (
@@ -227,6 +227,7 @@ rules(
         "how many [grid] square [grid] units (does {curve} (cover|enclose|occupy|contain)|(are|lie) (in|inside|within|enclosed by) {curve})",
         lambda context, curve: context.ask(call("area", curve.term)),
     ),
+    ("how (large|big|much) is {quantity}", ask_for),
     ("how long is {curve}", lambda context, curve: ask_for(context, call("length", curve.term))),
     ("how steep is {curve}", lambda context, curve: ask_for(context, call("slope", line_of(context, curve)))),
 )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from reasoner._terms import Term, build
@@ -19,7 +20,7 @@ def _details(**fixed: Any) -> Callable[..., Details]:
 
 
 meanings("verb", {
-    "reflects?|reflected|reflecting|reflection|flips?|flipped|flipping|mirror|mirrored|mirroring": "reflect",
+    "reflects?|reflected|reflecting|reflection|flips?|flipped|flipping|mirrors?|symmetric|mirrored|mirroring": "reflect",
     "rotates?|rotated|rotating|rotation|turns?|turned|turning": "rotate",
     "translates?|translated|translating|translation|shifts?|shifted|shifting|moves?|moved|moving|movement|slides?|slid"
     "|sliding|displacement": "translate",
@@ -33,7 +34,7 @@ define("guide", "[{guide:level}] [mirror|guide|reflection] (line|guide|axis|mirr
 define("pivot", "[{verb}] (center|pivot) [point] [of {verb}]")
 define("arrow", "[same] [{verb}] (vector|arrow|displacement|offset)")
 define("written", "written|stated|described|specified|printed|<seen>")
-define("caption", "caption|instructions?|rule|note|text|label|directions?|guide|arrow|box")
+define("caption", "[written|printed] (caption|instructions?|rule|note|text|label|directions?|guide|arrow|box)")
 rules(
     "detail",
     ("<over> {curve}", lambda context, curve: {"mirror": line_of(context, curve)}),
@@ -45,12 +46,22 @@ rules(
     ("[by|through] [one] half [turn]", _details(angle=build.number(180))),
     ("[in] {sense} [direction]", _details()),
     ("((by|along|with|using|of|according to) [<arrow>]|<arrow>) [of] {vector}", _details()),
-    ("from {a:point} to {b:point}", lambda _, a, b: {"vector": build.call("vector", a, b)}),
+    (
+        "(from|as|[that|which] (takes|maps|sends|taking|mapping)) {a:point} to {b:point}",
+        lambda _, a, b: {"vector": build.call("vector", a, b)},
+    ),
     ("[by|of] {vector:steps}", _details()),
     ("[by|with|using|of] [scale] (factor|scale) [of] {factor:value}|by {factor:number}", _details()),
-    ("(by|along|with|using|according to|in) [same] (<arrow>|amount|angle|direction|way|<pivot>|{verb})", _details(), 1),
+    (
+        "(by|along|with|using|according to|in) [same|<written>] (<arrow>|amount|angle|direction|way|<pivot>|{verb})",
+        _details(),
+        1,
+    ),
     ("(according to|following|per|using|by|in|with) [{verb}] <caption>", _details()),
-    ("[as|<that> is] <written> [(in|by) <caption>]|as instructed|accordingly|rule|instruction", _details()),
+    (
+        "[as|<that> is] <written> [(in|by) <caption>]|as instructed|accordingly|rule|instruction|vector|arrow",
+        _details(),
+    ),
 )
 rules("details", ("{detail} [[and] {details}]", lambda context, detail, details={}: merged(context, detail, details)))
 
@@ -66,7 +77,7 @@ def _moves(context: Context, moves: Sequence[Move] = (), **first: Any) -> list[M
 define("then", "and|then|followed by|and [it|result|image] is|before being|next")
 rules(
     "move",
-    ("[{before:details}] {verb} [it|result|image] [{details}]", _move),
+    ("[same|written|stated] [{before:details}] {verb} [it|result|image] [{details}]", _move),
     (
         "[{verb}] [rule|mapping|(by|using|according to) rule] {any_point} '->' {pair}",
         lambda _, pair, **others: Move("rule", {"rule": pair}),
@@ -124,6 +135,12 @@ rules(
     ("where {thing:point} (lands|ends up|goes|moves|maps|will land) [<after> {moves}]", _giving(Term, image_of)),
     ("([{verb}] image|{verb}) [point] {label}", lambda context, label, **_: context.point(label), 0.5),
 )
+rules(
+    "predicate",
+    ("[is] {verb} [to|with] {thing:point} <rest>", lambda context, **slots: partial(build.eq, _image_under(context, **slots))),
+    ("(results?|is obtained|is produced) (from|by) {verb} {thing:point} <rest>", lambda context, **slots: partial(build.eq, _image_under(context, **slots))),
+    ("(results?|is obtained|is reached) (when|if|after) {thing:point} is {moves}", lambda context, **slots: partial(build.eq, image_of(context, **slots))),
+)  # fmt: skip
 rules("curve", ("image|(resulting|new|{verb}) ({form}|line|segment|circle)", _giving(Curve, _last_image), 2))
 rules(
     "asked",
@@ -160,6 +177,15 @@ rules(
     ("[after] <apply> {moves} (to|for|on) {thing} [{details}]", _apply),
     ("{moves} (maps|takes|sends|carries|moves) {thing} (to|onto) {target:thing}", carry_out),
     ("{moves} is applied to {thing}", carry_out),
+    (
+        "[after] <apply> <arrow> {vector} (to [translate|move|shift]|for|on) {thing}",
+        lambda context, vector, thing: carry_out(context, thing, [Move("translate", {"vector": vector})]),
+    ),
+    ("(<picture>|<caption>) (<shows>|states|describes|specifies|indicates) {verb} of {thing} <rest>", _verb_first),
+    (
+        "{ends:two_points} (show|give|define) {verb} [vector]",
+        lambda context, ends, verb: _hint(context, vector=build.call("vector", *ends)),
+    ),
 )
 
 
@@ -183,6 +209,7 @@ define("take", "[use|using|with|take|taking|treat|treating]")
     "(use|using|with|about|around) (<pivot> {center:named_point}|{center:named_point} as (center|pivot))",
     "<take> <arrow> {vector} <serves_as> {verb} [vector]|(use|using|with) <arrow> {vector}|{verb} vector is {vector}",
     "<take> [{guide:level}] line <serves_as> (mirror [line]|(line|axis) of reflection|reflection (line|axis))",
+    "(use|using|with) [{guide:level}] (line|axis) of reflection",
     "(use|using|with) [{guide:level}] (mirror|reflection) (line|axis)",
     cost=-1,
 )

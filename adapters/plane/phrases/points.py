@@ -55,6 +55,8 @@ def _use(context: Context, points: list[Term], **_: object) -> None:
     """Points that are singled out are the ones that "the distance" or "the slope" is then about."""
     if len(points) == 2:
         context.kept(Roles).ends = points
+    if len(points) == 1 and points[0].op == "name":
+        context.last_point = points[0]
     for point in points:
         if point.op == "tuple":
             _list_points(context, [point])
@@ -80,6 +82,10 @@ rules(
 )
 
 
+def _them(context: Context) -> list[Term]:
+    return list(map(build.name, context.labels)) if len(context.labels) > 1 else the_points(context)
+
+
 def _endpoints(context: Context, curve: Curve | None = None) -> list[Term]:
     return ends_of(context, curve or referent(context, "segment"))
 
@@ -88,7 +94,8 @@ rules(
     "points",
     ("[[{count}] <points>] {all:point+}", lambda _, all, count=0: all),
     ("[all [of]|each of] [{count}] <points>", lambda context, count=None: the_points(context, count), 1),
-    ("(each|every) <point>|them|they|pair of points", the_points, 1),
+    ("(each|every) <point>|pair of points", the_points, 1),
+    ("them|they", _them, 1),
     ("[two] (endpoints|end points|ends) [of {curve}]", _endpoints),
 )
 rules(
@@ -214,3 +221,19 @@ rules(
         lambda context, coordinates: context.ask(build.add(*coordinates)),
     ),
 )
+
+
+@rule("mention", "[<point>|endpoint|center] {label}")
+def _mention_point(context: Context, label: str) -> None:
+    context.point(label)
+    context.kept(Roles).mentions.setdefault(label, context.span)
+
+
+@rule("mention", "[line|<segment>|vector|arrow] {two_labels}")
+def _mention_ends(context: Context, two_labels: list[str]) -> None:
+    for label in two_labels:
+        _mention_point(context, label)
+
+
+# Words that only name again what the rest of the question is about. That they do is checked at the end.
+rules("statement", ("[of|for|on|along|with|in|at|using|about|around] {mention}", None, 12))

@@ -53,11 +53,13 @@ def _beside_axis(context: Context, direction: tuple[int, int], axis: int) -> Pre
 
 
 define(
-    "represents", "represents|marks|shows|gives|matches|corresponds to|coincides with|indicates|identifies|completes"
+    "represents",
+    "represents|marks|shows|gives|matches|corresponds to|coincides with|indicates|identifies|completes|labels|names|denotes",
 )
 rules(
     "predicate",
     ("(<lies> [at]|(has|have|with) <where>|<represents>) {point}", lambda _, point: lambda one: build.eq(one, point)),
+    ("(does|do|will|would) {curve} (pass through|go through|contain|hit|touch)", lambda _, curve: curve.contains),
     ("([<lies>] (on|along)|belongs? to) {curve}", lambda _, curve: curve.contains),
     ("[<lies>] (inside|within) [of] {curve}", lambda _, curve: lambda one: call("inside", one, curve.term)),
     ("[<lies>] outside [of] {curve}", _outside),

@@ -13,6 +13,7 @@ from reasoner.facts import Circle, Ellipse, Line
 from reasoner.facts.curves import curve_kind
 
 _FACTS: dict[str, type[Line | Circle | Ellipse]] = {"line": Line, "circle": Circle, "ellipse": Ellipse}
+_OF_SHAPES = frozenset({"area", "perimeter", "circumference", "radius", "diameter", "center"})
 _ALSO = {"line": ("function", "segment"), "ellipse": ("circle",)}
 
 
@@ -135,8 +136,10 @@ def referents(context: Context, kind: str | None, count: int = 2) -> list[Curve]
 
 
 def subject(context: Context) -> Curve:
-    if context.curves:
-        return _the_one(context, context.curves, "curve")
+    is_of_shape = not _OF_SHAPES.isdisjoint(context.words)
+    shapes = [curve for curve in context.curves if curve.kind in ("polygon", "circle", "ellipse")]
+    if context.curves and (shapes or not is_of_shape or context.picture is None):
+        return _the_one(context, (is_of_shape and shapes) or context.curves, "curve")
     if called := context.called:
         return functions.new_function(context, next(iter(called)))
     is_curved = context.mentions("polynomial", "quadratic", "cubic", "parabola", "function", "degree")
@@ -179,6 +182,9 @@ def implied_ends(context: Context) -> list[Term]:
 def the_points(context: Context, count: int | None = None) -> list[Term]:
     """ "The points": those that the text lists, or else those in the picture."""
     points = list(context.listed_points)
+    if count == 2 and not points and (ends := context.kept(Roles).ends):
+        context.unused.pop("ends", None)
+        return ends
     if not points or (context.picture is not None and len(points) != count and not context.unused):
         points = list(dict.fromkeys([*context.diagram.all_points(), *points])) if context.picture else points
     if not points or len(points) != (count or len(points)):

@@ -37,6 +37,8 @@ class Roles:
     missing: Term | None = None
     # Letters that the words say enough about, so that they need not be in the picture.
     described: set[str] = attrs.Factory(set)
+    # Letters in words that no other rule took up.
+    mentions: dict[str, Span] = attrs.Factory(dict)
     pick: Pick | None = None
 
     def describe(self, *points: Term) -> None:

@@ -18,7 +18,7 @@ Reach = dict[str, list[Term]]
 
 define("midpoint", "midpoint|mid point|middle [point]|halfway point")
 define("endpoint", "endpoint|end point|end")
-define("point_that", "[<point> [<that>] [<lies>]]")
+define("point_that", "[[section|division] <point> [<that>] [<lies>]]")
 
 
 def _midpoint(context: Context, ends: list[Term] | None = None) -> Term:
@@ -29,8 +29,10 @@ def _midpoint(context: Context, ends: list[Term] | None = None) -> Term:
     return call("midpoint", *ends)
 
 
-def _an_endpoint(context: Context, point: Term) -> Term:
+def _an_endpoint(context: Context, point: Term, curve: Curve | None = None) -> Term:
     roles = context.kept(Roles)
+    if curve is not None and point not in ends_of(context, curve):
+        raise context.error("cannot tell which end is meant in", "ambiguous")
     if point not in roles.endpoints and not roles.halved:
         roles.endpoints.append(point)
     return point
@@ -60,7 +62,9 @@ def finish(context: Context) -> None:
     roles = context.kept(Roles)
     if roles.middle and not roles.halved:
         with context.at(roles.middle[1]):
-            ends = roles.endpoints if len(roles.endpoints) == 2 else None
+            others = context.unplaced(map(build.name, context.labels))
+            known = list(dict.fromkeys([*roles.endpoints, *others]))
+            ends = known if len(known) == 2 and roles.endpoints else None
             context.state(build.eq(roles.middle[0], _midpoint(context, ends)))
 
 
@@ -76,19 +80,32 @@ rules("named_point", ("[point] {label}", lambda context, label: context.point(la
 rules(
     "point",
     ("<midpoint> [{ends}]|<point_that> (halfway|midway|half way) {ends}", _midpoint),
+    ("(unknown|missing|hidden) point {label}", lambda context, label: context.point(label)),
     ("[known|one|first] <endpoint> {point:named_point}", _an_endpoint),
     ("<midpoint> {point:named_point}", _the_middle),
     ("(other|missing|second|unknown|remaining|opposite) <endpoint> [{label}] [(of|for) {curve}]", _other_end, -0.5),
     ("<endpoint> {label} (of|for) {curve}", _other_end),
 )
-define("of_segment", "[of [line] segment]")
+define("of_segment", "[of ([line] segment|{curve})]")
 rules(
     "statement",
-    ("[using|with|taking|take|use|treat|makes?] {middle:named_point} [is|as|be] <midpoint> [{ends}]", _halves, -1.5),
+    (
+        "[using|with|taking|take|use|treat|[would] makes?|to make] {middle:named_point} [is|as|be] <midpoint> [{ends}]",
+        _halves,
+        -1.5,
+    ),
     ("{curve} (has|with|having) <midpoint> {middle:named_point}", _halves, -1),
     ("{curve} has {middle:named_point} as <midpoint>|{middle:named_point} bisects {curve}", _halves, -1),
     ("<midpoint> [{ends}|of [line] segment] <is> [at] {middle:named_point}", _halves, -1.5),
-    ("[[line] segment (has|with)] [one|first] <endpoint> <of_segment> [<is>] {point:named_point}", _an_endpoint),
+    (
+        "[([line] segment|{curve}) (has|with)] [one|first] <endpoint> <of_segment> [<is>] {point:named_point}",
+        _an_endpoint,
+    ),
+    ("[<endpoint>] {point:named_point} is (missing|unknown|hidden|not <seen>)", None),
+    (
+        "(extend|extending|continue) {two_labels} [(past|beyond|through) {named_point}] [[by] same (length|distance)]",
+        None,
+    ),
     ("{point:named_point} is [one] <endpoint> <of_segment>", _an_endpoint),
     ("[[line] segment (has|with)] <midpoint> {point:named_point}", _the_middle),
 )
@@ -142,18 +159,22 @@ def _dividing(context: Context, **slots: Term) -> Predicate:
     return lambda one: build.eq(one, point)
 
 
-@rule("statement", "(starting|beginning|measuring|measured) (from|at) {point}")
-def _start(context: Context, point: Term) -> None:
-    context.kept(Roles).start = point
+@rule(
+    "statement",
+    "(start|starting|beginning|measuring|measured) (from|at) {point} [[and] [move|moving|going|heading] (to|toward) {goal:point}]",
+)
+def _start(context: Context, point: Term, goal: Term | None = None) -> None:
+    roles = context.kept(Roles)
+    roles.start, roles.ends = point, [point, goal] if goal else roles.ends
     context.unused["start"] = context.span
 
 
 rules("ratio", ("{a:expression} (':'|to) {b:expression}", "a/(a + b)"))
-define("way", "[of] (way|distance|length|path)")
+define("way", "[of] (way|distance|length|path|segment)")
 define(
     "divides",
     "(divides|dividing|partitions|partitioning|splits|splitting|cuts) {curve} [internally]"
-    " ((in|into) [ratio [of]] {share:ratio} [ratio]|[at] {share} [<way>]) [{reach}]",
+    " ((in|into) [ratio [of]] {share:ratio} [ratio]|[at|so that it is] {share} [<way>|mark|point]) [{reach}]",
 )
 rules(
     "point",
@@ -163,7 +184,12 @@ rules(
     ("[section|division] <point> [<that>] <divides>", _section),
     ("(section|division) point [at] {share} [<way>] [{reach}]", _section),
 )
-rules("predicate", ("<divides>", _dividing))
+rules(
+    "predicate",
+    ("<divides>", _dividing),
+    ("[would] makes? {middle:named_point} <midpoint> (with|of segment from) {end:named_point} [(to|and) (that point|it)]",
+     lambda _, middle, end: lambda one: build.eq(middle, call("midpoint", end, one))),
+)  # fmt: skip
 
 
 @rule("statement", "{first:two_labels} ':' {middle:equation} ':' {last:expression}")
