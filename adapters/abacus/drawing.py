@@ -23,7 +23,7 @@ _SMOOTHING = 2  # drawn this much larger and shrunk, because Pillow draws no sof
 
 @attrs.frozen(kw_only=True)
 class Design:
-    """Lengths are in pixels. `pitch` is from one bead to the next in a stack, and `travel` how far a lower bead slides."""
+    """In pixels: `pitch` is from one bead to the next in a stack, and `travel` is how far a lower bead slides."""
 
     page: Colour = (240, 243, 248)
     paper: Colour = (255, 255, 255)

@@ -92,7 +92,8 @@ def request_in(question: Question) -> Request:
     option_count = _single(phrases, described, "count")
     cards = phrases.take(rf"{_CARD} (?:label+ed )?\(?(?P<label>(?-i:[A-Z]))\)?")
     wants_option = phrases.take(
-        rf"(?:which|(?:what|whose)(?= (?:option|choice|card|letter))|select|choose|pick|(?:find|identify)(?= the (?:\w+ )?{_CARD}))"
+        rf"(?:which|(?:what|whose)(?= (?:option|choice|card|letter))|select|choose|pick"
+        rf"|(?:find|identify)(?= the (?:\w+ )?{_CARD}))"
         r"(?: one)?(?!\s+(?:number|value|digit))"
     )
     wants_truth = bool(re.search(r"(?:^|[.?!]\s)\s*(?:does|is|do)\b", question.text, re.IGNORECASE))
@@ -150,7 +151,8 @@ def _only(phrases: Phrases, found: list[Stated]) -> Stated | None:
 
 def _rules(phrases: Phrases) -> int:
     """Take the usual statement of how an abacus is read, and give an upper bead's worth."""
-    worth = rf"(?:counts?(?: as| for)?|(?:is|are) worth|worth|represents?|equals?|adds?) (?P<worth>{WHOLE_NUMBER})(?: each)?"
+    is_worth = r"(?:counts?(?: as| for)?|(?:is|are) worth|worth|represents?|equals?|adds?)"
+    worth = rf"{is_worth} (?P<worth>{WHOLE_NUMBER})(?: each)?"
     worths = {}
     for deck, names in (("upper", "upper|top|heaven"), ("lower", "lower|bottom|earth")):
         beads = rf"(?:(?:one|two|four|five) )?(?:active )?(?:{names}) beads?"
@@ -186,7 +188,8 @@ def _place(phrases: Phrases) -> Stated | None:
     power = r"(?:10{0,30}|10{0,2}(?:,000)+|0\.0{0,30}1)"
     matches = [
         *phrases.take(
-            rf"{_ROD} (?:label+ed|marked|for|worth|with (?:the )?(?:label|place[ -]value)) [\"“']?(?P<place>{_NUMBER}|{_PLACE_WORD})"
+            rf"{_ROD} (?:label+ed|marked|for|worth|with (?:the )?(?:label|place[ -]value))"
+            rf" [\"“']?(?P<place>{_NUMBER}|{_PLACE_WORD})"
         ),
         *phrases.take(rf"(?P<place>{_PLACE_WORD}|{power}s|(?<=the\s){power})'?[ -](?:{_ROD}|digit)"),
     ]

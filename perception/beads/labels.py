@@ -16,10 +16,12 @@ from reasoner.perception.beads.page import Page, Rect, area, grown, holds, joine
 from reasoner.perception.beads.words import words_in
 from reasoner.perception.text import Reading, crop_around, log_probabilities, read_text
 
+MAX_OPTIONS = 26
 _SERIES = (string.ascii_uppercase, string.ascii_lowercase, [str(number) for number in range(1, 27)])
 _DRESSES = ("{}", "{}.", "{})", "({})", "{}:", "Option{}")
 _LEGIBLE = math.log(0.01)
-_ORDER_BONUS = math.log(300)  # letters nearly always run in reading order
+_CLEAR, _DENIED = 0.4, 5e-4  # probabilities of a letter
+_BADGE_RIM = 0.85  # the share of a ring inside a mark that is ink
 _DECISIVE = math.log(1000)
 _MOST_DECIMALS, _MOST_ZEROS_OMITTED = 6, 6
 _PLACE_NAMES = {
@@ -57,16 +59,18 @@ def _twins(label: str) -> list[str]:
 def lettered(scores: Scores, boxes: Sequence[Rect]) -> list[str]:
     """The labels of things in reading order, given each one's `letter_scores`."""
     count = len(boxes)
-    if count > scores.shape[2]:
-        raise ImageError(f"there are {count} options: the limit is {scores.shape[2]}", "too_large", joined(*boxes))
-    favoured = scores + _ORDER_BONUS * np.eye(count, scores.shape[2])[:, None]
-    series = int(favoured.max(axis=2).sum(axis=0).argmax())
-    chosen, surety = favoured[:, series].argmax(axis=1), scores[:, series]
-    is_legible = surety[np.arange(count), chosen] > _LEGIBLE
-    if (chosen == np.arange(count))[is_legible].all() and is_legible.sum() >= count / 2:
-        return list(_SERIES[series][:count])
-    if np.exp(surety[np.arange(count), chosen]).min() > 0.25 and sorted(chosen) == list(range(count)):
-        return [_SERIES[series][index] for index in chosen]
+    if count > MAX_OPTIONS:
+        raise ImageError(f"there are {count} options: the limit is {MAX_OPTIONS}", "too_large", joined(*boxes))
+    order = np.arange(count)
+    for series, chances in zip(_SERIES, np.exp(scores).transpose(1, 0, 2), strict=True):
+        best, top, own = chances.argmax(axis=1), chances.max(axis=1), chances[order, order]
+        if sorted(best) == list(order) and top.min() > _CLEAR:
+            return [series[index] for index in best]
+        # Letters nearly always run in reading order, so some may be illegible, and one may look more like another.
+        astray = (best != order) & (top > _CLEAR)
+        is_denied = astray.sum() > 1 or (own[astray] < _DENIED).any()
+        if series == _SERIES[0] and not is_denied and (own > _CLEAR).sum() >= count / 2:
+            return list(series[:count])
     raise ImageError("cannot read the options' letters, or one option is missing", "unreadable_text", joined(*boxes))
 
 
@@ -76,9 +80,9 @@ def card_letters(page: Page, frames: Sequence[Frame], cards: Sequence[Rect], tak
         _marks(page, frame, card, [*taken, *(one.box for one in frames)])
         for frame, card in zip(frames, cards, strict=True)
     ]
-    if not any(marks):
-        return lettered(np.zeros((len(cards), len(_SERIES), len(_SERIES[0]))), cards)
-    crops = [_letter_crops(page, found) for found in marks]
+    if not any(marks) and len(cards) <= MAX_OPTIONS:
+        return list(_SERIES[0][: len(cards)])
+    crops = [[_letter_crop(page, mark) for mark in found] for found in marks]
     scores = letter_scores(read_text([crop for group in crops for crop in group]))
     groups = np.split(scores, np.cumsum([len(group) for group in crops[:-1]]))
     return lettered(np.array([group.max(axis=0, initial=2 * _LEGIBLE) for group in groups]), cards)
@@ -95,15 +99,13 @@ def _marks(page: Page, frame: Frame, card: Rect, taken: Sequence[Rect]) -> list[
     return sorted(words, key=lambda word: math.dist(word[2:], (x0, y0)))[:2]
 
 
-def _letter_crops(page: Page, marks: Sequence[Rect]) -> list[NDArray[np.uint8]]:
-    crops = []
-    for mark in marks:
-        x0, y0, x1, y1 = grown(mark, -round(min(size(mark)) / 6))
-        inside = page.grey[y0:y1, x0:x1]
-        rim = np.concatenate([inside[0], inside[-1], inside[:, 0], inside[:, -1]])
-        is_badge = np.subtract(*np.percentile(rim, (75, 25))) < np.ptp(inside) / 4
-        crops += [inside, crop_around(page.grey, mark)][0 if is_badge else 1 :]
-    return crops
+def _letter_crop(page: Page, mark: Rect) -> NDArray[np.uint8]:
+    """The inside of a mark that is a filled badge, else the mark with its margin."""
+    x0, y0, x1, y1 = grown(mark, -round(min(size(mark)) / 6))
+    inside, whole = page.grey[y0:y1, x0:x1], crop_around(page.grey, mark)
+    rim = np.concatenate([inside[0], inside[-1], inside[:, 0], inside[:, -1]]).astype(float)
+    is_badge = (np.abs(rim - np.median(whole[0])) > np.ptp(whole) / 2).mean() > _BADGE_RIM
+    return inside if is_badge else whole
 
 
 def rod_labels(page: Page, frame: Frame, card: Rect) -> list[Rect]:

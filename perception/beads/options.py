@@ -7,18 +7,22 @@ from collections import defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
+from statistics import geometric_mean
 
 import attrs
 import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
 
 from reasoner._errors import ImageError
 from reasoner.perception.beads.labels import letter_scores, lettered, read_boxes
 from reasoner.perception.beads.page import Page, Rect, grown, holds, in_reading_order, joined, overlap, same_size, size
 from reasoner.perception.beads.words import words_in
-from reasoner.perception.text import Reading
+from reasoner.perception.text import Reading, crop_around, read_text
 
 _FAINTEST = 1e-5
-_LEAST_NUMERIC = 0.5
+_LEAST_NUMERIC = 0.4
+_WIDENING = 1.35  # a second look, which parts the digits of condensed fonts
 _MOST_GAP = 5  # between a letter and its number, in text heights
 _MOST_WORDS = 300
 _NUMBER = re.compile(r"(?:0|[1-9]\d*|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d+)?")
@@ -49,11 +53,13 @@ def printed_options(page: Page, taken: Sequence[Rect]) -> list[PrintedOption]:
     if len(pairs) < 2:
         return []
     pairs = [pairs[index] for index in in_reading_order([pair.box for pair in pairs])]
-    readings = read_boxes(page, [box for pair in pairs for box in (_letter_part(pair), pair.number)])
-    labels = lettered(letter_scores(readings[::2]), [pair.box for pair in pairs])
+    crops = [crop_around(page.grey, box) for pair in pairs for box in (_letter_part(pair), pair.number)]
+    readings = read_text([*crops, *map(_widened, crops[1::2])])
+    letters, numbers, wider = readings[: len(crops) : 2], readings[1 : len(crops) : 2], readings[len(crops) :]
+    labels = lettered(letter_scores(letters), [pair.box for pair in pairs])
     return [
-        PrintedOption(label, pair.box, _numbers(reading, pair, label))
-        for label, pair, reading in zip(labels, pairs, readings[1::2], strict=True)
+        PrintedOption(label, pair.box, _numbers(both, pair, label))
+        for label, pair, *both in zip(labels, pairs, numbers, wider, strict=True)
     ]
 
 
@@ -101,14 +107,29 @@ def _is_letter_and_number(text: str) -> bool:
     return bool((match := _LABELLED.fullmatch(text)) and re.search(r"\d", match[1]))
 
 
-def _numbers(reading: Reading, pair: _Pair, label: str) -> dict[Fraction, float]:
+def _numbers(readings: Sequence[Reading], pair: _Pair, label: str) -> dict[Fraction, float]:
+    """The geometric mean of several readings of one crop: where they disagree, the number is in doubt."""
+    opinions = [_as_numbers(reading, has_letter=pair.letter == pair.number) for reading in readings]
+    if max(sum(opinion.values()) for opinion in opinions) < _LEAST_NUMERIC:
+        raise ImageError(f"cannot read option {label} as a number", "unreadable_text", pair.box)
+    chances = {
+        value: geometric_mean(opinion.get(value, _FAINTEST / 2) for opinion in opinions)
+        for value in sorted(set().union(*opinions))
+    }
+    total = sum(chances.values())
+    return {value: chance / total for value, chance in chances.items()}
+
+
+def _as_numbers(reading: Reading, *, has_letter: bool) -> dict[Fraction, float]:
     chances: dict[Fraction, float] = defaultdict(float)
     for text, chance in reading.alternatives(_FAINTEST):
-        if pair.letter == pair.number:
+        if has_letter:
             text = match[1] if (match := _LABELLED.fullmatch(text)) else ""
-        if _NUMBER.fullmatch(digits := text.translate(_AS_DIGITS).strip(".,'")):
+        if _NUMBER.fullmatch(digits := text.translate(_AS_DIGITS).rstrip(".,'")):
             chances[Fraction(digits.replace(",", ""))] += chance
-    total = float(np.sum(list(chances.values())))
-    if total < _LEAST_NUMERIC:
-        raise ImageError(f"cannot read option {label} as a number", "unreadable_text", pair.box)
-    return {value: chance / total for value, chance in chances.items()}
+    return chances
+
+
+def _widened(crop: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    height, width = crop.shape
+    return np.asarray(Image.fromarray(crop).resize((round(width * _WIDENING), height), Image.Resampling.BICUBIC))

@@ -25,7 +25,8 @@ def words_in(page: Page, box: Rect, *, apart_from: tuple[Rect, ...] = ()) -> lis
         ink[max(y0 - box[1], 0) : max(y1 - box[1], 0), max(x0 - box[0], 0) : max(x1 - box[0], 0)] = 0
     height, width = ink.shape
     floor = max(_LEAST_INK, _NOISE_MARGIN * page.noise)
-    rim = min(height, width) // 6
+    # A card's own round corners reach a little way into its box.
+    rim = min(min(height, width) // 6, max(min(height, width) // 16, 2 * _SPECK))
     strongest = ink[rim : height - rim, rim : width - rim].max()
     marks = [
         (box[0] + x0, box[1] + y0, box[0] + x1, box[1] + y1)

@@ -22,7 +22,8 @@ from reasoner.perception.text._training.fonts import HELD_OUT, Face, installed_f
 from reasoner.perception.text._training.samples import crops
 
 _BATCH_COLUMNS = 2048
-_CROPS_A_SHUFFLE = 6000
+_CROPS_A_SHUFFLE = 20_000
+_USES_A_CROP = 2  # drawing a crop costs about as much as learning from it
 _FRAMES_A_STEP = 2  # a stacked fraction needs more frames than its width gives
 _SURE = 0.99
 
@@ -69,7 +70,8 @@ def _batches(samples: Iterator[tuple[np.ndarray, str]], random: Random) -> Itera
             while len(queue) >= count:
                 strips, texts = zip(*(queue.pop() for _ in range(count)), strict=True)
                 ready.append((torch.from_numpy(np.array(strips))[:, None], list(texts)))
-        yield from random.sample(ready, len(ready))
+        for _ in range(_USES_A_CROP):
+            yield from random.sample(ready, len(ready))
 
 
 def _loss(model: nn.Module, strips: torch.Tensor, texts: list[str]) -> torch.Tensor:
@@ -110,7 +112,7 @@ def _report(network: Network, families: dict[str, list[Face]], spares: list[Face
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--minutes", type=float, default=30)
+    parser.add_argument("--minutes", type=float, default=30, help="0 only measures the weights in --output")
     parser.add_argument("--rate", type=float, default=3e-3, help="the highest learning rate")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--output", type=Path, default=WEIGHTS)
@@ -122,18 +124,23 @@ def main() -> None:
     spares = [face for name in ("dejavu", "stix") for face in families[name] if face.symbols.issuperset("−–·×π√°′’")]
     print(f"{len(families)} families, {sum(map(len, families.values()))} faces", flush=True)
 
+    if options.minutes > 0:
+        _fitted(_batches(crops(families, spares, options.seed), Random(options.seed)), options).save(options.output)
+    if unseen:
+        _report(Network.load(options.output), unseen, spares)
+
+
+def _fitted(batches: Iterator[Batch], options: argparse.Namespace) -> Network:
     model = _model()
     if options.checkpoint and options.checkpoint.exists():
         with np.load(options.checkpoint) as arrays:
             model.load_state_dict({name: torch.from_numpy(array) for name, array in arrays.items()})
     for weight in model.parameters():
         weight.data = weight.data.contiguous(memory_format=torch.channels_last) if weight.ndim == 4 else weight.data
-    _train(model, _batches(crops(families, spares, options.seed), Random(options.seed)), options.minutes, options.rate)
+    _train(model, batches, options.minutes, options.rate)
     if options.checkpoint:
         np.savez(options.checkpoint, **{name: value.numpy() for name, value in model.state_dict().items()})
-    Network.from_torch(model.eval()).save(options.output)
-    if unseen:
-        _report(Network.load(options.output), unseen, spares)
+    return Network.from_torch(model.eval())
 
 
 if __name__ == "__main__":

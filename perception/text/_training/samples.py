@@ -17,7 +17,7 @@ from reasoner.perception.text._training.typesetting import Typesetter
 
 Crop = NDArray[np.uint8]
 _CROPS_A_RENDERING = 3
-_SHARE_WITHOUT_TEXT = 0.06
+_SHARE_WITHOUT_TEXT = 0.07
 _SMOOTHING = 3  # clutter is drawn this much larger and shrunk, because Pillow draws no soft edges
 
 
@@ -31,17 +31,32 @@ def crops(families: Mapping[str, Sequence[Face]], spares: Sequence[Face], seed: 
         face, markup = random.choice(random.choices(groups, weights)[0]), random_markup(random)
         if (face.is_slanted and random.random() < 0.6) or (markup != markup.upper() and not face.has_lower_case):
             continue
-        size = math.exp(random.uniform(math.log(9.5), math.log(30)))
+        size = math.exp(random.uniform(math.log(8), math.log(30)))
         zoom = random.choice((1, 2, 3)) if size < 18 else 1  # at 1 the font's hinting shows
         mask = Typesetter(face, random.choice(spares), size * zoom, random).mask(markup)
         for _ in range(_CROPS_A_RENDERING):
             text = _distorted(mask, zoom, size, random)
             if random.random() < _SHARE_WITHOUT_TEXT:
                 blank = Image.new("L", (min(text.width, 3 * text.height), text.height))
-                yield _spoiled(_page(blank, blank, size, random), size, random, noise), ""
+                shape = _solid_shape(size, random) if random.random() < 0.45 else blank
+                yield _spoiled(_page(shape, blank, size, random), size, random, noise), ""
             else:
                 yield _spoiled(_page(text, neighbour, size, random), size, random, noise), truth_of(markup)
         neighbour = text
+
+
+def _solid_shape(size: float, random: Random) -> Image.Image:
+    """A marker or an arrowhead, as large as a letter."""
+    radius = size * _SMOOTHING * random.uniform(0.3, 0.6)
+    layer = Image.new("L", (round(4 * radius),) * 2)
+    draw, corners = ImageDraw.Draw(layer), random.choice((3, 3, 3, 4, 4, 20))
+    turn = random.choice((0, 0, 270, 270, 90, 180, 45, random.randrange(360)))
+    draw.regular_polygon((2 * radius, 2 * radius, radius), corners, 0, 255)
+    if random.random() < 0.6:
+        draw.line((2 * radius, 2 * radius, 2 * radius, radius * random.uniform(2.8, 3.5)), 255, round(radius / 4))
+    slim = layer.resize((round(layer.width * random.uniform(0.65, 1)), layer.height))
+    shape = slim.rotate(turn, Image.Resampling.BILINEAR, expand=True).reduce(_SMOOTHING)
+    return shape.crop(shape.getbbox())
 
 
 def _distorted(mask: Image.Image, zoom: int, size: float, random: Random) -> Image.Image:
@@ -49,9 +64,11 @@ def _distorted(mask: Image.Image, zoom: int, size: float, random: Random) -> Ima
     if size * zoom > 19 and random.random() < 0.12:
         bolder = padded.filter(ImageFilter.MaxFilter(3))
         padded = Image.blend(padded, bolder, random.uniform(0.4, 1))
+    elif size * zoom > 24 and random.random() < 0.15:
+        padded = Image.blend(padded, padded.filter(ImageFilter.MinFilter(3)), random.uniform(0.4, 0.8))
     if random.random() < 0.12:
         padded = padded.rotate(random.gauss(0, 2), Image.Resampling.BILINEAR, expand=True)
-    stretch = random.uniform(0.8, 1.2) if random.random() < 0.4 else 1
+    stretch = random.uniform(0.6 if size > 15 else 0.8, 1.25) if random.random() < 0.4 else 1
     shape = max(1, round(padded.width * stretch / zoom)), max(1, round(padded.height / zoom))
     scaled = padded.resize(shape, random.choice((Image.Resampling.BOX, Image.Resampling.LANCZOS)))
     return scaled.crop(scaled.point([0] * 40 + [255] * 216).getbbox())
@@ -60,7 +77,7 @@ def _distorted(mask: Image.Image, zoom: int, size: float, random: Random) -> Ima
 def _page(text: Image.Image, neighbour: Image.Image, size: float, random: Random) -> Image.Image:
     """Light ink on dark paper: the reader takes polarity out before the network sees a crop."""
     height = max(text.height, 5)
-    is_loose = random.random() < 0.35
+    is_loose = random.random() < 0.27
     top, bottom = (
         round(height * random.uniform(0, 0.6) if is_loose else height * random.uniform(0.1, 0.26)) for _ in "tb"
     )
@@ -71,7 +88,7 @@ def _page(text: Image.Image, neighbour: Image.Image, size: float, random: Random
     ink = random.randint(paper + (50 if random.random() < 0.2 else 130), 255)
     page = Image.new("L", (text.width + left + right, height + top + bottom), paper)
     has_text = text.getbbox() is not None
-    amount = random.choices((0, 1, 2, 3), (35, 35, 20, 10))[0] if has_text else random.randint(0, 3)
+    amount = random.choices((0, 1, 2, 3), (42, 35, 16, 7))[0] if has_text else random.randint(0, 3)
     strokes = [
         _clutter(page.size, (left, top, left + text.width, top + height), size, has_text, random) for _ in range(amount)
     ]
@@ -85,12 +102,14 @@ def _page(text: Image.Image, neighbour: Image.Image, size: float, random: Random
         )
     if random.random() < 0.12:
         halo = text.crop((-2, -2, text.width + 2, text.height + 2)).filter(ImageFilter.MaxFilter(3))
-        is_outlined = size > 15 and random.random() < 0.35
+        is_outlined = size > 11 and random.random() < 0.4
         page.paste(ink if is_outlined else random.randint(0, paper), (left - 2, top - 2), halo)
         ink = random.randint(paper, ink) if is_outlined else ink
     page.paste(ink, (left, top), text)
     if covering:
         page.paste(min(255, round(paper + (ink - paper) * random.uniform(0.3, 1.2))), mask=covering)
+    if has_text and random.random() < 0.09:  # where a caller has erased a line
+        page.paste(paper, mask=_clutter(page.size, (0, 0, *page.size), size * 0.8, True, random))
     return page
 
 

@@ -1,4 +1,4 @@
-"""Random strings of the kinds that figures hold. `{a|b}` marks a stacked fraction, `^` a superscript, `_` a subscript."""
+"""Random strings of the kinds that figures hold: `{a|b}` is a stacked fraction, `^` raises and `_` lowers."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ def truth_of(markup: str) -> str:
 
 
 def _whole(random: Random) -> str:
-    return str(random.randrange(10 ** random.choice((1, 2, 3, 3, 3, 4, 5))))
+    return str(random.randrange(10 ** random.choice((1, 2, 3, 3, 3, 3, 4, 5, 7))))
 
 
 def _signed(random: Random, text: str) -> str:
@@ -39,7 +39,8 @@ def _size(random: Random) -> str:
         return f"{number * random.choice((1, 1, 1000)):,}" if random.random() < 0.15 else str(number)
     if kind < 0.89:
         return str(random.randrange(100, 1000))
-    return f"{random.randrange(random.choice((10, 40, 200))) * random.choice((0.1, 0.25, 0.5, 0.01)):.{random.choice((1, 1, 2))}f}"
+    decimal = random.randrange(random.choice((10, 40, 200))) * random.choice((0.1, 0.25, 0.5, 0.01))
+    return f"{decimal:.{random.choice((1, 1, 2))}f}"
 
 
 def _tick(random: Random) -> str:
@@ -76,7 +77,8 @@ def _point(random: Random) -> str:
         else ""
     )
     first, second = ("?", "?") if random.random() < 0.03 else (_coordinate(random), _coordinate(random))
-    return f"{name}({first},{random.choice(('', ' ', ' '))}{second})"
+    whole = f"{name}({first},{random.choice(('', ' ', ' '))}{second})"
+    return random.choices((whole, f"({first},", f"{second})"), (90, 5, 5))[0]
 
 
 def _formula(random: Random) -> str:
@@ -84,7 +86,9 @@ def _formula(random: Random) -> str:
     side = random.choice(("x", "y", "y", function))
     term = random.choice(("", "", "-", str(random.randrange(2, 10)))) + random.choice(("x", "x", "x^2", "x^3"))
     root = f"{random.choice(('', '-', '2'))}√{random.randrange(2, 20)}"
-    return random.choice((function, function, f"{side} = {_tick(random)}", f"{side} = {term}{_term(random)}", root))
+    line = f"{term} {random.choice('+-')} {random.choice(('', '', random.randrange(2, 10)))}y = {_tick(random)}"
+    equations = f"{side} = {_tick(random)}", f"{side} = {term}{random.choice(('', _term(random)))}", line
+    return random.choice((function, function, root, *equations))
 
 
 def _fraction(random: Random) -> str:
