@@ -252,6 +252,7 @@ def tokens_of(question: Question) -> list[Token]:
 def _article_or_name(tokens: list[Token], at: int) -> Token:
     token, following = tokens[at], tokens[at + 1].word if at + 1 < len(tokens) else ""
     opens = token.text == "a" or at == 0 or tokens[at - 1].word in (".", "?", "\n", ":")
-    if opens and following.replace("-", "").isalnum() and following not in _AFTER_A_NAME and not token.in_math:
+    is_noun = following.replace("-", "").isalnum() and following not in _AFTER_A_NAME
+    if opens and is_noun and not token.in_math:
         return attrs.evolve(token, term=None)
     return attrs.evolve(token, word="")

@@ -41,6 +41,7 @@ class Context:
         self.family: str | None = None
         self.printed: list[Printed] = []
         self.curves: list[Curve] = []
+        self.earlier_curves: list[Curve] = []
         # What "it" and "that distance" would mean now.
         self.topic: Curve | None = None
         self._last_point: Term | None = None
@@ -61,7 +62,9 @@ class Context:
         self._values: dict[int, tuple[Phrase, Any]] = {}
         self._waiting: list[Callable[[], object]] = []
         self._words = {token.word for token in parse.tokens}
-        self._taken = {name for token in parse.tokens if token.term for name in token.term.names} | self._words
+        self._taken = (
+            FUNCTIONS.keys() | {name for token in parse.tokens if token.term for name in token.term.names} | self._words
+        )
 
     @cached_property
     def plot(self) -> Plot:

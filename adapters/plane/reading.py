@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import attrs
@@ -44,7 +45,9 @@ def facts_of(question: Question, picture: Picture | None) -> list[Fact]:
     for context.asking in (False, True):
         for clause in context.parse.clauses:
             if clause.category == ("request" if context.asking else "statement"):
+                context.earlier_curves = list(context.curves)
                 context.value(clause)
+    _doubt_run_on_clauses(context)
     context.catch_up()
     settle_functions(context)
     for table in (sections, images, choices):
@@ -66,6 +69,15 @@ def _family(facts: list[Fact]) -> str:
     used = {node.atom for fact in facts for node in walk(*_terms_in(fact)) if node.op == "call"}
     found = (family for family, functions in _FAMILIES.items() if not used.isdisjoint(functions.split()))
     return next(found, "coordinates" if any(isinstance(fact, Point) for fact in facts) else "algebra")
+
+
+def _doubt_run_on_clauses(context: Context) -> None:
+    """Clauses with nothing between them may be pieces of one that the rules do not cover."""
+    clauses, tokens = context.parse.clauses, context.parse.tokens
+    for before, after in pairwise(clauses):
+        between = {token.word for token in tokens[before.end : after.start]}
+        if {before.category, after.category} == {"request", "statement"} and between.isdisjoint({*",:(\n", "given"}):
+            context.doubts.append(context.question.error("cannot tell how to take", context.parse.span(after)))
 
 
 def _note_lengths(context: Context) -> None:

@@ -123,6 +123,7 @@ rules(
     "request",
     ("[for] (what|which) value of {q:expression} [<yes_no>|makes?]", lambda context, q: context.ask(q)),
     ("[for] (what|which) {q:unknowns} [<yes_no>|make]", lambda context, q: context.ask(Solutions(q))),
+    ("simplify {q:number}", lambda context, q: context.ask(q)),
     ("how many {q:unknowns} (are there|are possible|satisfy)", lambda context, q: context.ask(Count(q))),
 )
 

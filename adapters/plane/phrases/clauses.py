@@ -11,12 +11,15 @@ from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.phrases.base import GRAMMAR, PICTURES, SEEN, define, rule, rules, terminal, words
 from reasoner.facts import Measured
 
-define("whether", "(<ask>|say|decide|tell|check|test|verify|see) (whether [or not]|if)|is it true that|true or false")
+define(
+    "whether",
+    "(<ask>|say|decide|tell|check|test|verify|see) (whether [or not]|if)|(show|verify|prove|confirm) that|is it true that|true or false",
+)
 define("yes_no", "is|are|does|do|will|would|can")
 define("that", "that|which|who")
 define(
     "form",
-    "(slope intercept|point slope|standard|general|factored|vertex|expanded|simplest|simplified|lowest|radical|intercept"
+    "(exact|slope intercept|point slope|standard|general|factored|vertex|expanded|simplest|simplified|lowest|radical|intercept"
     "|function|fraction|decimal|center radius|polynomial)+ (form|terms|notation)",
 )
 define("your_answer", "[your] [final] (answers?|results?|equations?|formula|conclusion|it)")
@@ -77,6 +80,9 @@ rules(
     ("for [each of] [following] (exercises?|problems?|questions?)", None),
     ("[and] (write|give|rewrite|convert|express) [all] <your_answer> (in|using|into|to) <form>", None),
     ("(read|use|using|count|counting|by counting) (rise and run|[grid|unit] (squares|cells|units)) [to]", None),
+    ("(use|using|with|without) [your] (calculator|graphing [calculator|utility])|check [your] (answers?|solutions?|work)", None),
+    ("(use|using) (rectangular|cartesian) coordinate (system|plane) [to]|use descriptions of [each] [pair of] lines [to]", None),
+    ("plot endpoints and midpoint|write coordinates of each intercept|graph (each|both) (lines?|equations?)", None),
     ("(use|using|by comparing|compare) slopes [and y intercepts] [to]", None),
     ("(graph|plot|sketch|draw) [two] (equations?|lines?|points|it|them|circle|triangle)", None),
     ("[that] (satisfying|satisfies|meets|meeting|with|under) (conditions?|properties|characteristics)", None),

@@ -8,7 +8,7 @@ from reasoner._terms import Term, build
 from reasoner._terms.build import call
 from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.curves import Curve, line_of, x_of, y_of
-from reasoner.adapters.plane.phrases.base import itself, rules
+from reasoner.adapters.plane.phrases.base import define, itself, rule, rules
 from reasoner.adapters.plane.phrases.curves import Noun, Trait, noun_for
 from reasoner.adapters.plane.phrases.referents import named_curve, new_curve, referent, the_points
 
@@ -93,7 +93,7 @@ rules(
 rules(
     "statement",
     (
-        "(endpoints|ends) of diameter of {curve} are [at] {ends:two_points}|{ends:two_points} are (endpoints|ends) of diameter of {curve}",
+        "diameter of {curve} <has_ends> {ends:two_points}|(endpoints|ends) of diameter of {curve} are [at] {ends:two_points}|{ends:two_points} are (endpoints|ends) of diameter of {curve}",
         lambda context, curve, ends: context.state(_diameter(context, ends)(curve)),
     ),
 )
@@ -113,3 +113,19 @@ rules(
         lambda context, curve: [context.ask(corner) for corner in curve.corners or the_points(context)],
     ),
 )
+
+
+define("whereabouts", "inside [of]|outside [of]|on")
+
+
+@rule("request", "(<whether>|<yes_no>) {point} [<lies>] <whereabouts> [or] <whereabouts> [[or] <whereabouts>] {curve}")
+def _ask_whereabouts(context: Context, point: Term, curve: Curve) -> None:
+    off = build.ite(call("inside", point, curve.term), build.word("inside"), build.word("outside"))
+    context.ask(build.ite(curve.contains(point), build.word("on"), off))
+
+
+@rule("point", "point on {curve} [<that> is] (closest|nearest) to {point}")
+def _nearest(context: Context, curve: Curve, point: Term) -> Term:
+    if curve.kind == "segment":
+        raise context.error("a line is needed, not a segment, in")
+    return call("foot", point, line_of(context, curve))

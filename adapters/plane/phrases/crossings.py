@@ -7,12 +7,12 @@ from reasoner._terms.build import call, tuple_of
 from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.curves import Curve, x_of, y_of
 from reasoner.adapters.plane.phrases.algebra import the_solution
-from reasoner.adapters.plane.phrases.base import itself, rules
+from reasoner.adapters.plane.phrases.base import itself, rule, rules
 from reasoner.adapters.plane.phrases.curves import on_axis
 from reasoner.adapters.plane.phrases.referents import (
     referents,
 )
-from reasoner.facts import Solutions
+from reasoner.facts import Count, Solutions
 
 
 def _intercept(context: Context, axis: int, curve: Curve | None = None) -> Term:
@@ -46,6 +46,10 @@ def _common_point(context: Context, curves: list[Curve] | None) -> tuple[Term, T
     )
 
 
+def _running_names(point: Term) -> list[str]:
+    return sorted(name for name in point.names if name.startswith(("x0", "y0")))
+
+
 def _intersection(context: Context, curves: list[Curve] | None = None) -> Term:
     point, condition = _common_point(context, curves)
     context.state(condition)
@@ -54,8 +58,9 @@ def _intersection(context: Context, curves: list[Curve] | None = None) -> Term:
 
 def _all_intersections(context: Context, curves: list[Curve] | None = None, axis: int | None = None) -> None:
     point, condition = _common_point(context, curves)
-    running = [name for name in point.names if name.startswith(("x0", "y0"))]
-    context.ask(Solutions(point if axis is None else (x_of, y_of)[axis](point), where=condition, over=sorted(running)))
+    context.ask(
+        Solutions(point if axis is None else (x_of, y_of)[axis](point), where=condition, over=_running_names(point))
+    )
 
 
 def _where_they_meet(context: Context, curves: list[Curve]) -> None:
@@ -98,3 +103,21 @@ rules(
     ("(solve|<ask> solution (of|to|for)) system [of [two] [linear] equations]", _solve_system, -2),
 )
 rules("aside", ("<picture> <shows> system of [two] [linear] equations", None), ("<picture> <shows> two lines", None))
+
+
+@rule("asked", "[x and y] intercepts <of>", cost=2)
+def _both_intercepts(context: Context, curve: Curve | None = None) -> None:
+    curve = context.subject(curve)
+    curve.straight(context)
+    for axis in (0, 1):
+        context.ask(_intercept(context, axis, curve))
+
+
+@rule(
+    "request",
+    "how many (points of intersection|intersection points|intersections|common points) (do|does) {curves} have",
+    "(at how many points|how many times) (do|does) {curves:meeting}",
+)
+def _count_intersections(context: Context, curves: list[Curve]) -> None:
+    point, condition = _common_point(context, curves)
+    context.ask(Count(point, where=condition, over=_running_names(point)))

@@ -17,6 +17,7 @@ from reasoner.adapters.plane.phrases.referents import (
     new_curve,
     referent,
     referents,
+    the_points,
     written_curve,
 )
 
@@ -34,6 +35,8 @@ define(
     "passes",
     "[pass|passes|passing|go|goes|going|runs?|running] through|contains?|containing|joins?|joining|connects?|connecting",
 )
+define("given", "slope|y intercept|point|radius|center|properties|characteristics|conditions|information")
+define("givens", "<given> [and [<passes>] <given>]")
 define("meet", "intersects?|meets?|cross|crosses|cuts?")
 define("formula", "equations?|formula|rule|expression")
 
@@ -53,8 +56,27 @@ def describe(
     return curve
 
 
+def _of_the_subject(context: Context, properties: tuple[bool, list[Property]]) -> None:
+    """Properties with no subject of their own are not about a curve that they themselves bring in."""
+    earlier = context.earlier_curves
+    brought_in, context.curves[:] = [curve for curve in context.curves if curve not in earlier], earlier
+    subject = context.subject()
+    context.curves += brought_in
+    describe(context, subject, properties)
+    if not context.question.text[: context.span[0]].rstrip(" ").endswith((".", "?", ":", "\n")) and context.span[0]:
+        context.doubts.append(context.error("cannot tell what is described by", "ambiguous"))
+
+
 def _introduce(context: Context, noun: Noun, properties: tuple[bool, list[Property]]) -> Curve:
     return describe(context, noun(not properties[0] or context.words[0] in ("a", "an", "another")), properties)
+
+
+def _as_given_later(context: Context, noun: Noun) -> Curve:
+    """As in "the line with the given slope and point. m = 2, (1, 3)"."""
+    curve = noun(False)
+    if "point" in context.words and context.listed_points:
+        _through(context, the_points(context, 1))(curve)
+    return curve
 
 
 def _shown(context: Context, noun: Noun, properties: tuple[bool, list[Property]] = (False, [])) -> Curve:
@@ -66,6 +88,8 @@ def _by_name(context: Context, name: str) -> Curve:
         return curve
     if name in context.called or name in "fghp":
         return functions.new_function(context, name)
+    if sum(token.text == name for token in context.parse.tokens) < 2:
+        raise context.error("cannot tell what curve is meant by", "missing_object")
     return new_curve(context, "line", name)
 
 
@@ -90,7 +114,10 @@ rules("properties", ("[(<link>)+] {property} [{properties}]", _chain, -0.5))
 rules(
     "curve",
     ("{noun}", lambda _, noun: noun(False), 1.5),
-    ("{noun} {properties}", lambda context, noun, properties: describe(context, noun(True), properties)),
+    ("(any|every) {noun} {properties}", lambda context, noun, properties: describe(context, noun(True), properties)),
+    ("{noun} with given <givens>", _as_given_later, -1),
+    ("each {noun}", lambda _, noun: noun(False), 3),
+    ("{noun} [in <form>] {properties}", lambda context, noun, properties: describe(context, noun(True), properties)),
     ("(given|this|that|<seen>) {noun}|{noun} (<seen>|given|above|below)", _shown),
     ("{noun} (<seen>|whose graph is <seen>) [{properties}]", _shown),
     ("it|graph|curve|function", lambda context: context.subject(), 2),
@@ -110,7 +137,14 @@ rules(
         lambda context, pair, properties: describe(context, None, (False, [_through(context, [pair]), *properties[1]])),
         1,
     ),
-    ("{properties}", describe, 2),
+    ("{properties}", _of_the_subject, 2),
+    (
+        "{properties} and {pair}",
+        lambda context, properties, pair: _of_the_subject(
+            context, (False, [*properties[1], _through(context, [pair])])
+        ),
+        1,
+    ),
     ("<picture> <shows> [graph of] {noun} [{properties}]", _shown, -1),
     ("(<picture> <shows>|consider|given|draw|graph|sketch) {curve+}", None, 1),
     ("{curve+} <is> (<seen>|given)", None),
@@ -124,7 +158,7 @@ rules(
 rules(
     "curves",
     ("[lines|segments|line segments|sides|curves|graphs [of]] {all:curve+}", itself),
-    ("[two|pair of] lines [(given|defined|described|represented) by <formula>|with <formula>] [{all:curve+}]",
+    ("[two|[each] pair of] lines [(given|defined|described|represented) by <formula>|with <formula>] [{all:curve+}]",
      lambda context, all=None: all or referents(context, "line"), 0.5),
     ("[two] [line] segments", lambda context: referents(context, "segment"), 1),
     ("[two] (graphs|curves|functions|equations)|they", lambda context: referents(context, None), 1),
@@ -166,7 +200,8 @@ rules(
     "property",
     ("{trait}", lambda context, trait: lambda curve: context.state(trait(curve))),
     ("<passes> {points}|[one|another] point on (graph|it|curve|line) [is] {points}", _through),
-    ("{axis} intercepts? [<is>|of] [at] {values:crossing+}", _intercepts),
+    ("{axis} intercepts [<is>|of] [at] {values:crossing+}", _intercepts),
+    ("{axis} intercept [<is>|of] [at] {value:crossing}", lambda context, axis, value: _intercepts(context, axis, [value])),
     ("(<meet>|crossing|cutting|meeting|intersecting) {axis} axis at {values:crossing+}", _intercepts),
     ("(<formula> [is]|(given|defined|described|represented) by [<formula>]|':') {equation:curve_equation}",
      lambda context, equation: lambda curve: give_equation(context, curve, equation)),

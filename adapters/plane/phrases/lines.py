@@ -7,9 +7,10 @@ from itertools import combinations
 
 from reasoner._terms import Term, build
 from reasoner._terms.build import call
+from reasoner.adapters.english.tokens import Token
 from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.curves import Curve, line_of, segment
-from reasoner.adapters.plane.phrases.base import define, itself, rule, rules
+from reasoner.adapters.plane.phrases.base import define, itself, rule, rules, terminal
 from reasoner.adapters.plane.phrases.clauses import ask_for
 from reasoner.adapters.plane.phrases.curves import Noun, Trait, describe, noun_for
 from reasoner.adapters.plane.phrases.referents import (
@@ -83,10 +84,10 @@ rules(
     "curve",
     ("[secant] line [<that>] (<passes>|between|determined by|defined by) {ends:two_points}", _line_through, -0.5),
     ("same line (as|through) {ends:two_points}", _line_through),
-    ("line from {a:point} (to|through) {b:point}", lambda context, a, b: _line_through(context, [a, b])),
+    ("line (from|joining|connecting) {a:point} (to|through|with) {b:point}", lambda context, a, b: _line_through(context, [a, b])),
     ("(line|ray) {two_labels}", lambda context, two_labels: _line_through(context, _lettered(context, two_labels))),
     ("[reference] [<segment>] {two_labels}", lambda context, two_labels: _segment(context, _lettered(context, two_labels))),
-    ("<segment> [<that>] ((<has_ends>|joins|connects) {ends:two_points}|{ends})", _segment),
+    ("(<segment>|[line] segments) [<that>] ((<has_ends>|joins|connects) {ends:two_points}|{ends})", _segment),
     ("[reference] <segment>", lambda context: referent(context, "segment"), 1.5),
     ("perpendicular bisector {ends}", _bisector),
 )  # fmt: skip
@@ -120,10 +121,22 @@ def _level(test: str) -> Callable[[Context], Trait]:
     return lambda context: lambda curve: call(test, line_of(context, curve))
 
 
-def _given_slope(context: Context) -> Trait:
-    if not any(token.term and "m" in token.term.names for token in context.parse.tokens):
-        raise context.error("no value is given for")
-    return _slope_is(context, build.name("m"))
+def _m_is(token: Token) -> Term | None:
+    term = token.term
+    return term.args[1] if term is not None and term.op == "eq" and term.args[0] == build.name("m") else None
+
+
+terminal("slope_setting", _m_is)
+
+
+@rule("statement", "{value:slope_setting}", cost=-1)
+def _state_m(context: Context, value: Term) -> None:
+    """In a question on a line, an m that no other formula has is its slope."""
+    uses = sum("m" in token.term.names for token in context.parse.tokens if token.term and token.text != "m")
+    if uses > 1 or not context.mentions("line", "slope"):
+        context.state(build.eq(build.name("m"), value))
+    else:
+        context.state(_slope_is(context, value)(referent(context, "line")))
 
 
 define("its_direction", "[(<slope>|direction|that) of]")
@@ -136,7 +149,7 @@ rules(
     ("[would] (at|forms?|makes?) <square> (to|with) <its_direction> {curve}|(<meet>) <its_direction> {curve} at <square>", _related("perpendicular")),
     ("[<slope> [<is>|that is]] (negative|opposite) reciprocal [<slope>] (of|to) <its_direction> {curve} [s <slope>]", _related("perpendicular")),
     ("<slope> [of|<is>] {value}", _slope_is),
-    ("given <slope>", _given_slope),
+    ("{value:slope_setting}", _slope_is),
     ("{sign} <slope>", lambda context, sign: lambda curve: sign(call("slope", line_of(context, curve)))),
     ("vertical|undefined <slope>|<slope> [is] undefined|no <slope>", _level("vertical")),
     ("horizontal|zero <slope>", _level("horizontal")),
@@ -244,6 +257,7 @@ rules(
     ("[<form>] [of] <formula> [in <form>] [(of|for|that (represents|describes|models)) {curve}]", _ask_equation),
     ("<form> (of|for) {curve}", _ask_equation),
     ("{curve}", _ask_equation, 3),
+    ("{measure} of {curves}", lambda context, measure, curves: [ask_for(context, measure(one)) for one in curves], 2),
     ("linear equation [{properties}]", lambda context, **said: _ask_equation(context, describe(context, described(context, "line"), **said) if said else referent(context, "line"))),
-    ("{measure} of (each|both) lines?", lambda context, measure: [ask_for(context, measure(one)) for one in referents(context, "line")]),
+    ("{measure} of (each|both) lines?", lambda context, measure: [ask_for(context, measure(one)) for one in referents(context, "line", None)]),
 )  # fmt: skip

@@ -167,6 +167,14 @@ def _apply(context: Context, thing: Thing, moves: list[Move], details: Details |
     carry_out(context, thing, [*moves[:-1], last])
 
 
+def _maps(context: Context, thing: Thing, target: Thing, moves: list[Move] | None = None) -> None:
+    """A translation is fixed by what it does to one point."""
+    if moves == [Move("translate")] and isinstance(thing, Term) and isinstance(target, Term):
+        _hold(context, [Move("translate", {"vector": build.call("vector", thing, target)})])
+    else:
+        carry_out(context, thing, moves or [Move(None)], target)
+
+
 define("does", "is|are|was|were|gets?|has been|is to be|undergoes|is being")
 define("apply", "apply|applying|use|using|perform|performing|follow|following|read|carry out|do")
 define("giving", "to (give|get|form|obtain|produce|make|create|become)|giving|producing|to|onto|into|resulting in")
@@ -175,7 +183,8 @@ rules(
     ("[after|when|by|you|we|first|if you|if we] {verb} {thing} <rest> [<giving> {target:thing}]", _verb_first),
     ("[after|when] {thing} [<does>] [first] {moves} [(<giving>|and lands (on|at)) {target:thing}]", carry_out),
     ("[after] <apply> {moves} (to|for|on) {thing} [{details}]", _apply),
-    ("{moves} (maps|takes|sends|carries|moves) {thing} (to|onto) {target:thing}", carry_out),
+    ("{moves} (maps|takes|sends|carries|moves) {thing} (to|onto) {target:thing}", _maps),
+    ("{thing} (maps|is mapped|is sent|goes) (to|onto) {target:thing} [<after> {moves}]", _maps),
     ("{moves} is applied to {thing}", carry_out),
     (
         "[after] <apply> <arrow> {vector} (to [translate|move|shift]|for|on) {thing}",

@@ -13,7 +13,7 @@ from reasoner.adapters.plane.phrases.base import define, itself, meanings, rule,
 from reasoner.adapters.plane.phrases.images import now
 from reasoner.adapters.plane.phrases.referents import ends_of, implied_ends, referent, that_point, the_points
 from reasoner.adapters.plane.phrases.roles import Roles
-from reasoner.facts import Point, Solutions
+from reasoner.facts import Point, Solutions, Value
 
 define("point", "[center|grid] (point|dot)|vertex|corner|ordered pair")
 define("points", "[end|dot|grid] (points|dots)|vertices|corners|endpoints|ordered pairs")
@@ -101,7 +101,7 @@ rules(
 rules(
     "two_points",
     ("[[two] <points>] {a:point} (and|',') {b:point}", lambda _, a, b: [a, b]),
-    ("[two] <points>|them|they|pair of points", lambda context: the_points(context, 2), 1),
+    ("[two] <points>|them|they|[each] pair of points", lambda context: the_points(context, 2), 1),
     ("[two] (endpoints|end points|ends) [of {curve}]", _endpoints),
 )
 # The two ends of a stretch, however they are given.
@@ -152,7 +152,7 @@ def _mean(_: Context, coordinates: list[Term]) -> Term:
     return build.add(*coordinates) * Fraction(1, len(coordinates))
 
 
-define("distance", "[new|resulting|euclidean|shortest|perpendicular|direct] [line] (distance|separation)")
+define("distance", "[new|resulting|euclidean|shortest|perpendicular|direct] [line] (distance|separation) [d]")
 rules("place", ("{point}", itself), ("{curve}", itself, 1))
 rules(
     "quantity",
@@ -174,6 +174,16 @@ rules(
 )
 
 
+def _ask_point(context: Context, point: Term, **_: object) -> None:
+    # In "the midpoint of A, B and C", C is no second thing to find.
+    before = context.queries[-1] if context.queries else None
+    if isinstance(before, Value) and before.source.span and before.quantity.op != "name" and len(context.words) == 1:
+        gap = context.question.text[before.source.span[1] : context.span[0]]
+        if point.op in ("tuple", "name") and not gap.replace("and", "").strip(" ,"):
+            raise context.error("cannot tell what to do with")
+    context.ask(point)
+
+
 def _ask_points(context: Context, points: list[Term], **_: object) -> None:
     for point in points:
         context.ask(point, label=point.atom if len(points) > 1 and point.op == "name" else None)
@@ -191,7 +201,7 @@ def _ask_distance(context: Context, ends: list[Term] | None = None, **places: Te
 define("its_place", "[new|final|resulting] <where>")
 rules(
     "asked",
-    ("[[{any_point}] <its_place> [{any_point}] (of|for)] {point}", lambda context, point, **_: context.ask(point)),
+    ("[[{any_point}] <its_place> [{any_point}] (of|for)] {point}", _ask_point),
     ("[[{any_point}] <its_place> [{any_point}] (of|for)] {points}", _ask_points, 1),
     ("{point} s <its_place>", lambda context, point: context.ask(point)),
     ("<its_place>", lambda context: context.ask(that_point(context)), 2),

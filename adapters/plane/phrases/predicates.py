@@ -89,6 +89,12 @@ def _holds_of(context: Context, points: list[Term], predicate: Predicate) -> Ter
     return build.all_of(*map(predicate, points))
 
 
+@rule("statement", "{points} are points on {curve}", cost=-2)
+def _are_on(context: Context, points: list[Term], curve: Curve) -> None:
+    for point in points:
+        curve.passes_through(context, point)
+
+
 def _collinear(context: Context, points: list[Term]) -> Term:
     if len(points) < 3:
         raise context.error("three points are needed for", "missing_object")

@@ -18,7 +18,7 @@ _ALSO = {"line": ("function", "segment"), "ellipse": ("circle",)}
 
 
 def new_curve(context: Context, kind: str, name: str | None = None, equation: Term | None = None) -> Curve:
-    name = name or context.fresh(kind)
+    name = name or context.fresh("l" if kind == "line" else kind)
     context.state(_FACTS[kind](name, equation))
     return context.add(Curve(kind, build.name(name), written=equation is not None))
 
@@ -118,19 +118,20 @@ def referent(context: Context, kind: str) -> Curve:
 def described(context: Context, kind: str) -> Curve:
     """A curve that is about to be described: a new one, unless statements elsewhere were already about it."""
     implied: Curve | None = context.notes.get("implied")
-    if context.asking and implied is not None and implied.kind == kind and len(context.curves) == 1:
-        return context.notes.pop("implied") and implied
+    if implied is not None and implied.kind == kind and len(context.curves) == 1 and context.asking:
+        del context.notes["implied"]
+        return implied
     return new_curve(context, kind)
 
 
-def referents(context: Context, kind: str | None, count: int = 2) -> list[Curve]:
+def referents(context: Context, kind: str | None, count: int | None = 2) -> list[Curve]:
     """ "The lines", or with no kind "the graphs"."""
     found = [curve for curve in context.curves if kind is None or curve.kind in (kind, *_ALSO.get(kind, ()))]
     if not found and context.picture is not None:
         found = _drawn(context, kind)
-    if len(found) != count:
+    if not found or len(found) != (count or len(found)):
         raise context.error(
-            f"{count} {kind or 'curve'}s are needed, and {len(found)} were found, for", "missing_object"
+            f"{count or 'some'} {kind or 'curve'}s are needed, and {len(found)} were found, for", "missing_object"
         )
     return _taken_up(context, found)
 

@@ -76,6 +76,11 @@ def _halves(context: Context, middle: Term, ends: list[Term] | None = None, curv
     context.state(build.eq(middle, _midpoint(context, ends_of(context, curve) if curve else ends)))
 
 
+def _named_middle(context: Context, label: str, ends: list[Term]) -> Term:
+    _halves(context, context.point(label), ends)
+    return context.point(label)
+
+
 rules("named_point", ("[point] {label}", lambda context, label: context.point(label)), ("{placed}|[at] {pair}", itself))
 rules(
     "point",
@@ -83,6 +88,7 @@ rules(
     ("(unknown|missing|hidden) point {label}", lambda context, label: context.point(label)),
     ("[known|one|first] <endpoint> {point:named_point}", _an_endpoint),
     ("<midpoint> {point:named_point}", _the_middle),
+    ("<midpoint> {label} {ends}", _named_middle),
     ("(other|missing|second|unknown|remaining|opposite) <endpoint> [{label}] [(of|for) {curve}]", _other_end, -0.5),
     ("<endpoint> {label} (of|for) {curve}", _other_end),
 )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from reasoner._terms import Term, build
 from reasoner._terms.build import call, tuple_of
 from reasoner.adapters.plane.context import Context
-from reasoner.adapters.plane.curves import Curve, line_of, polygon
+from reasoner.adapters.plane.curves import Curve, line_of, polygon, segment
 from reasoner.adapters.plane.phrases.base import define, itself, meanings, rule, rules
 from reasoner.adapters.plane.phrases.referents import referent
 from reasoner.adapters.plane.phrases.roles import Predicate, Roles
@@ -48,6 +48,12 @@ def _is_of(context: Context, shape: Curve, form: Form) -> Term:
         return build.FALSE
     proper = [build.ne(call("area", shape.term), 0)] if not form[1] else []
     return build.all_of(*proper, *(call(f"is_{kind}", shape.term) for kind in form[1]))
+
+
+def _said_to_be(context: Context, curve: Curve, any_form: Form) -> Term:
+    if any_form[1] and not context.asking:
+        context.kept(Roles).describe(*curve.corners)
+    return _is_of(context, curve, any_form)
 
 
 def _claimed(context: Context, shape: Curve, form: Form) -> Curve:
@@ -212,17 +218,14 @@ def _to_be_completed(context: Context, form: Form, points: list[Term] | None = N
 
 rules(
     "condition",
-    ("{curve} [<is>] {any_form}", lambda context, curve, any_form: _is_of(context, curve, any_form), 0.5),
+    ("{curve} [<is>] {any_form}", _said_to_be, 0.5),
     ("{points} [in [that] order] <make> {form}",
      lambda context, points, form: _is_of(context, _outline(context, points, in_order="order" in context.words), form)),
 )  # fmt: skip
 
 
 def _right_angle(context: Context, point: Term, curve: Curve | None = None) -> Term:
-    others = [corner for corner in (curve or referent(context, "polygon")).corners if corner != point]
-    if len(others) != 2:
-        raise context.error("a corner of a triangle is needed in")
-    return call("perpendicular", *(call("segment", point, other) for other in others))
+    return call("perpendicular", *(call("segment", point, other) for other in _opposite(context, point, curve)))
 
 
 def _angle_is_right(context: Context, many_labels: list[str]) -> Term:
@@ -261,3 +264,18 @@ rules(
     ("<ask> <kind> (of|for) {curve}", _classify),
     ("(what|which) [<kind> of] {form} is <seen>", _classify),
 )
+
+
+def _opposite(context: Context, point: Term, curve: Curve | None) -> list[Term]:
+    others = [corner for corner in (curve or referent(context, "polygon")).corners if corner != point]
+    if len(others) != 2:
+        raise context.error("a corner of a triangle is needed in")
+    return others
+
+
+@rule("curve", "(median|altitude) [of {curve}] (from|through|at) {point}")
+def _from_corner(context: Context, point: Term, curve: Curve | None = None) -> Curve:
+    side = call("segment", *_opposite(context, point, curve))
+    return context.add(
+        segment(point, call("midpoint", side) if "median" in context.words else call("foot", point, side))
+    )
