@@ -58,7 +58,8 @@ class ConstraintLoss(torch.nn.Module):
         self, logits: torch.Tensor | Mapping[str, torch.Tensor], given: Mapping[str, Iterable[Any]] | None = None
     ) -> torch.Tensor:
         logs = {name: table.log_softmax(-1) for name, table in self.problem._named(logits).items()}
-        losses: torch.Tensor = -_LogEvidence.apply(self.problem, given, list(logs), *logs.values())
+        arguments = self.problem, given, list(logs), *logs.values()
+        losses: torch.Tensor = -_LogEvidence.apply(*arguments)  # type: ignore[no-untyped-call]
         if self.reduction == "none":
             return losses
         if len(impossible := losses.isinf().nonzero()):

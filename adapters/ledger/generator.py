@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from PIL import Image
@@ -24,13 +24,13 @@ _ASKING = (
     "Find the {} of the handwritten digits in the picture.",
     "The image shows a row of digits. What is their {}?",
 )
-_TOTALS = {"sum": sum, "product": math.prod}
+_TOTALS: dict[str, Callable[[list[int]], int]] = {"sum": sum, "product": math.prod}
 
 
 def drawn(digits: Sequence[int], random: np.random.Generator) -> Image.Image:
-    """The digits in one hand, at uneven gaps and heights."""
+    """The digits in one neat hand, at uneven gaps and heights."""
     size, pen = int(random.integers(22, 70)), random.uniform(0.07, 0.12)
-    inks = [written(digit, random, round(size * random.uniform(0.9, 1.1)), pen) for digit in digits]
+    inks = [written(digit, random, round(size * random.uniform(0.9, 1.1)), pen, neat=True) for digit in digits]
     gaps = np.rint(size * random.uniform(0.25, 0.9, len(inks) + 1)).astype(int)
     page = np.zeros((2 * size, gaps.sum() + sum(ink.shape[1] for ink in inks)))
     left = gaps[0]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from decimal import Decimal
 from pathlib import Path
 
@@ -17,7 +18,9 @@ MAX_TOTAL_DIGITS = 200
 
 _IMAGE_SUFFIX = re.compile(r"\.(?:png|jpe?g|webp|tiff?|bmp|gif|p[gp]m)$", re.IGNORECASE)
 _ID = {"id": ["id", "image_id", "image", "filename", "file"]}
-_GROUPED = re.compile(r"[1-9]\d{0,2}(?:[, '\u00a0\u202f]\d{3})+(?:\.0+)?", re.ASCII)
+_GROUPED = re.compile(r"[1-9]\d{0,2}(?:[, ']\d{3})+(?:\.0+)?", re.ASCII)
+_SCIENTIFIC = re.compile(r"\d(?:\.\d+)?[eE]\+\d{1,2}", re.ASCII)
+_NOT_AN_ID = re.compile(r"(?:grand )?totals?:?|```", re.IGNORECASE)
 _WHOLE = re.compile(r"\+?\d+(?:[.,]0{0,2}|\.0{4,})?", re.ASCII)
 
 
@@ -44,6 +47,12 @@ def id_key(text: str) -> str:
 def _whole(cell: str) -> int | None:
     if len(cell) > 2 * MAX_TOTAL_DIGITS:
         return None
+    cell = unicodedata.normalize("NFKC", cell)
+    if _SCIENTIFIC.fullmatch(cell):
+        # A spreadsheet shows three figures, so more than the cell holds would be made up.
+        value = Decimal(cell)
+        is_exact = value < 1000 or len(value.as_tuple().digits) > value.adjusted()
+        return int(value) if is_exact and value == int(value) else None
     if _GROUPED.fullmatch(cell):
         return int(re.sub(r"\D", "", cell.partition(".")[0]))
     # "2.000" is left out: it may be two thousand.
@@ -77,6 +86,8 @@ def read_labels(path: PathLike) -> tuple[tuple[str, ...], dict[str, Label], list
     faults = []
     for line, cells, fault in table.rows():
         name = unguarded(cells[table.columns["id"]]).removeprefix("'")
+        if _NOT_AN_ID.fullmatch(name):
+            continue
         written = {total: cells[table.columns[total]] for total in totals}
         label, key = Label(line, name, {total: _whole(cell) for total, cell in written.items()}), id_key(name)
         for total, cell in written.items():

@@ -22,6 +22,7 @@ _FORMS = (
     ["51 30 11 13 45 58 39 08 16 43 51", "30 12 34 52 30|34 07 39 67 34"],
     ["51 30 02 14 44 51|51 49", "61 30 02 14 44 61|61 66 49 18"],
 )
+_PLAINEST = (0, 0, 0, 0, 0, 0, 1, 0, 0, 1)
 _GRID_HEIGHT = 9
 _WOBBLE = 0.22
 _POINTS_PER_SPAN = 8
@@ -54,10 +55,12 @@ def inked(strokes: list[NDArray[np.float64]], height: int, pen: float) -> Ink:
     return np.asarray(page.reduce(_OVERSAMPLING), np.float32) / np.float32(255)
 
 
-def written(digit: int, random: np.random.Generator, height: int = 20, pen: float = 0.11) -> Ink:
-    """One digit's ink, in a form, width and slant of its own."""
-    form = str(random.choice(_FORMS[digit]))
-    moved = random.normal(0, _WOBBLE, (_GRID_HEIGHT + 1, _GRID_HEIGHT + 1, 2))  # by point, so that joints stay joined
+def written(digit: int, random: np.random.Generator, height: int = 20, pen: float = 0.11, *, neat: bool = False) -> Ink:
+    """One digit's ink, in a form, width and slant of its own. A neat hand keeps to the plainest form."""
+    form = _FORMS[digit][_PLAINEST[digit]] if neat else str(random.choice(_FORMS[digit]))
+    moved = random.normal(
+        0, _WOBBLE / 2 if neat else _WOBBLE, (_GRID_HEIGHT + 1, _GRID_HEIGHT + 1, 2)
+    )  # by point, so that joints stay joined
     shape = np.array([[random.uniform(0.7, 1.1), 0], [random.uniform(-0.25, 0.1), 1]])
-    strokes = [np.array([(int(x), int(y)) for x, y in stroke.split()]) for stroke in form.split("|")]
+    strokes = [np.array([divmod(int(point), 10) for point in stroke.split()]) for stroke in form.split("|")]
     return inked([(stroke + moved[*stroke.T]) @ shape for stroke in strokes], height, pen)

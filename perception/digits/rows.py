@@ -16,6 +16,7 @@ from reasoner.perception.digits.frames import Ink
 
 MAX_DIGITS = 200
 MAX_MARKS = 5000
+MAX_ASPECT = 400
 MIN_HEIGHT = 7
 # Larger pictures are shrunk first, though never to fewer rows than a legible digit needs.
 _WORKING_PIXELS, _WORKING_HEIGHT = 1_000_000, 64
@@ -101,6 +102,8 @@ class Row:
 
     def __init__(self, grey: NDArray[np.uint8], name: str) -> None:
         self._name = name
+        if max(grey.shape) > MAX_ASPECT * min(grey.shape):
+            raise ImageError(f"{name} is too long for its height: the limit is {MAX_ASPECT} to 1", "too_large")
         self._factor = max(
             min(math.ceil(math.sqrt(grey.size / _WORKING_PIXELS)), min(grey.shape) // _WORKING_HEIGHT), 1
         )

@@ -120,7 +120,7 @@ class Chance(Fact):
 
 def _checked(name: str, given: tuple[Any, ...]) -> tuple[float, ...]:
     for value in map(_plain, given):
-        if not (isinstance(value, numbers.Real) and 0 <= value and value <= 1 + ROUNDING_SLACK):  # noqa: SIM300
+        if not isinstance(value, numbers.Real) or value < 0 or not value <= 1 + ROUNDING_SLACK:
             hint = " (for logits or logarithms, take the softmax first)" if isinstance(value, float) else ""
             raise fields.bad(f"each probability of {name}", f"from 0 to 1{hint}", value)
     chances = tuple(map(float, given))

@@ -140,7 +140,7 @@ class Circuit:
         gate = self._gate(term) if term.sort == "number" and self._is_exact(term) else None
         if not isinstance(gate, Sum) or gate.span is None or term.op == "mod":
             return None
-        least, places = gate.span[0], sorted({int(abs(weight)) for weight in gate.weights})
+        least, places = gate.span[0], sorted({abs(int(weight)) for weight in gate.weights})
         sizes = [high // low for low, high in pairwise(places)] + [(gate.span[1] - least) // places[-1] + 1]
         if len(places) < 2 or max(sizes) > MAX_VALUES_TRIED or any(high % low for low, high in pairwise(places)):
             return None

@@ -80,7 +80,7 @@ class Sum(Fold):
         if offset.denominator == 1 and None not in self._spans:
             low, high = self._range_of(set(range(len(operands))))
             span = (0, modulus - 1) if modulus else (low + int(offset), high + int(offset))
-            largest = sum(map(size_of, self._spans)) + sum(int(abs(one)) for one in (*weights, offset, modulus))
+            largest = sum(map(size_of, self._spans)) + sum(abs(int(one)) for one in (*weights, offset, modulus))
         super().__init__(operands, span, np.add, largest)
 
     def _range_of(self, positions: set[int]) -> tuple[int, int]:
@@ -135,7 +135,7 @@ class ProductIs(Fold):
         total = super().absorb(total, position, column, left)
         if not self._target:
             return (total != 0).astype(np.int64)
-        return np.where(self._target % np.where(total == 0, 1, total) == 0, total, 0)
+        return np.asarray(total * (self._target % np.where(total == 0, 1, total) == 0))
 
     def result(self, total: Column) -> Column:
         return np.asarray(total == self._target, np.int64)
@@ -153,7 +153,7 @@ class Different(Fold):
 
     def absorb(self, total: Column | None, position: int, column: Column, left: set[int]) -> Column:
         bits: Column = 1 << (column - self._low).astype(self._working)
-        return bits if total is None else np.where(total & bits, -1, total | bits)
+        return np.asarray(bits if total is None else np.where(total & bits, -1, total | bits))
 
     def result(self, total: Column) -> Column:
         return np.asarray(total >= 0, np.int64)

@@ -23,40 +23,38 @@ def _log_add(one: float, other: float) -> float:
 
 
 @kernel
-def _add_products(totals: Floats, one: Floats, other: Floats) -> None:
-    for lane in range(len(totals)):
-        totals[lane] += one[lane] * other[lane]
-
-
-@kernel
 def forward(
     sources: Numbers, slots: Numbers, targets: Numbers, states: int, weights: Floats, answers: int, lanes: int
 ) -> tuple[Floats, Floats]:
-    """Each answer's share of the total weight, and that total. The answers' slots follow those in `weights`."""
+    """Each answer's share of the total weight, and that total. The answers' slots follow those in `weights`.
+
+    `lanes` rows go side by side. Flat arrays and unsigned indices let the compiler use vector instructions on them.
+    """
     rows, width = weights.shape
-    shares, totals = np.empty((rows, answers)), np.zeros(rows)
-    reach, local, ends = np.empty((states, lanes)), np.zeros((width, lanes)), np.empty((answers, lanes))
+    shares, totals, stride = np.empty((answers, rows)), np.zeros(rows), np.uint64(lanes)
+    reach, local = np.empty((states + answers) * lanes), np.ones((width + answers) * lanes)
     for first in range(0, rows, lanes):
         used = min(lanes, rows - first)
         for lane in range(used):
             for slot in range(width):
-                local[slot, lane] = weights[first + lane, slot]
+                local[np.uint64(slot * lanes + lane)] = weights[np.uint64(first + lane), slot]
         reach.fill(0.0)
-        ends.fill(0.0)
-        reach[0].fill(1.0)
+        reach[:lanes].fill(1.0)
         for edge in range(len(sources)):
-            if slots[edge] < width:
-                _add_products(reach[targets[edge]], reach[sources[edge]], local[slots[edge]])
-            else:
-                _add_products(ends[slots[edge] - width], reach[sources[edge]], reach[0])
-        for lane in range(used):
-            total = 0.0
-            for answer in range(answers):
-                total += ends[answer, lane]
-            totals[first + lane] = total
-            for answer in range(answers):
-                shares[first + lane, answer] = ends[answer, lane] / total
-    return shares, totals
+            source, weight = np.uint64(sources[edge]) * stride, np.uint64(slots[edge]) * stride
+            target = np.uint64(targets[edge] if slots[edge] < width else states + slots[edge] - width) * stride
+            for step in range(stride):
+                reach[target + step] += reach[source + step] * local[weight + step]
+        total = totals[first:]
+        for answer in range(answers):
+            found = reach[(states + answer) * lanes :]
+            for lane in range(used):
+                total[lane] += found[lane]
+        for answer in range(answers):
+            found, share = reach[(states + answer) * lanes :], shares[answer, first:]
+            for lane in range(used):
+                share[lane] = found[lane] / total[lane]
+    return shares.T, totals
 
 
 @kernel

@@ -29,8 +29,9 @@ def orders(roots: Sequence[Gate], declared: Sequence[Variable], held: Sequence[G
         return tuple(dict.fromkeys(variable for _, part in parts for variable in part))
 
     @cache
-    def highest_place(gate: Gate) -> float:
-        return max([0, *map(highest_place, gate.operands), *map(abs, gate.weights if isinstance(gate, Sum) else ())])
+    def highest_place(gate: Gate) -> int:
+        own = [abs(int(weight)) for weight in gate.weights] if isinstance(gate, Sum) else []
+        return max([0, *own, *map(highest_place, gate.operands)])
 
     groups = [within(root) for root in roots]
     widest = sorted(roots, key=lambda root: (-highest_place(root), -len(within(root))))

@@ -117,7 +117,7 @@ class _Weighed(Evidence):
         )
 
     @lazy(list)
-    def notes(self) -> list[str]:
+    def notes(self) -> Sequence[str]:
         lines = list(islice(self._corrections(), _CORRECTIONS_SHOWN)) if self.log_evidence < -_TIE else []
         if any(query.working for query in self.problem.queries):
             pins = _pins(next(self._weighing.assignments())[0], "the likeliest case")

@@ -55,7 +55,7 @@ def test_an_unreadable_image_is_named_and_the_rest_kept(tmp_path, strip, capsys)
 
 
 def test_a_missing_prediction_is_wrong_and_a_malformed_one_an_error(tmp_path):
-    truth = written(tmp_path / "truth.csv", ["ID,Sum,Product", "001,36,6561", "002,4,1"])
+    truth = written(tmp_path / "truth.csv", ["ID,Sum,Product", "001,36,6561", "002,4E+00,1", "Total,40,6562"])
     assert ledger.score(written(tmp_path / "a.csv", ["id,sum,product", '1.0,36.0,"6,561"']), truth)["score"] == 0.5
     for rows, words in [(["1,x,1"], "line 2"), (["1,4,1", "01,5,2"], "line 3"), (["7,4,1"], "none of its ids")]:
         with pytest.raises(ReasonerError, match=words):
