@@ -11,16 +11,16 @@ from reasoner._terms import Term, build
 from reasoner._terms.term import walk
 from reasoner.adapters.plane import families
 from reasoner.adapters.plane.context import Context
-from reasoner.adapters.plane.phrases.functions import Function, functions_in, named_function
+from reasoner.adapters.plane.phrases.functions import Function, Remarks, functions_in, named_function
 from reasoner.facts import Factor, Polynomial, Relation, Source, Value
 from reasoner.facts.polynomials import formulas_in
 
 
 def settle_functions(context: Context) -> None:
     """Only the first call does anything."""
-    if context.notes.setdefault("functions settled", False):
+    if context.kept(Remarks).is_settled:
         return
-    context.notes["functions settled"] = True
+    context.kept(Remarks).is_settled = True
     used = {node.atom for fact in (*context.facts, *context.queries) for node in walk(*formulas_in(fact))}
     for name in context.called:
         if name in used and len(name) == 1 and name not in "xy":

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from functools import partial
 from itertools import permutations
 from typing import TYPE_CHECKING
 
@@ -14,7 +15,7 @@ from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.curves import Curve
 from reasoner.adapters.plane.drawn_graphs import Graph, graphs_in
 from reasoner.adapters.plane.graph_labels import SURE_LABEL, could_be_pair, labelled, names_of, unmarked_points
-from reasoner.adapters.plane.phrases.functions import Function, functions_in, named_function, new_function
+from reasoner.adapters.plane.phrases.functions import Function, Remarks, functions_in, named_function, new_function
 from reasoner.facts import Measured, Relation, Source
 from reasoner.facts.strokes import X_SCALE, Y_SCALE
 
@@ -28,17 +29,19 @@ _DOTS_MAY_BE_OFF = ("whether", "lie", "lies", "distance", "parallel", "perpendic
 
 
 def _graphs(context: Context) -> list[Graph]:
-    if "graphs" not in context.notes:
-        context.notes["graphs"] = graphs = graphs_in(context.plot)
-        if len(graphs) > MAX_GRAPHS:
+    remarks = context.kept(Remarks)
+    if remarks.graphs is None:
+        remarks.graphs = graphs_in(context.plot)
+        if len(remarks.graphs) > MAX_GRAPHS:
             raise ImageError(f"too many curves are drawn: the limit is {MAX_GRAPHS}", "too_large", box=context.plot.box)
-    return list(context.notes["graphs"])
+    return remarks.graphs
 
 
 def _dots(context: Context) -> list[Marker]:
-    if "dots" not in context.notes:
-        context.notes["dots"] = [*context.plot.markers, *unmarked_points(_graphs(context))]
-    return list(context.notes["dots"])
+    remarks = context.kept(Remarks)
+    if remarks.dots is None:
+        remarks.dots = [*context.plot.markers, *unmarked_points(_graphs(context))]
+    return remarks.dots
 
 
 def _untaken(context: Context) -> list[Graph]:
@@ -49,7 +52,7 @@ def _untaken(context: Context) -> list[Graph]:
 def drawn(context: Context, *, straight_only: bool) -> list[Curve]:
     """A new curve for each graph that has none yet."""
     graphs = [graph for graph in _untaken(context) if not straight_only or graph.is_upright or graph.degree in (0, 1)]
-    if not context.mentions("lines", "system", "graphs", "curves", "functions", "dashed"):
+    if not context.mentions("lines", "system", "graphs", "curves", "functions", "dashed") and not context.called:
         graphs = [graph for graph in graphs if not graph.dashed] or graphs
     names = {graph: name for name, graph in names_of(graphs).items()} if len(graphs) > 1 and context.called else {}
     curves: list[Curve] = []
@@ -95,6 +98,10 @@ def _mismatch(function: Function, graph: Graph) -> int:
     return 2 * ((degree <= 1) != (graph.degree in (0, 1))) + (degree > 1 and degree != graph.degree)
 
 
+def _agrees(names: dict[str, Graph], function: Function, graph: Graph) -> bool:
+    return names[function.name] is graph if function.name in names else graph not in names.values()
+
+
 def _assign_graphs(context: Context) -> None:
     """By degree, then by the names in the picture. A function that is written out need not be drawn at all."""
     functions = [function for function in functions_in(context) if function.graph is None]
@@ -118,12 +125,12 @@ def _assign_graphs(context: Context) -> None:
     best = [chosen for score, chosen in scored if score[0] == least[0]]
     if len(best) > 1:
         names = names_of(graphs)
-        best = [
-            chosen
-            for chosen in best
-            if all(names.get(function.name, graph) is graph for function, graph in zip(functions, chosen, strict=True))
-        ]
-    if len(best) > 1:
+        best = [chosen for chosen in best if all(map(partial(_agrees, names), functions, chosen))]
+    is_named = any(
+        function.name == token.text[0] for function in functions for token in context.parse.tokens if token.term
+    )
+    if len(best) > 1 and not is_named:
+        # "The function" is the solid curve, not a dashed guide.
         best = [chosen for score, chosen in scored if score == least and chosen in best]
     if len(best) != 1:
         message = f"cannot tell which curve is {' and which is '.join(function.name for function in functions)}"
@@ -163,7 +170,7 @@ def _state_dot(context: Context, dot: Marker, functions: list[Function]) -> None
         claim = build.any_of(*(build.eq(function.at(x), y) for function in on))
         context.state(Relation(claim, source=_source(dot)))
         if len(on) == 1 and y == build.ZERO and x.op == "number":
-            context.notes.setdefault("drawn roots", {}).setdefault(on[0], []).append(x)
+            on[0].labelled_roots.append(x)
 
 
 def _doubt_unread(context: Context, dot: Marker, *, on_a_graph: bool) -> None:

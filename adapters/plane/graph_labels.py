@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 
 import attrs
+import numpy as np
 
 from reasoner._errors import FactError, ImageError
 from reasoner._terms import Term
@@ -18,7 +19,8 @@ SURE_LABEL = 0.9
 _LABEL_AGREEMENT = 2.0
 _NAME_REACH_IN_HEIGHTS = 2.5
 _SAME_COLOUR = 60
-_FUNCTION_NAME = re.compile(r"(?:y=)?([a-zA-Z])(?:\([a-z]\))?(?:=.*)?")
+_KEY_ROWS, _LEAST_KEY_SHARE = 3, 0.25
+_FUNCTION_NAME = re.compile(r"(-*)(?:y=)?([a-zA-Z])(?:\([a-z]\))?(?:=.*)?")
 # The shortest pair, such as (0,0), is at least this many times as wide as it is high.
 _PAIR_SHAPE = 1.5
 # A label is within this many of its heights from its point.
@@ -30,21 +32,20 @@ def names_of(graphs: list[Graph]) -> dict[str, Graph]:
     named = {}
     for text in graphs[0].plot.texts:
         name = None if text.is_sentence or text.confidence < SURE_LABEL else _FUNCTION_NAME.fullmatch(text.text)
-        if name and (graph := _meant_by(text, graphs)):
-            named[name[1]] = graph
+        if name and (graph := _meant_by(text, graphs, has_key=bool(name[1]))):
+            named[name[2]] = graph
     return named
 
 
-def _meant_by(text: Text, graphs: list[Graph]) -> Graph | None:
+def _meant_by(text: Text, graphs: list[Graph], *, has_key: bool) -> Graph | None:
+    """A legend's key is a short line just left of the words, which may have been read with them as a dash."""
     x0, y0, x1, y1 = text.box
-    plot, reach = graphs[0].plot, _NAME_REACH_IN_HEIGHTS * (y1 - y0)
-    # A legend's key is a short line just left of the words.
-    left, top = (round(edge) for edge in plot.sheet.view.from_picture(x0 - reach, (y0 + y1) / 2))
-    right = round(plot.sheet.view.from_picture(x0, y0)[0])
-    rows, columns = slice(max(top - 2, 0), top + 3), slice(max(left, 0), max(right - 1, 0))
-    ink = plot.sheet.marks[rows, columns]
-    is_key = ink.size and plot.sheet.mask[rows, columns].any(axis=0).mean() > 1 / 4
-    colour = plot.sheet.rgb[rows, columns].reshape(-1, 3)[ink.argmax()].tolist() if is_key else text.colour
+    sheet, reach = graphs[0].plot.sheet, _NAME_REACH_IN_HEIGHTS * (y1 - y0)
+    key = (x0, x0 + y1 - y0) if has_key else (x0 - reach, x0 - 1)
+    (left, row), (right, _) = (map(round, sheet.view.from_picture(x, (y0 + y1) / 2)) for x in key)
+    strip = np.s_[max(row - _KEY_ROWS, 0) : row + _KEY_ROWS + 1, max(left, 0) : max(right, 0)]
+    is_key = sheet.mask[strip].size and sheet.mask[strip].any(axis=0).mean() > _LEAST_KEY_SHARE
+    colour = sheet.rgb[strip].reshape(-1, 3)[sheet.marks[strip].argmax()].tolist() if is_key else text.colour
     alike = [graph for graph in graphs if math.dist(graph.traces[0].colour, colour) < _SAME_COLOUR]
     if len(alike) == 1:
         return alike[0]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
@@ -48,8 +47,10 @@ def _times(left: _Sum, right: _Sum) -> _Sum:
                 raise too_high()
             both = others | more
             if others and more:
-                both = frozenset((Counter(dict(others)) + Counter(dict(more))).items())
-            _plus(total, {(power + more_power, both): bounded(factor * more_factor)})
+                powers = dict(others)
+                powers.update((atom, times + powers.get(atom, 0)) for atom, times in more)
+                both = frozenset(powers.items())
+            _plus(total, {(power + more_power, both): factor if more_factor is _ONE else bounded(factor * more_factor)})
     return total
 
 
@@ -134,6 +135,8 @@ def divided(polynomial: Sequence[Term], divisor: Sequence[Term]) -> tuple[list[T
     while len(left) >= len(divisor):
         quotient.insert(0, build.div(left.pop(), divisor[-1]))
         for at, part in enumerate(divisor[:-1], len(left) - len(divisor) + 1):
-            # Multiplied out at each step, or the terms would double in size.
-            left[at] = coefficients(left[at] - quotient[0] * part)[0]
+            left[at] += build.mul(-1, quotient[0], part)
+        if len(left) >= len(divisor):
+            # Multiplied out before it is used again, or the terms would double in size at each step.
+            left[-1] = coefficients(left[-1])[0]
     return quotient, left

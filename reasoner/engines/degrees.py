@@ -159,7 +159,8 @@ def _check_stated_degree(stroke: Stroke, degree: int) -> list[str]:
     if degree not in samples.degrees:
         return []
     if samples.fit(degree).follows:
-        _refuse_lookalike(samples, degree)
+        # With coefficients to spare, a polynomial can follow anything smooth.
+        _refuse_lookalike(samples, degree, must_beat=degree > 3 and samples.fit(degree - 1).follows)
         return []
     reason = f"the drawn curve is not a polynomial of degree {degree}"
     if samples.fit(drawn_degree(stroke)).misfit > PRECISE:

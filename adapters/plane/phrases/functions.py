@@ -18,6 +18,7 @@ from reasoner.facts import Factor, Polynomial, Relation, Roots
 
 if TYPE_CHECKING:
     from reasoner.adapters.plane.drawn_graphs import Graph
+    from reasoner.perception.plot import Marker
 
 # A root, and its multiplicity if that is given.
 Root = tuple[Term, int | None]
@@ -35,6 +36,7 @@ class Function(Curve):
     is_derived: bool = False
     has_lead: bool = False
     roots: list[Term] = attrs.Factory(list)
+    labelled_roots: list[Term] = attrs.Factory(list)
     graph: Graph | None = None
 
     @property
@@ -107,6 +109,23 @@ class Function(Curve):
                 fact = Roots(self.name, [value], multiplicities=[count]) if value in exact else None
                 context.state(fact or Roots(self.name, [value] * count))
         self.roots = list((Counter(self.roots) | Counter(listed)).elements())
+
+
+@attrs.define
+class Remarks:
+    """What one question has said, or shown, that later words depend on."""
+
+    is_settled: bool = False
+    has_shape: bool = False
+    has_marked_zero: bool = False
+    other_zero: Term | None = None
+    divisor: Term | None = None
+    # The curves that are said to meet, and the x at which they do.
+    meeting: list[Curve] | None = None
+    crossing: Term | None = None
+    lines: dict[Curve, Function] = attrs.Factory(dict)
+    graphs: list[Graph] | None = None
+    dots: list[Marker] | None = None
 
 
 def _with_conjugate(context: Context, root: Term, count: int | None, variable: str) -> tuple[Term, int]:
@@ -227,7 +246,7 @@ def as_function(context: Context, curve: Curve | None = None) -> Function:
         return curve
     if curve.kind != "line":
         raise context.error(f"a function is needed, not a {curve.kind}, in")
-    same: dict[Curve, Function] = context.notes.setdefault("lines as functions", {})
+    same = context.kept(Remarks).lines
     if curve not in same:
         context.unused.pop(curve.term, None)
         function = same[curve] = Function("function", build.name(context.fresh("f")))

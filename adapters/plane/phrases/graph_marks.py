@@ -10,6 +10,7 @@ from reasoner.adapters.plane.curves import ORIGIN, Curve, x_of
 from reasoner.adapters.plane.phrases.base import define, rules
 from reasoner.adapters.plane.phrases.functions import (
     Function,
+    Remarks,
     as_function,
 )
 from reasoner.adapters.plane.phrases.polynomial_names import (
@@ -39,7 +40,7 @@ def _marked_point(context: Context) -> Term:
 
 
 def _other_crossing(context: Context, curves: list[Curve] | None = None) -> Term:
-    if (curves := curves or context.notes.get("meeting")) is None:
+    if (curves := curves or context.kept(Remarks).meeting) is None:
         alone = len(context.curves) == 1 and context.mentions("axis") and not context.mentions("line")
         curves = [context.curves[0], _X_AXIS] if alone else referents(context, None)
     first, second = (
@@ -52,8 +53,8 @@ def _other_crossing(context: Context, curves: list[Curve] | None = None) -> Term
     context.state(second.contains(point))
 
     def state() -> None:
-        if "crossing" in context.notes:
-            context.state(build.ne(x, context.notes["crossing"]))
+        if (known := context.kept(Remarks).crossing) is not None:
+            context.state(build.ne(x, known))
         elif context.picture is None:
             raise context.error("no crossing is given beside")
         else:
@@ -71,12 +72,12 @@ def _one_crossing(context: Context, at: Term, curves: list[Curve] | None = None)
     if function is None:
         raise context.error("a function is needed for", "missing_object")
     point = at if at.op == "tuple" else build.tuple_of(at, function.at(at))
-    context.notes["crossing"] = x_of(point)
+    context.kept(Remarks).crossing = x_of(point)
     context.state(build.all_of(*(curve.contains(point) for curve in curves)))
 
 
 def _meet_somewhere(context: Context, curves: list[Curve]) -> None:
-    context.notes["meeting"] = curves
+    context.kept(Remarks).meeting = curves
 
 
 define("crossing", "intersection [point]|point of intersection|crossing [point]|meeting point")

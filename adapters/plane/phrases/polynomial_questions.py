@@ -9,6 +9,7 @@ from reasoner.adapters.plane.curves import x_of, y_of
 from reasoner.adapters.plane.phrases.base import define, meanings, rules
 from reasoner.adapters.plane.phrases.functions import (
     Function,
+    Remarks,
 )
 from reasoner.adapters.plane.phrases.polynomial_names import (
     asking,
@@ -28,10 +29,10 @@ def _least_possible_degree(context: Context, function: Function) -> Term:
 
 
 def _divisor(context: Context) -> Term:
-    if "divisor" not in context.notes:
+    if (divisor := context.kept(Remarks).divisor) is None:
         raise context.error("no divisor is given for", "missing_object")
-    context.unused.pop(context.notes["divisor"], None)
-    return build.number(context.notes["divisor"])
+    context.unused.pop(divisor, None)
+    return divisor
 
 
 def _is_factor(context: Context, function: Function, divisor: Term) -> Term:

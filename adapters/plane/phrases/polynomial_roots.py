@@ -19,6 +19,7 @@ from reasoner.adapters.plane.curves import x_of
 from reasoner.adapters.plane.phrases.base import define, meanings, rules
 from reasoner.adapters.plane.phrases.functions import (
     Function,
+    Remarks,
     Root,
     as_function,
     functions_in,
@@ -55,6 +56,8 @@ def _listed_roots(
 
 def _has_roots(context: Context, function: Function, roots: list[Root]) -> None:
     function.state_roots(context, roots)
+    if context.mentions("only", "exactly"):
+        context.doubts.append(context.error("cannot use that there are no other roots than", "unsupported"))
     if "distinct" in context.words:
         context.state(build.distinct(*(value for value, _ in roots)))
 
@@ -172,7 +175,7 @@ def _zero_count(context: Context, function: Function, **slots: Any) -> Count:
 
 
 def _a_zero(context: Context, function: Function, sign: Callable[[Term], Term] | None = None) -> Term:
-    if "asked zero" in context.notes and sign is None:
+    if context.kept(Remarks).has_marked_zero and sign is None:
         return _other_zero(context, function)
     x = build.name(context.fresh("zero"))
     context.state(build.all_of(build.eq(function.at(x), 0), *([sign(x)] if sign else [])))
@@ -205,14 +208,14 @@ def _ranked_zero(context: Context, function: Function, rank: int) -> Term:
 
 def _other_zero(context: Context, function: Function) -> Term:
     """The root that is left over beside those that the words and the labels give."""
-    if "other zero" in context.notes:
-        return build.name(context.notes["other zero"])
-    x = build.name(context.notes.setdefault("other zero", context.fresh("zero")))
+    remarks = context.kept(Remarks)
+    if remarks.other_zero is not None:
+        return remarks.other_zero
+    x = remarks.other_zero = build.name(context.fresh("zero"))
     context.family = families.HIDDEN_ROOT if context.picture else None
 
     def state() -> None:
-        drawn = context.notes.get("drawn roots", {}).get(function, [])
-        known = list((Counter(function.roots) | Counter(drawn)).elements())
+        known = list((Counter(function.roots) | Counter(function.labelled_roots)).elements())
         context.state(Roots(function.name, [*known, x]))
         if function.graph is not None and len(known) + 1 != function.known_degree:
             _place_unknown_zero(context, x)
@@ -250,7 +253,7 @@ def _multiplicity(context: Context, function: Function, at: Term) -> Term:
 
 
 def _note_asked_zero(context: Context, **_: Any) -> None:
-    context.notes["asked zero"] = True
+    context.kept(Remarks).has_marked_zero = True
     if not functions_in(context):
         as_function(context)
 

@@ -11,6 +11,7 @@ from reasoner.adapters.plane.curves import Curve, x_of, y_of
 from reasoner.adapters.plane.phrases.base import itself, rules
 from reasoner.adapters.plane.phrases.functions import (
     Function,
+    Remarks,
     as_function,
     definition,
     function_from,
@@ -42,7 +43,7 @@ def _same_shape(context: Context, function: Function, formula: Term) -> Term:
     parts = coefficients(written or build.ZERO, variable)
     if len(parts) != 3:
         raise context.error("only a parabola's shape can be copied, in")
-    context.notes["shape"] = True
+    context.kept(Remarks).has_shape = True
     return lead_is(context, parabola(context, function), parts[-1])
 
 
@@ -50,7 +51,7 @@ def _shape_of_given(context: Context, function: Function) -> Term | None:
     others = [one for one in context.curves if isinstance(one, Function) and one is not function and one.is_explicit]
     if len(others) == 1:
         return _same_shape(context, function, others[0].formula or build.ZERO)
-    if "shape" not in context.notes:
+    if not context.kept(Remarks).has_shape:
         raise context.error("cannot tell which function is meant by")
     return None
 
@@ -131,7 +132,7 @@ def _listed_formula(context: Context, formula: Term) -> None:
 def _divide(context: Context, division: Term | None = None, top: Term = build.ONE, bottom: Term = build.ONE) -> None:
     top, bottom = division.args if division else (top, bottom)
     written_out(context, top)
-    context.notes["divisor"] = bottom
+    context.kept(Remarks).divisor = bottom
     context.unused[bottom] = context.span
 
 
