@@ -35,10 +35,17 @@ def _text(value: Any, number: Callable[[Any], str]) -> str:
     if isinstance(value, sympy.Union):
         return " U ".join(_text(piece, number) for piece in sorted(value.args, key=lambda piece: piece.inf))
     if isinstance(value, sympy.Eq):
-        return f"{_text(value.lhs, number)} = {_text(value.rhs, number)}"
+        return " = ".join(_side(side) if side.free_symbols else _text(side, number) for side in value.args)
     if isinstance(value, sympy.Expr) and value.is_number and value.is_finite is not False:
         return number(value)
     return str(value)
+
+
+def _side(side: Any) -> str:
+    """As books write an equation: the terms in x before those in y, which sympy's own order does not keep."""
+    terms = sorted(side.as_ordered_terms(), key=lambda term: min(map(str, term.free_symbols), default="~"))
+    first, *rest = map(str, terms)
+    return first + "".join(f" - {term[1:]}" if term[0] == "-" else f" + {term}" for term in rest)
 
 
 def _exact(value: Any) -> str:

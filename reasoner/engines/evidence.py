@@ -11,7 +11,7 @@ from reasoner._evidence import Evidence, lazy
 from reasoner._problem import Problem
 from reasoner._result import Status
 from reasoner._terms import Term, build
-from reasoner._terms.guards import defined
+from reasoner._terms.guards import defined, holds
 from reasoner._terms.symbolic import value_of
 from reasoner.engines import conflicts, cores, fitting
 from reasoner.engines.answers import Answer, answers
@@ -19,6 +19,7 @@ from reasoner.engines.extremes import value_range
 from reasoner.engines.solutions import order
 from reasoner.engines.system import System, World, connected
 from reasoner.facts.base import Fact, Source
+from reasoner.facts.options import Choose, Option
 from reasoner.facts.queries import Query
 from reasoner.facts.relations import Relation
 
@@ -91,7 +92,24 @@ class AlgebraicEvidence(Evidence):
             return [one.values for one in found] == [answer.values]
 
         declarers = whole.declarers_of([*needed, *asking], () if asking else whole.scope.declarers)
-        return tuple(whole.facts[at] for at in conflicts.with_declarations(whole, needed, declarers, suffice))
+        needed = conflicts.with_declarations(whole, needed, declarers, suffice)
+        return tuple(whole.facts[at] for at in dict.fromkeys([*self._for_chosen_options(answer), *needed]))
+
+    def _for_chosen_options(self, answer: Answer) -> Iterator[int]:
+        """Ruling the other options out suffices, but a reader first wants to see why the chosen one holds."""
+        whole = self._whole
+        chosen = {
+            (query.group, value.atom)
+            for query, value in zip(whole.queries, answer.values, strict=True)
+            if isinstance(query, Choose)
+        }
+        others = whole.measured_first(at for at in self._relevant() if not isinstance(whole.facts[at], Option))
+        for at, fact in enumerate(whole.facts):
+            if isinstance(fact, Option) and (fact.group, fact.label) in chosen:
+                fails = build.negate(holds(whole.scope.resolve(fact.condition)))
+                test = cores.clash_test(whole.scope, whole.constraints, [fails])
+                if (enough := test(others)) is not None:
+                    yield from (*sorted(cores.minimal_clash(test, enough)), at)
 
     @lazy(lambda: None)
     def _clash(self) -> list[int] | None:
