@@ -12,6 +12,7 @@ import sympy
 from reasoner._answer_text import approximate_text, readable, shown
 from reasoner._result import Result, Status
 from reasoner.facts.base import Fact, cite
+from reasoner.facts.options import Choose
 from reasoner.facts.queries import Query
 from reasoner.facts.storage import as_plain
 
@@ -74,6 +75,8 @@ def _answered(result: Result) -> Iterator[str]:
     if not any(query.label for query in queries):
         values = [result.value] if len(queries) == 1 else result.value
         for query, value in zip(queries, values, strict=True):
+            if isinstance(query, Choose):
+                continue
             exact = result.status is Status.UNIQUE
             subject = query.describe() if len(query.describe()) <= _LONGEST_SUBJECT else "the answer"
             link = ":" if isinstance(value, bool | str) else " =" if exact else " ≈"

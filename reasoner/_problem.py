@@ -112,7 +112,7 @@ class Problem:
             return tuple(map(Choose, groups))
         names = self.named_things()
         labelled = len(names) > 1
-        return tuple(Value(build.name(name), label=name if labelled else None) for name in names) or (Value(True),)
+        return tuple(Value(self.shown_as(name), label=name if labelled else None) for name in names) or (Value(True),)
 
     @property
     def asks_everything(self) -> bool:
@@ -126,6 +126,11 @@ class Problem:
         bound = {name for query in scope.facts_of(Query) for name in query._goal(scope).over}
         hidden |= bound - build.tuple_of(*self.constraints).names
         return sorted({*scope.declarers, *mentioned} - hidden)
+
+    def shown_as(self, name: str) -> Term:
+        """A named thing as an answer: a line or a circle by its equation, not by its bare numbers."""
+        is_curve = name in self.scope.objects and self.scope.objects[name].op == "record"
+        return build.call("equation_of", build.name(name)) if is_curve else build.name(name)
 
     @cached_property
     def goals(self) -> list[Goal]:

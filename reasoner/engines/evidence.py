@@ -10,21 +10,21 @@ from reasoner._answer_text import approximate_text, readable
 from reasoner._evidence import Evidence, lazy
 from reasoner._problem import Problem
 from reasoner._result import Status
-from reasoner._terms import Term, build
+from reasoner._terms import build
 from reasoner._terms.guards import defined, holds
 from reasoner._terms.symbolic import value_of
 from reasoner.engines import conflicts, cores, fitting
 from reasoner.engines.answers import Answer, answers
 from reasoner.engines.extremes import value_range
 from reasoner.engines.solutions import order
-from reasoner.engines.system import System, World, connected
+from reasoner.engines.suggestions import settling_candidates
+from reasoner.engines.system import System, connected
 from reasoner.facts.base import Fact, Source
 from reasoner.facts.options import Choose, Option
 from reasoner.facts.queries import Query
 from reasoner.facts.relations import Relation
 
 MAX_CANDIDATES = 12
-MAX_SUGGESTIONS_TRIED = 12
 MAX_DIFFERENCES_SHOWN = 6
 
 
@@ -129,7 +129,7 @@ class AlgebraicEvidence(Evidence):
         if self._status is not Status.INCOMPLETE:
             return ()
         found, scope = self._answers(self._open_system(), 2), self._whole.scope
-        things = {name: scope.resolve(build.name(name)) for name in self._whole.named_things()}
+        things = {name: scope.resolve(self._whole.shown_as(name)) for name in self._whole.named_things()}
         return tuple(
             ({name: value_of(answer.world.value(thing)) for name, thing in things.items()}, _value(answer))
             for answer in found
@@ -166,27 +166,11 @@ class AlgebraicEvidence(Evidence):
         if self._status is not Status.INCOMPLETE:
             return None
         system = self._open_system()
-        for condition in self._conditions_to_try(system, self._answers(system, 1)[0].world):
-            if len(self._answers(system.given(condition), 2)) == 1:
+        world = self._answers(system, 1)[0].world
+        for condition in settling_candidates(self._whole, system, world, self._relevant()):
+            if len(self._answers(system.given(self._whole.scope.resolve(condition)), 2)) == 1:
                 return Relation(condition, source=Source(text="one of the possibilities", kind="assumed"))
         return None
-
-    def _conditions_to_try(self, system: System, world: World) -> Iterator[Term]:
-        scope, goals = self._whole.scope, self._whole.goals
-        terms = [*(self._whole.constraints[at] for at in self._relevant()), *(goal.term for goal in goals)]
-        names = build.tuple_of(*terms, *(goal.where for goal in goals if goal.where)).names
-        variables = map(scope.variable, sorted(names.difference(*(goal.over for goal in goals))))
-        open_ones = [variable for variable in variables if system.reduce(variable).names]
-        # Giving the asked unknown itself settles it, but helps least.
-        open_ones.sort(key=lambda variable: any(variable == goal.term for goal in goals))
-        for variable in open_ones[:MAX_SUGGESTIONS_TRIED]:
-            yield build.eq(variable, world.value(variable))
-        pins: list[Term] = []
-        for variable in open_ones:
-            if system.reduce(variable).names:
-                pins.append(build.eq(variable, world.value(variable)))
-                system = system.given(pins[-1])
-        yield build.all_of(*pins)
 
     @lazy(list)
     def notes(self) -> Sequence[str]:

@@ -1,0 +1,71 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+import reasoner
+from reasoner.adapters.cli import main
+
+GRID = str(Path(__file__).parents[2] / "examples" / "grid.png")
+DISTANCE = "What is the distance between A and B?"
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def command(*arguments):
+        with pytest.raises(SystemExit) as stop:
+            main(arguments)
+        return stop.value.code, *capsys.readouterr()
+
+    return command
+
+
+def test_it_runs_as_a_program(tmp_path):
+    done = subprocess.run([sys.executable, "-m", "reasoner", "--version"], capture_output=True, text=True, cwd=tmp_path)
+    assert done.stdout == f"reasoner {reasoner.__version__}\n"
+
+
+def test_ask_explains_draws_and_saves_facts_that_solve_reads(run):
+    status, out, _ = run("ask", DISTANCE, "--image", GRID, "--show", "overlay.png", "--facts", "facts.json")
+    assert (status, out.splitlines()[0]) == (0, "UNIQUE: 5")
+    assert "picture at" in out
+    with Image.open("overlay.png") as overlay, Image.open(GRID) as grid:
+        assert overlay.height > grid.height
+    assert json.loads(run("solve", "facts.json", "--json")[1])["answer"] == "5"
+
+
+def test_solve_reads_plain_text_as_windows_saves_it(run):
+    Path("facts.txt").write_text("# sums\r\nx + y = 10\r\n\r\nx − y = 2\r\n? x*y\r\n", encoding="utf-16", newline="")
+    assert run("solve", "facts.txt")[1].startswith("UNIQUE: 24")
+    assert run("solve", "facts.txt", "--query", "x")[1].startswith("UNIQUE: 6")
+    assert "(check-sat)" in run("solve", "facts.txt", "--smtlib")[1]
+
+
+def test_the_schema_is_json(run):
+    assert "Relation" in json.loads(run("schema")[1])["$defs"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (("ask", DISTANCE, "--image", "none.png"), "none.png"),
+        (("ask", "Who wrote Hamlet?"), "Who wrote Hamlet"),
+        (("ask", DISTANCE, "--image", GRID, "--region", "1,2"), "four numbers"),
+        (("ask", DISTANCE, "--image", GRID, "--show", GRID), "write over"),
+        (("ask", DISTANCE, "--image", GRID, "--show", "no/folder/overlay.png"), "cannot write"),
+        (("ask", DISTANCE, "--scene", "chess"), "chess"),
+        (("solve", "bad.txt"), "bad.txt: line 2"),
+        (("solve", "none.json"), "none.json"),
+    ],
+)
+def test_an_error_is_one_line_and_a_failure(arguments, words, run):
+    Path("bad.txt").write_text("x = 1\ny = = 2\n")
+    status, _, error = run(*arguments)
+    assert status == 1
+    assert error.count("\n") == 1
+    assert words in error
