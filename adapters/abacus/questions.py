@@ -28,6 +28,7 @@ _PLACE_WORDS = {
 }  # fmt: skip
 _PLACE_WORD = rf"(?:{'|'.join(sorted(_PLACE_WORDS, key=len, reverse=True)).replace(' ', '[ -]')})s"
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+_OPTION_WORDS = r"\b(?:option|choice|card|letter|following|select|choose|pick)"
 _ASKING_WORDS = r"\b(?:number|value|digit|read|show|display|represent|integer)"
 _OTHER_SUBJECTS = re.compile(
     rf"\b(?:(?:number|total) of (?:the )?(?:beads|{_ROD}s|cards|options|boards|frames)"
@@ -64,6 +65,7 @@ class Request:
     position: Stated | None
     card: re.Match[str] | None
     wants_option: bool
+    names_options: bool
     wants_truth: bool
     option_count: Stated | None
     rod_count: Stated | None
@@ -112,6 +114,7 @@ def request_in(question: Question) -> Request:
         position=position,
         card=next(iter(cards), None),
         wants_option=bool(wants_option),
+        names_options=bool(option_count or re.search(_OPTION_WORDS, question.text, re.IGNORECASE)),
         wants_truth=wants_truth,
         option_count=option_count,
         rod_count=rod_count,

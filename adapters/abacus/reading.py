@@ -18,7 +18,7 @@ from reasoner.facts.beads import DECKS, deck_name, place_text, rod_name
 from reasoner.perception.beads.reader import Deck, Rod, Sheet
 
 FLOOR = 2e-3  # less likely readings are dropped
-CONCEIVABLE = 2e-5  # a dropped reading this likely still forbids blaming the problem
+CONCEIVABLE = 3e-4  # a dropped reading this likely still forbids blaming the problem
 LEAST_BELIEF = 0.95  # in the answer, once all is weighed
 LEAST_EVIDENCE = 0.3  # the chance that exactly one option is right, by the readings alone
 MOST_RIVALRY = 0.2  # the chance that a second option is right too: evidence must not break what may be a true tie
@@ -78,7 +78,7 @@ def _check_count(request: Request, count: int) -> None:
 
 def _read_out(request: Request, subject: _Subject) -> list[Fact]:
     question, family = request.question, "abacus read-out"
-    if request.wants_option and (request.target or request.option_count):
+    if request.wants_option and (request.target or request.names_options):
         raise ImageError("found one abacus and no options to choose from", "no_options", subject.box)
     if max(subject.chances.values(), default=0) < LEAST_BELIEF:
         raise ImageError("cannot tell which beads count: their positions are too doubtful", "doubtful", subject.box)
@@ -191,7 +191,7 @@ def _spread(rods: Sequence[Rod], places: Sequence[Fraction], upper_worth: int) -
             grown: dict[int, float] = defaultdict(float)
             for counted, chance in enumerate(deck.chances):
                 for total, so_far in totals.items():
-                    if so_far * chance > CONCEIVABLE / 10:
+                    if so_far * chance > CONCEIVABLE / 100:
                         grown[total + worth * counted] += so_far * chance
             totals = dict(sorted(grown.items(), key=lambda item: -item[1])[:_MOST_VALUES])
     return {total * unit: chance for total, chance in totals.items()}

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from reasoner.perception.images import Picture
 
 _NAMED = re.compile(r"\b(?:abac(?:us|uses|i)|sorobans?|suan ?pans?|beads?|counting frames?)\b", re.IGNORECASE)
+_HINTED = re.compile(r"\b(?:option|choice|card|board|rod|column)s?\b", re.IGNORECASE)
 
 
 class AbacusScene(Scene):
@@ -30,7 +31,10 @@ class AbacusScene(Scene):
             return 0.0
         with clock_stopped():
             from reasoner.adapters.abacus.questions import is_understood
-        return 0.7 if is_understood(question) and _holds_abacus(picture) else 0.0
+        if not is_understood(question):
+            return 0.0
+        # With these words, a picture too poor to show its abacus should still be refused as one.
+        return 0.75 if _holds_abacus(picture) else 0.32 if _HINTED.search(question.text) else 0.0
 
     def read(self, question: Question, picture: Picture | None) -> list[Fact]:
         with clock_stopped():

@@ -21,6 +21,7 @@ _SERIES = (string.ascii_uppercase, string.ascii_lowercase, [str(number) for numb
 _DRESSES = ("{}", "{}.", "{})", "({})", "{}:", "Option{}")
 _LEGIBLE = math.log(0.01)
 _CLEAR, _DENIED = 0.4, 5e-4  # probabilities of a letter
+_BADGE_INSETS = (1 / 6, 1 / 9)  # within a round badge, and clear of a large letter in a square one
 _BADGE_RIM = 0.85  # the share of a ring inside a mark that is ink
 _DECISIVE = math.log(1000)
 _MOST_DECIMALS, _MOST_ZEROS_OMITTED = 6, 6
@@ -101,11 +102,14 @@ def _marks(page: Page, frame: Frame, card: Rect, taken: Sequence[Rect]) -> list[
 
 def _letter_crop(page: Page, mark: Rect) -> NDArray[np.uint8]:
     """The inside of a mark that is a filled badge, else the mark with its margin."""
-    x0, y0, x1, y1 = grown(mark, -round(min(size(mark)) / 6))
-    inside, whole = page.grey[y0:y1, x0:x1], crop_around(page.grey, mark)
-    rim = np.concatenate([inside[0], inside[-1], inside[:, 0], inside[:, -1]]).astype(float)
-    is_badge = (np.abs(rim - np.median(whole[0])) > np.ptp(whole) / 2).mean() > _BADGE_RIM
-    return inside if is_badge else whole
+    whole = crop_around(page.grey, mark)
+    for inset in _BADGE_INSETS:
+        x0, y0, x1, y1 = grown(mark, -round(min(size(mark)) * inset))
+        inside = page.grey[y0:y1, x0:x1]
+        rim = np.concatenate([inside[0], inside[-1], inside[:, 0], inside[:, -1]]).astype(float)
+        if (np.abs(rim - np.median(whole[0])) > np.ptp(whole) / 2).mean() > _BADGE_RIM:
+            return inside
+    return whole
 
 
 def rod_labels(page: Page, frame: Frame, card: Rect) -> list[Rect]:

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from reasoner._errors import ImageError
-from reasoner.perception.beads.labels import letter_scores, lettered, read_boxes
+from reasoner.perception.beads.labels import MAX_OPTIONS, letter_scores, lettered, read_boxes
 from reasoner.perception.beads.page import Page, Rect, grown, holds, in_reading_order, joined, overlap, same_size, size
 from reasoner.perception.beads.words import words_in
 from reasoner.perception.text import Reading, crop_around, read_text
@@ -23,6 +23,7 @@ from reasoner.perception.text import Reading, crop_around, read_text
 _FAINTEST = 1e-5
 _LEAST_NUMERIC = 0.4
 _WIDENING = 1.35  # a second look, which parts the digits of condensed fonts
+_SUSPECT = 0.05
 _MOST_GAP = 5  # between a letter and its number, in text heights
 _MOST_WORDS = 300
 _NUMBER = re.compile(r"(?:0|[1-9]\d*|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d+)?")
@@ -57,10 +58,23 @@ def printed_options(page: Page, taken: Sequence[Rect]) -> list[PrintedOption]:
     readings = read_text([*crops, *map(_widened, crops[1::2])])
     letters, numbers, wider = readings[: len(crops) : 2], readings[1 : len(crops) : 2], readings[len(crops) :]
     labels = lettered(letter_scores(letters), [pair.box for pair in pairs])
+    _check_none_follows(page, [pair.box for pair in pairs])
     return [
         PrintedOption(label, pair.box, _numbers(both, pair, label))
         for label, pair, *both in zip(labels, pairs, numbers, wider, strict=True)
     ]
+
+
+def _check_none_follows(page: Page, boxes: Sequence[Rect]) -> None:
+    """A missed option leaves a gap in the letters, unless it is the last: look where that would be."""
+    (x0, y0, x1, y1), (width, height) = boxes[-1], size(boxes[-1])
+    left = min(box[0] for box in boxes)
+    places = page.clipped(x1, y0, x1 + 2 * width, y1), page.clipped(left, y1, left + width, y1 + 2 * height)
+    words = [word for place in places for word in words_in(page, place) if size(word)[1] > height / 8]
+    if words and len(boxes) < MAX_OPTIONS:
+        chances = np.exp(letter_scores(read_boxes(page, words))[:, 0, len(boxes)])
+        if chances.max() > _SUSPECT:
+            raise ImageError("cannot make out the last option", "unreadable_text", words[chances.argmax()])
 
 
 def _letter_part(pair: _Pair) -> Rect:

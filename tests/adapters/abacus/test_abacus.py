@@ -108,8 +108,16 @@ def test_a_bead_a_little_out_of_place_gives_an_estimate():
 
 @pytest.mark.parametrize("options", [(), ["312", "322", "612"]])
 def test_too_much_doubt_is_declined(options):
-    error = refusal(f"{WHAT} Choose the option.", single((3, 1.5, 2), options))
+    error = refusal(WHAT + " Choose the option." * bool(options), single((3, 1.5, 2), options))
     assert error.code == "doubtful" and error.box
+
+
+def test_missing_options_are_neither_ignored_nor_a_conflict():
+    assert refusal("Which option matches the abacus?", single((3, 7, 2))).code == "no_options"
+    image, boxes = read_out_picture(Design(pitch=32, spacing=90), (3, 7, 2), ["1", "2", "3", "372"], 30)
+    x0, y0, x1, _ = (round(edge) for edge in boxes[-1])
+    image.paste(Design().page, (x0 + 20, y0 - 2, x1 - 20, y0 + 3))
+    assert "last option" in str(refusal("Which option matches the abacus?", image))
 
 
 def test_cramped_stacks_with_nothing_to_compare_are_declined():
@@ -240,7 +248,7 @@ def test_damage_turns_into_refusals():
     blurred = [image.filter(ImageFilter.GaussianBlur(radius)) for radius in (1, 3, 5, 9)]
     for damaged in (*blurred, image.reduce(3), image.reduce(6), as_jpeg(image, 3)):
         try:
-            outcomes.add(reasoner.ask("Which abacus shows 49?", damaged).answer)
+            outcomes.add(reasoner.ask("Which option shows 49?", damaged).answer)
         except ReasonerError:
             outcomes.add("declined")
     assert outcomes == {"D", "declined"}
