@@ -22,7 +22,8 @@ _FORMS = (
     ["51 30 11 13 45 58 39 08 16 43 51", "30 12 34 52 30|34 07 39 67 34"],
     ["51 30 02 14 44 51|51 49", "61 30 02 14 44 61|61 66 49 18"],
 )
-_PLAINEST = (0, 0, 0, 0, 0, 0, 1, 0, 0, 1)
+# Where the first form is not the plainest.
+_NEAT = {6: _FORMS[6][1], 9: "52 30 11 03 25 44 52|52 54 39"}
 _GRID_HEIGHT = 9
 _WOBBLE = 0.22
 _POINTS_PER_SPAN = 8
@@ -57,7 +58,7 @@ def inked(strokes: list[NDArray[np.float64]], height: int, pen: float) -> Ink:
 
 def written(digit: int, random: np.random.Generator, height: int = 20, pen: float = 0.11, *, neat: bool = False) -> Ink:
     """One digit's ink, in a form, width and slant of its own. A neat hand keeps to the plainest form."""
-    form = _FORMS[digit][_PLAINEST[digit]] if neat else str(random.choice(_FORMS[digit]))
+    form = _NEAT.get(digit, _FORMS[digit][0]) if neat else str(random.choice(_FORMS[digit]))
     moved = random.normal(
         0, _WOBBLE / 2 if neat else _WOBBLE, (_GRID_HEIGHT + 1, _GRID_HEIGHT + 1, 2)
     )  # by point, so that joints stay joined
