@@ -11,7 +11,7 @@ from reasoner.perception.plot.pixels import Array, holds, hue_gap, window
 from reasoner.perception.plot.sheet import PixelBox
 from reasoner.perception.strokes.dashes import MOST_BARS_IN_TEXT
 from reasoner.perception.strokes.page import Page
-from reasoner.perception.strokes.paths import box_around
+from reasoner.perception.strokes.paths import box_around, distances_to
 from reasoner.perception.strokes.pieces import IN_TEXT, Piece
 
 # Lengths in text heights.
@@ -27,7 +27,7 @@ FAINT = 0.3  # of the axes' strength
 GRID_HEADROOM = 1.35
 ECHO = 0.35  # of the strength of the ink that causes it
 ALL_THE_WAY = 0.85
-_BESIDE = np.array([step for reach in range(-6, 7) for step in ((reach, 0), (0, reach))])
+_BESIDE = np.array([step for reach in range(-8, 9) for step in ((reach, 0), (0, reach))])
 RULE_HUE = 15.0  # degrees
 
 
@@ -35,12 +35,16 @@ def unbox_lines(page: Page, pieces: list[Piece]) -> list[Piece]:
     """Withdraw the text boxes that hold a stretch of line and little else; return the pieces, told of it."""
     lines = [piece for piece in pieces if piece.is_in_text and piece.length >= LONGEST_STEM * page.unit]
 
+    lines = [line for line in lines if distances_to(line.points[[0, -1]], line.points).max() <= LEVEL / 2]
+
     def holds_line(box: PixelBox) -> bool:
         inside = [line for line in lines if holds(box, *line.points[len(line.points) // 2], 1)]
         ink = sum(min(line.length, math.dist(box[:2], box[2:])) * (line.width + 0.5) for line in inside)
         return bool(inside) and ink >= MOSTLY * np.count_nonzero(page.sheet.mask[window(box)])
 
-    if not lines or len(boxes := [box for box in page.text_boxes if not holds_line(box)]) == len(page.text_boxes):
+    if not lines or len(boxes := [box for box in page.sheet.text_boxes if not holds_line(box)]) == len(
+        page.sheet.text_boxes
+    ):
         return pieces
     page.box_text(boxes)
     return [attrs.evolve(p, is_in_text=bool(page.at(page.text, p.points).mean() > IN_TEXT)) for p in pieces]
@@ -55,6 +59,8 @@ def is_furniture(page: Page, points: Array, width: float, tint: Array, dashes: i
         and dashes <= MOST_BARS_IN_TEXT
         and page.at(page.text, points).mean() > IN_TEXT
     ):
+        return True
+    if extent < TALLEST_LETTER * page.unit and _is_bracket(page, points):
         return True
     if _is_axis_scrap(page, points, width, tint) or _is_ringing(page, points, tint):
         return True
@@ -83,8 +89,10 @@ def sample_text(page: Page, points: Array) -> PixelBox | None:
         return None
     if (abs(page.spots[:, :2] - (right, top)).max(axis=1) < page.spots[:, 2] + page.unit / 2).any():
         return None
-    for box in page.text_boxes:
-        is_beside = -page.unit / 2 <= box[0] - right <= SAMPLE_TO_TEXT * page.unit and box[1] < top < box[3]
+    for box in page.sheet.text_boxes:
+        is_beside = box[0] - right <= SAMPLE_TO_TEXT * page.unit and box[1] < top < box[3]
+        # The box may take in the sample too.
+        is_beside = is_beside and box[2] - right >= page.unit * (1 if box[0] < right else 0.5)
         # A lone digit or letter there is more likely a tick's number or a point's name.
         if is_beside and (box[2] - box[0] > 1.2 * page.unit or not page.is_on_any(page.sheet.rules, points).all()):
             return box
@@ -107,7 +115,7 @@ def _is_text_border(page: Page, points: Array) -> bool:
     """Whether the points run close round some text, which a legend's samples may stand before."""
     x0, y0, x1, y1 = box_around(points)
     padding = BOX_PADDING * page.unit
-    near = np.array(page.text_boxes).reshape(-1, 4)
+    near = np.array(page.sheet.text_boxes).reshape(-1, 4)
     near = near[(near[:, 0] < x1 + padding) & (near[:, 2] > x0 - padding - LONGEST_SAMPLE * page.unit)]
     near = near[(near[:, 1] < y1 + padding) & (near[:, 3] > y0 - padding) & (near[:, 2] - near[:, 0] > 1.6 * page.unit)]
     if not len(near):
@@ -150,4 +158,16 @@ def _is_grid_scrap(page: Page, points: Array, width: float, tint: Array) -> bool
         return True
     grid = [rule for rule in page.sheet.rules if rule.role == "grid"]
     strongest, heaviest = np.max([(0, 0), *((rule.strength, rule.weight) for rule in grid)], axis=0)
+    if GRID_HEADROOM * strongest < strength <= 2 * strongest:
+        # The dashes of a dashed grid are stronger than its lines are on average.
+        ink = page.at(page.sheet.ink, np.array([page.points_on(rule) for rule in grid]))
+        strength /= max(float(np.quantile(ink, 0.8)) / strongest, 1)
     return bool(strength <= GRID_HEADROOM * strongest and strength * width <= GRID_HEADROOM * heaviest)
+
+
+def _is_bracket(page: Page, points: Array) -> bool:
+    """Whether the points are a tall parenthesis: upright, bowed and beside text."""
+    (left, top), (right, bottom) = points.min(axis=0), points.max(axis=0)
+    if not LEVEL < right - left < (bottom - top) / 4 or abs(points[0, 0] - points[-1, 0]) > (right - left) / 2:
+        return False
+    return bool(page.text[window(box_around(points), round(SAMPLE_TO_TEXT * page.unit))].any())

@@ -5,6 +5,7 @@ from __future__ import annotations
 import attrs
 import numpy as np
 from scipy import ndimage
+from scipy.spatial import cKDTree
 
 from reasoner.perception.plot.pixels import Array, spread
 from reasoner.perception.strokes.furniture import is_furniture
@@ -72,7 +73,10 @@ def _could_be_stroke(page: Page, cluster: Cluster) -> bool:
 
 def trace_blurred(page: Page, clusters: list[Cluster]) -> list[Trace]:
     layer = _blurred(page, clusters)
-    traces = find_traces(page, layer, find_pieces(page, layer))
+    tree = cKDTree(np.vstack([cluster.points for cluster in clusters]))
+    pieces = find_pieces(page, layer)
+    traces = find_traces(page, layer, pieces)
+    traces = [trace for trace in traces if tree.query(trace.points)[0].min() <= BLUR]
     return [_sharpened(page, trace) for trace in traces]
 
 

@@ -143,7 +143,10 @@ def _bridges(page: Page, layer: Layer, ends: Ends, i: Array, j: Array) -> tuple[
     allowed = np.where(is_straight, 1.5 + width / 2 + np.minimum(covered, HOLLOW * page.unit), 1.0) + (gap > 0) * (
         gap + 0.5 * lengths
     )
-    is_inked = (blank <= allowed) & (covered <= LONGEST_COVER * page.unit)
+    # Only an even bend is followed far under other ink, or an axis would join any two strokes that end on it.
+    is_even = (turn < 2.5 * GENTLE_TURN) & (skew <= 2 + 0.15 * span)
+    longest_cover = np.where(is_even, LONGEST_COVER, LONGEST_COVER / 2) * page.unit
+    is_inked = (lengths < _IMPOSSIBLE) & (blank <= allowed) & (covered <= longest_cover)
     is_inked &= (gap == 0) | (longest_blank(ground) * step <= 1.5 * gap + 2)
     fitness = np.where(is_inked, lengths + BLANK_COST * blank * (gap == 0) + covered, np.inf)
     best, pair = fitness.argmin(axis=0), np.arange(len(i))
@@ -181,7 +184,8 @@ def _courses(start: Array, out: Array, stop: Array, back: Array, width: Array, t
     # Without a corner to explain it, a bridge may not leave an end sideways.
     chord = units(stop - start)
     is_ahead = has_corner | (span <= width + 2) | (np.minimum(dot(chord, out), -dot(chord, back)) >= 0.6)
-    return paths, np.where(is_ahead, lengths, 1e6)
+    lengths[_ELBOWS, turn > 2 * GENTLE_TURN] = _IMPOSSIBLE
+    return paths, np.where(is_ahead, lengths, _IMPOSSIBLE)
 
 
 def _blends() -> Array:
@@ -195,4 +199,5 @@ def _blends() -> Array:
     return np.array([bezier, bezier, corner, elbows, elbows])
 
 
-_BLENDS = _blends()
+_BLENDS, _ELBOWS = _blends(), slice(3, None)
+_IMPOSSIBLE = 1e6

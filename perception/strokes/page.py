@@ -76,7 +76,7 @@ class Page:
         x0, y0, x1, y1 = sheet.area
         self.side = max(x1 - x0, y1 - y0)
         heights = [box[3] - box[1] for box in sheet.text_boxes]
-        unit = float(np.median(heights)) if heights else USUAL_TEXT * self.side
+        unit = float(sorted(heights)[len(heights) * 2 // 3]) if heights else USUAL_TEXT * self.side
         self.unit = max(min(unit, LARGEST_TEXT * self.side), SMALLEST_TEXT * self.side, LEAST_TEXT_PIXELS)
         self.spots = np.array(sheet.spots, dtype=float).reshape(-1, 3)
         self._rgb, self._paper = (image.transpose(2, 0, 1).reshape(3, -1) for image in (sheet.rgb, sheet.paper))
@@ -88,7 +88,6 @@ class Page:
         self.traced: Mask = np.zeros_like(sheet.mask)
 
     def box_text(self, boxes: Sequence[PixelBox]) -> None:
-        self.text_boxes = boxes
         self.text: Mask = np.zeros_like(self.sheet.mask)
         for box in boxes:
             self.text[window(box, 1)] = True

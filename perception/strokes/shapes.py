@@ -26,7 +26,7 @@ STRETCH = 8
 
 @attrs.frozen(eq=False)
 class _Leg:
-    """The straight line through `points`, and how much they bow away from it."""
+    """The straight line through `points`, and how much they bow: positive if they turn clockwise."""
 
     points: Array
     centre: Array
@@ -62,14 +62,15 @@ def _leg(points: Array) -> _Leg:
     length = float(np.ptp(along))
     squares = along * along
     squares -= squares.mean()
-    bow = abs(float(squares @ aside)) / max(float(squares @ squares), 1e-9) * length**2 / 4
+    bow = float(squares @ aside) / max(float(squares @ squares), 1e-9) * length**2 / 4
     stray = float(np.sort(abs(aside))[int(0.97 * (len(aside) - 1))])
-    return _Leg(points, centre, way * np.sign(along[-1] - along[0]), length, bow, stray)
+    sense = 1 if along[-1] >= along[0] else -1
+    return _Leg(points, centre, way * sense, length, bow * sense, stray)
 
 
 def _is_straight(leg: _Leg) -> bool:
     # A long line drawn on whole pixels may bow a little by chance.
-    return leg.bow <= BOW + leg.length / 1000 and leg.stray <= SPLIT * 0.7
+    return abs(leg.bow) <= BOW + leg.length / 1000 and leg.stray <= SPLIT * 0.7
 
 
 def _round_shape(points: Array, ends: tuple[Pixel, ...], width: float) -> Shape | None:
@@ -152,13 +153,18 @@ def _straight_shape(points: Array, tips: tuple[Array, Array] | None, width: floa
         legs = [merged, *legs[1:-1]]
     if not legs or len(legs) < (1 if tips else 3):
         return None
-    corners, tolerance = [], 1.0
+    corners, tolerance, rounding = [], 1.0, []
     for before, after in itertools.pairwise(legs if tips else [legs[-1], *legs]):
-        sine = abs(float(cross(before.way, after.way)))
+        turn = float(cross(before.way, after.way))
+        sine = abs(turn)
+        rounding.append(math.copysign(1, turn) * (before.bow + after.bow) / 2)
         if sine < math.sin(math.radians(LEAST_BEND)):
             return None
         corners.append(before.centre + meeting(before.centre, before.way, after.centre, after.way)[0] * before.way)
         tolerance = max(tolerance, 0.4 / sine)
+    # The chords of a curve all bow the way that it turns.
+    if len(rounding) > 1 and np.mean(rounding) > BOW / 3:
+        return None
     if tips:
         corners = [legs[0].foot(tips[0]), *corners, legs[-1].foot(tips[1])]
     if not _follows(points, np.array(corners if tips else [*corners, corners[0]]), width):
