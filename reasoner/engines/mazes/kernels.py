@@ -24,6 +24,7 @@ _SIX, _TOP = _word(6), _word(63)
 _GOLDEN, _MIX_1, _MIX_2 = _word(0x9E3779B97F4A7C15), _word(0xBF58476D1CE4E5B9), _word(0x94D049BB133111EB)
 # Nearly every lane is decided within this many random words, so these are drawn without asking.
 _SURE_DIGITS = 9
+_MOST_IN_A_BYTE = 240
 
 
 @kernel
@@ -83,15 +84,17 @@ def spread(passable: Array, stride: int, source: int, distances: Array, order: A
 
 
 @kernel
-def _tally(words: Array, count: int, weights: Array, totals: Array, column: int) -> None:
-    """For each lane, the sum of the weights of the first `count` words that have it set."""
-    for lane in range(LANES // 2):
-        both = _NONE
-        for at in range(count):
-            pair = (words[at] >> _word(lane)) & _word(0x100000001)
-            both += ((pair << _word(32)) - pair) & weights[at]
-        totals[lane, column] = both & _word(0xFFFFFFFF)
-        totals[lane + LANES // 2, column] = both >> _word(32)
+def _tally(words: Array, count: int, totals: Array) -> None:
+    """For each lane, how many of the first `count` words have it set. Eight lanes are counted at once, in bytes."""
+    for lane in range(LANES):
+        totals[lane] = 0
+    for first in range(0, count, _MOST_IN_A_BYTE):
+        for bit in range(8):
+            eight = _NONE
+            for at in range(_word(first), _word(min(first + _MOST_IN_A_BYTE, count))):
+                eight += (words[at] >> _word(bit)) & _word(0x0101010101010101)
+            for byte in range(8):
+                totals[8 * byte + bit] += np.int32((eight >> _word(8 * byte)) & _word(255))
 
 
 @kernel
@@ -100,29 +103,28 @@ def count_regions(
     roots: Array,
     first_link: Array,
     links: Array,
-    weights: Array,
+    sizes: Array,
     goal: int,
     scratch: Array,
     queue: Array,
     measures: Array,
     joined: Array,
 ) -> None:
-    """Write hidden walls, reach and components into `measures[block, lane]`, and the connected lanes into `joined`.
+    """Write hidden walls, reach and components into `measures[:, block, lane]`, and the connected lanes into `joined`.
 
     Nodes are the unseen cells, then the regions. Each root in turn, the start's region first, floods the lanes in
-    which nothing has reached it yet. `weights` holds ones and the nodes' sizes, in both halves of a word.
+    which nothing has reached it yet.
     """
     unseen, nodes, wrap = walls.shape[1], len(roots), _word(len(queue) - 1)
     dry, pending, found = scratch[0], scratch[1], scratch[2]
     for block in range(walls.shape[0]):
-        totals = measures[block]
+        reach = measures[1, block]
         for node in range(unseen):
             found[node] = walls[block, node]
             dry[node] = ~walls[block, node]
         for node in range(unseen, nodes):
-            found[node] = _NONE
             dry[node] = _ALL
-        _tally(found, unseen, weights[0], totals, _word(0))
+        _tally(found, unseen, measures[0, block])
         floods = 0
         for at in range(nodes):
             root = roots[at]
@@ -144,19 +146,23 @@ def count_regions(
                     tail += _word((waiting == _NONE) & (arriving != _NONE))
             if at == 0:
                 joined[block] = ~dry[goal]
-                for node in range(nodes):
+                for node in range(unseen):
                     found[node] = ~(dry[node] | found[node])
-                _tally(found, nodes, weights[1], totals, _word(1))
+                _tally(found, unseen, reach)
+                for node in range(unseen, nodes):
+                    reached, size = ~dry[node], sizes[node]
+                    for lane in range(LANES if reached else 0):
+                        reach[lane] += size & -np.int32((reached >> _word(lane)) & _ONE)
             found[floods] = fresh
             floods += 1
-        _tally(found, floods, weights[0], totals, _word(2))
+        _tally(found, floods, measures[2, block])
 
 
 @kernel
 def shortest_paths(
     walls: Array, joined: Array, ranks: Array, steps: Array, start: int, least: int, scratch: Array, measures: Array
 ) -> None:
-    """Write the steps from start to goal into `measures[block, lane]`, by A* on all lanes at once.
+    """Write the steps from start to goal into `measures[:, block, lane]`, by A* on all lanes at once.
 
     Cells are ranked by their distance from the goal with every unseen cell open, furthest first. A step to a later
     rank keeps to that distance and a step back costs two more, so each sweep through the ranks adds two steps.
@@ -166,7 +172,7 @@ def shortest_paths(
     words = goal // LANES + 1
     for block in range(walls.shape[0]):
         for lane in range(LANES):
-            measures[block, lane, 3] = NO_PATH
+            measures[3, block, lane] = NO_PATH
         searching, length = joined[block], least
         if not searching:
             continue
@@ -196,6 +202,6 @@ def shortest_paths(
             arrived = searching & ~free[goal]
             searching ^= arrived
             while arrived:
-                measures[block, trailing_zeros(arrived), 3] = length
+                measures[3, block, trailing_zeros(arrived)] = length
                 arrived &= arrived - _ONE
             length += 2

@@ -8,8 +8,6 @@ from reasoner.engines.mazes import kernels
 from reasoner.engines.mazes.grid import OPEN, Grid
 from reasoner.engines.mazes.kernels import LANES, Array
 
-_BOTH_HALVES = np.uint64(0x100000001)
-
 
 class Layout:
     def __init__(self, grid: Grid) -> None:
@@ -36,7 +34,7 @@ class Layout:
         self._first_link[1:] = np.bincount(sources, minlength=nodes).cumsum()
 
         sizes = np.bincount(node_at + 1, minlength=nodes + 1)[1:]
-        self._weights = np.stack([np.ones_like(sizes), sizes]).astype(np.uint64) * _BOTH_HALVES
+        self._sizes = sizes.astype(np.int32)
         start, self._goal = (int(node_at[end]) for end in grid.ends)
         # Large regions flood the most lanes together; unseen cells come last, as most are reached by then.
         priority = -sizes - (np.arange(nodes) >= unseen)
@@ -55,12 +53,12 @@ class Layout:
 
     def measure(self, walls: Array) -> Array:
         """Obstacles, reach, components and path (NO_PATH if there is none), a row for each filling in the blocks."""
-        measures = np.empty((len(walls), LANES, 4), np.int32)
+        measures = np.empty((4, len(walls), LANES), np.int32)
         joined = np.empty(len(walls), np.uint64)
         scratch = np.zeros((3, max(len(self._roots), len(self._steps) + 1)), np.uint64)
         queue = np.empty(1 << len(self._roots).bit_length(), np.uint32)
-        graph = self._roots, self._first_link, self._links, self._weights, self._goal
+        graph = self._roots, self._first_link, self._links, self._sizes, self._goal
         kernels.count_regions(walls, *graph, scratch, queue, measures, joined)
         kernels.shortest_paths(walls, joined, self._ranks, self._steps, self._start, self._least, scratch, measures)
-        measures[:, :, 0] += self.grid.known_walls
-        return measures.reshape(-1, 4)
+        measures[0] += self.grid.known_walls
+        return measures.reshape(4, -1).T
