@@ -30,7 +30,7 @@ def find_crosses(sheet: Sheet, blobs: Blobs, mask: Mask) -> list[Spot]:
         # The arms of a cross that is centred between pixels pass beside the diagonals.
         tip = at + down * width + right
         at = at[flat[tip] | flat[tip - np.sign(right)] | flat[tip - np.sign(down) * width]]
-    gaps = sum(~flat[at + (near + 2) * (down * width + right)] * 1 for right, down in _SIDES.tolist())
+    gaps = sum(~flat[at + (near + 3) * (down * width + right)] * 1 for right, down in _SIDES.tolist())
     at = at[gaps >= 1][: 4 * MAX_CANDIDATES]
     if not len(at):
         return []
@@ -58,6 +58,9 @@ def find_crosses(sheet: Sheet, blobs: Blobs, mask: Mask) -> list[Spot]:
 def _cross(sheet: Sheet, mask: Mask, column: int, row: int, length: int, tint: Array) -> Spot | None:
     where = window((column, row, column + 1, row + 1), length)
     own = mask[where] & (hue_gap(tints(sheet, where), tint) < SAME_HUE)
+    if _is_on_axis(sheet, column, row):
+        # The axis and its tick may have the cross's colour.
+        own[length - 1 : length + 2] = own[:, length - 1 : length + 2] = False
     ys, xs = (places - length for places in own.nonzero())
     off_arms = abs(abs(xs) - abs(ys)) > 1.6 + 0.12 * length
     is_thin = len(xs) <= (12 + 0.6 * length) * length
@@ -67,7 +70,7 @@ def _cross(sheet: Sheet, mask: Mask, column: int, row: int, length: int, tint: A
         for right, down in _SIDES.tolist()
         for depth in (length // 2 + 1, length - 1)
     )
-    if not len(xs) or off_arms.mean() > 0.1 or not is_thin or notches < 7:
+    if not len(xs) or off_arms.mean() > 0.13 or not is_thin or notches < 7:
         return None
     nudges = np.linspace(-1.25, 1.25, 11)
     steps = np.arange(1, length - 1)
@@ -94,7 +97,11 @@ def find_lone_shapes(sheet: Sheet, blobs: Blobs) -> list[Spot]:
         own = blobs.labels[window(box)] == blob + 1
         across, down = own.sum(axis=1), own.sum(axis=0)
         x, y, radius = (x0 + x1 - 1) / 2, (y0 + y1 - 1) / 2, (x1 - x0 + y1 - y0) / 4
-        if _is_bar(across, len(down)) and _is_bar(down, len(across)):
+        if (
+            _is_bar(across, len(down))
+            and _is_bar(down, len(across))
+            and min(own[::-1][own].mean(), own[:, ::-1][own].mean()) > 0.75
+        ):
             spots.append(Spot(x, y, radius, "plus", blobs.tints[blob], open=True))
         elif (
             _is_wedge(across, len(down))
@@ -117,3 +124,9 @@ def _is_bar(counts: Array, full: int) -> bool:
 def _is_wedge(counts: Array, full: int) -> bool:
     ramp = np.linspace(1, full, len(counts))
     return bool(min(abs(counts - ramp).mean(), abs(counts[::-1] - ramp).mean()) <= 0.6 + 0.05 * full)
+
+
+def _is_on_axis(sheet: Sheet, column: int, row: int) -> bool:
+    return any(
+        rule.role != "grid" and abs(rule.position - (row if rule.horizontal else column)) < 2 for rule in sheet.rules
+    )

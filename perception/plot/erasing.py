@@ -47,10 +47,12 @@ def erase_rules(ink: Ink, ruling: Ruling, block: int) -> Bytes:
         level = np.where(is_firm, -255, np.maximum(-low, high).max(axis=0))
         bands.append((horizontal, columns, level, max(line.rule.width for line in lines)))
     if len(bands) == 2:
-        # Two translucent grid lines add up where they cross.
+        # Two translucent grid lines add up where they cross; only what goes on beyond the crossing is a mark.
         crossings = np.ix_(bands[0][1], bands[1][1])
         added = bands[0][2][:, None] + bands[1][2]
-        marks[crossings] *= ink.strength[crossings] > added
+        crossed = marks[crossings]
+        marks[crossings] = crossed * (ink.strength[crossings] > added)
+        marks[crossings] = crossed * (spread(marks, 2)[crossings] > ink.floor)
     for horizontal, columns, _, width in bands:
         axis, reach = 0 if horizontal else 1, math.ceil((width + 1) / 2)
         bridged = spread(spread(marks, reach, axes=(axis,)), reach, np.minimum, (axis,))

@@ -6,13 +6,14 @@ import re
 from collections.abc import Callable
 
 import attrs
+import numpy as np
 
 from reasoner.perception.plot.axes import Axes, clear_numbers
 from reasoner.perception.plot.clutter import without_strokes
 from reasoner.perception.plot.labels import FARTHEST, LEGIBLE, Label, assign, gap, is_crossed, is_prose, read_labels
 from reasoner.perception.plot.markers import are_twins, clear_spot, find_markers
 from reasoner.perception.plot.pixels import holds, hue_gap, overlap, window
-from reasoner.perception.plot.sheet import Bytes, Mask, PixelBox, Sheet
+from reasoner.perception.plot.sheet import Bytes, Floats, Mask, PixelBox, Sheet
 from reasoner.perception.plot.spots import Spot
 from reasoner.perception.plot.texts import RIM, find_plaques
 from reasoner.perception.plot.wording import Place
@@ -40,7 +41,7 @@ class Figure:
     """`strays` are labels without a marker. All words are made of `blobs`."""
 
     spots: list[Spot]
-    doubtful: list[Spot]
+    doubtful: list[PixelBox]
     labels: dict[Spot, tuple[Label, float]]
     strays: list[Label]
     texts: list[Word]
@@ -54,11 +55,11 @@ def read_figure(sheet: Sheet, levels: Bytes, axes: Axes, place_of: Callable[[Spo
     plaques = find_plaques(axes.blobs, axes.text_height)
     for plaque in plaques:
         mask[window(plaque.box, 2 * RIM)] = False
-    words = [word for word in axes.words if word.height >= SMALLEST_TEXT - 2 and mask[window(word.box)].any()]
+    words = [word for word in axes.words if word.height > 1 and mask[window(word.box)].any()]
     lines = [joined(axes.blobs, line) for line in find_text_lines(words)]
     found = [
         spot
-        for spot in find_markers(sheet, levels, axes.blobs, axes.mask, lines, axes.text_height)
+        for spot in find_markers(sheet, levels, axes.blobs, sheet.mask, lines, axes.text_height)
         if not _is_number(spot, number_boxes, axes)
         and not any(holds(plaque.box, spot.x, spot.y, RIM) for plaque in plaques)
     ]
@@ -90,7 +91,7 @@ def _with_spots(
         clear_spot(mask, spot)
     tallest = tallest_glyph(sheet)
     blobs = find_blobs(sheet, without_strokes(sheet, axes.blobs, mask, spots, axes.text_height, tallest))
-    least = max(SMALLEST_TEXT, SMALLEST_LABEL * axes.text_height)
+    least = max(SMALLEST_TEXT + 1, SMALLEST_LABEL * axes.text_height)
     glyphs = glyphs_among(blobs, tallest)
     words = [word for word in find_words(blobs, glyphs[blobs.areas[glyphs] > 1]) if not _is_arrowhead(sheet, word)]
     text_lines = [
@@ -123,7 +124,13 @@ def _with_spots(
     written = [label.word.box for label in labels if label not in blank] + [
         text.box for text in texts if len(text.members) > 2
     ]
-    doubtful = [spot for spot in found if not spot.sure and not any(holds(box, spot.x, spot.y) for box in written)]
+    unsure = [spot for spot in found if not spot.sure and not any(holds(box, spot.x, spot.y) for box in written)]
+    hues = [label.word.tint for label in used if label.confidence > CLEARLY]
+    doubtful = [spot.box for spot in unsure] + [
+        label.word.box
+        for label in labels
+        if label not in used + strays and _is_like_a_label(sheet, blobs, label, hues, used)
+    ]
     return Figure(spots, doubtful, chosen, strays, texts, number_boxes, blobs)
 
 
@@ -148,7 +155,10 @@ def _is_number(spot: Spot, boxes: list[PixelBox], axes: Axes) -> bool:
     if not any(holds(box, spot.x, spot.y, -0.3 * spot.radius) for box in boxes):
         return False
     tint = next(ruler.numbers.words[0].tint for ruler in (axes.x, axes.y) if ruler.numbers)
-    is_plain = spot.plain or (spot.sure and hue_gap(spot.tint, tint) > SAME_HUE)
+    is_other_colour = (
+        np.linalg.norm(spot.tint - tint) > 0.5 * np.linalg.norm(tint) and hue_gap(spot.tint, tint) > SAME_HUE / 3
+    )
+    is_plain = spot.sure and (is_other_colour if spot.plain else hue_gap(spot.tint, tint) > SAME_HUE)
     return 2 * spot.radius < (0.5 if is_plain else 1) * axes.text_height + 1.5
 
 
@@ -180,3 +190,15 @@ def _is_line(blobs: Blobs, word: Word) -> bool:
     return word.width <= max(2, 0.15 * word.height) or (
         len(word.members) == 1 and area < 1.3 * max(word.width, word.height) and word.height > 12
     )
+
+
+def _is_like_a_label(sheet: Sheet, blobs: Blobs, label: Label, hues: list[Floats], used: list[Label]) -> bool:
+    """Unexplained ink of the letters' own colour and size may be a letter that has run into its marker."""
+    word = label.word
+    if not hues or is_prose(label) or not holds(sheet.area, *word.centre, -word.height):
+        return False
+    height = min(other.word.height for other in used if other.confidence > CLEARLY)
+    is_coloured = hue_gap(abs(word.tint), np.ones(3)) > SAME_HUE / 2
+    is_hued = hue_gap(np.array(hues), word.tint).min() < SAME_HUE / 2
+    is_sized = 0.85 * height <= word.height <= 2.5 * height and 0.4 * height < word.width < 3 * height
+    return bool(is_coloured and is_hued and is_sized and blobs.areas[list(word.members)].sum() > 2.5 * height)

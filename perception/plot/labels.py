@@ -25,6 +25,7 @@ FARTHEST = 2.4
 OTHER_COLOUR = 1.0
 AGREEING_NUMBER = 0.7
 UNSURE = 0.6
+NEXT_LETTER = 5
 # A difference in cost of 1 makes an assignment this many nats likelier.
 SHARPNESS = 12
 SURE = 0.97
@@ -163,7 +164,7 @@ def _in_one_row(word: Word, other: Word) -> bool:
 
 
 def is_crossed(sheet: Sheet, blobs: Blobs, word: Word) -> bool:
-    where = window(word.box)
+    where = window(word.box, 1)
     return bool((sheet.mask[where] & (blobs.labels[where] == 0)).sum() > 0.4 * word.height)
 
 
@@ -212,15 +213,22 @@ def _cost(label: Label, spot: Spot, place_of: Callable[[Spot], Place]) -> float:
 
 
 def with_distinct_names(labels: list[Label]) -> list[Alternatives]:
-    """Two points seldom share a name, so each letter counts for less where another label claims it."""
+    """Each label's readings, weighed by the letters that the others claim."""
     claims = [{text: chance for text, chance in label.alternatives if text[:1].isupper()} for label in labels]
     results = []
     for i, label in enumerate(labels):
         others = claims[:i] + claims[i + 1 :]
-        weights = [
-            (text, chance * math.prod(1 - 0.98 * other.get(text, 0) for other in others))
-            for text, chance in label.alternatives
-        ]
+        weights = [(text, chance * _fitness(text, others)) for text, chance in label.alternatives]
         total = sum(weight for _, weight in weights) + max(1 - sum(chance for _, chance in label.alternatives), 0)
         results.append(tuple(sorted(((text, weight / total) for text, weight in weights), key=lambda item: -item[1])))
     return results
+
+
+def _fitness(text: str, others: list[dict[str, float]]) -> float:
+    """Two points seldom share a name, and names mostly run on from A."""
+    fitness = math.prod(1 - 0.98 * other.get(text, 0) for other in others)
+    if len(text) == 1 and "A" <= text <= "H":
+        fitness *= 1 + NEXT_LETTER * (
+            text == "A" or max((other.get(chr(ord(text) - 1), 0) for other in others), default=0)
+        )
+    return fitness

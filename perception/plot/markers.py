@@ -35,6 +35,7 @@ def find_markers(
         if 2 * spot.radius >= (SMALLEST_OPEN if spot.open else SMALLEST_DIAMETER) * text_height
         and holds(sheet.area, spot.x, spot.y, 3)
         and not _ends_an_axis(sheet, spot)
+        and not _is_blot(spot, blobs, text_height)
     ]
     free = [spot for spot in spots if not _is_in_text(spot, blobs, lines, spots)]
     spots = [spot for spot in spots if spot in free or any(other.sure and are_twins(spot, other) for other in free)]
@@ -47,7 +48,7 @@ def are_twins(first: Spot, second: Spot) -> bool:
     is_alike = first.shape == second.shape and abs(first.radius - second.radius) <= (
         1 if first.shape == "cross" else 0.5
     )
-    return bool(is_alike and first.open == second.open and hue_gap(first.tint, second.tint) < SAME_HUE)
+    return is_alike and first.open == second.open
 
 
 def _ends_an_axis(sheet: Sheet, spot: Spot) -> bool:
@@ -86,6 +87,8 @@ def _is_in_text(spot: Spot, blobs: Blobs, lines: list[Word], spots: list[Spot]) 
             left += x1 <= spot.x and gap < 2.5 * line.height
             right += x0 >= spot.x and gap < 2.5 * line.height
     is_flanked = left > 0 and right > 0 and left + right >= (2 if spot.open else 4)
+    if spot.shape == "plus":
+        return len(line.members) > 2
     if spot.open or not spot.sure:
         return (is_flanked and len(line.members) > 4) or (left + right >= 2 and len(line.members) > 6)
     return is_flanked and 2 * spot.radius < 0.7 * line.height and len(line.members) > 6
@@ -133,3 +136,11 @@ def _without_dashes(spots: list[Spot], blobs: Blobs) -> list[Spot]:
                 > size / 2
             ]
     return spots
+
+
+def _is_blot(spot: Spot, blobs: Blobs, text_height: float) -> bool:
+    """A thick place in a letter or a dash."""
+    blob = blobs.labels[min(round(spot.y), len(blobs.labels) - 1), min(round(spot.x), blobs.labels.shape[1] - 1)] - 1
+    if blob < 0 or spot.plain or spot.open or hue_gap(spot.tint, blobs.tints[blob]) > SAME_HUE / 2:
+        return False
+    return bool(3.5 * spot.radius < blobs.sizes[blob].max() < 2 * text_height)

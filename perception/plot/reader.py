@@ -104,8 +104,7 @@ def _assembled(sheet: Sheet, axes: Axes, figure: Figure) -> Plot:
         markers.append(_marker(sheet, axes, spot, text, belongs))
         if text and belongs < RELIABLE:
             doubts.append(Doubt(f"the label at {text.box} may belong to another point", text.box, "label"))
-    for spot in figure.doubtful:
-        box = sheet.picture_box(spot.box)
+    for box in map(sheet.picture_box, figure.doubtful):
         doubts.append(Doubt(f"the mark at {box} may be a point", box, "marker"))
     titles = [axis_title(sheet, figure.texts, ruler.marks.is_x, axes.text_height) for ruler in (axes.x, axes.y)]
     for label in figure.strays:

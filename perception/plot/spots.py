@@ -141,7 +141,9 @@ def find_bodies(sheet: Sheet, levels: Bytes, blobs: Blobs, mask: Mask) -> list[S
             continue
         if hollow[i] and (holes.share[i] < 0.7 or holes.radius[i] < 1.5):
             continue
-        has_round_hole = bool(hollow[i] and holes.share[i] >= POROUS_FIT and holes.radius[i] > 0.55 * radius)
+        has_round_hole = bool(
+            hollow[i] and holes.share[i] >= POROUS_FIT and holes.radius[i] > 0.45 * radius and holes.stretch[i] < 0.25
+        )
         spare = best.share[i] - _needed_share(best, i, rays[i], is_open, has_round_hole)
         if spare < -DOUBT_BAND:
             continue
@@ -149,7 +151,7 @@ def find_bodies(sheet: Sheet, levels: Bytes, blobs: Blobs, mask: Mask) -> list[S
         if hollow[i] and len(rim := colours[i][mask[rows[i], columns[i]] & (steps[i] < radius)]):
             tint = rim.mean(axis=0)
         shape = "ring" if hollow[i] and best.shape[i] == 0 else _SHAPES[best.shape[i]]
-        x, y = (centres[i] + best.shift[i]).tolist()
+        x, y = (centres[i] + (holes if has_round_hole else best).shift[i]).tolist()
         is_plain = not is_open and spare >= 2 * DOUBT_BAND and best.roughness[i] <= SMOOTH and radius > SMALL_RADIUS
         spots.append(Spot(x, y, radius, shape, tint, is_open, bool(spare >= 0), bool(is_plain)))
     return distinct(spots)
@@ -158,11 +160,11 @@ def find_bodies(sheet: Sheet, levels: Bytes, blobs: Blobs, mask: Mask) -> list[S
 def _needed_share(fit: _Fit, i: int, rays: Array, is_open: bool, has_round_hole: bool) -> float:
     """Arrowheads, corners and letters come near an outline by chance, but roughly, and with stubs sticking out."""
     radius = fit.radius[i]
-    if fit.stretch[i] > (0.12 + 0.035 * radius) * (1 if is_open else 1.8):
+    if fit.stretch[i] > (0.12 + 0.035 * radius) * (1 if is_open and not has_round_hole else 1.8):
         return np.inf
     stubs, arms = _bumps(rays / radius, fit.on_outline[i])
     if is_open:
-        return POROUS_FIT + 0.05 * (stubs > 0) - (0.22 if has_round_hole else 0.08) * (arms > 0)
+        return POROUS_FIT + 0.05 * (stubs > 0) - (0.36 if has_round_hole else 0.08) * (arms > 0)
     needed = SOLID_FIT if fit.shape[i] == 0 else CORNERED_FIT
     needed += (
         1.5 * max(fit.roughness[i] - SMOOTH, 0) + 0.05 * stubs + 0.12 * (radius < SMALL_RADIUS) * (1 + (stubs > 0))

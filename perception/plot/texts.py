@@ -77,7 +77,7 @@ def find_plaques(blobs: Blobs, text_height: float) -> list[Word]:
         if (
             len(full)
             and full[-1] - full[0] > text_height
-            and (blobs.labels[y0 + full[0] + 3 : y0 + full[-1] - 2, x0 + 5 : x1 - 5] > 0).mean() > 0.08
+            and np.count_nonzero(blobs.labels[y0 + full[0] + 3 : y0 + full[-1] - 2, x0 + 5 : x1 - 5]) > x1 - x0
         ):
             plaques.append(
                 Word(

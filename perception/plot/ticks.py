@@ -24,6 +24,8 @@ PLACE_SLACK = 0.4
 SIGN_WIDTH = 0.7
 ROWS_TRIED = 4
 FEW_NUMBERS = 3
+# Pixels. Text this low is seldom whole in the mask.
+TINY = 6
 MAX_NUMBERS = 60
 _OTHER_TEXT = re.compile(r".*[()?=].*|[A-HJ-NP-Za-z]'?|[A-Za-z]{3,}")
 _FAULTS: dict[Failure, tuple[str, str]] = {
@@ -86,12 +88,29 @@ def read_numbers(sheet: Sheet, blobs: Blobs, words: list[Word], marks: list[floa
 
 def _second_look(sheet: Sheet, row: list[Word], marks: list[float], is_x: bool) -> Numbers | Failure:
     """Strokes and rules may have swallowed numbers or their signs: read the plain pixels at every tick."""
-    slots = sorted(row + _slots(sheet, row, marks, is_x), key=lambda word: word.centre[0 if is_x else 1])
-    lefts = [0.0 if is_x or not word.members else SIGN_WIDTH * word.height for word in slots]
-    boxes = [(word.box[0] - round(left), *word.box[1:]) for word, left in zip(slots, lefts, strict=True)]
-    crops = [raw_crop(sheet, attrs.evolve(word, box=box)) for word, box in zip(slots, boxes, strict=True)]
-    shown = [(word, reading) for word, reading in zip(slots, read_text(crops), strict=True) if reading.not_text < 0.5]
-    return _decoded(sheet, [word for word, _ in shown], [reading for _, reading in shown], is_x)
+    model = max(row, key=lambda word: word.width)
+    if max(word.height for word in row) > TINY:
+        slots = row + _slots(sheet, model, _places(row, is_x)[0].tolist(), marks, is_x)
+        return _read_plainly(sheet, slots, is_x)
+    x0, y0, x1, y1 = union(word.box for word in row)
+    outcome: Numbers | Failure = "unreadable"
+    for height in (TINY - 1, TINY - 2, TINY):
+        top = (y0 + y1 - height + 1) // 2
+        whole = attrs.evolve(model, box=(0, top, model.width, top + height) if is_x else (x0, 0, x1, height))
+        if isinstance(outcome := _read_plainly(sheet, _slots(sheet, whole, [], marks, is_x), is_x), Numbers):
+            break
+    return outcome
+
+
+def _read_plainly(sheet: Sheet, slots: list[Word], is_x: bool) -> Numbers | Failure:
+    slots = sorted(slots, key=lambda word: word.centre[0 if is_x else 1])
+    lefts = [0 if is_x or not word.members else round(SIGN_WIDTH * word.height) for word in slots]
+    widened = [
+        attrs.evolve(word, box=(word.box[0] - left, *word.box[1:])) for word, left in zip(slots, lefts, strict=True)
+    ]
+    readings = read_text([raw_crop(sheet, word) for word in widened])
+    shown = [i for i, reading in enumerate(readings) if reading.not_text < 0.5]
+    return _decoded(sheet, [slots[i] for i in shown], [readings[i] for i in shown], is_x)
 
 
 def _places(row: list[Word], is_x: bool) -> tuple[Array, Array]:
@@ -114,15 +133,13 @@ def _decoded(sheet: Sheet, row: list[Word], readings: list[Reading], is_x: bool)
     return Numbers(read, outcome.values[shown], outcome.step, outcome.confidence)
 
 
-def _slots(sheet: Sheet, row: list[Word], marks: list[float], is_x: bool) -> list[Word]:
-    """Boxes like the row's words, at the marks that have no word but enough ink for one."""
-    model = max(row, key=lambda word: word.width)
+def _slots(sheet: Sheet, model: Word, taken: list[float], marks: list[float], is_x: bool) -> list[Word]:
+    """Boxes like the model, at the marks that are not taken and have enough ink for a number."""
     x0, y0, x1, y1 = model.box
     half = max(model.width, 1.6 * model.height) / 2
-    taken = _places(row, is_x)[0].tolist()
     slots = []
     for mark in marks:
-        if min(abs(mark - place) for place in taken) < (1.5 * half if is_x else model.height):
+        if any(abs(mark - place) < (1.5 * half if is_x else model.height) for place in taken):
             continue
         top = round(mark + 0.5 - model.height / 2)
         box = (
@@ -130,7 +147,7 @@ def _slots(sheet: Sheet, row: list[Word], marks: list[float], is_x: bool) -> lis
             if is_x
             else (round(x1 - 2 * half), top, x1, top + model.height)
         )
-        if min(box) >= 0 and sheet.mask[window(box)].sum() >= 0.12 * model.height**2:
+        if min(box) >= 0 and sheet.mask[window(box)].sum() >= 0.12 * model.height**2 - 1:
             slots.append(Word(box, (), model.tint))
             taken.append(mark)
     return slots[:MAX_NUMBERS]
@@ -191,7 +208,7 @@ def _rows(sheet: Sheet, blobs: Blobs, words: list[Word], marks: list[float], is_
     widths, inked = boxes[:, 2] - boxes[:, 0], np.array([blobs.areas[list(word.members)].sum() for word in words])
     is_bar = (widths < 0.3 * heights) | ((inked > 0.85 * widths * heights) & (widths < 0.5 * heights))
     at_marks = (abs(along[:, None] - np.array([*marks, np.inf])) <= 1 + 0.6 * heights[:, None]).any(axis=1)
-    votes = np.where(at_marks | (not marks), 1, 0.35) * ~is_bar * np.minimum(heights / (2 * SMALLEST_TEXT), 1)
+    votes = np.where(at_marks | (not marks), 1, 0.35) * ~is_bar * np.minimum(heights / (TINY + 2), 1)
     rows: list[list[Word]] = []
     while len(rows) < ROWS_TRIED:
         members = aligned & free

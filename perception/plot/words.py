@@ -9,7 +9,7 @@ from scipy import ndimage
 from reasoner.perception.plot.pixels import Array, hue_gap, tints, union
 from reasoner.perception.plot.sheet import Floats, Mask, PixelBox, Sheet
 
-SMALLEST_TEXT = 4
+SMALLEST_TEXT = 3
 # The tallest glyph, as a share of the plot's side, and in pixels for very small plots.
 TALLEST_SHARE = 1 / 14
 TALLEST_AT_LEAST = 20
