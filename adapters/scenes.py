@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import importlib.util
+import importlib
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -65,9 +65,7 @@ def _installed() -> tuple[dict[str, Scene], dict[str, str]]:
     """The scenes by name, and why each broken plug-in was left out."""
     broken = {}
     with clock_stopped():
-        names = [name for name in _BUILT_IN if importlib.util.find_spec(f"reasoner.adapters.{name}")]
-        names = [name for name in names if importlib.util.find_spec(f"reasoner.adapters.{name}.scene")]
-        scenes = {name: importlib.import_module(f"reasoner.adapters.{name}.scene").SCENE for name in names}
+        scenes = {name: importlib.import_module(f"reasoner.adapters.{name}.scene").SCENE for name in _BUILT_IN}
         for entry in entry_points(group=ENTRY_POINT_GROUP):
             try:
                 scene = _plugged_in(entry)

@@ -20,6 +20,8 @@ from reasoner._errors import ReasonerError, quoted
 from reasoner.adapters.files import PathLike, encoding_of, file_error
 
 MAX_ROW_CHARACTERS = 30_000_000
+# A quoted cell that runs on for longer than this is taken to lack its closing quote.
+MAX_ROW_LINES = 5_000
 # The header is looked for among this many lines that are not blank.
 MAX_TITLE_LINES = 50
 DELIMITERS = ",;\t|"
@@ -106,8 +108,12 @@ def split_rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
     taken: list[str] = []
 
     def feed() -> Iterator[str]:
-        while (line := put_back.popleft() if put_back else next(source, None)) is not None:
+        size = 0
+        while len(taken) < MAX_ROW_LINES and size <= MAX_ROW_CHARACTERS:
+            if (line := put_back.popleft() if put_back else next(source, None)) is None:
+                return
             taken.append(line)
+            size += len(line)
             yield line
 
     while True:

@@ -117,6 +117,13 @@ def test_a_bad_row_costs_that_row(picture, tmp_path, here):
     assert "bank.csv" in records[4]["explanation"]
 
 
+def test_an_endless_line_is_refused_without_being_read_whole(tmp_path, here, monkeypatch):
+    monkeypatch.setattr("reasoner.adapters.tables.MAX_ROW_CHARACTERS", 1000)
+    (bank := tmp_path / "bank.csv").write_bytes(gzip.compress(b"question\n" + b"x" * 10**6)[:-50])
+    with pytest.raises(ReasonerError, match="line 2 is too long"):
+        batch(bank, **here)
+
+
 class Lettered(Scene):
     name = "lettered"
 
