@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 PLOTTED_TOLERANCE, SKETCHED_TOLERANCE = 0.012, 0.035
 _LEAST_TOLERANCE_IN_PRECISIONS = 4
 # Shorter traces, beside the longest, are pointers and bits of text.
-_LEAST_LENGTH_SHARE = 0.2
+_LEAST_LENGTH_SHARE, _LARGEST_POINTER = 0.2, 0.4
 _LEAST_SIZE_IN_PLOT = 0.12
 # A graph goes back on itself, in all, by no more than this share of its width.
 _MAX_DOUBLING_BACK = 0.15
@@ -150,9 +150,10 @@ def graphs_in(plot: Plot) -> list[Graph]:
     if not graphs or graphs[0].size < _LEAST_SIZE_IN_PLOT * math.dist(plot.box[:2], plot.box[2:]):
         raise ImageError("no curve or line was found in the plot", "no_curve", box=plot.box)
     graphs = [graph for graph in graphs if graph.size >= _LEAST_LENGTH_SHARE * graphs[0].size]
-    for graph in graphs:
-        if not (graph.is_upright or graph.is_function):
-            raise ImageError("what is drawn is not the graph of a function", "not_a_function", box=graph.box)
+    for shape in [graph for graph in graphs if not (graph.is_upright or graph.is_function)]:
+        if shape.size > _LARGEST_POINTER * graphs[0].size:
+            raise ImageError("what is drawn is not the graph of a function", "not_a_function", box=shape.box)
+        graphs.remove(shape)
     return [graph for graph in graphs if not graph.is_guide] or graphs
 
 

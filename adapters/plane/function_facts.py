@@ -12,8 +12,11 @@ from reasoner._terms.term import walk
 from reasoner.adapters.plane import families
 from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.phrases.functions import Function, Remarks, functions_in, named_function
-from reasoner.facts import Factor, Polynomial, Relation, Source, Value
+from reasoner.facts import Count, Factor, Polynomial, Relation, Solutions, Source, Value
 from reasoner.facts.polynomials import formulas_in
+
+# A function that is written out is asked for only with one of these words.
+_REWRITING = ("equation", "formula", "form", "factor", "factorize", "factorise", "expand", "write", "which")
 
 
 def settle_functions(context: Context) -> None:
@@ -28,6 +31,7 @@ def settle_functions(context: Context) -> None:
     functions = functions_in(context)
     for function in functions:
         context.unused.pop(function.term, None)
+        _mind_the_variable(context, function)
         function.roots += [root for root in _zeros_in_equations(context, function) if root not in function.roots]
         told = [fact for fact in context.facts if isinstance(fact, Polynomial) and fact.name == function.name]
         if context.picture is None and function.known_degree is None:
@@ -41,6 +45,41 @@ def settle_functions(context: Context) -> None:
     if functions:
         context.family = context.family or _family(context, functions[0])
         _intercept_as_number(context, functions[0])
+
+
+def _mind_the_variable(context: Context, function: Function) -> None:
+    """Asked about and otherwise free, `x` is the function's own. Only restricted, it narrows the x that are asked for."""
+    x = function.variable
+    on_x = [fact for fact in context.facts if isinstance(fact, Relation) and x in fact.formula.names]
+    is_asked = any(x in term.names for query in context.queries for term in formulas_in(query))
+    is_stated = any(
+        x in term.names
+        for fact in context.facts
+        if not isinstance(fact, Polynomial | Factor)
+        for term in formulas_in(fact)
+    )
+    limits = [fact for fact in on_x if fact.formula.op != "eq" and fact.formula.names == {x}]
+    is_limited = bool(limits) and limits == on_x and not is_asked
+    for at, query in enumerate(context.queries):
+        calls = (
+            node for node in walk(*formulas_in(query)) if node.op.startswith("call") and node.atom == function.name
+        )
+        if (
+            isinstance(query, Value)
+            and not is_stated
+            and query.quantity.sort == "number"
+            and any(x in call.names for call in calls)
+        ):
+            context.queries[at] = attrs.evolve(query, quantity=build.substitute(query.quantity, {x: build.symbol(x)}))
+        elif isinstance(query, Value) and query.quantity == function.equation() and function.is_explicit:
+            if not context.mentions(*_REWRITING):
+                raise context.question.error("cannot tell what is asked about", query.source.span or context.span)
+        elif is_limited:
+            if not isinstance(query, Solutions | Count) or query.where is None or len(query.where.names) != 1:
+                raise context.question.error("cannot keep to", limits[0].source.span or context.span, "unsupported")
+            running = {x: build.name(*query.where.names)}
+            narrowed = build.all_of(query.where, *(build.substitute(fact.formula, running) for fact in limits))
+            context.queries[at] = attrs.evolve(query, where=narrowed)
 
 
 def _without_degree(context: Context, function: Function) -> None:

@@ -14,7 +14,14 @@ from reasoner._terms import Term, build
 from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.curves import Curve
 from reasoner.adapters.plane.drawn_graphs import Graph, graphs_in
-from reasoner.adapters.plane.graph_labels import SURE_LABEL, could_be_pair, labelled, names_of, unmarked_points
+from reasoner.adapters.plane.graph_labels import (
+    SURE_LABEL,
+    could_be_pair,
+    labelled,
+    marked_points,
+    names_of,
+    unmarked_points,
+)
 from reasoner.adapters.plane.phrases.functions import Function, Remarks, functions_in, named_function, new_function
 from reasoner.facts import Measured, Relation, Source
 from reasoner.facts.strokes import X_SCALE, Y_SCALE
@@ -40,7 +47,7 @@ def _graphs(context: Context) -> list[Graph]:
 def _dots(context: Context) -> list[Marker]:
     remarks = context.kept(Remarks)
     if remarks.dots is None:
-        remarks.dots = [*context.plot.markers, *unmarked_points(_graphs(context))]
+        remarks.dots = [*marked_points(context.plot), *unmarked_points(_graphs(context))]
     return remarks.dots
 
 

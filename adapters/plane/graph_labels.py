@@ -83,6 +83,15 @@ def could_be_pair(text: Text) -> bool:
     return x1 - x0 >= _PAIR_SHAPE * (y1 - y0)
 
 
+def marked_points(plot: Plot) -> Iterator[Marker]:
+    """The markers, less any that is only a speck of another's label."""
+    boxes = [marker.label.box for marker in plot.markers if marker.label]
+    for marker in plot.markers:
+        x, y = marker.pixel
+        if marker.label or not any(x0 <= x <= x1 and y0 <= y <= y1 for x0, y0, x1, y1 in boxes):
+            yield marker
+
+
 def unmarked_points(graphs: list[Graph]) -> Iterator[Marker]:
     """Coordinates printed in the plot with no dot that was found; an error if they seem misread."""
     plot, reach = graphs[0].plot, graphs[0].precision

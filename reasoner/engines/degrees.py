@@ -146,9 +146,10 @@ def _refuse_lookalike(samples: Samples, degree: int, *, must_beat: bool = False)
     from reasoner.engines.lookalikes import closest_lookalike
 
     misfit = samples.fit(degree).misfit
-    if misfit > PRECISE or must_beat:
+    is_sketch = misfit > (_PLOTTED if degree > 1 else PRECISE)
+    if is_sketch or must_beat:
         rival = closest_lookalike(samples)
-        better = misfit > PRECISE and rival.misfit < SHARP_DROP * misfit
+        better = is_sketch and rival.misfit < SHARP_DROP * misfit
         if better or (must_beat and rival.parameters <= degree and rival.misfit < _AS_GOOD * max(misfit, PRECISE)):
             raise GaveUp(f"the drawn curve looks like {rival.name}, not a polynomial")
 

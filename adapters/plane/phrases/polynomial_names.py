@@ -116,13 +116,20 @@ def _calls_with_unknown(term: Term) -> bool:
     return any(node.op == "call" and len(node.atom) == 1 and node.args[0].op == "name" for node in walk(term))
 
 
+def _defines(term: Term) -> bool:
+    """Whether it has unknown coefficients, and so is no equation to solve."""
+    return definition(term) is not None and len(term.names) > 1
+
+
 terminal("power", _power)
 terminal("bare_polynomial", _where(variable_in))
 terminal("bare_expression", _where(lambda term: term.op != "eq" and variable_in(term)))
 terminal("division", _where(lambda term: term.op == "div" and variable_in(term.args[0])))
 terminal("definition", _where(definition))
 terminal("function_call", _where(lambda term: term.op == "call" and term.args[0].op == "name" and len(term.atom) == 1))
-terminal("function_condition", _where(lambda term: term.sort == "truth" and _calls_with_unknown(term)))
+terminal(
+    "function_condition", _where(lambda term: term.sort == "truth" and _calls_with_unknown(term) and not _defines(term))
+)
 
 meanings("kind", {"quadratic|parabola|parabolic": 2, "cubic": 3, "quartic": 4, "quintic": 5, "sextic": 6})
 meanings("opening", {"up|upwards?": 1, "down|downwards?": -1})

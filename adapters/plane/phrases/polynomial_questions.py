@@ -101,7 +101,11 @@ def _inputs(context: Context, equation: Term, letter: str | None = None) -> None
     names = [letter] if letter else sorted(equation.names)
     if len(names) != 1 or names[0] not in equation.names:
         raise context.error("cannot tell what to solve for in")
-    context.ask(Solutions(build.name(names[0]), where=equation))
+    if {"all", "values", "solutions", "inputs"} & {*context.words}:
+        context.ask(Solutions(build.name(names[0]), where=equation))
+    else:
+        context.state(equation)
+        context.ask(build.name(names[0]))
 
 
 def _inputs_giving(context: Context, function: Function, value: Term) -> Solutions:

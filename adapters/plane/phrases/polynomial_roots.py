@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Callable
 from itertools import pairwise
@@ -73,6 +74,7 @@ def _in_progression(
     parity: int | None = None,
     count: int | None = None,
     listed: list[list[Root]] | None = None,
+    sign: Callable[[Term], Term] | None = None,
 ) -> None:
     if listed:
         function.state_roots(context, _listed_roots(context, listed))
@@ -94,6 +96,8 @@ def _in_progression(
         gaps = [later - earlier for earlier, later in pairwise(roots)]
         if any(root.names for root in roots):
             context.state(build.all_of(*(build.eq(one, gap or gaps[0]) for one in gaps)))
+        if sign:
+            context.state(build.all_of(*map(sign, roots)))
         if whole:
             context.state(build.is_integer(roots[0] if parity is None else (roots[0] - parity) / 2))
 
@@ -113,7 +117,9 @@ define("multiplicity", "[with|of|having] (multiplicity|mult|order) [of]")
 define("real_zeros", "[real|distinct|rational|known] <zeros>")
 define("progression", "[<is>|that are|form|forming] [in] arithmetic (progression|sequence)")
 define("gap", "[(with|of) common difference [of] {gap:value}]")
-define("consecutive", "[{count}] consecutive [{parity}] (integers [as <zeros>]|integer <zeros>) [{listed:root+}]")
+define(
+    "consecutive", "[{count}] consecutive [{sign}] [{parity}] (integers [as <zeros>]|integer <zeros>) [{listed:root+}]"
+)
 define("times_other", "is (twice|double|{times:number} times) other [<zeros>]")
 meanings("repeated", {"simple|single": 1, "double": 2, "triple": 3, "quadruple": 4})
 meanings("parity", {"even": 0, "odd": 1})
@@ -146,6 +152,7 @@ rules(
     ("{roots:root+} <is> [one] [{each:repeated}] <real_zeros> [<multiplicity> {each:count}] <of_function>",
      stated_of(_are_roots)),
     ("[{total:count} [of]] [{each:repeated}] <real_zeros> of {function} <is> {roots:root+}", stated_of(_are_roots)),
+    ("{roots:root+} (zero|root) of {function}", stated_of(_are_roots), -2),
     ("<zeros> of {function} <progression> <gap>", stated_of(_in_progression)),
     ("<zeros> of {function} <is> <consecutive>", stated_of(_in_progression), -2),
     ("one <zeros> of {function} <times_other>", stated_of(_one_root_times)),
@@ -167,6 +174,15 @@ def _zeros(context: Context, function: Function, sign: Callable[[Term], Term] | 
         raise context.error("some zeros are complex, and only real ones can be found: say real in", "unsupported")
     x = running(context, function)
     return Solutions(x, where=build.all_of(build.eq(function.at(x), 0), *([sign(x)] if sign else [])))
+
+
+def _rational_zeros(context: Context, function: Function) -> Solutions:
+    """Such a root times the leading coefficient is whole, once the denominators are cleared."""
+    parts = coefficients(function.formula or build.ZERO, function.variable)
+    if not function.is_explicit or any(part.op != "number" for part in parts):
+        raise context.error("a formula with rational coefficients is needed for", "unsupported")
+    lead = parts[-1].atom * math.lcm(*(part.atom.denominator for part in parts))
+    return _zeros(context, function, lambda x: build.is_integer(lead * x))
 
 
 def _zero_count(context: Context, function: Function, **slots: Any) -> Count:
@@ -281,6 +297,7 @@ rules(
     ("[all] (other|remaining) [real] (zeros|roots) <of_function>", asking(_other_zeros)),
     ("[all] [{skip:axis} coordinates of] (x|t|horizontal|x or t) intercepts <of_function>",
      asking(lambda context, function, skip=0: _zeros(context, function)), 1.5),
+    ("[all] rational (zeros|roots) <of_function>", asking(_rational_zeros)),
     ("number of <how_real> <of_function>", asking(_zero_count)),
     ("real (solutions?|solution s) (to|of) [polynomial] equation", asking(_zeros), 2),
 )  # fmt: skip

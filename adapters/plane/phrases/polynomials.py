@@ -184,6 +184,10 @@ rules(
 rules(
     "statement",
     ("{factors:expression+} <is> [one] factors? <of_function>", stated_of(_factors)),
+    # After "for what value of k is".
+    ("{factors:expression+} factors? of {function}", stated_of(_factors), -4),
+    ("{function} (have|has) {factors:expression+} as factors?|{function} divisible by {factors:expression+}",
+     stated_of(_factors), -4),
     ("vertex of {function} <is> [at] {point}", stated_of(_vertex_at), -1),
     ("degree [of {function}] <is> {degree:count}", stated_of(_of_degree), -3),
     ("<lead> [of {function}] <is> {value}", stated_of(lead_is), -3),

@@ -40,6 +40,8 @@ def test_phrase_table(question, answer):
         "A quadratic has no real roots and p(0) = 1. Find p(1).",
         "A monic quadratic has only one root, 3. Find p(0).",
         "Find the leading coefficient.",
+        "Find the minimum value of f(x) = x^2 for x > 1.",
+        "Find the zeros of f(x) = x^2 - 4 and g(x) = x - 1.",
     ],
 )
 def test_what_cannot_be_honoured_is_declined(question):
