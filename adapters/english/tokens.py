@@ -38,7 +38,7 @@ _ATOM = re.compile(
     r"""(?P<gap>[^\S\n]+|\\[,;:! ]|\\(?:left|right|displaystyle|q?quad)(?![a-z])|\*\*(?=[A-Za-z]{2})|["“”`])
     |(?P<dollar>\$+|\\[()\[\]])
     |(?P<mark>\^\s*\{?\\circ\}?|\\(?:to|rightarrow|mapsto)\b|->|\\\{|\\\}|\|\||(?<=[\w)])['’]s\b)
-    |\\(?:overline|overrightarrow|overleftrightarrow|vec|bar|text|mathrm|textbf|mathbf)\s*\{\s*(?P<wrapped>[A-Za-z' ]+)\}
+    |\\(?:over(?:line|rightarrow|leftrightarrow)|vec|bar|text|mathrm|textbf|mathbf)\s*\{\s*(?P<wrapped>[A-Za-z' ]+)\}
     |\\(?P<named>triangle|Delta|angle|parallel|perp|ell)\b
     |<(?P<angled>\s*[-−]?\d+\s*,\s*[-−]?\d+\s*)>
     |(?P<ordinal>\d{1,2}(?:st|nd|rd|th)\b)

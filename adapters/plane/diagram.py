@@ -161,7 +161,12 @@ class Diagram(Marks):
             ):
                 raise ImageError("the drawing is not one unbroken graph", "doubtful", _around(after, 4 * slack))
         turns = _zigzag(path, _LEAST_SWING * slack)
-        if len(turns) != len(_zigzag(path, _LEAST_SWING * _CLEAR_SWING * slack)) or len(turns) < 2:
+        # A graph that bends back just before its end has a turn that may or may not count.
+        hooked = any(
+            abs(end[0] - turn[0]) > slack and abs(end[1] - turn[1]) > slack / 4
+            for end, turn in ((path[0], turns[0]), (path[-1], turns[-1]))
+        )
+        if hooked or len(turns) != len(_zigzag(path, _LEAST_SWING * _CLEAR_SWING * slack)) or len(turns) < 2:
             raise ImageError("the graph has turns too slight to count", "doubtful", traces[0].box)
         self._context.doubts.append(ImageError("the graph's turns cannot be told apart", "doubtful", traces[0].box))
         names = [self._context.fresh("turn" if 0 < at < len(turns) - 1 else "end") for at in range(len(turns))]

@@ -81,7 +81,7 @@ class Marks:
 
     @cached_property
     def letters(self) -> dict[str, Marker]:
-        """The lettered markers, in alphabetical order. Of two that read alike, the likelier is kept."""
+        """The marker of each letter. Of two that read alike, the likelier is kept."""
         ranked = sorted(self._lettering.items(), key=lambda entry: entry[1])
         return {letter: marker for marker, (letter, _) in ranked}
 
@@ -118,7 +118,12 @@ class Marks:
 
     def all_points(self) -> list[Term]:
         self._require_every_marker(letters_matter=True)
-        return list(map(self._marked, dict.fromkeys([*self.letters.values(), *self._plot.markers])))
+        # Points are lettered from A on, so one gap in such a run is a point that we missed.
+        gaps = set(ascii_uppercase[: len(self.letters) + 1]) - self.letters.keys()
+        if len(gaps) == 1 and (gap := gaps.pop()) != ascii_uppercase[len(self.letters)] and len(self.letters) > 1:
+            raise ImageError(f"a point {gap} seems to be missing", "doubtful", self._plot.box)
+        in_order = [marker for _, marker in sorted(self.letters.items())]
+        return list(map(self._marked, dict.fromkeys([*in_order, *self._plot.markers])))
 
     def unlettered(self, count: int | None = None) -> list[Term]:
         markers = [marker for marker in self._plot.markers if marker not in self._lettering]

@@ -155,7 +155,8 @@ def _tie(rng: random.Random, reach: int) -> Problem:
 
 MAKERS: dict[Status, list[Maker]] = {
     Status.UNIQUE: [
-        *map(_on_points, (_coordinates, _distance, _midpoint, _against_bound, _sum, _after_move)),
+        *(_on_points(_coordinates), _on_points(_distance), _on_points(_midpoint)),
+        *(_on_points(_against_bound), _on_points(_sum), _on_points(_after_move)),
         _on_points(_extreme_pair, 3),
         _on_points(_collinear, 3),
     ],

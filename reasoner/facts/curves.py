@@ -161,8 +161,8 @@ class Ellipse(_Round):
     """An ellipse whose axes are along x and y. `radii` is the pair of its half-widths along them.
 
     >>> import reasoner
-    >>> reasoner.solve([Ellipse("e", center=(1, 0), radii=(3, 2))], "equation_of(e)").answer
-    'y**2/4 + (x - 1)**2/9 = 1'
+    >>> reasoner.solve([Ellipse("e", center=(1, 2), radii=(3, 2))], "equation_of(e)").answer
+    '(x - 1)**2/9 + (y - 2)**2/4 = 1'
     """
 
     radii: Term | None = attrs.field(default=None, kw_only=True, converter=fields.optional_term)

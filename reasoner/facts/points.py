@@ -11,7 +11,7 @@ import attrs
 from reasoner._scope import Scope
 from reasoner._terms import Term, build
 from reasoner._terms.numbers import exact, standing_out
-from reasoner.facts import fields, plane_functions, polygon_functions  # noqa: F401 (these add functions to formulas)
+from reasoner.facts import fields, polygon_functions, transformations  # noqa: F401 (these add functions to formulas)
 from reasoner.facts.base import Fact, Measurement
 from reasoner.facts.relations import Measured
 

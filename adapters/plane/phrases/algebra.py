@@ -170,8 +170,8 @@ def _solve(context: Context, equations: list[Term] | None = None, target: list[s
     stated = [fact.formula for fact in context.facts if isinstance(fact, Relation)]
     names = list(map(build.name, target or ()))
     wanted = _unknowns_in(context, names or equations or stated)
-    has_call = any((node.op == "call" and node.atom in context.called) or node.atom in {curve.name for curve in context.curves}
-                   for node in walk(*equations or ()))  # fmt: skip
+    known = {*context.called, *(curve.name for curve in context.curves)}
+    has_call = any(node.op == "call" and node.atom in known for node in walk(*equations or ()))
     alone = not any(wanted.names & formula.names for formula in stated)
     if equations and (has_call or (alone and not context.printed and wanted == _unknowns_in(context, equations))):
         context.ask(Solutions(wanted, where=build.all_of(*equations)))

@@ -33,7 +33,8 @@ _FILLERS = words(
     " themselves there point value integer only so"
 )
 _PICTURE_ADJECTIVES = SEEN | words(
-    "the a this given following above accompanying printed coordinate cartesian rectangular standard xy x y same visible"
+    "the a this given following above accompanying printed coordinate cartesian rectangular standard xy x y same visibl"
+    "e"
 )
 _AFTER_A_PLACE = words(". , ? : are is to and shows show has with that find what which") | {"\n"}
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")

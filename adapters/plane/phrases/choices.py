@@ -161,7 +161,8 @@ define("apart", "[together|apart|(to|from) (each other|one another)|between them
 
 @rule(
     "request",
-    "(which|what|<ask>|<pick>) <pair> [(of|among) {points}] [<that>] [<lies>|have|has|with|are separated by] {extreme} [distance] <apart>",
+    "(which|what|<ask>|<pick>) <pair> [(of|among) {points}] [<that>] [<lies>|have|has|with|are separated by]"
+    " {extreme} [distance] <apart>",
     "(which|what|<ask>|<pick>) [is] {extreme} <pair> [(of|among) {points}]",
     "(of|among) {points} (which|what) <pair> [<lies>|have|has] {extreme} [distance] <apart>",
     "between which <pair> is distance {extreme}",

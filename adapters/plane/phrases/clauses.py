@@ -13,13 +13,15 @@ from reasoner.facts import Measured
 
 define(
     "whether",
-    "(<ask>|say|decide|tell|check|test|verify|see) (whether [or not]|if)|(show|verify|prove|confirm) that|is it true that|true or false",
+    "(<ask>|say|decide|tell|check|test|verify|see) (whether [or not]|if)|(show|verify|prove|confirm) that"
+    "|is it true that|true or false",
 )
 define("yes_no", "is|are|does|do|will|would|can")
 define("that", "that|which|who")
 define(
     "form",
-    "(exact|slope intercept|point slope|standard|general|factored|vertex|expanded|simplest|simplified|lowest|radical|intercept"
+    "(exact|slope intercept|point slope|standard|general|factored|vertex|expanded|simplest|simplified|lowest|radical"
+    "|intercept"
     "|function|fraction|decimal|center radius|polynomial)+ (form|terms|notation)",
 )
 define("your_answer", "[your] [final] (answers?|results?|equations?|formula|conclusion|it)")
@@ -68,20 +70,24 @@ rules(
     ("let|given that|given|consider|with|note that|recall that|it is known that|we know that|you know that", None),
     ("know that|knowing that|since|because|hence|next|finally|first|while|but|for|you are given|we have|here", None),
     ("(use|using|based on|from|according to|refer to|referring to|look at|looking at|given|consider|see|for|by|in"
-     "|study|examine|read|with) (<picture>|information|graphs|data|facts|axes|grid lines) [about <picture>] [to]", None),
+     "|study|examine|read|with) (<picture>|information|graphs|data|facts|axes|grid lines) [about <picture>] [to]",
+     None),
     ("(use|using|with|by|apply|applying) (distance|midpoint|slope|shoelace|section|point slope|pythagorean)"
      " (formula|theorem|form) [to]", None),
     ("[and] [(write|give|express|leave|put|state|writing) <your_answer> [of line]] (in|using) <form>", None),
     ("[and] (write|give|express|leave|put|state) <your_answer> (as|in) [simplified|reduced]"
      " (ordered pair|fraction|decimal|integer|number|radical|surd|terms of pi|<units>)", None),
-    ("simplify [<your_answer>]|if (possible|necessary|needed|any)|for irrational answers|by graphing|algebraically", None),
+    ("simplify [<your_answer>]|if (possible|necessary|needed|any)|for irrational answers|by graphing|algebraically",
+     None),
     ("graphically|in <units>|in alphabetical order|alphabetically|respectively|yes or no", None),
     ("(answer|respond|reply) [with] (yes or no|labels?|letters?)", None),
     ("for [each of] [following] (exercises?|problems?|questions?)", None),
     ("[and] (write|give|rewrite|convert|express) [all] <your_answer> (in|using|into|to) <form>", None),
     ("(read|use|using|count|counting|by counting) (rise and run|[grid|unit] (squares|cells|units)) [to]", None),
-    ("(use|using|with|without) [your] (calculator|graphing [calculator|utility])|check [your] (answers?|solutions?|work)", None),
-    ("(use|using) (rectangular|cartesian) coordinate (system|plane) [to]|use descriptions of [each] [pair of] lines [to]", None),
+    ("(use|using|with|without) [your] (calculator|graphing [calculator|utility])|check [your] (answers?|solutions?"
+     "|work)", None),
+    ("(use|using) (rectangular|cartesian) coordinate (system|plane) [to]"
+     "|use descriptions of [each] [pair of] lines [to]", None),
     ("plot endpoints and midpoint|write coordinates of each intercept|graph (each|both) (lines?|equations?)", None),
     ("(use|using|by comparing|compare) slopes [and y intercepts] [to]", None),
     ("(graph|plot|sketch|draw) [two] (equations?|lines?|points|it|them|circle|triangle)", None),

@@ -82,18 +82,22 @@ def _tangent_line(context: Context, curve: Curve, point: Term) -> Curve:
 
 rules(
     "trait",
-    ("(center|centered) [<is>|<lies>] [at|on] {point}", lambda _, point: lambda curve: build.eq(call("center", curve.term), point)),
+    ("(center|centered) [<is>|<lies>] [at|on] {point}",
+     lambda _, point: lambda curve: build.eq(call("center", curve.term), point)),
     ("center {predicate}", lambda _, predicate: lambda curve: predicate(call("center", curve.term)), 1),
     ("{size} [of|<is>|[of] length] {value}", lambda _, size, value: lambda curve: build.eq(size(curve), value)),
-    ("diameter (<has_ends> {ends:two_points}|{ends})|(endpoints|ends) of diameter [are] [at] {ends:two_points}", _diameter),
-    ("diameter {two_labels}|{two_labels} as diameter", lambda context, two_labels: _diameter(context, list(map(context.point, two_labels)))),
+    ("diameter (<has_ends> {ends:two_points}|{ends})|(endpoints|ends) of diameter [are] [at] {ends:two_points}",
+     _diameter),
+    ("diameter {two_labels}|{two_labels} as diameter",
+     lambda context, two_labels: _diameter(context, list(map(context.point, two_labels)))),
     ("(tangent to|touches|touching|touch) {curve}", _tangent),
     ("(tangent to|touches|touching) {curve} at {point}", _tangent_at),
 )  # fmt: skip
 rules(
     "statement",
     (
-        "diameter of {curve} <has_ends> {ends:two_points}|(endpoints|ends) of diameter of {curve} are [at] {ends:two_points}|{ends:two_points} are (endpoints|ends) of diameter of {curve}",
+        "diameter of {curve} <has_ends> {ends:two_points}|(endpoints|ends) of diameter of {curve} are [at]"
+        " {ends:two_points}|{ends:two_points} are (endpoints|ends) of diameter of {curve}",
         lambda context, curve, ends: context.state(_diameter(context, ends)(curve)),
     ),
 )

@@ -88,8 +88,10 @@ define("switches", "changes?|switch|switches|turns?|go|goes|reverses?")
 define("graph", "graph|curve|function|it|line|polyline|graph of function|function graph")
 _BOTH = ("peaks", "valleys")
 meanings("turn", {
-    "[local|relative] (maxima|maximums|maximum <spots>|peaks|peak <spots>|crests|high points)|(local|relative) maximum": ("peaks",),
-    "[local|relative] (minima|minimums|minimum <spots>|valleys|valley <spots>|troughs|low points|dips)|(local|relative) minimum": ("valleys",),
+    "[local|relative] (maxima|maximums|maximum <spots>|peaks|peak <spots>|crests|high points)|(local"
+    "|relative) maximum": ("peaks",),
+    "[local|relative] (minima|minimums|minimum <spots>|valleys|valley <spots>|troughs|low points|dips)|(local"
+    "|relative) minimum": ("valleys",),
     "turning <spots>|[local|relative] (extrema|extremums|extremum <spots>|extreme points)|turns"
     "|direction (changes|reversals|change <spots>)|changes (of|in) direction": _BOTH,
 })  # fmt: skip
@@ -97,12 +99,15 @@ meanings("turning", {
     "<switches> from <rising> to <falling>": ("peaks",),
     "<switches> from <falling> to <rising>": ("valleys",),
     "<switches> (direction|between <rising> and <falling>|between <falling> and <rising>)|turns? [around]"
-    "|<switches> from (<rising> to <falling>|<falling> to <rising>) or (vice versa|[from] (<rising> to <falling>|<falling> to <rising>))": _BOTH,
+    "|<switches> from (<rising> to <falling>|<falling> to <rising>) or (vice versa|[from] (<rising> to <falling>"
+    "|<falling> to <rising>))": _BOTH,
 })  # fmt: skip
 rules(
     "turns",
-    ("{turn} [(or|and|plus|including|counting|that is|meaning|'(') {turns}]", lambda _, turn, turns=(): (*turn, *turns)),
-    ("(points|places|times) [are there] (where|at which|that) <graph> {turning}|(points|places|times) (does|do) <graph> {turning}", itself),
+    ("{turn} [(or|and|plus|including|counting|that is|meaning|'(') {turns}]",
+     lambda _, turn, turns=(): (*turn, *turns)),
+    ("(points|places|times) [are there] (where|at which|that) <graph> {turning}|(points|places|times) (does"
+     "|do) <graph> {turning}", itself),
     ("points [(on|of) <graph>] [that] are {turns}", itself),
     ("(points|places) does <graph> have where it {turning}", itself),
 )  # fmt: skip

@@ -94,7 +94,8 @@ rules(
     "asked",
     ("[all] [{skip:axis} coordinates of] {axis} intercepts <of>",
      lambda context, axis, curve=None, skip=None: _all_intercepts(context, axis, curve)),
-    ("[all] [({axis} (coordinates|values)|<where>) of] [all] ((points of intersection|intersection points|intersections|common points)"
+    ("[all] [({axis} (coordinates|values)|<where>) of] [all] ((points of intersection|intersection points"
+     "|intersections|common points)"
      " [{curves:between}]|points (where|at which) {curves:meeting})", _all_intersections),
 )  # fmt: skip
 rules(

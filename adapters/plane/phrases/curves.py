@@ -33,7 +33,8 @@ define("segment", "[directed] [line] segment|side|edge|diagonal|chord")
 define("slope", "slopes?|gradients?|steepness")
 define(
     "passes",
-    "[pass|passes|passing|go|goes|going|runs?|running] through|contains?|containing|joins?|joining|connects?|connecting",
+    "[pass|passes|passing|go|goes|going|runs?|running] through|contains?|containing|joins?|joining|connects?"
+    "|connecting",
 )
 define("given", "slope|y intercept|point|radius|center|properties|characteristics|conditions|information")
 define("givens", "<given> [and [<passes>] <given>]")
@@ -122,7 +123,8 @@ rules(
     ("{noun} (<seen>|whose graph is <seen>) [{properties}]", _shown),
     ("it|graph|curve|function", lambda context: context.subject(), 2),
     ("graph of {curve}", itself),
-    ("[line|curve|circle|ellipse|function|graph] [(with|whose|having) <formula> [is]|(given|defined|described|represented) by"
+    ("[line|curve|circle|ellipse|function|graph] [(with|whose|having) <formula> [is]|(given|defined|described"
+     "|represented) by"
      " [<formula>]|<formula>] {equation:curve_equation}", _written, -0.5),
     ("{name:letter}|{name:call}", _by_name, 3),
     ("x axis", lambda _: Curve("line", call("line", ORIGIN, tuple_of(1, 0)))),
@@ -149,7 +151,8 @@ rules(
     ("(<picture> <shows>|consider|given|draw|graph|sketch) {curve+}", None, 1),
     ("{curve+} <is> (<seen>|given)", None),
     (
-        "(use|using|take|taking|with|treat) {curve} as reference [segment|line]|{curve} is reference [segment|line]|(compare [each|every] [other|unlabeled] segments? (to|with)|relative to|compared (to|with)) {curve}",
+        "(use|using|take|taking|with|treat) {curve} as reference [segment|line]|{curve} is reference [segment|line]"
+        "|(compare [each|every] [other|unlabeled] segments? (to|with)|relative to|compared (to|with)) {curve}",
         lambda context, curve: context.add(curve),
     ),
     ("(use|using|given|from|for|on|along|imagine|extend|picture) {curve} [in both directions] [to]", None, 2),
@@ -170,7 +173,11 @@ def noun_for(kind: str) -> Callable[[Context], Noun]:
 
 
 def _through(context: Context, points: list[Term]) -> Property:
-    return lambda curve: [curve.passes_through(context, point) for point in points]
+    def state(curve: Curve) -> None:
+        for point in points:
+            curve.passes_through(context, point)
+
+    return state
 
 
 def _intercepts(context: Context, axis: int, values: list[Term]) -> Property:
@@ -201,7 +208,8 @@ rules(
     ("{trait}", lambda context, trait: lambda curve: context.state(trait(curve))),
     ("<passes> {points}|[one|another] point on (graph|it|curve|line) [is] {points}", _through),
     ("{axis} intercepts [<is>|of] [at] {values:crossing+}", _intercepts),
-    ("{axis} intercept [<is>|of] [at] {value:crossing}", lambda context, axis, value: _intercepts(context, axis, [value])),
+    ("{axis} intercept [<is>|of] [at] {value:crossing}",
+     lambda context, axis, value: _intercepts(context, axis, [value])),
     ("(<meet>|crossing|cutting|meeting|intersecting) {axis} axis at {values:crossing+}", _intercepts),
     ("(<formula> [is]|(given|defined|described|represented) by [<formula>]|':') {equation:curve_equation}",
      lambda context, equation: lambda curve: give_equation(context, curve, equation)),

@@ -9,10 +9,10 @@ from reasoner._terms import Term, build
 from reasoner._terms.build import call
 from reasoner.adapters.english.tokens import Token
 from reasoner.adapters.plane.context import Context
-from reasoner.adapters.plane.curves import Curve, line_of, segment
+from reasoner.adapters.plane.curves import Curve, line_of, segment, x_of, y_of
 from reasoner.adapters.plane.phrases.base import define, itself, rule, rules, terminal
 from reasoner.adapters.plane.phrases.clauses import ask_for
-from reasoner.adapters.plane.phrases.curves import Noun, Trait, describe, noun_for
+from reasoner.adapters.plane.phrases.curves import Noun, Property, Trait, describe, noun_for
 from reasoner.adapters.plane.phrases.referents import (
     described,
     implied_ends,
@@ -84,9 +84,11 @@ rules(
     "curve",
     ("[secant] line [<that>] (<passes>|between|determined by|defined by) {ends:two_points}", _line_through, -0.5),
     ("same line (as|through) {ends:two_points}", _line_through),
-    ("line (from|joining|connecting) {a:point} (to|through|with) {b:point}", lambda context, a, b: _line_through(context, [a, b])),
+    ("line (from|joining|connecting) {a:point} (to|through|with) {b:point}",
+     lambda context, a, b: _line_through(context, [a, b])),
     ("(line|ray) {two_labels}", lambda context, two_labels: _line_through(context, _lettered(context, two_labels))),
-    ("[reference] [<segment>] {two_labels}", lambda context, two_labels: _segment(context, _lettered(context, two_labels))),
+    ("[reference] [<segment>] {two_labels}",
+     lambda context, two_labels: _segment(context, _lettered(context, two_labels))),
     ("(<segment>|[line] segments) [<that>] ((<has_ends>|joins|connects) {ends:two_points}|{ends})", _segment),
     ("[reference] <segment>", lambda context: referent(context, "segment"), 1.5),
     ("perpendicular bisector {ends}", _bisector),
@@ -144,10 +146,14 @@ define("square", "right angles?|90 degrees? [angles?]")
 rules(
     "trait",
     ("[<slope>|direction] parallel [to|with] <its_direction> {curve}", _related("parallel")),
-    ("([in] same (<slope>|direction) (as|with)|<slope> (equal to|equals|matching|matches|of)|match|share) <its_direction> {curve} [s <slope>]", _related("parallel")),
-    ("[<slope>|direction] (perpendicular|orthogonal|normal) [to|with] <its_direction> {curve}", _related("perpendicular")),
-    ("[would] (at|forms?|makes?) <square> (to|with) <its_direction> {curve}|(<meet>) <its_direction> {curve} at <square>", _related("perpendicular")),
-    ("[<slope> [<is>|that is]] (negative|opposite) reciprocal [<slope>] (of|to) <its_direction> {curve} [s <slope>]", _related("perpendicular")),
+    ("([in] same (<slope>|direction) (as|with)|<slope> (equal to|equals|matching|matches|of)|match"
+     "|share) <its_direction> {curve} [s <slope>]", _related("parallel")),
+    ("[<slope>|direction] (perpendicular|orthogonal|normal) [to|with] <its_direction> {curve}",
+     _related("perpendicular")),
+    ("[would] (at|forms?|makes?) <square> (to|with) <its_direction> {curve}"
+     "|(<meet>) <its_direction> {curve} at <square>", _related("perpendicular")),
+    ("[<slope> [<is>|that is]] (negative|opposite) reciprocal [<slope>] (of|to) <its_direction> {curve} [s <slope>]",
+     _related("perpendicular")),
     ("<slope> [of|<is>] {value}", _slope_is),
     ("{value:slope_setting}", _slope_is),
     ("{sign} <slope>", lambda context, sign: lambda curve: sign(call("slope", line_of(context, curve)))),
@@ -209,7 +215,8 @@ def _measured(context: Context, measure: Callable[[Curve], Term], curve: Curve |
 
 define(
     "rate",
-    "[average|mean] (rate of change|change in y (per|for each|over|divided by|'/') [unit] [change in|of|in] x|rate|rise over run)|(secant|average) slope|slope of secant [line]",
+    "[average|mean] (rate of change|change in y (per|for each|over|divided by|'/') [unit] [change in|of|in] x|rate"
+    "|rise over run)|(secant|average) slope|slope of secant [line]",
 )
 rules("x_value", ("{expression}", itself), ("{setting}", lambda _, setting: setting[1]))
 rules(
@@ -221,10 +228,12 @@ rules(
     "quantity",
     ("[integer] {measure} [value] [in <units>] <of>|{curve} s {measure}", _measured),
     ("{curve} {measure}", _measured, 2),
-    ("[(graph|function|curve) s] (<slope>|<rate>) [(of|for|in) (graph|function|curve|y|f|secant [line])] [with respect to x] {ends}", _rate, -0.5),
+    ("[(graph|function|curve) s] (<slope>|<rate>) [(of|for|in) (graph|function|curve|y|f|secant [line])]"
+     " [with respect to x] {ends}", _rate, -0.5),
     ("[(graph|function|curve) s] <rate> [(of|for) (graph|function|curve)]", _rate, 3),
     ("<rate> <of> (from|between|on|over) [interval] [from] {low:x_value} (to|and) {high:x_value}", _rate_over),
-    ("<rate> <of> (on|over|in) [interval] {pair}", lambda context, pair, curve=None: _rate_over(context, *pair.args, curve)),
+    ("<rate> <of> (on|over|in) [interval] {pair}",
+     lambda context, pair, curve=None: _rate_over(context, x_of(pair), y_of(pair), curve)),
 )  # fmt: skip
 rules(
     "request",
@@ -233,17 +242,24 @@ rules(
         lambda context, measure, curve: ask_for(context, measure(curve)),
     ),
     (
-        "[on average] how (much|fast|quickly) does y change [on average] per [unit] [of|change in] x [on average] [{ends}]",
+        "[on average] how (much|fast|quickly) does y change [on average] per [unit] [of|change in] x [on average]"
+        " [{ends}]",
         lambda context, **where: context.ask(_rate(context, **where)),
     ),
     (
-        "how many [grid] square [grid] units (does {curve} (cover|enclose|occupy|contain)|(are|lie) (in|inside|within|enclosed by) {curve})",
+        "how many [grid] square [grid] units (does {curve} (cover|enclose|occupy|contain)|(are|lie) (in|inside"
+        "|within|enclosed by) {curve})",
         lambda context, curve: context.ask(call("area", curve.term)),
     ),
     ("how (large|big|much) is {quantity}", ask_for),
     ("how long is {curve}", lambda context, curve: ask_for(context, call("length", curve.term))),
     ("how steep is {curve}", lambda context, curve: ask_for(context, call("slope", line_of(context, curve)))),
 )
+
+
+def _ask_linear_equation(context: Context, **said: tuple[bool, list[Property]]) -> None:
+    line = described(context, "line") if said else referent(context, "line")
+    _ask_equation(context, describe(context, line, **said))
 
 
 def _ask_equation(context: Context, curve: Curve | None = None) -> None:
@@ -258,6 +274,8 @@ rules(
     ("<form> (of|for) {curve}", _ask_equation),
     ("{curve}", _ask_equation, 3),
     ("{measure} of {curves}", lambda context, measure, curves: [ask_for(context, measure(one)) for one in curves], 2),
-    ("linear equation [{properties}]", lambda context, **said: _ask_equation(context, describe(context, described(context, "line"), **said) if said else referent(context, "line"))),
-    ("{measure} of (each|both) lines?", lambda context, measure: [ask_for(context, measure(one)) for one in referents(context, "line", None)]),
+    ("linear equation [{properties}]",
+     _ask_linear_equation),
+    ("{measure} of (each|both) lines?",
+     lambda context, measure: [ask_for(context, measure(one)) for one in referents(context, "line", None)]),
 )  # fmt: skip

@@ -12,6 +12,7 @@ from reasoner.adapters.plane.curves import Curve, line_of
 from reasoner.adapters.plane.phrases.base import define, itself, meanings, rule, rules
 from reasoner.adapters.plane.phrases.images import Details, Motion, Move, Thing, carry_out, image_of, last_image, merged
 from reasoner.adapters.plane.phrases.referents import that_point
+from reasoner.adapters.plane.phrases.roles import Predicate
 
 
 def _details(**fixed: Any) -> Callable[..., Details]:
@@ -20,7 +21,8 @@ def _details(**fixed: Any) -> Callable[..., Details]:
 
 
 meanings("verb", {
-    "reflects?|reflected|reflecting|reflection|flips?|flipped|flipping|mirrors?|symmetric|mirrored|mirroring": "reflect",
+    "reflects?|reflected|reflecting|reflection|flips?|flipped|flipping|mirrors?|symmetric|mirrored|mirroring":
+        "reflect",
     "rotates?|rotated|rotating|rotation|turns?|turned|turning": "rotate",
     "translates?|translated|translating|translation|shifts?|shifted|shifting|moves?|moved|moving|movement|slides?|slid"
     "|sliding|displacement": "translate",
@@ -106,6 +108,10 @@ def _image_under(context: Context, thing: Thing, **slots: Any) -> Thing:
     return image_of(context, thing, _moves(context, **slots))
 
 
+def _being(image: Callable[..., Any]) -> Callable[..., Predicate]:
+    return lambda context, **slots: partial(build.eq, image(context, **slots))
+
+
 def _last_image(context: Context, **_: object) -> Thing:
     return last_image(context)
 
@@ -137,9 +143,12 @@ rules(
 )
 rules(
     "predicate",
-    ("[is] {verb} [to|with] {thing:point} <rest>", lambda context, **slots: partial(build.eq, _image_under(context, **slots))),
-    ("(results?|is obtained|is produced) (from|by) {verb} {thing:point} <rest>", lambda context, **slots: partial(build.eq, _image_under(context, **slots))),
-    ("(results?|is obtained|is reached) (when|if|after) {thing:point} is {moves}", lambda context, **slots: partial(build.eq, image_of(context, **slots))),
+    ("[is] {verb} [to|with] {thing:point} <rest>",
+     _being(_image_under)),
+    ("(results?|is obtained|is produced) (from|by) {verb} {thing:point} <rest>",
+     _being(_image_under)),
+    ("(results?|is obtained|is reached) (when|if|after) {thing:point} is {moves}",
+     _being(image_of)),
 )  # fmt: skip
 rules("curve", ("image|(resulting|new|{verb}) ({form}|line|segment|circle)", _giving(Curve, _last_image), 2))
 rules(
@@ -175,6 +184,11 @@ def _maps(context: Context, thing: Thing, target: Thing, moves: list[Move] | Non
         carry_out(context, thing, moves or [Move(None)], target)
 
 
+def _hint_from_points(context: Context, ends: list[Term], verb: str) -> None:
+    context.kept(Motion).hints["vector"] = build.call("vector", *ends)
+    context.unused["vector"] = context.span
+
+
 define("does", "is|are|was|were|gets?|has been|is to be|undergoes|is being")
 define("apply", "apply|applying|use|using|perform|performing|follow|following|read|carry out|do")
 define("giving", "to (give|get|form|obtain|produce|make|create|become)|giving|producing|to|onto|into|resulting in")
@@ -193,7 +207,7 @@ rules(
     ("(<picture>|<caption>) (<shows>|states|describes|specifies|indicates) {verb} of {thing} <rest>", _verb_first),
     (
         "{ends:two_points} (show|give|define) {verb} [vector]",
-        lambda context, ends, verb: _hint(context, vector=build.call("vector", *ends)),
+        _hint_from_points,
     ),
 )
 
@@ -213,7 +227,8 @@ define("take", "[use|using|with|take|taking|treat|treating]")
 
 @rule(
     "statement",
-    "<take> {center:named_point} <serves_as> {verb} (center|pivot)|<take> {center:named_point} <serves_as> (center|pivot) of {verb}",
+    "<take> {center:named_point} <serves_as> {verb} (center|pivot)|<take> {center:named_point} <serves_as> (center"
+    "|pivot) of {verb}",
     "(center of {verb}|{verb} center) is {center:point}",
     "(use|using|with|about|around) (<pivot> {center:named_point}|{center:named_point} as (center|pivot))",
     "<take> <arrow> {vector} <serves_as> {verb} [vector]|(use|using|with) <arrow> {vector}|{verb} vector is {vector}",

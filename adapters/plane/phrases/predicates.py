@@ -54,7 +54,8 @@ def _beside_axis(context: Context, direction: tuple[int, int], axis: int) -> Pre
 
 define(
     "represents",
-    "represents|marks|shows|gives|matches|corresponds to|coincides with|indicates|identifies|completes|labels|names|denotes",
+    "represents|marks|shows|gives|matches|corresponds to|coincides with|indicates|identifies|completes|labels|names"
+    "|denotes",
 )
 rules(
     "predicate",

@@ -131,7 +131,8 @@ rules(
 rules(
     "reach_part",
     ("{ends}", lambda _, ends: {"ends": ends}),
-    ("[starting|measured|beginning|measuring] from {point}|(starting|beginning) at {point}", lambda _, point: {"start": [point]}),
+    ("[starting|measured|beginning|measuring] from {point}|(starting|beginning) at {point}",
+     lambda _, point: {"start": [point]}),
     ("(to|toward) {point}", lambda _, point: {"goal": [point]}),
 )  # fmt: skip
 
@@ -167,7 +168,8 @@ def _dividing(context: Context, **slots: Term) -> Predicate:
 
 @rule(
     "statement",
-    "(start|starting|beginning|measuring|measured) (from|at) {point} [[and] [move|moving|going|heading] (to|toward) {goal:point}]",
+    "(start|starting|beginning|measuring|measured) (from|at) {point} [[and] [move|moving|going|heading] (to|toward)"
+    " {goal:point}]",
 )
 def _start(context: Context, point: Term, goal: Term | None = None) -> None:
     roles = context.kept(Roles)
@@ -193,7 +195,8 @@ rules(
 rules(
     "predicate",
     ("<divides>", _dividing),
-    ("[would] makes? {middle:named_point} <midpoint> (with|of segment from) {end:named_point} [(to|and) (that point|it)]",
+    ("[would] makes? {middle:named_point} <midpoint> (with|of segment from) {end:named_point} [(to|and) (that point"
+     "|it)]",
      lambda _, middle, end: lambda one: build.eq(middle, call("midpoint", end, one))),
 )  # fmt: skip
 

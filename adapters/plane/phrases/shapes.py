@@ -173,7 +173,8 @@ define("fourth", "(fourth|4th|missing|remaining|last|other) (vertex|corner|point
 rules(
     "predicate",
     (
-        "[would|will|can] (<make>|complete|finishes) {form} [([together] with|using|from|(formed|started|defined|determined) by) {points}]",
+        "[would|will|can] (<make>|complete|finishes) {form} [([together] with|using|from|(formed|started|defined"
+        "|determined) by) {points}]",
         _completes,
     ),
     ("[can|could|should|must] be added to {points} to (make|form|complete|create) {form}", _completes),
@@ -183,7 +184,8 @@ rules(
     ("(makes|lets) [all] four points [<make>|into] {form}", _completes),
     ("(is|are) needed to (make|form|complete|create) {form} [with {points}]", _completes),
     (
-        "[is|can be|could be|would be|gives|provides|supplies|serves as] [missing] <fourth> (of|for) {form} [((with|whose) [other] [three] [<corners>] [are|at]|(formed|defined|determined) (by|with)) {points}]",
+        "[is|can be|could be|would be|gives|provides|supplies|serves as] [missing] <fourth> (of|for) {form} [((with"
+        "|whose) [other] [three] [<corners>] [are|at]|(formed|defined|determined) (by|with)) {points}]",
         _completes,
     ),
     ("completes {outline}", _completes_named),
