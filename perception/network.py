@@ -49,9 +49,9 @@ class _Layer:
     kind: str
     weight: Floats = attrs.field(default=0.0, converter=_floats)
     bias: Floats = attrs.field(default=0.0, converter=_floats)
-    stride: tuple[int, int] = attrs.field(default=1, converter=_pair)
-    padding: tuple[int, int] = attrs.field(default=0, converter=_pair)
-    dilation: tuple[int, int] = attrs.field(default=1, converter=_pair)
+    stride: tuple[int, int] = attrs.field(default=(1, 1), converter=_pair)
+    padding: tuple[int, int] = attrs.field(default=(0, 0), converter=_pair)
+    dilation: tuple[int, int] = attrs.field(default=(1, 1), converter=_pair)
 
     def __attrs_post_init__(self) -> None:
         if self.weight.ndim != _WEIGHT_AXES.get(self.kind) or self.bias.shape != self.weight.shape[-1:]:

@@ -22,7 +22,7 @@ _LOOKS = (
     r"(?:label+ed|lettered|wood(?:en)?|framed|worksheet|clean|style|numeric(?:al)?|answer|candidate|possible|printed"
     r"|different|small|large|japanese|chinese|multiple|visual)"
 )
-_PLACE_WORDS = {
+_PLACE_WORDS: dict[str, Fraction | int] = {
     "thousandth": Fraction(1, 1000), "hundredth": Fraction(1, 100), "tenth": Fraction(1, 10), "one": 1, "unit": 1,
     "ten": 10, "hundred": 100, "thousand": 1000, "ten thousand": 10**4, "hundred thousand": 10**5, "million": 10**6,
 }  # fmt: skip

@@ -200,7 +200,7 @@ def _silhouette(mask: NDArray[np.bool_]) -> Levels:
     """The width from the first ink to the last in each row, so that hollow beads count as solid."""
     widths = (mask.shape[2] - mask.argmax(axis=2) - mask[..., ::-1].argmax(axis=2)) * mask.any(axis=2)
     padded = np.pad(widths, ((0, 0), (1, 1)), mode="edge").astype(np.float32)
-    smoothed: Levels = (padded[:, :-2] + padded[:, 1:-1] + padded[:, 2:]) / 3
+    smoothed: Levels = (padded[:, :-2] + padded[:, 1:-1] + padded[:, 2:]) / np.float32(3)
     return smoothed
 
 
@@ -224,8 +224,8 @@ def _matched(strips: Levels, middles: NDArray[np.int64], above: int) -> Position
     rows = np.clip(middles[..., None] + np.arange(-half - reach, half + reach + 1), 0, strips.shape[1] - 1)
     around = strips[rods, rows].reshape(middles.size, rows.shape[2], -1)
     # Taking out each column's mean leaves the rod, which never moves, out of the match.
-    windows = sliding_window_view(around, 2 * half + 1, axis=1)
-    windows = (windows - windows.mean(axis=3, keepdims=True)).reshape(middles.size, 2 * reach + 1, -1)
+    shifted = sliding_window_view(around, 2 * half + 1, axis=1)
+    windows = (shifted - shifted.mean(axis=3, keepdims=True)).reshape(middles.size, 2 * reach + 1, -1)
     windows /= np.sqrt(np.einsum("bsp,bsp->bs", windows, windows))[..., None] + 1e-6
     beads, best = np.arange(middles.size), np.full(middles.size, reach)
     for _ in range(2):

@@ -115,7 +115,7 @@ def _letter_crop(page: Page, mark: Rect) -> NDArray[np.uint8]:
 def rod_labels(page: Page, frame: Frame, card: Rect) -> list[Rect]:
     """A word under each rod, or else over each; nothing unless every rod has one."""
     x0, y0, x1, y1 = frame.box
-    reach, side = (y1 - y0) * 0.3, frame.pitch
+    reach, side = (y1 - y0) * 3 // 10, frame.pitch
     within = card if area(card) > area(frame.box) else None
     for top, bottom, edge in ((y1, y1 + reach, y1), (y0 - reach, y0, y0)):
         words = words_in(page, page.clipped(x0 - side, top, x1 + side, bottom, within))

@@ -84,7 +84,7 @@ class Page:
 
     def smooth(self, box: Rect) -> Levels:
         """The grey levels in a box, each averaged with its eight neighbours."""
-        return self._sums[box[1] : box[3], box[0] : box[2]] * np.float32(1 / 9)
+        return np.multiply(self._sums[box[1] : box[3], box[0] : box[2]], 1 / 9, dtype=np.float32)
 
     def clipped(self, x0: float, y0: float, x1: float, y1: float, within: Rect | None = None) -> Rect:
         left, top, right, bottom = within or self.box
@@ -115,7 +115,9 @@ class Page:
         x0, y0, x1, y1 = panel
         row, column = self._edges[(y0 + y1) // 2], self._edges[:, (x0 + x1) // 2]
         sides = row[:x0][::-1], row[x1:], column[:y0][::-1], column[y1:]
-        border = min((found[0][1] for side in sides if (found := runs(side))), default=0) / 2 + 1
+        # A blurred line is level along its middle, which parts its two edges by a pixel or two.
+        bands = (runs(side[:-2] | side[1:-1] | side[2:]) for side in sides)
+        border = min((found[0][1] for found in bands if found), default=0) / 2 + 1
         return self.clipped(x0 - border, y0 - border, x1 + border, y1 + border)
 
     def tilt(self) -> float:

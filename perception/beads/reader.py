@@ -77,6 +77,10 @@ class Sheet:
         self._view, self._page = view, view.page
         self._frames = [frames[index] for index in in_reading_order([frame.box for frame in frames])]
         self._panels = [self._panel_round(frame) for frame in self._frames]
+        if any(panel == frame.box for panel, frame in zip(self._panels, self._frames, strict=True)):
+            # A card's thin border fades before the frame does.
+            self._page = Page(view.page.grey, min(_EDGES))
+            self._panels = [self._panel_round(frame) for frame in self._frames]
         self.boards = self._measured()
 
     def _panel_round(self, frame: Frame) -> Rect:
@@ -198,7 +202,7 @@ def _frames(page: Page) -> tuple[list[Frame], list[Rect]]:
 
 
 def _views(picture: Picture) -> Iterator[_View]:
-    side = max(size(picture.box))
+    side = max(picture.grey.shape)
     usual = 1 if _SMALL_SIDE <= side <= _LARGE_SIDE else min(_USUAL_SIDE / side, 2)
     first = _view(picture.grey, usual, _EDGES[0])
     yield first

@@ -16,7 +16,7 @@ from reasoner.facts import fields
 from reasoner.facts.base import Fact
 
 MOST_BEADS = 100
-DECKS = ("upper", "lower")
+DECKS: tuple[Literal["upper", "lower"], ...] = ("upper", "lower")
 
 
 def place_text(place: Fraction) -> str:

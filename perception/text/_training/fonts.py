@@ -79,5 +79,5 @@ def _usable(path: str, reference: NDArray[np.float64]) -> Face | None:
 def _shapes(font: ImageFont.FreeTypeFont) -> NDArray[np.float64]:
     masks = (font.getmask(symbol) for symbol in _PROBE)
     glyphs = (Image.frombytes("L", mask.size, bytes(mask)).crop(mask.getbbox()) for mask in masks)
-    shapes = np.array([np.ravel(glyph.resize((5, 6), Image.Resampling.BOX)) for glyph in glyphs], float)
+    shapes = np.array([list(glyph.resize((5, 6), Image.Resampling.BOX).tobytes()) for glyph in glyphs], np.float64)
     return np.ravel(shapes / shapes.mean(axis=1, keepdims=True))
