@@ -8,7 +8,7 @@ from scipy import ndimage
 from scipy.spatial import cKDTree
 
 from reasoner.perception.plot.pixels import Array, hue_gap
-from reasoner.perception.strokes.page import Page
+from reasoner.perception.strokes.page import Layer, Page
 from reasoner.perception.strokes.paths import cross, distances_along, dot, norms, units, walks
 from reasoner.perception.strokes.pieces import IN_TEXT, Piece, widest_line
 
@@ -33,22 +33,23 @@ class _Bars:
     tints: Array
 
 
-def find_dashed_pieces(page: Page, pixels: Array) -> list[Piece]:
-    """`pixels` are the flat indexes of the sheet's mask."""
-    if not len(pixels):
+def find_dashed_pieces(page: Page, layer: Layer) -> list[Piece]:
+    if not len(layer.pixels):
         return []
-    bars = _bars(page, pixels)
+    bars = _bars(page, layer)
     if len(bars.centres) < FEWEST_IN_A_ROW:
         return []
     rows = (np.array(entries) // 2 for entries, _ in walks(_partners(bars)) if len(entries) >= FEWEST_IN_A_ROW)
     return [_piece(page, bars, row) for row in rows if _has_gaps(page, bars, row)]
 
 
-def _bars(page: Page, pixels: Array) -> _Bars:
+def _bars(page: Page, layer: Layer) -> _Bars:
     """The separate marks that are small, straight and solid."""
-    labels = ndimage.label(page.sheet.mask, np.ones((3, 3), bool))[0].take(pixels).astype(np.intp) - 1
+    pixels, mask = layer.pixels, np.zeros_like(page.sheet.mask)
+    mask.put(pixels, True)
+    labels = ndimage.label(mask, np.ones((3, 3), bool))[0].take(pixels).astype(np.intp) - 1
     y, x = np.divmod(pixels, page.width)
-    ink = page.sheet.marks.ravel()[pixels].astype(np.float64)
+    ink = layer.weights.take(pixels).astype(np.float64)
     areas, totals = np.bincount(labels), np.bincount(labels, ink)
 
     def mean(values: Array) -> Array:
@@ -64,14 +65,14 @@ def _bars(page: Page, pixels: Array) -> _Bars:
     is_bar = (areas >= LEAST_SOLIDITY * lengths * (widths - 0.5)) & (widths <= widest_line(page))
     is_bar &= (lengths <= LONGEST_DASH * page.unit) & page.is_in_area(centres, page.unit)
     strongest = np.zeros(len(areas), np.intp)
-    np.maximum.at(strongest, labels, ink.astype(np.intp) * page.sheet.mask.size + pixels)
+    np.maximum.at(strongest, labels, ink.astype(np.intp) * mask.size + pixels)
     ways = np.column_stack([np.cos(angles), np.sin(angles)])
     return _Bars(
         centres[is_bar],
         ways[is_bar],
         lengths[is_bar],
         widths[is_bar],
-        page.tints(strongest[is_bar] % page.sheet.mask.size),
+        page.tints(strongest[is_bar] % mask.size),
     )
 
 

@@ -15,7 +15,7 @@ from reasoner.perception.strokes.paths import box_around, distances_to
 from reasoner.perception.strokes.pieces import IN_TEXT, Piece
 
 # Lengths in text heights.
-LONGEST_STEM, TALLEST_LETTER = 1.7, 5.0
+LONGEST_STEM, LARGEST_LETTER, TALLEST_BRACKET = 1.7, 3.0, 5.0
 LONGEST_SAMPLE, SAMPLE_TO_TEXT = 6.0, 2.0
 BOX_PADDING = 1.6
 RIM = 0.5
@@ -25,6 +25,7 @@ FRAME_ZONE, FULL_SPAN = 0.035, 0.6  # of the plot's side
 LEVEL, HAIRLINE = 1.5, 1.8  # pixels
 FAINT = 0.3  # of the axes' strength
 GRID_HEADROOM = 1.35
+PIECES_OF_A_LOOP = 5
 ECHO = 0.35  # of the strength of the ink that causes it
 ALL_THE_WAY = 0.85
 _BESIDE = np.array([step for reach in range(-8, 9) for step in ((reach, 0), (0, reach))])
@@ -33,13 +34,20 @@ RULE_HUE = 15.0  # degrees
 
 def unbox_lines(page: Page, pieces: list[Piece]) -> list[Piece]:
     """Withdraw the text boxes that hold a stretch of line and little else; return the pieces, told of it."""
-    lines = [piece for piece in pieces if piece.is_in_text and piece.length >= LONGEST_STEM * page.unit]
+    lines = [piece for piece in pieces if piece.is_in_text]
 
-    lines = [line for line in lines if distances_to(line.points[[0, -1]], line.points).max() <= LEVEL / 2]
+    def is_stem(line: Piece) -> bool:
+        is_long = line.length >= LONGEST_STEM * page.unit
+        return is_long and distances_to(line.points[[0, -1]], line.points).max() <= LEVEL / 2
 
     def holds_line(box: PixelBox) -> bool:
-        inside = [line for line in lines if holds(box, *line.points[len(line.points) // 2], 1)]
-        ink = sum(min(line.length, math.dist(box[:2], box[2:])) * (line.width + 0.5) for line in inside)
+        diagonal = math.dist(box[:2], box[2:])
+        if diagonal < LONGEST_STEM * page.unit:
+            return False
+        inside = [line for line in lines if holds(box, *line.points[len(line.points) // 2].tolist(), 1)]
+        if diagonal < LARGEST_LETTER * page.unit or len(inside) > PIECES_OF_A_LOOP:
+            inside = list(filter(is_stem, inside))
+        ink = sum(min(line.length, diagonal) * (line.width + 0.5) for line in inside)
         return bool(inside) and ink >= MOSTLY * np.count_nonzero(page.sheet.mask[window(box)])
 
     if not lines or len(boxes := [box for box in page.sheet.text_boxes if not holds_line(box)]) == len(
@@ -55,12 +63,12 @@ def is_furniture(page: Page, points: Array, width: float, tint: Array, dashes: i
         return True
     extent = float(np.ptp(points, axis=0).max())
     if (
-        extent < TALLEST_LETTER * page.unit
+        extent < TALLEST_BRACKET * page.unit
         and dashes <= MOST_BARS_IN_TEXT
         and page.at(page.text, points).mean() > IN_TEXT
     ):
         return True
-    if extent < TALLEST_LETTER * page.unit and _is_bracket(page, points):
+    if extent < TALLEST_BRACKET * page.unit and _is_bracket(page, points):
         return True
     if _is_axis_scrap(page, points, width, tint) or _is_ringing(page, points, tint):
         return True
@@ -135,10 +143,7 @@ def _is_axis_scrap(page: Page, points: Array, width: float, tint: Array) -> bool
     for rule in page.firm_rules:
         if width <= rule.width + 1:
             is_near = page.is_on(rule, points)
-            if (
-                is_near.mean() > 0.1
-                and hue_gap(tint, np.median(page.tints(page.flat(page.points_on(rule))), axis=0)) <= RULE_HUE
-            ):
+            if is_near.mean() > 0.1 and hue_gap(tint, page.tint_of(rule)) <= RULE_HUE:
                 is_on |= is_near
     return bool(is_on.mean() > ALL_THE_WAY)
 

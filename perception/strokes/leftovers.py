@@ -7,7 +7,7 @@ import numpy as np
 from scipy import ndimage
 from scipy.spatial import cKDTree
 
-from reasoner.perception.plot.pixels import Array, spread
+from reasoner.perception.plot.pixels import Array, hue_gap, spread
 from reasoner.perception.strokes.furniture import is_furniture
 from reasoner.perception.strokes.model import Trace
 from reasoner.perception.strokes.page import FULL, INKED, Layer, Page, as_colour
@@ -18,6 +18,7 @@ from reasoner.perception.strokes.traces import find_traces
 # Lengths in text heights. Ink in touching cells is one cluster, and only a long cluster could be a stroke.
 CELL, SHORTEST_CLUSTER = 0.45, 3.2
 TICK_REACH = 0.6
+TICK_HUE = 20.0  # degrees from its axis' hue
 # Words that the plot reader did not box are no taller than this, and their ink spreads over their height.
 TALLEST_WORDS, LEAST_WORD_SPREAD = 2.2, 0.2
 MAX_CLUSTERS = 200
@@ -29,6 +30,7 @@ LEAST_GAP_SHARE = 0.15
 class Cluster:
     pixels: Array
     points: Array
+    tint: Array
 
 
 def find_clusters(page: Page, pixels: Array) -> list[Cluster]:
@@ -38,7 +40,9 @@ def find_clusters(page: Page, pixels: Array) -> list[Cluster]:
     points = np.column_stack(np.divmod(pixels, page.width)[::-1])
     is_free = page.is_in_area(points)
     for rule in page.firm_rules:
-        is_free &= ~page.is_on(rule, points, TICK_REACH * page.unit)
+        near = page.is_on(rule, points, TICK_REACH * page.unit).nonzero()[0]
+        if len(near):
+            is_free[near] &= hue_gap(page.tints(pixels[near]), page.tint_of(rule)) > TICK_HUE
     if len(page.spots):
         is_free &= ~page.on_spots.take(pixels)
     pixels, points = pixels[is_free], points[is_free]
@@ -52,8 +56,16 @@ def find_clusters(page: Page, pixels: Array) -> list[Cluster]:
     cells = np.bincount(labels[is_inked])
     largest = np.argsort(-cells)[: min(np.count_nonzero(cells * cell >= SHORTEST_CLUSTER * page.unit), MAX_CLUSTERS)]
     owners = labels[rows, columns]
-    clusters = (Cluster(pixels[owners == label], points[owners == label]) for label in largest)
+    members = (owners == label for label in largest)
+    clusters = (Cluster(pixels[own], points[own], _tint(page, pixels[own])) for own in members)
     return [cluster for cluster in clusters if _could_be_stroke(page, cluster)]
+
+
+def _tint(page: Page, pixels: Array) -> Array:
+    """That of the stronger half of the pixels, as the rest are edges."""
+    stronger = pixels[page.sheet.marks.take(pixels).argsort()[len(pixels) // 2 :]]
+    tint: Array = np.median(page.tints(stronger), axis=0)
+    return tint
 
 
 def _could_be_stroke(page: Page, cluster: Cluster) -> bool:
@@ -68,7 +80,7 @@ def _could_be_stroke(page: Page, cluster: Cluster) -> bool:
     if (page.is_on_any(page.sheet.rules, points).mean() > 0.9) and len(points) < max(width, height):
         return False
     thickness = max(len(points) / (width + height), 1)
-    return not is_furniture(page, points, thickness, np.median(page.tints(cluster.pixels), axis=0))
+    return not is_furniture(page, points, thickness, cluster.tint)
 
 
 def trace_blurred(page: Page, clusters: list[Cluster]) -> list[Trace]:
@@ -77,7 +89,8 @@ def trace_blurred(page: Page, clusters: list[Cluster]) -> list[Trace]:
     pieces = find_pieces(page, layer)
     traces = find_traces(page, layer, pieces)
     traces = [trace for trace in traces if tree.query(trace.points)[0].min() <= BLUR]
-    return [_sharpened(page, trace) for trace in traces]
+    traces = [_sharpened(page, trace) for trace in traces]
+    return [t for t in traces if not is_furniture(page, t.points, t.width, t.colour - page.paper_at(t.points[0]))]
 
 
 def _sharpened(page: Page, trace: Trace) -> Trace:

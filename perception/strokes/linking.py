@@ -145,8 +145,9 @@ def _bridges(page: Page, layer: Layer, ends: Ends, i: Array, j: Array) -> tuple[
     )
     # Only an even bend is followed far under other ink, or an axis would join any two strokes that end on it.
     is_even = (turn < 2.5 * GENTLE_TURN) & (skew <= 2 + 0.15 * span)
-    longest_cover = np.where(is_even, LONGEST_COVER, LONGEST_COVER / 2) * page.unit
-    is_inked = (lengths < _IMPOSSIBLE) & (blank <= allowed) & (covered <= longest_cover)
+    on_axis = page.is_on_any(page.firm_rules, paths.reshape(-1, 2)).reshape(ground.shape)
+    unseen = np.where(is_even, covered, 2 * ((ground == COVERED) | on_axis).sum(axis=-1) * step)
+    is_inked = (lengths < _IMPOSSIBLE) & (blank <= allowed) & (unseen <= LONGEST_COVER * page.unit)
     is_inked &= (gap == 0) | (longest_blank(ground) * step <= 1.5 * gap + 2)
     fitness = np.where(is_inked, lengths + BLANK_COST * blank * (gap == 0) + covered, np.inf)
     best, pair = fitness.argmin(axis=0), np.arange(len(i))

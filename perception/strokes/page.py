@@ -108,6 +108,9 @@ class Page:
         planes = np.subtract(self._rgb.take(pixels, axis=1), self._paper.take(pixels, axis=1), dtype=np.float32)
         return planes.transpose(*range(1, planes.ndim), 0)
 
+    def paper_at(self, point: Array) -> Array:
+        return self._paper[:, self.flat(point)].astype(np.float32)
+
     @staticmethod
     def is_on(rule: Rule, points: Array, slack: float = ON_RULE) -> Array:
         is_near: Array = abs(points[..., int(rule.horizontal)] - rule.position) <= rule.width / 2 + slack
@@ -124,6 +127,10 @@ class Page:
         points = np.full((RULE_SAMPLES, 2), rule.position)
         points[:, int(not rule.horizontal)] = rule.start + np.arange(RULE_SAMPLES) * (rule.length / RULE_SAMPLES)
         return points
+
+    def tint_of(self, rule: Rule) -> Array:
+        tint: Array = np.sort(self.tints(self.flat(self.points_on(rule))), axis=0)[RULE_SAMPLES // 2]
+        return tint
 
     def is_in_area(self, points: Array, margin: float = 0.0) -> Array:
         x0, y0, x1, y1 = self.sheet.area

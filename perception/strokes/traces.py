@@ -26,6 +26,7 @@ SEEN_BEFORE = 0.6
 # A piece that is clipped to less than this share of the stroke's width has its middle off the stroke's.
 WHOLE_WIDTH = 0.85
 LETTER_WIDTHS = 6
+FRAYED = 2
 # What no wobble shows of a point's error: pixels, plus a share of the width.
 HIDDEN_ERROR, HIDDEN_SHARE = 0.4, 0.1
 
@@ -84,18 +85,10 @@ def _trace(page: Page, layer: Layer, chain: Chain, tips: Tips) -> Trace:
         chain, tips = chain.reversed(), (tips[1], tips[0])
     main = chain.main
     clear = [piece for piece in chain.pieces if piece is main or _is_whole(piece, main)]
-    # A long piece that is half hidden still shows where the stroke runs.
-    telling = [piece for piece in chain.pieces if piece in clear or piece.length >= SURE * page.unit]
     points = _shaft(page, clear, tips)
-    ends = tips and (tips[0].point, tips[1].point)
-    shape = describe(points if len(telling) == len(clear) else _shaft(page, telling, tips), ends, main.width, main.gap)
-    if shape.kind in ("polyline", "polygon") and not _is_borne_out(page, layer, chain, shape):
-        # Some leg shows only in the ink that a join passes over.
-        shape = describe(chain.as_piece.points, ends, main.width, main.gap)
-        if shape.kind != "curve" and not _is_borne_out(page, layer, chain, shape):
-            shape = Shape("curve", tuple(map(as_pixel, ends or ())))
+    shape = _shape(page, layer, chain, clear, tips)
     doubt = max(tip.doubt for tip in tips) if tips and shape.centre is None else 0.0
-    paper = page.sheet.paper[divmod(int(page.flat(main.points[len(main.points) // 2])), page.width)]
+    paper = page.paper_at(main.points[len(main.points) // 2])
     return Trace(
         points,
         attrs.evolve(shape, tolerance=max(shape.tolerance, main.width / 2) + doubt),
@@ -108,10 +101,29 @@ def _trace(page: Page, layer: Layer, chain: Chain, tips: Tips) -> Trace:
     )
 
 
+def _shape(page: Page, layer: Layer, chain: Chain, clear: list[Piece], tips: Tips) -> Shape:
+    main, ends = chain.main, tips and (tips[0].point, tips[1].point)
+    # A long piece that is half hidden still shows where the stroke runs.
+    sure = [piece for piece in chain.pieces if piece is main or piece.length >= SURE * page.unit]
+    telling = [piece for piece in chain.pieces if piece in clear or piece in sure]
+    shape = describe(_shaft(page, telling, tips), ends, main.width, main.gap)
+    if shape.kind == "curve":
+        if len(sure) == len(telling) or all(join.turn < GENTLE_TURN for join in chain.joins):
+            return shape
+        # At a corner, the chain may have gone round a ring or through a letter.
+        other = describe(_shaft(page, sure, tips), ends, main.width, main.gap)
+    elif shape.kind not in ("polyline", "polygon") or _is_borne_out(page, layer, chain, shape):
+        return shape
+    else:
+        # Some leg shows only in the ink that a join passes over.
+        other = describe(chain.as_piece.points, ends, main.width, main.gap)
+    if other.kind in ("polyline", "polygon") and _is_borne_out(page, layer, chain, other):
+        return other
+    return Shape("curve", tuple(map(as_pixel, ends or ())))
+
+
 def _is_borne_out(page: Page, layer: Layer, chain: Chain, shape: Shape) -> bool:
     """Whether a broken line keeps to the ink, and to the long joins, where no points were measured."""
-    if len(shape.corners) < 2:
-        return True
     corners, main = np.array(shape.corners + shape.corners[: chain.closed]), chain.main
     if longest_blank(page.at(layer.ground, densified(corners))) > 1.5 * main.gap + main.width + HALO:
         return False
@@ -132,7 +144,10 @@ def _is_whole(piece: Piece, main: Piece) -> bool:
 
 def _shaft(page: Page, pieces: list[Piece], tips: Tips) -> Array:
     """The pieces' points, but for those within an arrowhead or a marker."""
-    points = np.vstack([piece.points for piece in pieces])
+    # A piece's last points are pulled aside by whatever ends it.
+    points = np.vstack(
+        [p.points[FRAYED:-FRAYED] if len(p.points) > 8 * FRAYED and not p.dashes else p.points for p in pieces]
+    )
     if (is_free := ~page.at(page.on_spots, points)).sum() > len(points) / 2:
         points = points[is_free]
     for tip in tips or ():

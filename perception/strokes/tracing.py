@@ -8,13 +8,13 @@ import attrs
 import numpy as np
 
 from reasoner._deadline import check_time
-from reasoner.perception.plot.pixels import hue_gap, overlap
+from reasoner.perception.plot.pixels import Array, hue_gap, overlap
 from reasoner.perception.plot.sheet import Rule, Sheet
 from reasoner.perception.strokes.dashes import find_dashed_pieces
 from reasoner.perception.strokes.fills import with_fills
-from reasoner.perception.strokes.furniture import TALLEST_LETTER, is_furniture, unbox_lines
+from reasoner.perception.strokes.furniture import TALLEST_BRACKET, is_furniture, unbox_lines
 from reasoner.perception.strokes.leftovers import find_clusters, trace_blurred
-from reasoner.perception.strokes.linking import HUE_SLACK, widths_agree
+from reasoner.perception.strokes.linking import widths_agree
 from reasoner.perception.strokes.model import Trace, Tracing
 from reasoner.perception.strokes.page import Layer, Page, Pen
 from reasoner.perception.strokes.paths import box_around
@@ -39,9 +39,18 @@ def trace_strokes(plot: Plot) -> Tracing:
     sheet = plot.sheet
     page = Page(attrs.evolve(sheet, rules=sheet.rules + _unruled_axes(plot)))
     marks = page.all_marks()
-    traces, lost = _trace_by_pen(page, marks)
+    seeds = _seeds(page, marks)
+    traces, lost = _trace_by_pen(page, seeds)
     traces = with_fills(page, traces)
-    if clusters := find_clusters(page, marks.pixels):
+    clusters = find_clusters(page, marks.pixels)
+    if clusters:
+        # Dashes that touch other ink give no seed, but stand apart in their own colour.
+        for cluster in clusters[:MAX_PENS]:
+            check_time()
+            layer = page.layer(_pen_of(page, cluster.points, 0.0, cluster.tint))
+            traces += find_traces(page, layer, _untraced(page, find_dashed_pieces(page, layer)))
+        clusters = find_clusters(page, marks.pixels)
+    if clusters:
         traces += trace_blurred(page, clusters)
         clusters = find_clusters(page, marks.pixels)
     boxes = [box_around(cluster.points) for cluster in clusters]
@@ -69,13 +78,16 @@ def _unruled_axes(plot: Plot) -> tuple[Rule, ...]:
     return tuple(found)
 
 
-def _trace_by_pen(page: Page, marks: Layer) -> tuple[list[Trace], list[Piece]]:
-    """The traces, and the long pieces that should be part of one. Each piece not yet traced suggests a pen."""
-    solid = unbox_lines(page, find_pieces(page, marks, SHORTEST_MAIN * page.unit))
-    dashed = find_dashed_pieces(page, marks.pixels)
-    seeds = [piece for piece in dashed if piece.dashes > 2] + solid
-    seeds = [seed for seed in seeds if not seed.is_in_text or seed.length >= TALLEST_LETTER * page.unit]
-    seeds.sort(key=lambda seed: (bool(seed.dashes), seed.length))
+def _seeds(page: Page, marks: Layer) -> list[Piece]:
+    """Pieces that are too long to be letters, with the dashed and the longest last."""
+    seeds = unbox_lines(page, find_pieces(page, marks, SHORTEST_MAIN * page.unit))
+    seeds += [piece for piece in find_dashed_pieces(page, marks) if piece.dashes > 2]
+    seeds = [seed for seed in seeds if not seed.is_in_text or seed.length >= TALLEST_BRACKET * page.unit]
+    return sorted(seeds, key=lambda seed: (bool(seed.dashes), seed.length))
+
+
+def _trace_by_pen(page: Page, seeds: list[Piece]) -> tuple[list[Trace], list[Piece]]:
+    """The traces, and the long seeds that should be part of one. Each seed not yet traced suggests a pen."""
     traces: list[Trace] = []
     tried: list[Piece] = []
     expected = []
@@ -86,14 +98,12 @@ def _trace_by_pen(page: Page, marks: Layer) -> tuple[list[Trace], list[Piece]]:
             continue
         if seed.length >= SHORTEST_STROKE * page.unit and not seed.dashes:
             expected.append(seed)
-        if len(tried) == MAX_PENS or any(_is_same_ink(seed, other, SAME_HUE) for other in tried):
+        if len(tried) == MAX_PENS or any(_is_same_ink(seed, other) for other in tried):
             continue
         tried.append(seed)
-        layer = page.layer(_pen_of(page, seed))
-        if seed.dashes:
-            pieces = [piece for piece in dashed if _is_same_ink(seed, piece, HUE_SLACK / 2)]
-        else:
-            pieces = [piece for piece in find_pieces(page, layer) if piece.strength <= SAME_STRENGTH * seed.strength]
+        layer = page.layer(_pen_of(page, seed.points, seed.width, seed.tint))
+        pieces = (find_dashed_pieces if seed.dashes else find_pieces)(page, layer)
+        pieces = [piece for piece in pieces if piece.strength <= SAME_STRENGTH * seed.strength]
         traces += find_traces(page, layer, _untraced(page, pieces) if traces else pieces)
         seeds = _untraced(page, seeds)
     return traces, expected
@@ -108,18 +118,18 @@ def _untraced(page: Page, pieces: list[Piece]) -> list[Piece]:
     return [piece for piece, share in zip(pieces, shares.tolist(), strict=True) if share < SEEN_BEFORE]
 
 
-def _is_same_ink(first: Piece, second: Piece, hue_slack: float) -> bool:
+def _is_same_ink(first: Piece, second: Piece) -> bool:
     weaker, stronger = sorted((first.strength, second.strength))
     is_alike = bool(first.dashes) == bool(second.dashes) and stronger <= SAME_STRENGTH * weaker
-    return is_alike and bool(hue_gap(first.tint, second.tint) <= hue_slack)
+    return is_alike and bool(hue_gap(first.tint, second.tint) <= SAME_HUE)
 
 
-def _pen_of(page: Page, seed: Piece) -> Pen:
-    sample = seed.points[:: max(len(seed.points) // 60, 1)]
-    tints = page.tints(page.flat(sample[:, None] + seed.width / 3 * _AROUND).ravel())
-    contrast = max(float(np.linalg.norm(seed.tint)), 1.0)
-    astray = np.sort(np.sqrt(np.maximum((tints * tints).sum(axis=1) - (tints @ seed.tint / contrast) ** 2, 0)))
-    return Pen(seed.tint, max(LEAST_SCATTER * contrast, SCATTER_MARGIN * float(astray[len(astray) * 4 // 5])))
+def _pen_of(page: Page, points: Array, width: float, tint: Array) -> Pen:
+    sample = points[:: max(len(points) // 60, 1)]
+    tints = page.tints(page.flat(sample[:, None] + width / 3 * _AROUND).ravel())
+    contrast = max(float(np.linalg.norm(tint)), 1.0)
+    astray = np.sort(np.sqrt(np.maximum((tints * tints).sum(axis=1) - (tints @ tint / contrast) ** 2, 0)))
+    return Pen(tint, max(LEAST_SCATTER * contrast, SCATTER_MARGIN * float(astray[len(astray) * 4 // 5])))
 
 
 def _with_pens(traces: list[Trace]) -> list[Trace]:
