@@ -24,6 +24,9 @@ _RULE_COST, _CLAUSE_COST, _SKIP_COST, _DEPTH_COST, _UNREAD_COST = 1.0, 3.0, 0.1,
 
 _FILLER_COST = 9.0
 _LONGEST_GAP = 8
+# Of one category from one place, only this many of the shortest and of the longest phrases are kept. A long list is
+# not cut in its middle, and so it takes linear time.
+_KEPT_ENDS = 5
 
 Action = Callable[..., Any]
 Skips = Callable[[list[Token], int], int]
@@ -180,6 +183,8 @@ class _Chart:
                 offer(self._completions(rule, step, start, phrase.end, rule.cost + phrase.cost, ((step.name, phrase),)))
         for phrase in done.values():
             self.found[start].setdefault(phrase.category, []).append(phrase)
+        for phrases in self.found[start].values():
+            del phrases[_KEPT_ENDS:-_KEPT_ENDS]
 
     def _completions(
         self, rule: Rule, step: Step, start: int, at: int, cost: float, parts: tuple[tuple[str, Phrase], ...]
