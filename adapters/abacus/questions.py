@@ -12,6 +12,7 @@ from reasoner.adapters.english.numbers import NUMBER_WORDS, WHOLE_NUMBER, whole_
 from reasoner.adapters.english.phrases import Phrases
 from reasoner.adapters.english.question import Question
 
+MIDDLE = Fraction(1, 2)  # as a position
 _NUMBER = rf"(?:\d{{1,40}}\.\d{{1,40}}|{WHOLE_NUMBER})"
 _COUNT = rf"(?P<count>\d{{1,3}}|{NUMBER_WORDS})"
 _ROD = r"(?:column|rod|wire|place|position)"
@@ -43,7 +44,7 @@ _HARMLESS = frozenset(
     number value total represent represents represented representing displaying match matches matching equal equals
     correct correctly gives select choose pick set setting reading reads indicated indicates encoded encodes whose as
     exactly target place values digit under beneath full whole integer currently among them corresponds
-    corresponding printed listed being includes presents having""".split()  # noqa: SIM905
+    corresponding printed listed being includes presents having return""".split()  # noqa: SIM905
 )
 
 
@@ -86,7 +87,10 @@ def request_in(question: Question) -> Request:
     upper_worth = _rules(phrases)
     places = _listed_places(phrases)
     phrases.take(rf"{_ROD}s? from left to right|from left to right|in (?:row|reading) order")
-    phrases.take(r"(?-i:[A-Z])\s*(?:to|through|-|–)\s*(?-i:[A-Z])|(?:(?-i:[A-Z]), )+(?:(?:and|or) )?(?-i:[A-Z])")
+    phrases.take(r"(?-i:[A-Z])\s*(?:to|through|-|–)\s*(?-i:[A-Z])")
+    phrases.take(r"(?-i:[A-Z])(?:, (?-i:[A-Z]))+(?:,? (?:and|or) (?-i:[A-Z]))?")
+    phrases.take(r"(?:exactly|only) one(?= of| option| card| board| abacus)|adds? up to|bounding box|how much(?= does)")
+    phrases.take(r"(?<=value\sof\sthe\s)(?:active|counted)(?= beads)")
     place, position = _place(phrases), _position(phrases)
     rod_count = _single(phrases, rf"{_COUNT}[ -](?:{_ROD}s?|digit)", "count")
     plural = r"(?:options|cards|boards|choices|panels|abacuses|abaci|sorobans|suanpans|frames)"
@@ -208,7 +212,9 @@ def _position(phrases: Phrases) -> Stated | None:
         Stated(Fraction(0 if match["side"].lower() == "left" else -1), match.span())
         for match in phrases.take(rf"(?P<side>left|right)(?:[ -]?most|[ -]hand)? (?:{_ROD}|digit)")
     ]
+    found += [Stated(Fraction(-1), match.span()) for match in phrases.take(rf"last (?:{_ROD}|digit)")]
     for match in phrases.take(rf"(?P<nth>{'|'.join(_ORDINALS)}) (?:{_ROD}|digit) from (?:the )?(?P<side>left|right)"):
         index = _ORDINALS.index(match["nth"].lower())
         found.append(Stated(Fraction(index if match["side"].lower() == "left" else -1 - index), match.span()))
+    found += [Stated(MIDDLE, match.span()) for match in phrases.take(rf"(?:middle|cent(?:er|re|ral)) (?:{_ROD}|digit)")]
     return _only(phrases, found)

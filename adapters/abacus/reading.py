@@ -12,7 +12,7 @@ import attrs
 
 from reasoner._errors import Box, ImageError
 from reasoner._terms import Term, build
-from reasoner.adapters.abacus.questions import Request
+from reasoner.adapters.abacus.questions import MIDDLE, Request
 from reasoner.facts import Abacus, Beads, Chance, Choose, Fact, Option, Source, Value
 from reasoner.facts.beads import DECKS, deck_name, place_text, rod_name
 from reasoner.perception.beads.reader import Deck, Rod, Sheet
@@ -155,7 +155,10 @@ def _check_description(request: Request, places: Sequence[Fraction]) -> None:
 def _asked_rod(request: Request, places: Sequence[Fraction]) -> int | None:
     if request.place and request.place.value in places:
         return places.index(request.place.value)
-    if request.position and -len(places) <= request.position.value < len(places):
+    if request.position and request.position.value == MIDDLE:
+        if len(places) % 2:
+            return len(places) // 2
+    elif request.position and -len(places) <= request.position.value < len(places):
         return int(request.position.value)
     if missing := request.place or request.position:
         raise request.question.error("the abacus has no", missing.span, "not_in_picture")

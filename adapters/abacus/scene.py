@@ -27,7 +27,9 @@ class AbacusScene(Scene):
     def claim(self, question: Question, picture: Picture | None) -> float:
         if _NAMED.search(question.text):
             return 0.95 if picture else 0.3
-        if picture is None or not re.search(r"\b(?:show|display|represent|match|digit)", question.text, re.IGNORECASE):
+        if picture is None or not re.search(
+            r"\b(?:show|display|represent|match|digit|card|rod)", question.text, re.IGNORECASE
+        ):
             return 0.0
         with clock_stopped():
             from reasoner.adapters.abacus.questions import is_understood

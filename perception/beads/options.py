@@ -67,7 +67,7 @@ def printed_options(page: Page, taken: Sequence[Rect]) -> list[PrintedOption]:
 
 def _check_none_follows(page: Page, boxes: Sequence[Rect]) -> None:
     """A missed option leaves a gap in the letters, unless it is the last: look where that would be."""
-    (x0, y0, x1, y1), (width, height) = boxes[-1], size(boxes[-1])
+    (_, y0, x1, y1), (width, height) = boxes[-1], size(boxes[-1])
     left = min(box[0] for box in boxes)
     places = page.clipped(x1, y0, x1 + 2 * width, y1), page.clipped(left, y1, left + width, y1 + 2 * height)
     words = [word for place in places for word in words_in(page, place) if size(word)[1] > height / 8]

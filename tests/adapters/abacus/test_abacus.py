@@ -163,6 +163,8 @@ def test_options_on_the_bare_page():
         ("What digit does the abacus show in the second column from the right?", "7"),
         ("Does the abacus show three hundred and seventy-two?", "yes"),
         ("Does the abacus show 373?", "no"),
+        ("What is the middle digit of the abacus?", "7"),
+        ("Which option (A, B, C or D) gives the abacus's digit in the tens place?", "A"),
         ("Which of the four options matches the abacus?", "B"),
         ("The abacus has columns labeled 100, 10, and 1. Which option is the digit in the column labeled 100?", "C"),
         ("On this abacus an upper bead is worth 4 and each lower bead is worth 1. What is its value?", "362"),
