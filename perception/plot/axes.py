@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import attrs
+import numpy as np
 
 from reasoner._errors import ImageError
 from reasoner.perception.plot.calibration import Landmarks, Scale, landmarks_of, scale_from_numbers, stand_in_scale
 from reasoner.perception.plot.clutter import clear_number, spoilt_numbers
-from reasoner.perception.plot.pixels import window
+from reasoner.perception.plot.pixels import hue_gap, window
 from reasoner.perception.plot.sheet import Mask, PixelBox, Sheet
 from reasoner.perception.plot.tickmarks import take_tick_marks
-from reasoner.perception.plot.ticks import Numbers, read_numbers
-from reasoner.perception.plot.words import Blobs, Word, find_blobs, find_words, glyphs_among, tallest_glyph
+from reasoner.perception.plot.ticks import Numbers, read_numbers, read_smudges
+from reasoner.perception.plot.words import SAME_HUE, Blobs, Word, find_blobs, find_words, glyphs_among, tallest_glyph
 
 CROWDED_GAP = 0.25
 # Of the plot's side, where no number shows how large the text is.
@@ -59,6 +60,8 @@ def read_axes(sheet: Sheet) -> Axes:
     heights = [numbers.height for numbers in (x_numbers, y_numbers) if numbers]
     x0, y0, x1, y1 = sheet.area
     text_height = min(heights, default=max(8, USUAL_TEXT_HEIGHT * max(x1 - x0, y1 - y0)))
+    x_numbers = x_numbers or read_smudges(sheet, mask, x_marks.all, text_height, is_x=True)
+    y_numbers = y_numbers or read_smudges(sheet, mask, y_marks.all, text_height, is_x=False)
     return Axes(
         _ruler(sheet, x_marks, x_numbers, y_numbers),
         _ruler(sheet, y_marks, y_numbers, x_numbers),
@@ -100,3 +103,20 @@ def clear_numbers(sheet: Sheet, axes: Axes, mask: Mask) -> list[PixelBox]:
                 clear_number(sheet, mask, box, tint)
                 boxes.append(box)
     return boxes
+
+
+def without_digits(sheet: Sheet, axes: Axes) -> Mask:
+    """The mask without the digits that touch nothing, in which no marker need be sought."""
+    is_digit = np.zeros(len(axes.blobs.areas), bool)
+    for numbers in (axes.x.numbers, axes.y.numbers):
+        members = [member for word in numbers.words for member in word.members] if numbers else []
+        if numbers and members:
+            hues, (widths, heights) = axes.blobs.tints[members], axes.blobs.sizes[members].T
+            is_digit[members] = (
+                (widths < 0.9 * heights)
+                & (heights <= numbers.height + 1)
+                & (hue_gap(hues, np.median(hues, axis=0)) < SAME_HUE)
+            )
+    mask, chosen = sheet.mask.copy(), is_digit[axes.blobs.owners]
+    mask[axes.blobs.rows[chosen], axes.blobs.columns[chosen]] = False
+    return mask

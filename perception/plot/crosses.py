@@ -6,7 +6,8 @@ import numpy as np
 
 from reasoner.perception.plot.pixels import Array, hue_gap, sampled, tints, window
 from reasoner.perception.plot.sheet import Mask, Sheet
-from reasoner.perception.plot.spots import MAX_CANDIDATES, Spot, distinct, largest_radius
+from reasoner.perception.plot.spots import Spot, distinct, largest_radius
+from reasoner.perception.plot.thickness import MAX_CANDIDATES
 from reasoner.perception.plot.words import SAME_HUE, Blobs
 
 SHORTEST_ARM = 4
@@ -26,6 +27,7 @@ def find_crosses(sheet: Sheet, blobs: Blobs, mask: Mask) -> list[Spot]:
         & (blobs.rows < height - largest - 1)
     )
     at, flat = (blobs.rows * width + blobs.columns)[inside], mask.ravel()
+    at = at[flat[at]]
     for right, down in np.concatenate([_DIAGONALS * near, _DIAGONALS * (near + 1)]).tolist():
         # The arms of a cross that is centred between pixels pass beside the diagonals.
         tip = at + down * width + right

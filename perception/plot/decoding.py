@@ -19,7 +19,7 @@ UNEXPLAINED = -6.0
 LOST_MINUS = -2.5
 FALSE_MINUS = -3.5
 BACKWARDS = -3.0
-ZERO_ON_AXIS = 3.0
+ZERO_ON_AXIS = 4.2
 RULED_OUT = -11.0
 LEAST_MARGIN = 4.5
 CLEAR = 0.9
@@ -41,7 +41,7 @@ Failure = Literal["unreadable", "uneven", "backwards"]
 
 def decode(readings: Sequence[Reading], places: Array, slack: Array, zeros: Sequence[float]) -> Decoding | Failure:
     """`places` grow with the values and may be off by `slack`; `zeros` are the places of lines that may be the axis."""
-    guesses = [_guesses(reading) for reading in readings]
+    guesses = _guesses(readings)
     values, scores = _pool(readings, guesses)
     scales = _scales(guesses, places, zeros)
     if not len(scales):
@@ -81,11 +81,20 @@ def decode(readings: Sequence[Reading], places: Array, slack: Array, zeros: Sequ
     return Decoding(shown, step, 1 / (1 + math.exp(-2 * margin)))
 
 
-def _guesses(reading: Reading) -> list[tuple[str, float, float]]:
-    """The numbers that a word may show, as (text, value, probability), best first."""
-    texts = [(reading.text, reading.confidence)] if reading.confidence > CLEAR else reading.alternatives(0.04)[:3]
-    parsed = [(text, value_of(with_digits(text)), chance) for text, chance in texts]
-    return [(text, value, chance) for text, value, chance in parsed if value is not None]
+def _guesses(readings: Sequence[Reading]) -> list[list[tuple[str, float, float]]]:
+    """The numbers that each word may show, as (text, value, probability), best first."""
+    texts = [reading.text for reading in readings]
+    chances = np.exp(log_probabilities(readings, texts).diagonal())
+    is_settled = (
+        sum(chance > CLEAR and value_of(text) is not None for text, chance in zip(texts, chances, strict=True))
+        >= ANCHORS - 1
+    )
+    guesses = []
+    for reading, chance in zip(readings, chances.tolist(), strict=True):
+        options = [(reading.text, chance)] if chance > CLEAR or is_settled else reading.alternatives(0.04)[:3]
+        parsed = [(text, value_of(with_digits(text)), chance) for text, chance in options]
+        guesses.append([(text, value, chance) for text, value, chance in parsed if value is not None])
+    return guesses
 
 
 def _pool(readings: Sequence[Reading], guesses: list[list[tuple[str, float, float]]]) -> tuple[Array, Array]:

@@ -8,13 +8,13 @@ from collections.abc import Callable
 import attrs
 import numpy as np
 
-from reasoner.perception.plot.axes import Axes, clear_numbers
+from reasoner.perception.plot.axes import Axes, clear_numbers, without_digits
 from reasoner.perception.plot.clutter import without_strokes
 from reasoner.perception.plot.labels import FARTHEST, LEGIBLE, Label, assign, gap, is_crossed, is_prose, read_labels
 from reasoner.perception.plot.markers import are_twins, clear_spot, find_markers
 from reasoner.perception.plot.pixels import holds, hue_gap, overlap, window
 from reasoner.perception.plot.sheet import Bytes, Floats, Mask, PixelBox, Sheet
-from reasoner.perception.plot.spots import Spot
+from reasoner.perception.plot.spots import SMALL_RADIUS, Spot
 from reasoner.perception.plot.texts import RIM, find_plaques
 from reasoner.perception.plot.wording import Place
 from reasoner.perception.plot.words import (
@@ -50,32 +50,33 @@ class Figure:
 
 
 def read_figure(sheet: Sheet, levels: Bytes, axes: Axes, place_of: Callable[[Spot], Place]) -> Figure:
-    mask = axes.mask.copy()
+    mask, searched = axes.mask.copy(), without_digits(sheet, axes)
     number_boxes = clear_numbers(sheet, axes, mask)
     plaques = find_plaques(axes.blobs, axes.text_height)
     for plaque in plaques:
-        mask[window(plaque.box, 2 * RIM)] = False
+        mask[window(plaque.box, 2 * RIM)] = searched[window(plaque.box, 2 * RIM)] = False
     words = [word for word in axes.words if word.height > 1 and mask[window(word.box)].any()]
     lines = [joined(axes.blobs, line) for line in find_text_lines(words)]
-    found = [
-        spot
-        for spot in find_markers(sheet, levels, axes.blobs, sheet.mask, lines, axes.text_height)
-        if not _is_number(spot, number_boxes, axes)
-        and not any(holds(plaque.box, spot.x, spot.y, RIM) for plaque in plaques)
-    ]
-    found = [spot for spot in found if not _is_letter(spot, found, axes)]
-    # The bowl of a "p" or an "a" is a small ring: such are markers only if no text turns out to hold them.
-    suspects = [spot for spot in found if spot.sure and spot.open and 2 * spot.radius < 0.75 * axes.text_height]
+    found = find_markers(sheet, levels, axes.blobs, searched, lines, axes.text_height)
+    found = [spot for spot in found if not _is_number(spot, number_boxes, axes)]
+    # What may be a letter is first offered as one, and is a marker only if no text turns out to hold it.
+    suspects = [spot for spot in found if spot.sure and _may_be_letter(spot, found, axes.text_height)]
     figure = _with_spots(sheet, axes, mask, [spot for spot in found if spot not in suspects], number_boxes, place_of)
-    words = [label.word for label, _ in figure.labels.values() if len(label.text) > 1] + figure.texts
-    glyphs = [
-        spot
-        for spot in suspects
-        if any(holds(word.box, spot.x, spot.y) and word.height > 2 * spot.radius + 2 for word in words)
-    ]
-    if len(glyphs) < len(suspects):
-        figure = _with_spots(sheet, axes, mask, [spot for spot in found if spot not in glyphs], number_boxes, place_of)
+    letters = [spot for spot in suspects if _is_letter(spot, figure)]
+    if len(letters) < len(suspects):
+        figure = _with_spots(sheet, axes, mask, [spot for spot in found if spot not in letters], number_boxes, place_of)
     return attrs.evolve(figure, texts=plaques + figure.texts)
+
+
+def _may_be_letter(spot: Spot, spots: list[Spot], text_height: float) -> bool:
+    """The bowl of a "p" is a small ring, an O a large one, and a very small B is a dot."""
+    others = [other for other in spots if other is not spot and other.sure]
+    beside = [other for other in others if gap(Word(spot.box, (), spot.tint), other) < FARTHEST / 1.5]
+    if not spot.open:
+        return any(other.radius > 1.2 * spot.radius for other in beside) and spot.radius < 1.2 * SMALL_RADIUS
+    return 2 * spot.radius < 0.75 * text_height or (
+        bool(beside) and not any(are_twins(spot, other) for other in others)
+    )
 
 
 def _with_spots(
@@ -156,18 +157,17 @@ def _is_number(spot: Spot, boxes: list[PixelBox], axes: Axes) -> bool:
         return False
     tint = next(ruler.numbers.words[0].tint for ruler in (axes.x, axes.y) if ruler.numbers)
     is_other_colour = (
-        np.linalg.norm(spot.tint - tint) > 0.5 * np.linalg.norm(tint) and hue_gap(spot.tint, tint) > SAME_HUE / 3
+        np.linalg.norm(spot.tint - tint) > 0.5 * np.linalg.norm(tint) or hue_gap(spot.tint, tint) > SAME_HUE / 3
     )
     is_plain = spot.sure and (is_other_colour if spot.plain else hue_gap(spot.tint, tint) > SAME_HUE)
     return 2 * spot.radius < (0.5 if is_plain else 1) * axes.text_height + 1.5
 
 
-def _is_letter(spot: Spot, spots: list[Spot], axes: Axes) -> bool:
-    """An O or an X is a label if it stands by a smaller marker, unless there are more like it."""
-    others = [other for other in spots if other is not spot and other.sure]
-    if not spot.open or 2 * spot.radius < 0.85 * axes.text_height or any(are_twins(spot, other) for other in others):
+def _is_letter(spot: Spot, figure: Figure) -> bool:
+    if any(gap(stray.word, spot) < 1 and not holds(stray.word.box, spot.x, spot.y) for stray in figure.strays):
         return False
-    return any(gap(Word(spot.box, (), spot.tint), other) < 0.8 and other.radius < spot.radius + 0.5 for other in others)
+    texts = [word for word in figure.texts if word.height > 2 * spot.radius + 2]
+    return any(holds(word.box, spot.x, spot.y) for word in texts + [label.word for label, _ in figure.labels.values()])
 
 
 def _is_arrowhead(sheet: Sheet, word: Word) -> bool:

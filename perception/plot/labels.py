@@ -73,7 +73,7 @@ def read_labels(
         places = [place_of(spot) for spot in nearest if gap(word, spot) < FARTHEST] or [None]
         crossed = is_crossed(sheet, blobs, word)
         label = Label(word, readings, *weighed(readings, places[0], crossed))
-        if (label.confidence < SURE or "(" in label.text) and len(places) > 1:
+        if len(places) > 1 and places[0] and "(" in label.text and agreement(label.text, places[0]) < 0:
             return max(
                 label, Label(word, readings, *weighed(readings, places[1], crossed)), key=lambda label: label.confidence
             )

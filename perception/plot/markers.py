@@ -9,7 +9,8 @@ import numpy as np
 from reasoner.perception.plot.crosses import find_crosses, find_lone_shapes
 from reasoner.perception.plot.pixels import holds, hue_gap, window
 from reasoner.perception.plot.sheet import Bytes, Mask, Sheet
-from reasoner.perception.plot.spots import MAX_CANDIDATES, Spot, distinct, find_bodies
+from reasoner.perception.plot.spots import Spot, distinct, find_bodies
+from reasoner.perception.plot.thickness import MAX_CANDIDATES
 from reasoner.perception.plot.words import SAME_HUE, Blobs, Word, linked
 
 # Of the text's height: anything smaller is a speck or a full stop.

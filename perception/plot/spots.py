@@ -7,16 +7,16 @@ from __future__ import annotations
 
 import attrs
 import numpy as np
-from scipy import ndimage
 
 from reasoner.perception.plot.model import MarkerShape
-from reasoner.perception.plot.pixels import Array, hue_gap, sampled, spread, tints
+from reasoner.perception.plot.pixels import Array, sampled, tints
 from reasoner.perception.plot.sheet import Bytes, Floats, Mask, PixelBox, Sheet
-from reasoner.perception.plot.words import SAME_HUE, Blobs
+from reasoner.perception.plot.thickness import candidates, holes_filled
+from reasoner.perception.plot.words import Blobs
 
 SMALLEST_RADIUS = 2.0
 LARGEST_SHARE = 1 / 45
-MAX_CANDIDATES = 600
+
 RAYS = 32
 # Shares of the rays that must end on the outline: for a dot, for a square or diamond, and for one that could be a letter with a hole.
 SOLID_FIT = 0.6
@@ -31,7 +31,7 @@ DOUBT_BAND = 0.06
 # In radii: a ray that goes this far runs along a stroke.
 ARM_LENGTH = 2.8
 
-_DOWN, _RIGHT = np.array([[1], [0]]), np.array([[0], [1]])
+
 _ANGLES = (np.arange(RAYS) + 0.5) * 2 * np.pi / RAYS
 _COS, _SIN = np.cos(_ANGLES), np.sin(_ANGLES)
 _SHAPES: tuple[MarkerShape, ...] = ("dot", "square", "diamond")
@@ -93,14 +93,14 @@ def largest_radius(sheet: Sheet) -> int:
 
 def find_bodies(sheet: Sheet, levels: Bytes, blobs: Blobs, mask: Mask) -> list[Spot]:
     largest = largest_radius(sheet)
-    solid = _holes_filled(mask, largest)
-    centres, sizes = _candidates(sheet, solid, blobs, largest)
+    solid = holes_filled(mask, largest)
+    centres, sizes = candidates(sheet, solid, blobs, largest)
     if not len(centres):
         return []
     # Positive inside a body, and crossing zero at its edge.
     field = sheet.marks.astype(np.int16) - levels
-    field[solid & ~mask] = 8
-    np.minimum(field, 0, out=field, where=~solid)
+    field.ravel()[np.flatnonzero(solid & ~mask)] = 8
+    field.ravel()[np.flatnonzero((field > 0) & ~solid)] = 0
     for is_last in (False, True):
         steps = (ARM_LENGTH + 0.6) * sizes[:, None] * np.linspace(0, 1, 22 if is_last else 12)
         xs, ys = (
@@ -128,7 +128,7 @@ def find_bodies(sheet: Sheet, levels: Bytes, blobs: Blobs, mask: Mask) -> list[S
     inner = np.minimum(outer, _edges(likeness, steps))
     own = _fit(inner)
     hollow = ~mask[rows[:, :, :2], columns[:, :, :2]].any(axis=(1, 2))
-    holes = _fit(_edges(0.5 - mask[rows, columns], steps))
+    holes = _fit(_edges(sampled(levels, xs, ys) - sampled(sheet.marks, xs, ys), steps)) if hollow.any() else fit
 
     spots = []
     for i in range(len(centres)):
@@ -142,7 +142,7 @@ def find_bodies(sheet: Sheet, levels: Bytes, blobs: Blobs, mask: Mask) -> list[S
         if hollow[i] and (holes.share[i] < 0.7 or holes.radius[i] < 1.5):
             continue
         has_round_hole = bool(
-            hollow[i] and holes.share[i] >= POROUS_FIT and holes.radius[i] > 0.45 * radius and holes.stretch[i] < 0.25
+            hollow[i] and holes.share[i] >= POROUS_FIT and holes.radius[i] > 0.45 * radius and holes.stretch[i] < 0.3
         )
         spare = best.share[i] - _needed_share(best, i, rays[i], is_open, has_round_hole)
         if spare < -DOUBT_BAND:
@@ -164,7 +164,9 @@ def _needed_share(fit: _Fit, i: int, rays: Array, is_open: bool, has_round_hole:
         return np.inf
     stubs, arms = _bumps(rays / radius, fit.on_outline[i])
     if is_open:
-        return POROUS_FIT + 0.05 * (stubs > 0) - (0.36 if has_round_hole else 0.08) * (arms > 0)
+        if has_round_hole and (arms or stubs > 1):
+            return SOLID_FIT - DOUBT_BAND if arms else CORNERED_FIT
+        return POROUS_FIT + 0.05 * (stubs > 0) - 0.08 * (arms > 0)
     needed = SOLID_FIT if fit.shape[i] == 0 else CORNERED_FIT
     needed += (
         1.5 * max(fit.roughness[i] - SMOOTH, 0) + 0.05 * stubs + 0.12 * (radius < SMALL_RADIUS) * (1 + (stubs > 0))
@@ -179,69 +181,6 @@ def distinct(spots: list[Spot]) -> list[Spot]:
         if all(np.hypot(spot.x - other.x, spot.y - other.y) > other.radius + 0.3 * spot.radius for other in kept):
             kept.append(spot)
     return kept
-
-
-def _holes_filled(mask: Mask, largest: int) -> Mask:
-    labels, count = ndimage.label(~mask)
-    near = np.flatnonzero(spread(spread(mask, largest), largest, np.minimum) & ~mask)
-    owners = labels.ravel()[near]
-    is_hole = np.bincount(owners, minlength=count + 1) <= 3 * largest**2
-    # A hole lies wholly within the closing; any other gap has a pixel next to open paper.
-    for step in (1, -1, mask.shape[1], -mask.shape[1]):
-        beside = (near + step).clip(0, mask.size - 1)
-        leaks = (labels.ravel()[beside] == owners) & (
-            near[np.searchsorted(near, beside).clip(max=len(near) - 1)] != beside
-        )
-        is_hole[owners[leaks]] = False
-    solid = mask.copy()
-    solid.ravel()[near[is_hole[owners]]] = True
-    return solid
-
-
-def _candidates(sheet: Sheet, solid: Mask, blobs: Blobs, largest: int) -> tuple[Array, Array]:
-    """The middles of thick places and of small lone blobs, with a first guess at their radius."""
-    widths, heights = blobs.sizes.T
-    is_small = (
-        (np.minimum(widths, heights) >= 4) & (np.maximum(widths, heights) <= 7) & (blobs.areas > 0.6 * widths * heights)
-    )
-    found = [
-        np.column_stack([(blobs.boxes[:, :2] + blobs.boxes[:, 2:] - 1) / 2, widths / 2])[is_small],
-        _thick_places(solid, largest),
-    ]
-    # A marker at the end of a thick stroke may show by its colour alone.
-    rows, columns = np.divmod(np.flatnonzero(spread(solid, 1, np.minimum)[1:-1]), solid.shape[1])
-    rows, columns = rows + 1, columns.clip(1, solid.shape[1] - 2)
-    own, beside = (tints(sheet, (rows + down, columns + right)) for down, right in ((0, 0), (_DOWN, _RIGHT)))
-    changes = (hue_gap(own, beside) > SAME_HUE / 2.5).any(axis=0)
-    if changes.sum() > 3:
-        cut = solid.copy()
-        cut[rows[changes], columns[changes]] = False
-        more = _thick_places(cut, largest)
-        found.append(more[(abs(more[:, None, :2] - found[1][:, :2]).max(axis=2) > 1.5).all(axis=1)])
-    places = np.concatenate(found)
-    x0, y0, x1, y1 = sheet.area
-    places = places[((places[:, :2] >= (x0 - 3, y0 - 3)) & (places[:, :2] <= (x1 + 2, y1 + 2))).all(axis=1)]
-    return places[:MAX_CANDIDATES, :2], places[:MAX_CANDIDATES, 2]
-
-
-def _thick_places(solid: Mask, largest: int) -> Array:
-    """Rows of (x, y, depth) for the compact places that lie deepest in the ink."""
-    depth, core = solid.astype(np.uint8), solid
-    for layer in range(largest + 1):
-        across = spread(core, 1, np.minimum, (1,))
-        core = spread(across, 1, np.minimum, (0,)) if layer % 2 else across & spread(core, 1, np.minimum, (0,))
-        if not core.any():
-            break
-        depth += core
-    rows, columns = np.divmod(np.flatnonzero((depth >= 3) & (depth == spread(depth, 2))), solid.shape[1])
-    coarse = np.zeros((solid.shape[0] // 3 + 1, solid.shape[1] // 3 + 1), bool)
-    coarse[rows // 3, columns // 3] = True
-    owners = ndimage.label(coarse, np.ones((3, 3)))[0][rows // 3, columns // 3] - 1
-    counts = np.bincount(owners)
-    parts = columns, rows, depth[rows, columns], columns**2 + rows**2
-    x, y, size, squares = (np.bincount(owners, part) / counts for part in parts)
-    places: Array = np.column_stack([x, y, size])[squares - x**2 - y**2 <= (0.5 * size + 0.5) ** 2]
-    return places
 
 
 def _edges(field: Array, steps: Array) -> Array:

@@ -25,6 +25,7 @@ RARE = 0.02
 DISAGREEING = 0.002
 MALFORMED = 0.002
 LEAST_ALTERNATIVE = 0.005
+PLAIN = 0.98
 
 USUAL_NAMES = "ABCDEFMOPQR?"
 
@@ -36,15 +37,18 @@ _CAPITAL_TWINS = {**{letter: letter.upper() for letter in "cjkmopsuvwxz"}, "0": 
 
 def weighed(readings: list[Reading], place: Place | None, is_crossed: bool) -> tuple[Alternatives, float]:
     """The labels that several views of one text may show, and the probability that it is a label at all."""
+    first = readings[0]
+    if len(readings) == 1 and first.confidence > PLAIN and (_prior(_tidied(first.text), place) or 0) >= SYMBOLIC:
+        return ((_tidied(first.text), 1 - (1 - first.confidence) ** 2),), 1.0
     found: set[str] = set()
     for reading in readings:
         found.update(
-            [reading.text] if reading.confidence > 0.98 else (text for text, _ in reading.alternatives(0.01)[:6])
+            [reading.text] if reading.confidence > PLAIN else (text for text, _ in reading.alternatives(0.03)[:5])
         )
     if any(len(text) > 2 for text in found):
         prefixes = {match[0] for text in found if (match := re.match(rf"{_NAME}=?(?=\()", text))} or {""}
         found.update(prefix + pair for prefix in prefixes for pair in _expected_pairs(place))
-    if any(len(text) <= 2 for text in found) and min(reading.confidence for reading in readings) <= 0.98:
+    if any(len(text) <= 2 for text in found) and min(reading.confidence for reading in readings) <= PLAIN:
         found.update(string.ascii_uppercase, _CAPITAL_TWINS, "?")
     texts = sorted(found)
     chances = np.exp(log_probabilities(readings, texts)).mean(axis=0)
