@@ -27,6 +27,7 @@ _BLACK, _DIM_WHITE, _WHITE = 90, 170, 226
 _COLOURFUL = 70
 _HUES = {"red": 0, "orange": 32, "yellow": 56, "green": 125, "blue": 220, "purple": 290}
 _MOST_MARKS = 8
+_MOST_SHADES = 5  # three kinds of cell, a start and a goal
 # How well edges must keep to a lattice (1 is perfectly), and how nearly as well as the best a coarser one must do.
 _ON_LATTICE, _NEARLY = 0.55, 0.93
 _SAME_PITCH = 1.2
@@ -178,7 +179,7 @@ def _is_pixel_map(picture: Picture, across: Array, down: Array) -> bool:
     """A few exact shades, with edges at most of the lines that the map spans."""
     spans = [np.trim_zeros(profile) for profile in (across, down)]
     is_busy = all(len(span) and np.count_nonzero(span) > 0.7 * len(span) for span in spans)
-    return is_busy and np.count_nonzero(np.bincount(picture.grey.ravel())) <= 5
+    return is_busy and int(np.count_nonzero(np.bincount(picture.grey.ravel()))) <= _MOST_SHADES
 
 
 def _check_margin(picture: Picture, cells: Cells) -> None:
@@ -187,8 +188,17 @@ def _check_margin(picture: Picture, cells: Cells) -> None:
     pitch = (x1 - x0) / states.shape[1]
     is_lopsided = max(abs(x0 - (width - x1)), abs(y0 - (height - y1))) > 0.75 * pitch
     has_free_rim = pitch > 1 and not (states[[0, -1]].any() or states[:, [0, -1]].any())
-    if (is_lopsided or has_free_rim or not states.any()) and not _is_outlined(picture, cells):
+    # Grid lines too faint to stop the trimming still show in what was taken for margin.
+    is_cut = is_lopsided and _margin_range(picture, cells.box) > _NOISE / 2
+    if is_cut or ((is_lopsided or has_free_rim or not states.any()) and not _is_outlined(picture, cells)):
         raise _unreadable("its edge does not show: state its size, as in 'a 30 by 30 grid', or a region", cells.box)
+
+
+def _margin_range(picture: Picture, box: Box) -> int:
+    x0, y0, x1, y1 = map(int, box)
+    outside = np.ones(picture.grey.shape, bool)
+    outside[max(y0 - 1, 0) : y1 + 1, max(x0 - 1, 0) : x1 + 1] = False
+    return int(np.ptp(picture.grey[outside])) if outside.any() else 0
 
 
 def _is_outlined(picture: Picture, cells: Cells) -> bool:

@@ -84,7 +84,7 @@ def summary_of(cells: Array, rates: Array) -> Array:
             rates[:, :lattices].mean(axis=0),
             rates[:, lattices:lines].std(axis=0),
             rates[0, lines + 3 : lines + 5],
-            np.log([cells.size, hidden + 1, np.count_nonzero(cells == WALL) + 1]),
+            np.log(np.array([cells.size, hidden + 1, np.count_nonzero(cells == WALL) + 1])),
         ]
     )
 

@@ -87,7 +87,7 @@ def heat_map(result: Result) -> Image.Image:
         panels.append(_panel(grid, plain, "The cells in conflict are red" if clashing else "The maze", None, None))
     else:
         walls, worth = maps
-        best = evidence.suggestion
+        best = evidence.best_look
         layers = [("Chance that an unseen cell is a wall", walls, _WALL_RAMP)]
         if best is not None:
             layers.append((f"Worth of a look: most at ({best.row}, {best.column})", worth / worth.max(), _WORTH_RAMP))

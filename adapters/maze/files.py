@@ -23,6 +23,7 @@ from reasoner.facts.cells import MAX_CELLS, QUANTITIES
 MAX_BATCH_CELLS = 200_000_000
 MAX_ROWS = 1_000_000
 _CHARACTERS_A_CELL = 6
+_LONGEST_TITLE = 200
 _LARGEST_NUMBER = 1e15
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
 _NOT_A_NUMBER = re.compile(r"[-+]?(nan|inf(inity)?|n/?a|null|none)", re.IGNORECASE)
@@ -68,7 +69,8 @@ def _texts(path: PathLike) -> Iterator[tuple[str, str]]:
     for line, cells, _ in _rows(path):
         text = _maze_in(cells)
         # A title or a header is mostly other characters; a maze with a few slips in it is an error.
-        if not started and 2 * _marks(text) <= len(text) and len(headings) < MAX_TITLE_LINES:
+        is_words = 2 * _marks(text) <= len(text) and max(map(len, cells)) <= _LONGEST_TITLE
+        if not started and is_words and len(headings) < MAX_TITLE_LINES:
             headings.append(cells)
         elif cells not in headings:
             started = True
@@ -136,7 +138,8 @@ def _columns(header: list[str]) -> list[int] | None:
 
 def _read_numbers(path: PathLike) -> Array:
     header: list[str] = []
-    columns, found = None, []
+    columns: list[int] | None = None
+    found: list[list[float]] = []
     for line, cells, _ in _rows(path):
         is_words = not any(_NUMBER.fullmatch(cell) or _NOT_A_NUMBER.fullmatch(cell) for cell in cells)
         if cells == header or (not found and (is_words or cells[-4:] == list("0123")) and line <= MAX_TITLE_LINES):

@@ -97,7 +97,8 @@ class Belief:
 
     def _with_open(self, which: Array) -> Belief:
         grid = self.grid.filled(which, OPEN)
-        return attrs.evolve(self, grid=grid, odds=self.prior and odds_in(self.prior._parts["structure"], grid.cells))
+        odds = None if self.prior is None else odds_in(self.prior._parts["structure"], grid.cells)
+        return attrs.evolve(self, grid=grid, odds=odds)
 
     def forecast(self, samples: int) -> Forecast:
         grid = self.grid.fresh()

@@ -145,9 +145,15 @@ class Place:
 
 
 def grid_in(question: Question) -> re.Match[str] | None:
-    """The longest run of cells that can hardly be punctuation."""
-    runs = (run for run in _GRID.finditer(question.text) if len(set(run[0]) & set("ST#")) > 1 or "#" in run[0])
-    return max((run for run in runs if len(run[0].strip()) > 2), key=lambda run: len(run[0]), default=None)
+    """The longest run of cells that can hardly be punctuation or a heading's marks."""
+
+    def is_grid(run: str) -> bool:
+        marks = set(run) & set("ST.#?")
+        return len(marks) > 1 and (marks >= set("ST") or re.search("[\n/]", run.strip()) is not None)
+
+    return max(
+        (run for run in _GRID.finditer(question.text) if is_grid(run[0])), key=lambda run: len(run[0]), default=None
+    )
 
 
 class Reading:

@@ -25,9 +25,9 @@ def _with_ends(question: Question, reading: Reading, states: Array, marks: Marks
     """`marks` has the start and the goal as the maze itself shows them."""
 
     def located(place: Place) -> Position:
-        found = place.cell(states.shape)
-        if found is None:
-            found = marks[place.name] if place.name in marks else cells and cell_coloured(cells, place.name)
+        found = place.cell(states.shape) or marks.get(place.name)
+        if found is None and cells is not None:
+            found = cell_coloured(cells, place.name)
         if found is None:
             raise question.error("nothing in the maze is marked as", place.span, "missing_cell")
         if found[0] >= states.shape[0] or found[1] >= states.shape[1]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from reasoner._deadline import clock_stopped
 from reasoner._result import Result, Status
 from reasoner.adapters.english.question import Question
+from reasoner.adapters.maze.questions import grid_in
 from reasoner.adapters.scenes import Example, Scene
 from reasoner.facts import Fact, Maze
 
@@ -17,21 +18,22 @@ if TYPE_CHECKING:
     from reasoner.perception.images import Picture
 
 _NAMED = re.compile(r"\b(?:mazes?|labyrinth|occupancy)\b", re.IGNORECASE)
-_ROWS = re.compile(r"(?<![\w.#?])(?=[.#? ]{0,40}[.?ST] ?#|#[.#?ST]|S[.#?]+T)[ST.#? ]{3}")
 _ITS_WORDS = re.compile(
-    r"\b(?:obstacles?|walls?|shortest (?:path|route|way)|reach(?:ed|able)?|(?:connected|open) (?:components|regions)"
+    r"\b(?:obstacles?|walls?|shortest (?:path|route|way)|reachable|be reached|(?:connected|open) (?:components|regions)"
     r"|(?:open|free|unknown|unseen|gr[ae]y|green|red) cells?|a (?:path|route|way)|how many steps|start\b.*\bgoal)\b",
     re.IGNORECASE,
 )
+_LONGEST_ABBREVIATION = len("S.T.?")
 
 
 class MazeScene(Scene):
     name = "maze"
 
     def claim(self, question: Question, picture: Picture | None) -> float:
-        if _NAMED.search(question.text) or _ROWS.search(question.text):
+        written = grid_in(question)
+        if _NAMED.search(question.text) or (written and len(written[0]) > _LONGEST_ABBREVIATION):
             return 0.95
-        return 0.7 if picture is not None and _ITS_WORDS.search(question.text) else 0.0
+        return 0.7 if (picture is not None or written) and _ITS_WORDS.search(question.text) else 0.0
 
     def read(self, question: Question, picture: Picture | None) -> list[Fact]:
         with clock_stopped():

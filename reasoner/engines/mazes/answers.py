@@ -42,7 +42,7 @@ class Worlds:
 
     @cached_property
     def _sample(self) -> Sample | None:
-        return self._narrowed and weighed(self._narrowed, self.conditions, key_for(self.seed))
+        return None if self._narrowed is None else weighed(self._narrowed, self.conditions, key_for(self.seed))
 
     @property
     def exist(self) -> bool:

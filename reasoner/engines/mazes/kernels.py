@@ -15,6 +15,7 @@ from reasoner._jit import kernel
 
 Array = NDArray[Any]
 _word: Any = np.uint64
+_lowest_bit: Any = trailing_zeros
 
 LANES = 64
 NO_PATH = -1
@@ -188,7 +189,7 @@ def shortest_paths(
             for word in range(words):
                 ahead = active[word]
                 while ahead:
-                    bit = trailing_zeros(ahead)
+                    bit = _lowest_bit(ahead)
                     here = (_word(word) << _SIX) + bit
                     active[word] ^= _ONE << bit
                     wave, pending[here] = pending[here] & searching, _NONE
@@ -202,6 +203,6 @@ def shortest_paths(
             arrived = searching & ~free[goal]
             searching ^= arrived
             while arrived:
-                measures[3, block, trailing_zeros(arrived)] = length
+                measures[3, block, _lowest_bit(arrived)] = length
                 arrived &= arrived - _ONE
             length += 2

@@ -151,7 +151,11 @@ class Weighed(Evidence):
         }
 
     @lazy(lambda: None)
-    def suggestion(self) -> Cell | None:
+    def suggestion(self) -> Fact | None:
+        return self.best_look
+
+    @property
+    def best_look(self) -> Cell | None:
         if not self._open or (maps := self.maps) is None or not maps[1].any():
             return None
         row, column = divmod(int(maps[1].argmax()), self.posed.maze.width)
@@ -180,6 +184,6 @@ class Weighed(Evidence):
             likeliest = 1.0 * (values == values[answer.examples[int(np.argmax(answer.chances))]])
             error = error_of_mean(likeliest, sample.weights, sample.groups)
             yield f"the greatest probability below has a standard error of {error:.1%}"
-        if (cell := self.suggestion) is not None and self.maps is not None:
+        if (cell := self.best_look) is not None and self.maps is not None:
             share = approximate_text(sympy.Float(100 * self.maps[1][cell.row, cell.column]), 2)
             yield f"most worth looking at: cell ({cell.row}, {cell.column}), which holds {share}% of the variance"

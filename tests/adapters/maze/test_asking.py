@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw, ImageFilter
 
 import reasoner
 from reasoner import Status, ask, solve
-from reasoner.adapters import maze, overlay
+from reasoner.adapters import Question, maze, overlay
 from reasoner.adapters.maze.scene import SCENE
 from reasoner.facts import Cell, Maze
 
@@ -193,3 +193,8 @@ def test_overlays_show_chances_and_separating_walls():
     likely, unlikely = (colours(solve(maze.facts(["S?T", "..."], chance=chance))) for chance in (0.999, 0.001))
     assert any(red > 200 and blue < 20 for red, _, blue in likely - unlikely)
     assert (213, 0, 0) in colours(solve(maze.facts(["S#T"]))) - likely
+
+
+@pytest.mark.parametrize("question", ["### Problem\nSolve x + 1 = 2 ...", "Find x S.T. 2x = 4", "Is S left of T?"])
+def test_other_questions_are_not_claimed(question):
+    assert SCENE.claim(Question(question, question), None) == 0

@@ -115,3 +115,25 @@ def test_the_notebook_writes_a_submission(tmp_path, monkeypatch):
         for name in archive.namelist():
             rows = np.loadtxt(archive.open(name), delimiter=",")
             assert rows.shape == (3, 4) and (rows > 0).all()
+
+
+def test_a_version_1_file_keeps_its_meaning(tmp_path):
+    def regression(features):
+        return [(features,), (features,), (features, 128), (128,), (128, 1), (1,)]
+
+    shapes = {
+        "structure": [(114, 96), (96,), (96, 32), (32,), (32, 1), (1,)],
+        "hiding": regression(14),
+        "tail": [(2, 4)],
+    }
+    shapes |= dict.fromkeys(("obstacles", "reachable", "components", "path"), regression(26))
+    arrays = {}
+    for name, part in shapes.items():
+        for at, shape in enumerate(part):
+            waves = np.sin(np.arange(1, np.prod(shape) + 1) ** 2.0).reshape(shape) / 5
+            arrays[f"{name}_{at}"] = (
+                abs(waves) + (at == 1) if name == "tail" or (at < 2 and name != "structure") else waves
+            )
+    np.savez(path := tmp_path / "prior.npz", format="reasoner.maze-prior", version=1, **arrays)
+    rows = ["S.#?..#", ".??#.?.", "#..?..#", "..#??.T"]
+    assert maze.predict([rows], path, samples=50_000)[0] == pytest.approx([8.26, 19.31, 1.10, 9], abs=0.02)
