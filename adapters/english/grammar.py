@@ -26,7 +26,7 @@ _FILLER_COST = 9.0
 _LONGEST_GAP = 8
 # Of one category from one place, only this many of the shortest and of the longest phrases are kept. A long list is
 # not cut in its middle, and so it takes linear time.
-_KEPT_ENDS = 5
+_KEPT_ENDS = 7
 
 Action = Callable[..., Any]
 Skips = Callable[[list[Token], int], int]
@@ -115,7 +115,7 @@ class Grammar:
         tokens = tokens_of(question)
         if len(tokens) > MAX_TOKENS:
             raise QuestionError(f"the question is too long: the limit is {MAX_TOKENS} words", "too_large")
-        chart = _Chart(self, tokens)
+        chart = _Chart(self, tokens, categories)
         # The cheapest reading of the tokens from each position on, and its first piece.
         best: list[tuple[float, Phrase]] = [(0.0, Phrase("", 0, 0, 0))] * (len(tokens) + 1)
         for at in reversed(range(len(tokens))):
@@ -145,11 +145,12 @@ class Grammar:
 class _Chart:
     """The cheapest phrase of each category over each stretch of tokens, found from the last token back."""
 
-    def __init__(self, grammar: Grammar, tokens: list[Token]) -> None:
-        self.grammar, self.tokens = grammar, tokens
+    def __init__(self, grammar: Grammar, tokens: list[Token], clauses: Collection[str]) -> None:
+        self.grammar, self.tokens, self.clauses = grammar, tokens, set(clauses)
         self.found: list[dict[str, list[Phrase]]] = [{} for _ in range(len(tokens) + 1)]
         # From each position, where the next element of a phrase may begin, and at what cost.
         self.reach: list[list[tuple[int, float]]] = [[(at, 0.0)] for at in range(len(tokens) + 1)]
+        self._visited: dict[tuple[Step, int], float] = {}
         for at in reversed(range(len(tokens))):
             skipped = grammar.skips(tokens, at)
             if skipped or tokens[at].word in grammar.fillers:
@@ -159,6 +160,7 @@ class _Chart:
 
     def _fill(self, start: int) -> None:
         token, order = self.tokens[start], itertools.count()
+        self._visited.clear()
         waiting: list[tuple[int, float, int, Phrase]] = []
         cheapest: dict[tuple[str, int], float] = {}
 
@@ -183,12 +185,15 @@ class _Chart:
                 offer(self._completions(rule, step, start, phrase.end, rule.cost + phrase.cost, ((step.name, phrase),)))
         for phrase in done.values():
             self.found[start].setdefault(phrase.category, []).append(phrase)
-        for phrases in self.found[start].values():
-            del phrases[_KEPT_ENDS:-_KEPT_ENDS]
+        for category in self.found[start].keys() - self.clauses:
+            del self.found[start][category][_KEPT_ENDS:-_KEPT_ENDS]
 
     def _completions(
         self, rule: Rule, step: Step, start: int, at: int, cost: float, parts: tuple[tuple[str, Phrase], ...]
     ) -> Iterator[Phrase]:
+        if cost >= self._visited.get((step, at), math.inf):
+            return
+        self._visited[step, at] = cost
         if step.final:
             yield Phrase(rule.category, start, at, cost + _DEPTH_COST * (at - start), rule, parts)
         for here, skipping in self.reach[at]:

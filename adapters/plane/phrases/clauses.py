@@ -17,6 +17,8 @@ define(
     "|is it true that|true or false",
 )
 define("yes_no", "is|are|does|do|will|would|can")
+# How to justify an answer changes nothing about it.
+define("talk", "(describing|explaining|citing|showing|saying|stating|referring) ({talk_word}|x|y)+")
 define("that", "that|which|who")
 define(
     "form",
@@ -94,11 +96,11 @@ rules(
     ("[that] (satisfying|satisfies|meets|meeting|with|under) (conditions?|properties|characteristics)", None),
     ("read [position of|positions of|coordinates of] (each|every|all) points? [carefully]", None),
     ("(state|give) your (conclusion|answer|final answer)", None),
-    ("(justify|explain|support) (it|your (answer|conclusion|reasoning)) [briefly] [(by|with|using) {talk}]", None),
+    ("(justify|explain|support) (it|your (answer|conclusion|reasoning)) [briefly] [(by|with|using) <talk>]", None),
     ("(end|finish|conclude|close) with [your] confidence [score|level|value] [(from|between) 0 (to|and) 1]", None),
     ("(give|state|include|report) [your] confidence [score|level|value] [(from|between) 0 (to|and) 1]", None),
-    ("(<picture>|it) <shows> {scenery} '.'", None, 6),
-    ("(this|here) is {scenery} '.'", None, 6),
+    ("(<picture>|it) <shows> ({scenery_word})+ '.'", None, 6),
+    ("(this|here) is ({scenery_word})+ '.'", None, 6),
 )  # fmt: skip
 
 # A description of the scene may hold these, and any word that no rule knows, unless it is one of the terms below.
@@ -127,8 +129,6 @@ def _scenery(token: Token) -> Any:
     return (token.word in _SCENERY or is_name or (unknown and token.term is None)) or None
 
 
+_ORDERS = words("find give state say name report end finish conclude determine compute calculate what which")
 terminal("scenery_word", _scenery)
-terminal("talk_word", lambda token: (token.word.isalpha() and token.term is None) or None)
-rules("scenery", ("{scenery_word} [{scenery}]", None, -0.9))
-# How to justify an answer changes nothing about it.
-rules("talk", ("(describing|explaining|citing|showing|saying|stating|referring) ({talk_word}|x|y)+", None))
+terminal("talk_word", lambda token: (token.word.isalpha() and token.term is None and token.word not in _ORDERS) or None)
