@@ -1,7 +1,9 @@
-"""Banks: the gain from a second worker, memory against a bank's length, and the grader."""
+"""Banks: finding altered keys, the gain from a second worker, memory against length, and the grader."""
 
 from __future__ import annotations
 
+import json
+import random
 import resource
 import sys
 import time
@@ -14,7 +16,23 @@ from reasoner.adapters import banks
 from .timing import QUICK
 
 SHORT, LONG = (20, 200) if QUICK else (1_000, 10_000)
-PICTURES = 8 if QUICK else 400
+PICTURES = 8 if QUICK else 200
+AUDITED, ALTERED = (20, 2) if QUICK else (2_000, 20)
+
+
+class AlteredKeys:
+    timeout = 1200
+
+    def track_rows_misjudged(self) -> int:
+        """Generated mazes, a few with one added to the key: rows whose finding is not the one that they should get."""
+        bank = banks.generate("maze", AUDITED, "maze", seed=1, conflict=0.1)
+        rows = [json.loads(line) for line in bank.read_text().splitlines()]
+        for row in random.Random(1).sample([row for row in rows if row["answer"].isdigit()], ALTERED):
+            row.update(answer=int(row["answer"]) + 1, expected="key_differs")
+        found = banks.audit(rows, images=bank.parent)
+        return sum(record["finding"] != row.get("expected", "agrees") for record, row in zip(found, rows, strict=True))
+
+    track_rows_misjudged.unit = "rows"  # type: ignore[attr-defined]
 
 
 class Workers:
