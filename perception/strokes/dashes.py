@@ -124,10 +124,12 @@ def _has_gaps(page: Page, bars: _Bars, row: Array) -> bool:
 def _piece(page: Page, bars: _Bars, row: Array) -> Piece:
     centres, lengths, ways = bars.centres[row], bars.lengths[row], bars.ways[row]
     gap = float(np.median(norms(np.diff(centres, axis=0)) - (lengths[1:] + lengths[:-1]) / 2))
-    width, points = float(np.median(bars.widths[row])), centres
-    if np.median(lengths) >= ELONGATED * width:
-        reach = ways * (np.sign(dot(ways, np.gradient(centres, axis=0))) * lengths / 4)[:, None]
-        points = np.stack([centres - reach, centres, centres + reach], axis=1).reshape(-1, 2)
+    width = float(np.median(bars.widths[row]))
+    # A long dash gives a point at each quarter too; a dot has no direction to take them in.
+    reach = ways * (np.sign(dot(ways, np.gradient(centres, axis=0))) * lengths / 4)[:, None]
+    is_used = np.ones((len(row), 3), bool)
+    is_used[lengths < ELONGATED * bars.widths[row], ::2] = False
+    points = np.stack([centres - reach, centres, centres + reach], axis=1)[is_used]
     tint = np.median(bars.tints[row], axis=0)
     is_on_axis = bool(page.is_on_any(page.firm_rules, centres).all())
     is_in_text = len(row) <= MOST_BARS_IN_TEXT and page.at(page.text, centres).mean() > IN_TEXT

@@ -17,7 +17,7 @@ from reasoner.perception.strokes.pieces import IN_TEXT, Piece
 # Lengths in text heights.
 LONGEST_STEM, LARGEST_LETTER, TALLEST_BRACKET = 1.7, 3.0, 5.0
 LONGEST_SAMPLE, SAMPLE_TO_TEXT = 6.0, 2.0
-BOX_PADDING = 1.6
+BOX_PADDING, WIDEST_BORDER = 1.6, 0.25
 RIM = 0.5
 LARGEST_MARKER = 2.0
 TEXT_SHARE, MOSTLY = 0.15, 0.6
@@ -74,7 +74,9 @@ def is_furniture(page: Page, points: Array, width: float, tint: Array, dashes: i
         return True
     if not _is_squared(points):
         return False
-    if _is_frame(page, points) or sample_text(page, points) is not None or _is_text_border(page, points):
+    if _is_frame(page, points) or sample_text(page, points) is not None:
+        return True
+    if width <= max(WIDEST_BORDER * page.unit, HAIRLINE) and _is_text_border(page, points):
         return True
     return _is_grid_scrap(page, points, width, tint)
 
@@ -124,7 +126,7 @@ def _is_text_border(page: Page, points: Array) -> bool:
     x0, y0, x1, y1 = box_around(points)
     padding = BOX_PADDING * page.unit
     near = np.array(page.sheet.text_boxes).reshape(-1, 4)
-    near = near[(near[:, 0] < x1 + padding) & (near[:, 2] > x0 - padding - LONGEST_SAMPLE * page.unit)]
+    near = near[(near[:, 0] < x1 + padding + LONGEST_SAMPLE * page.unit) & (near[:, 2] > x0 - padding)]
     near = near[(near[:, 1] < y1 + padding) & (near[:, 3] > y0 - padding) & (near[:, 2] - near[:, 0] > 1.6 * page.unit)]
     if not len(near):
         return False

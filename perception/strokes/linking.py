@@ -20,6 +20,8 @@ NEAR_GAP, FAR_GAP, LONGEST_COVER = 2.0, 16.0, 5.0
 HOLLOW = 0.4
 NEIGHBOURS = 6
 WIDTH_RATIO, WIDTH_SLACK = 1.3, 0.45
+# A hairline is one pixel wide where it runs along their middles, and two, half as strong, where it runs between them.
+THINNEST, HAIRLINE = 1.35, 2.2
 HUE_SLACK = 25.0
 # A join that turns by less than this many radians carries straight on.
 GENTLE_TURN = 0.6
@@ -81,7 +83,7 @@ def ends_of(pieces: list[Piece]) -> Ends:
 
 
 def widths_agree(first: Any, second: Any) -> Any:
-    return np.maximum(first, second) <= WIDTH_RATIO * np.minimum(first, second) + WIDTH_SLACK
+    return np.maximum(first, second) <= WIDTH_RATIO * np.maximum(np.minimum(first, second), THINNEST) + WIDTH_SLACK
 
 
 def link(page: Page, layer: Layer, pieces: list[Piece]) -> list[tuple[list[int], list[Join]]]:

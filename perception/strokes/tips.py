@@ -10,7 +10,7 @@ from reasoner.perception.strokes.page import BLANK, FULL, INKED, LEAST_COVERAGE,
 from reasoner.perception.strokes.paths import cross, dot, norms
 
 STEP = 0.5
-LONGEST_TIP, TICK = 4.0, 0.4  # text heights
+LONGEST_TIP, LABEL_COVER, OVERRUN, TICK = 4.0, 2.0, 0.6, 0.4  # text heights
 # A head's barbs stand out this many pixels from the shaft, and it is this much longer than half its breadth.
 LEAST_BARB, LEAST_SLENDERNESS, SURELY_SLENDER = 1.2, 1.25, 2.2
 # Halfway to its tip, a head has about half its breadth; a disc has 0.87 of it.
@@ -47,7 +47,15 @@ def find_tip(page: Page, layer: Layer, end: Array, way: Array, width: float, gap
     last = _last_inked(is_on, is_bare, start, gap / STEP, (width + page.unit / 2) / STEP)
     head = _arrowhead(is_own[: last + 1][::-1], width)
     point = course[last] - (0 if head else min(width / 4, ahead[last])) * way
-    if (spot := _spot_at(page, end, way, ahead[last], width + gap, head is not None)) is not None:
+    # Past a marker, ink that belongs to text is the marker's label.
+    in_text = page.at(page.text, course)
+    last_clear = start + int(np.flatnonzero(np.append(True, (is_on & ~in_text)[start + 1 : last + 1]))[-1])
+    spot = _spot_at(page, end, way, ahead[last], ahead[last_clear], width + gap)
+    if spot is None and not head and in_text[min(last + round(2 / STEP), len(ahead) - 1)]:
+        # The stroke may pass under a label, and show again before its marker.
+        beyond = ahead[_last_inked(is_on & ~in_text, is_bare, start, gap / STEP, LABEL_COVER * page.unit / STEP)]
+        spot = _spot_at(page, end, way, beyond, beyond, width + gap)
+    if spot is not None:
         # A marker of the stroke's colour can look like a head, and a slender head can pass for a marker.
         is_within = head is not None and norms(point - head[0] * way - spot[:2]) <= spot[2] + 1
         if not (head and is_within and head[0] >= SURELY_SLENDER * head[1] and head[0] >= 1.5 * spot[2]):
@@ -112,13 +120,12 @@ def _wedge(reaches: Array, width: float, most_strays: float) -> tuple[float, flo
     return (length, half) if tapers and LEAST_SLENDERNESS * half <= length <= 6 * half else None
 
 
-def _spot_at(page: Page, end: Array, way: Array, inked: float, slack: float, has_head: bool) -> Array | None:
-    """The marker on which a stroke ends, if its ink goes no farther than that."""
+def _spot_at(page: Page, end: Array, way: Array, inked: float, clear: float, slack: float) -> Array | None:
+    """The marker on which a stroke ends, if its ink is `inked` that far and `clear` of text no farther."""
     offsets, radii = page.spots[:, :2] - end, page.spots[:, 2]
     ahead = dot(offsets, way)
     is_on_course = abs(cross(offsets, way)) <= 2 + 0.1 * abs(ahead)
     is_reached = (ahead - 1.5 * radii - slack - 1 <= inked) & (ahead >= -radii)
-    # A label of the same colour may touch the marker's far side.
-    is_last = inked <= ahead + 1.5 * radii + (2 if has_head else page.unit)
+    is_last = clear <= ahead + 1.5 * radii + OVERRUN * page.unit
     spots = page.spots[is_on_course & is_reached & is_last]
-    return spots[norms(spots[:, :2] - end - inked * way).argmin()] if len(spots) else None
+    return spots[norms(spots[:, :2] - end - clear * way).argmin()] if len(spots) else None

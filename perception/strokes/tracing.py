@@ -14,8 +14,9 @@ from reasoner.perception.strokes.dashes import find_dashed_pieces
 from reasoner.perception.strokes.fills import with_fills
 from reasoner.perception.strokes.furniture import TALLEST_BRACKET, is_furniture, unbox_lines
 from reasoner.perception.strokes.leftovers import find_clusters, trace_blurred
-from reasoner.perception.strokes.linking import widths_agree
+from reasoner.perception.strokes.linking import HAIRLINE, widths_agree
 from reasoner.perception.strokes.model import Trace, Tracing
+from reasoner.perception.strokes.outlines import with_outlines_joined
 from reasoner.perception.strokes.page import Layer, Page, Pen
 from reasoner.perception.strokes.paths import box_around
 from reasoner.perception.strokes.pieces import Piece, find_pieces
@@ -41,7 +42,7 @@ def trace_strokes(plot: Plot) -> Tracing:
     marks = page.all_marks()
     seeds = _seeds(page, marks)
     traces, lost = _trace_by_pen(page, seeds)
-    traces = with_fills(page, traces)
+    traces = with_fills(page, with_outlines_joined(page, traces))
     clusters = find_clusters(page, marks.pixels)
     if clusters:
         # Dashes that touch other ink give no seed, but stand apart in their own colour.
@@ -103,7 +104,10 @@ def _trace_by_pen(page: Page, seeds: list[Piece]) -> tuple[list[Trace], list[Pie
         tried.append(seed)
         layer = page.layer(_pen_of(page, seed.points, seed.width, seed.tint))
         pieces = (find_dashed_pieces if seed.dashes else find_pieces)(page, layer)
-        pieces = [piece for piece in pieces if piece.strength <= SAME_STRENGTH * seed.strength]
+        strongest = seed.strength * max(SAME_STRENGTH, 1.1 * seed.width * (seed.width <= HAIRLINE))
+        # The fringe of another pen's stroke can have this hue, and is broken up like dashes.
+        weakest = bool(seed.dashes) * seed.strength / 2
+        pieces = [piece for piece in pieces if weakest <= piece.strength <= strongest]
         traces += find_traces(page, layer, _untraced(page, pieces) if traces else pieces)
         seeds = _untraced(page, seeds)
     return traces, expected
