@@ -93,11 +93,19 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
+def _number(text: str) -> float:
+    """JSON does not tell 2.0 from 2, and some writers add the point."""
+    value = float(text)
+    return int(value) if value.is_integer() and abs(value) < 2**53 else value
+
+
 def loads(text: str | bytes) -> list[Fact]:
     """Facts from JSON text. A fact type of your own must be defined first; nothing is imported by name."""
     try:
         document = json.loads(
-            text.lstrip("\ufeff") if isinstance(text, str) else text, object_pairs_hook=_without_repeats
+            text.lstrip("\ufeff") if isinstance(text, str) else text,
+            object_pairs_hook=_without_repeats,
+            parse_float=_number,
         )
     except (ValueError, RecursionError) as error:
         raise _bad(f"not valid JSON: {error}") from None
@@ -105,7 +113,7 @@ def loads(text: str | bytes) -> list[Fact]:
         raise _bad(f'not a facts document: it needs "format": "{FORMAT}"')
     version = document.get("version")
     if type(version) is not int or not 1 <= version <= VERSION:
-        raise _bad(f"facts format version {version!r} is not known: this release reads up to version {VERSION}")
+        raise _bad(f"version {version!r} is not known: this release reads the whole numbers up to {VERSION}")
     if not isinstance(document.get("facts"), list) or len(document) != 3:
         raise _bad('a facts document has "format", "version" and a list of "facts", and nothing else')
     facts: list[Fact] = []
