@@ -26,8 +26,9 @@ _LEAST_LENGTH_SHARE, _LARGEST_POINTER = 0.2, 0.4
 _LEAST_SIZE_IN_PLOT = 0.12
 # A graph goes back on itself, in all, by no more than this share of its width.
 _MAX_DOUBLING_BACK = 0.15
+_WIDEST_GAP = 0.15
 _UPRIGHT_WIDTH_IN_PRECISIONS = 3
-_SAMPLES, _PATH_POINTS = 160, 80
+_SAMPLES, _PATH_POINTS = 128, 64
 # A dot is on a graph that passes within this many of its radii.
 _ON_GRAPH_RADII = 1.3
 
@@ -38,6 +39,7 @@ class Graph:
 
     plot: Plot
     traces: tuple[Trace, ...]
+    _under: dict[Marker, bool] = attrs.field(factory=dict, init=False)
 
     @cached_property
     def pixels(self) -> Floats:
@@ -99,7 +101,7 @@ class Graph:
     def distance(self, pixel: tuple[float, float]) -> float:
         """From the ink, with its gaps bridged by the fit: a dot hides the graph beneath it."""
         near = float(np.hypot(*(self.pixels - pixel).T).min())
-        if self.degree is None or self.is_upright:
+        if self.degree is None or self.is_upright or near > _WIDEST_GAP * self.size:
             return near
         samples, reach = self._samples, self.in_units(near)[0]
         x = self.plot.to_data(*pixel)[0] + np.linspace(-reach, reach, _PATH_POINTS)
@@ -111,7 +113,9 @@ class Graph:
         return min(near, float(np.hypot(*(path[:-1] + along[:, None] * steps).T).min()))
 
     def has(self, marker: Marker) -> bool:
-        return self.distance(marker.pixel) <= _ON_GRAPH_RADII * (marker.box[2] - marker.box[0]) / 2
+        if marker not in self._under:
+            self._under[marker] = self.distance(marker.pixel) <= _ON_GRAPH_RADII * (marker.box[2] - marker.box[0]) / 2
+        return self._under[marker]
 
     def source(self) -> Source:
         confidence = self.plot.x_axis.confidence * self.plot.y_axis.confidence

@@ -48,7 +48,7 @@ def settle_functions(context: Context) -> None:
 
 
 def _mind_the_variable(context: Context, function: Function) -> None:
-    """Asked about and otherwise free, `x` is the function's own. Only restricted, it narrows the x that are asked for."""
+    """Asked about and otherwise free, `x` is the function's own. Only limited, it narrows the x that are sought."""
     x = function.variable
     on_x = [fact for fact in context.facts if isinstance(fact, Relation) and x in fact.formula.names]
     is_asked = any(x in term.names for query in context.queries for term in formulas_in(query))

@@ -172,6 +172,8 @@ def _state_dot(context: Context, dot: Marker, functions: list[Function]) -> None
     if not under and (context.mentions(*_DOTS_MAY_BE_OFF) or dot.name):
         return
     on = [function for function in functions if function.graph in under or not under]
+    if not on and len(context.curves) == len(functions) and not context.mentions("line", "lines", "dashed"):
+        raise ImageError("a labelled dot is on a curve that the question does not speak of", "ambiguous", box=dot.box)
     # Where two graphs pass under one dot, it may be exactly on only one of them.
     if on and len(on) == len(under or _graphs(context)):
         claim = build.any_of(*(build.eq(function.at(x), y) for function in on))

@@ -104,8 +104,9 @@ def _inputs(context: Context, equation: Term, letter: str | None = None) -> None
     if {"all", "values", "solutions", "inputs"} & {*context.words}:
         context.ask(Solutions(build.name(names[0]), where=equation))
     else:
-        context.state(equation)
-        context.ask(build.name(names[0]))
+        wanted = build.name(context.fresh(names[0]))
+        context.state(build.substitute(equation, {names[0]: wanted}))
+        context.ask(wanted)
 
 
 def _inputs_giving(context: Context, function: Function, value: Term) -> Solutions:
