@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 import attrs
 import numpy as np
 
@@ -9,7 +11,7 @@ from reasoner._errors import ImageError
 from reasoner.perception.plot.calibration import Landmarks, Scale, landmarks_of, scale_from_numbers, stand_in_scale
 from reasoner.perception.plot.clutter import clear_number, spoilt_numbers
 from reasoner.perception.plot.pixels import hue_gap, window
-from reasoner.perception.plot.sheet import Mask, PixelBox, Sheet
+from reasoner.perception.plot.sheet import Floats, Mask, PixelBox, Sheet
 from reasoner.perception.plot.tickmarks import take_tick_marks
 from reasoner.perception.plot.ticks import Numbers, read_numbers, read_smudges
 from reasoner.perception.plot.words import SAME_HUE, Blobs, Word, find_blobs, find_words, glyphs_among, tallest_glyph
@@ -38,6 +40,12 @@ class Axes:
     blobs: Blobs
     words: list[Word]
     text_height: float
+
+    @cached_property
+    def number_tint(self) -> Floats:
+        words = [word for ruler in (self.x, self.y) if ruler.numbers for word in ruler.numbers.words]
+        tint: Floats = np.median([word.tint for word in words], axis=0)
+        return tint
 
 
 def read_axes(sheet: Sheet) -> Axes:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from reasoner.perception.plot.calibration import Scale
+from reasoner.perception.plot.ink import FAINTEST_MARK
 from reasoner.perception.plot.pixels import Array, hue_gap, spread, tints, window
 from reasoner.perception.plot.sheet import Mask, PixelBox, Sheet
 from reasoner.perception.plot.spots import Spot
@@ -15,6 +16,7 @@ from reasoner.perception.plot.words import Blobs, linked
 STRAIGHT_RUN = 1.9
 LABEL_ZONE = (9, 3.5)
 DIRECTIONS = 72
+DIM_STROKE = 1.5 * FAINTEST_MARK
 OTHER_HUE = 17
 LEAST_DASHES = 4
 MAX_DASHES = 800
@@ -53,7 +55,8 @@ def without_strokes(
     """`mask` without its strokes. Near markers, letters that touch a stroke are kept."""
     length = max(STRAIGHT_RUN * text_height, 22)
     widths, heights = blobs.sizes.T
-    is_long = (
+    is_long = (np.minimum(widths, heights) > 0.5 * length) & (np.hypot(widths, heights) > 1.4 * length)
+    is_long |= (
         (heights > min(tallest, 1.2 * length))
         | (widths > 3 * tallest)
         | ((widths > length) & (blobs.areas < 0.25 * widths * text_height + 2 * widths))
@@ -69,33 +72,37 @@ def without_strokes(
     is_far = ~is_near & (heights > min(tallest, 1.2 * length))[blobs.owners[chosen]]
     rest[rows[is_far], columns[is_far]] = False
     rows, columns = rows[is_near], columns[is_near]
-    is_straight = _on_straight_runs(sheet.mask, rows, columns, length)
+    is_straight = _on_straight_runs(sheet, rows, columns, length)
     strokes = _dashed_lines(blobs, rest, text_height)
     strokes[rows[is_straight], columns[is_straight]] = True
     at = np.divmod(np.flatnonzero(strokes & mask), mask.shape[1])
     if len(at[0]):
         palette = _palette(tints(sheet, at))
         at = np.divmod(np.flatnonzero(spread(strokes, 1) & rest), mask.shape[1])
-        is_other = (hue_gap(tints(sheet, at)[:, None], palette) > OTHER_HUE).all(axis=1)
-        rest[at] = is_other
+        colours = tints(sheet, at)[:, None]
+        is_stronger = abs(colours).max(axis=2) > 1.8 * abs(palette).max(axis=1)
+        rest[at] = ((hue_gap(colours, palette) > OTHER_HUE) | is_stronger).all(axis=1)
     return rest
 
 
-def _on_straight_runs(mask: Mask, rows: Array, columns: Array, length: float) -> Array:
+def _on_straight_runs(sheet: Sheet, rows: Array, columns: Array, length: float) -> Array:
+    """Whether ink about as strong as each pixel's goes on from it in some direction."""
+    if not len(rows):
+        return np.zeros(0, bool)
     margin = int(length) + 1
-    padded = np.pad(mask, margin)
+    padded = np.pad(spread(sheet.marks, 1) * (sheet.mask | (sheet.marks > DIM_STROKE)), margin)
     flat, width = padded.ravel(), padded.shape[1]
     angles = np.arange(DIRECTIONS) * 2 * np.pi / DIRECTIONS
     at = (rows + margin) * width + columns + margin
+    least = flat[at] // 2
 
     def offsets(share: float) -> Array:
-        return (np.rint(share * length * np.sin(angles)) * width + np.rint(share * length * np.cos(angles))).astype(
-            np.intp
-        )
+        steps: Array = np.rint(share * length * np.sin(angles)) * width + np.rint(share * length * np.cos(angles))
+        return steps.astype(np.intp)
 
-    pixels, directions = flat[at[:, None] + offsets(1)].nonzero()
+    pixels, directions = (flat[at[:, None] + offsets(1)] > least[:, None]).nonzero()
     for share in (0.5, 0.25, 0.75, 0.125, 0.375, 0.625, 0.875, 0.06, 0.19, 0.31, 0.44):
-        kept = flat[at[pixels] + offsets(share)[directions]]
+        kept = flat[at[pixels] + offsets(share)[directions]] > least[pixels]
         pixels, directions = pixels[kept], directions[kept]
     return np.bincount(pixels, minlength=len(at)) > 0
 

@@ -142,8 +142,9 @@ def _contradicts(reading: Reading, expected: float, step: float) -> bool:
         return False
     digits = reading.text.lstrip("-")
     right = [text for part in (step, step / 4) for text in spellings(abs(round(expected / part) * part))]
-    # A stroke through a number adds a 1 to it.
-    return not any(digits in text or digits == "1" + text for text in right)
+    # A stroke through a number adds a 1 to it, and a minus sign may pass for a 7.
+    extras = ("1", "7") if expected < 0 else ("1",)
+    return not any(digits in text or (digits[1:] == text and digits[0] in extras) for text in right)
 
 
 def _are_decades(values: Array) -> bool:

@@ -73,7 +73,8 @@ def _may_be_letter(spot: Spot, spots: list[Spot], text_height: float) -> bool:
     others = [other for other in spots if other is not spot and other.sure]
     beside = [other for other in others if gap(Word(spot.box, (), spot.tint), other) < FARTHEST / 1.5]
     if not spot.open:
-        return any(other.radius > 1.2 * spot.radius for other in beside) and spot.radius < 1.2 * SMALL_RADIUS
+        is_runt = spot.radius < 1.2 * SMALL_RADIUS and any(other.radius > 1.2 * spot.radius for other in beside)
+        return is_runt or (not spot.plain and any(other.plain and not are_twins(spot, other) for other in beside))
     return 2 * spot.radius < 0.75 * text_height or (
         bool(beside) and not any(are_twins(spot, other) for other in others)
     )
@@ -94,6 +95,7 @@ def _with_spots(
     blobs = find_blobs(sheet, without_strokes(sheet, axes.blobs, mask, spots, axes.text_height, tallest))
     least = max(SMALLEST_TEXT + 1, SMALLEST_LABEL * axes.text_height)
     glyphs = glyphs_among(blobs, tallest)
+    glyphs = glyphs[~_are_remains(blobs, number_boxes, axes)[glyphs]]
     words = [word for word in find_words(blobs, glyphs[blobs.areas[glyphs] > 1]) if not _is_arrowhead(sheet, word)]
     text_lines = [
         line
@@ -155,7 +157,7 @@ def _is_number(spot: Spot, boxes: list[PixelBox], axes: Axes) -> bool:
     """A digit or its bowl. A marker that lies over a number is larger than that, or has another colour."""
     if not any(holds(box, spot.x, spot.y, -0.3 * spot.radius) for box in boxes):
         return False
-    tint = next(ruler.numbers.words[0].tint for ruler in (axes.x, axes.y) if ruler.numbers)
+    tint = axes.number_tint
     is_other_colour = (
         np.linalg.norm(spot.tint - tint) > 0.5 * np.linalg.norm(tint) or hue_gap(spot.tint, tint) > SAME_HUE / 3
     )
@@ -185,11 +187,13 @@ def _is_arrowhead(sheet: Sheet, word: Word) -> bool:
 
 
 def _is_line(blobs: Blobs, word: Word) -> bool:
-    """A straight scrap of a rule or a stroke: upright, or too little ink for a letter of its size."""
-    area = int(blobs.areas[list(word.members)].sum())
-    return word.width <= max(2, 0.15 * word.height) or (
-        len(word.members) == 1 and area < 1.3 * max(word.width, word.height) and word.height > 12
-    )
+    """A straight scrap of a rule or a stroke."""
+    if word.width <= max(2, 0.15 * word.height):
+        return True
+    if word.height < 10 or blobs.areas[list(word.members)].sum() > 3.5 * max(word.width, word.height):
+        return False
+    pixels = np.isin(blobs.labels[window(word.box)], np.array(word.members) + 1).nonzero()
+    return bool(np.linalg.eigvalsh(np.cov(pixels))[0] < 0.9)
 
 
 def _is_like_a_label(sheet: Sheet, blobs: Blobs, label: Label, hues: list[Floats], used: list[Label]) -> bool:
@@ -202,3 +206,12 @@ def _is_like_a_label(sheet: Sheet, blobs: Blobs, label: Label, hues: list[Floats
     is_hued = hue_gap(np.array(hues), word.tint).min() < SAME_HUE / 2
     is_sized = 0.85 * height <= word.height <= 2.5 * height and 0.4 * height < word.width < 3 * height
     return bool(is_coloured and is_hued and is_sized and blobs.areas[list(word.members)].sum() > 2.5 * height)
+
+
+def _are_remains(blobs: Blobs, number_boxes: list[PixelBox], axes: Axes) -> Mask:
+    """Blobs that are what is left of a tick number."""
+    if not number_boxes:
+        return np.zeros(len(blobs.areas), bool)
+    edges = (blobs.boxes[:, None] - np.array(number_boxes)) * (1, 1, -1, -1)
+    remains: Mask = (edges >= -3).all(axis=2).any(axis=1) & (hue_gap(blobs.tints, axes.number_tint) < SAME_HUE)
+    return remains

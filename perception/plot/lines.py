@@ -16,6 +16,7 @@ SIDE_TO_WIDEST_LINE = 160
 SHORTEST_SHARE = 0.15
 FAINTEST_LINE = 2.5
 BRIDGED_BLOCKS = 2
+WIDEST_BREAK = 3
 SOLID_DUTY = 0.8
 # Dots and dashes are even along a line; the tops of a row of numbers are not.
 EVENNESS = 0.45
@@ -110,8 +111,8 @@ def find_lines(ridges: Ridges, ink: Ink) -> list[Line]:
     found = []
     for column in columns[np.argsort(-level[columns])[:MAX_LINES]].tolist():
         for first, last in runs(heights[:, column] > faintest, BRIDGED_BLOCKS):
-            if last - first >= least and (line := _measured(ridges, ink, column, first, last)):
-                found.append(line)
+            if last - first >= least:
+                found += _measured(ridges, ink, column, first, last)
     return found
 
 
@@ -126,17 +127,17 @@ def grid_line_at(ridges: Ridges, place: float, like: Line) -> Line | None:
     return attrs.evolve(like, rule=attrs.evolve(rule, position=place))
 
 
-def _measured(ridges: Ridges, ink: Ink, column: int, first: int, last: int) -> Line | None:
+def _measured(ridges: Ridges, ink: Ink, column: int, first: int, last: int) -> list[Line]:
     count, block = last - first, ridges.block
     heights = np.sort(ridges.heights[first:last, column])
     if heights[count // 5] < EVENNESS * heights[count * 2 // 5] or heights[count // 5] <= 0:
-        return None
+        return []
     left = max(column - ridges.reach, 0)
     profile = np.sort(ridges.means[first:last, left : column + ridges.reach + 1], axis=0)[count // 3]
     profile = profile - profile.min()
     centre = column - left
     if profile[centre] <= 0:
-        return None
+        return []
     start, end = next(run for run in runs(profile > 0.15 * profile[centre]) if run[0] <= centre < run[1])
     profile = profile[start:end]
     weight, peak = float(profile.sum()), float(profile.max())
@@ -146,16 +147,22 @@ def _measured(ridges: Ridges, ink: Ink, column: int, first: int, last: int) -> L
     values = ridges.strength[offset : (last + 1) * block, column]
     inked = (values >= 0.5 * peak).nonzero()[0]
     if not len(inked):
-        return None
-    is_solid = len(inked) >= SOLID_DUTY * (inked[-1] + 1 - inked[0])
+        return []
+    gaps = np.diff(inked)
+    is_solid = len(inked) >= SOLID_DUTY * (inked[-1] + 1 - inked[0] - gaps[gaps > block].sum())
     start, end = offset + int(inked[0]), offset + int(inked[-1]) + 1
+    extents = [(start, end)]
     if is_solid:
         # A number in line with it is no part of it, but a stretch beside a stroke, which hid its ridge, is.
         pieces = runs(ridges.strength[:, column] >= 0.5 * peak, 2)
-        pieces = [(a, b) for a, b in pieces if b - a > 2 * block and a < end and b > start] or [(start, end)]
-        start, end = pieces[0][0], pieces[-1][1]
+        is_line = np.zeros(len(ridges.strength), bool)
+        for a, b in pieces:
+            is_line[a:b] = b - a > 2 * block and a < end and b > start
+        extents = runs(is_line, WIDEST_BREAK * block) or extents
     typical = offset + inked[np.argsort(values[inked])[len(inked) // 3 if is_solid else len(inked) // 2]]
     pixel = (slice(None), column, typical) if ridges.horizontal else (slice(None), typical, column)
     tint = ink.planes[pixel].astype(np.float32) - ink.paper[pixel]
-    rule = Rule(ridges.horizontal, position, start, end, weight / peak, peak)
-    return Line(rule, bool(is_solid), tint)
+    return [
+        Line(Rule(ridges.horizontal, position, *extent, weight / peak, peak), bool(is_solid), tint)
+        for extent in extents
+    ]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 
+import attrs
 import numpy as np
 
 from reasoner.perception.plot.crosses import find_crosses, find_lone_shapes
@@ -40,6 +41,7 @@ def find_markers(
     ]
     free = [spot for spot in spots if not _is_in_text(spot, blobs, lines, spots)]
     spots = [spot for spot in spots if spot in free or any(other.sure and are_twins(spot, other) for other in free)]
+    spots = [_reconsidered(sheet, spot, spots) for spot in spots]
     # A blot in a bold letter, or a corner of a stroke, is smaller than the picture's plain markers.
     usual = min((spot.radius for spot in spots if spot.plain), default=0.0)
     return [spot for spot in spots if spot.plain or spot.radius > RUNT * usual]
@@ -145,3 +147,17 @@ def _is_blot(spot: Spot, blobs: Blobs, text_height: float) -> bool:
     if blob < 0 or spot.plain or spot.open or hue_gap(spot.tint, blobs.tints[blob]) > SAME_HUE / 2:
         return False
     return bool(3.5 * spot.radius < blobs.sizes[blob].max() < 2 * text_height)
+
+
+def _reconsidered(sheet: Sheet, spot: Spot, spots: list[Spot]) -> Spot:
+    """A doubtful ring is borne out by a twin. A rough blob where the axes cross needs one."""
+    has_twin = any(other.sure and other is not spot and are_twins(spot, other) for other in spots)
+    if spot.shape == "ring" and has_twin:
+        return attrs.evolve(spot, sure=True)
+    on_axes = [
+        rule
+        for rule in sheet.rules
+        if rule.role == "axis" and abs(rule.position - (spot.y if rule.horizontal else spot.x)) < 1
+    ]
+    is_crossing = len(on_axes) == 2 and spot.radius < 1.5 * max(rule.width for rule in on_axes)
+    return attrs.evolve(spot, sure=False) if is_crossing and not spot.plain and not has_twin else spot

@@ -16,7 +16,7 @@ from reasoner.perception.plot.pixels import spacing
 from reasoner.perception.plot.preparing import no_plot, prepare
 from reasoner.perception.plot.sheet import Sheet
 from reasoner.perception.plot.spots import Spot
-from reasoner.perception.plot.texts import axis_title, colour_at, text_of
+from reasoner.perception.plot.texts import axis_title, colour_at, refuse_scale_notes, text_of
 from reasoner.perception.plot.wording import Measured, Place, stated_values
 
 RELIABLE = 0.9
@@ -36,27 +36,37 @@ def read_plot(image: ImageLike, *, region: Box | None = None) -> Plot:
 def _read(picture: Picture) -> Plot:
     prepared = prepare(picture)
     sheet = prepared.sheet
-    axes = read_axes(sheet)
-    if not (axes.x.numbers or axes.y.numbers or _is_graph_paper(axes)):
-        raise no_plot(picture, "it has no numbered axis, no two axes and no grid")
+    unrelated = no_plot(picture, "it has no numbered axis, no two axes and no grid")
+    try:
+        axes = read_axes(sheet)
+    except ImageError:
+        if _is_ruled(sheet, ("axis", "frame")):
+            raise
+        raise unrelated from None
+    if not (axes.x.numbers or axes.y.numbers or _is_ruled(sheet, ("axis",))):
+        raise unrelated
 
     def place_of(spot: Spot) -> Place:
         return _measured(axes.x.scale, spot.x, spot), _measured(axes.y.scale, spot.y, spot)
 
     figure = read_figure(sheet, prepared.levels, axes, place_of)
+    refuse_scale_notes(sheet, axes.words, axes.text_height)
     rulers = [ruler if ruler.numbers else _scaled_by_labels(sheet, ruler, figure) for ruler in (axes.x, axes.y)]
     return _assembled(sheet, attrs.evolve(axes, x=rulers[0], y=rulers[1]), figure)
 
 
-def _is_graph_paper(axes: Axes) -> bool:
+def _is_ruled(sheet: Sheet, roles: tuple[str, ...]) -> bool:
+    """Whether both directions have an even grid, or a line in one of the roles."""
+    directions = [[rule for rule in sheet.rules if rule.horizontal == flag] for flag in (True, False)]
     return all(
-        ruler.marks.axis is not None or (len(ruler.marks.grid) > 3 and spacing(ruler.marks.grid))
-        for ruler in (axes.x, axes.y)
+        any(rule.role in roles for rule in rules) or (len(rules) > 3 and spacing([rule.position for rule in rules]))
+        for rules in directions
     )
 
 
 def _tolerance(scale: Scale, spot: Spot) -> float:
-    return (scale.error + max(MARKER_ACCURACY, OFF_CENTRE * spot.radius)) / abs(scale.slope)
+    accuracy = max(MARKER_ACCURACY, OFF_CENTRE * spot.radius) * (1 if spot.plain else 2)
+    return (scale.error + accuracy) / abs(scale.slope)
 
 
 def _measured(scale: Scale, place: float, spot: Spot) -> Measured:

@@ -8,8 +8,9 @@ from __future__ import annotations
 import attrs
 import numpy as np
 
+from reasoner.perception.plot.ink import FAINTEST_MARK
 from reasoner.perception.plot.model import MarkerShape
-from reasoner.perception.plot.pixels import Array, sampled, tints
+from reasoner.perception.plot.pixels import Array, sampled, spread, tints
 from reasoner.perception.plot.sheet import Bytes, Floats, Mask, PixelBox, Sheet
 from reasoner.perception.plot.thickness import candidates, holes_filled
 from reasoner.perception.plot.words import Blobs
@@ -21,9 +22,12 @@ RAYS = 32
 # Shares of the rays that must end on the outline: for a dot, for a square or diamond, and for one that could be a letter with a hole.
 SOLID_FIT = 0.6
 CORNERED_FIT = 0.73
+ROUGH_DOT_FIT = 0.79
 POROUS_FIT = 0.9
 SMALL_RADIUS = 3.0
 HUE_WEIGHT = 3.5
+DIM_FILL = 2
+SHARP = 0.57
 # The mean miss, in slacks, of the better half of a true marker's rays.
 SMOOTH = 0.18
 # A marker that just misses its share is a doubt.
@@ -93,7 +97,9 @@ def largest_radius(sheet: Sheet) -> int:
 
 def find_bodies(sheet: Sheet, levels: Bytes, blobs: Blobs, mask: Mask) -> list[Spot]:
     largest = largest_radius(sheet)
-    solid = holes_filled(mask, largest)
+    # A dim fill inside a bright outline falls short of the outline's edge level.
+    dim = spread(sheet.marks > DIM_FILL * FAINTEST_MARK, 1, np.minimum) & spread(mask, 2)
+    solid = holes_filled(mask | dim, largest)
     centres, sizes = candidates(sheet, solid, blobs, largest)
     if not len(centres):
         return []
@@ -147,6 +153,9 @@ def find_bodies(sheet: Sheet, levels: Bytes, blobs: Blobs, mask: Mask) -> list[S
         spare = best.share[i] - _needed_share(best, i, rays[i], is_open, has_round_hole)
         if spare < -DOUBT_BAND:
             continue
+        if not is_open and _sharpness(sheet, centres[i], outer[i, best.on_outline[i]], best.on_outline[i]) < SHARP:
+            # Blur turns ticks and letters into dots as well.
+            spare = -DOUBT_BAND
         tint = core[i]
         if hollow[i] and len(rim := colours[i][mask[rows[i], columns[i]] & (steps[i] < radius)]):
             tint = rim.mean(axis=0)
@@ -171,7 +180,8 @@ def _needed_share(fit: _Fit, i: int, rays: Array, is_open: bool, has_round_hole:
     needed += (
         1.5 * max(fit.roughness[i] - SMOOTH, 0) + 0.05 * stubs + 0.12 * (radius < SMALL_RADIUS) * (1 + (stubs > 0))
     )
-    return min(float(needed), POROUS_FIT + 0.05 * stubs)
+    is_round = fit.shape[i] == 0 and radius > SMALL_RADIUS
+    return min(float(needed), (ROUGH_DOT_FIT if is_round else POROUS_FIT) + 0.05 * stubs)
 
 
 def distinct(spots: list[Spot]) -> list[Spot]:
@@ -237,3 +247,11 @@ def _bumps(rays: Array, on_outline: Array) -> tuple[int, int]:
         stubs += 1.3 < longest < ARM_LENGTH
         longest = 0.0
     return stubs, arms
+
+
+def _sharpness(sheet: Sheet, centre: Array, rays: Array, chosen: Mask) -> float:
+    """The share of its ink that a body loses from three quarters of its radius to five quarters."""
+    reaches = rays * np.array([[0.4], [0.75], [1.25]])
+    core, inside, outside = sampled(sheet.ink, centre[0] + reaches * _COS[chosen], centre[1] + reaches * _SIN[chosen])
+    falls = (np.maximum(inside, 0.7 * core) - outside) / np.maximum(np.maximum(core, inside), 1)
+    return float(np.sort(falls)[len(falls) * 2 // 3])

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import math
+import re
 from functools import partial
 
 import numpy as np
 
+from reasoner._errors import ImageError
 from reasoner.perception.plot.crops import raw_crop
 from reasoner.perception.plot.model import Alternatives, Colour, Text
 from reasoner.perception.plot.pixels import Array, holds, window
@@ -19,6 +21,8 @@ TITLE_REACH = 2.5
 SENTENCE_WIDTH = 4.5
 PLAQUE_WIDTH = 3
 RIM = 3
+NOTE_REACH = 4
+_SCALE_NOTE = re.compile(r"[1lI]e-?\d|[*xX]10|\+\d")
 
 
 def text_of(sheet: Sheet, word: Word, alternatives: Alternatives | None = None) -> Text:
@@ -87,3 +91,24 @@ def find_plaques(blobs: Blobs, text_height: float) -> list[Word]:
                 )
             )
     return plaques
+
+
+def refuse_scale_notes(sheet: Sheet, words: list[Word], text_height: float) -> None:
+    """A note such as "1e7" or "+1000" at an axis' end changes what all its numbers mean."""
+    x0, y0, x1, y1 = sheet.area
+    reach = NOTE_REACH * text_height
+    corners = [
+        word
+        for word in words
+        if len(word.members) > 1
+        and (
+            (abs(word.box[0] - x0) < reach and -1 <= y0 - word.box[3] < reach)
+            or (abs(word.box[2] - x1) < reach and 0 <= word.box[1] - y1 < reach)
+        )
+    ]
+    for word, reading in zip(corners, read_text([raw_crop(sheet, word) for word in corners]), strict=True):
+        if _SCALE_NOTE.match(reading.text):
+            box = sheet.picture_box(word.box)
+            raise ImageError(
+                f"the note at {box} scales or shifts an axis' numbers, which cannot be read", "unreadable_scale", box
+            )

@@ -1,0 +1,135 @@
+import io
+
+import numpy as np
+import pytest
+from PIL import Image, ImageFilter, ImageOps
+
+from reasoner import ReasonerError
+from reasoner.perception import load_image, read_plot
+
+POINTS = {"A": (-5, 3), "B": (3, 0), "C": (2, -4), "D": (4, 5)}
+
+
+def named(plot):
+    for marker in plot.markers:
+        assert abs(marker.x - round(marker.x)) <= marker.x_tolerance < 0.25
+        assert abs(marker.y - round(marker.y)) <= marker.y_tolerance < 0.25
+    return {marker.name: (round(marker.x), round(marker.y)) for marker in plot.markers}
+
+
+def as_jpeg(image, quality):
+    file = io.BytesIO()
+    image.save(file, "JPEG", quality=quality)
+    return Image.open(file)
+
+
+def scaled(image, factor):
+    return image.resize((round(image.width * factor), round(image.height * factor)), Image.Resampling.LANCZOS)
+
+
+@pytest.mark.parametrize(
+    ("shape", "look"),
+    [
+        ("dot", {}),
+        ("dot", {"theme": "dark_background", "centred": False}),
+        ("ring", {"mfc": "white", "mew": 1.4}),
+        ("square", {"marker": "s"}),
+        ("diamond", {"marker": "D", "ms": 7}),
+        ("cross", {"marker": "x", "mew": 1.5}),
+    ],
+)
+def test_markers_of_every_shape_get_their_letters(lettered, shape, look):
+    plot = read_plot(lettered(POINTS, **look))
+    assert named(plot) == POINTS
+    assert {marker.shape for marker in plot.markers} == {shape}
+    assert not plot.doubts
+
+
+@pytest.mark.parametrize(("shape", "marker"), [("plus", "+"), ("triangle", "^")])
+def test_lone_plus_signs_and_triangles_are_markers(lettered, shape, marker):
+    points = {"A": (-5, 3), "B": (3, 1)}
+    plot = read_plot(lettered(points, marker=marker, ms=9))
+    assert named(plot) == points
+    assert {marker.shape for marker in plot.markers} == {shape}
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda image: scaled(image, 0.75),
+        lambda image: scaled(image, 3.2),
+        lambda image: ImageOps.expand(image, (400, 150, 90, 300), "grey"),
+        lambda image: image.convert("L"),
+        lambda image: as_jpeg(image, 60),
+    ],
+)
+def test_size_margin_and_format_change_nothing(lettered, change):
+    assert named(read_plot(change(lettered(POINTS)))) == POINTS
+
+
+@pytest.mark.parametrize("degrees", [-4, 1.5])
+def test_a_tilted_scan_is_straightened_and_boxes_stay_in_its_own_pixels(lettered, degrees):
+    scan = lettered(POINTS).rotate(degrees, Image.Resampling.BICUBIC, expand=True, fillcolor="white")
+    plot = read_plot(scan)
+    assert named(plot) == POINTS
+    for marker in plot.markers:
+        x0, y0, x1, y1 = marker.box
+        assert scan.getpixel(((x0 + x1) // 2, (y0 + y1) // 2)) == pytest.approx(marker.colour, abs=12)
+
+
+@pytest.mark.parametrize("harm", [1, 2, 3])
+def test_damage_leads_to_refusal_or_doubt_and_never_to_a_wrong_reading(lettered, harm):
+    image = lettered(POINTS)
+    noisy = np.asarray(image) + np.random.default_rng(0).normal(0, 12 * harm, (image.height, image.width, 3))
+    blurred = image.filter(ImageFilter.GaussianBlur(0.9 * harm))
+    for damaged in (blurred, scaled(image, 0.7 - 0.14 * harm), noisy.clip(0, 255).astype(np.uint8)):
+        try:
+            plot = read_plot(damaged)
+        except ReasonerError:
+            continue
+        assert plot.x_axis.has_scale
+        assert plot.y_axis.has_scale
+        for marker in plot.markers:
+            if marker.name and marker.label.confidence > 0.9:
+                assert (round(marker.x), round(marker.y)) == POINTS[marker.name]
+
+
+def test_coordinates_are_read_past_a_curve_and_arrowheads_are_no_markers(chart):
+    labels = {(-2, 0): "(a, 0)", (0, -6): "(0, -6)", (3, 0): "(?, ?)"}
+
+    def fill(axes):
+        xs = np.linspace(-3, 4, 200)
+        axes.plot(xs, (xs + 2) * (xs - 3), label="p(x)")
+        axes.annotate("", (2, 5), (-1.5, 2), arrowprops={"arrowstyle": "-|>", "color": "C2", "lw": 1.5})
+        axes.legend(loc="lower right")
+        for point, label in labels.items():
+            axes.plot(*point, "ko", zorder=5)
+            axes.annotate(label, point, (6, 7), textcoords="offset points")
+
+    plot = read_plot(chart(fill, centred=True))
+    assert [marker.coordinates for marker in plot.markers] == [("a", "0"), ("0", "-6"), ("?", "?")]
+    assert any("p(x)" in text.text for text in plot.texts), [(text.box, text.text) for text in plot.texts]
+
+
+def test_a_clear_label_that_contradicts_its_place_is_kept_as_printed(lettered):
+    (marker,) = read_plot(lettered({"(3, 5)": (3, 3)})).markers
+    assert marker.coordinates == ("3", "5")
+    assert round(marker.y) == 3
+
+
+def test_a_letter_without_a_marker_is_a_doubt(lettered):
+    plot = read_plot(lettered({"A": (-3, 3)}, alpha=0))
+    assert not plot.markers
+    assert [doubt.kind for doubt in plot.doubts] == ["label"]
+
+
+def test_axes_have_names_and_a_picture_is_read_once(chart):
+    def fill(axes):
+        axes.set(xlim=(-4.5, 4.5), ylim=(-4.5, 4.5))
+        axes.text(4.7, 0, "t", va="center", fontsize=12)
+        axes.text(0, 4.8, "h", ha="center", fontsize=12)
+
+    picture = load_image(chart(fill, centred=True))
+    plot = read_plot(picture)
+    assert (plot.x_axis.name, plot.y_axis.name) == ("t", "h")
+    assert read_plot(picture) is plot
