@@ -28,6 +28,8 @@ SURE_LABEL, SURE_POINT = 0.9, 0.75
 _UNEXPECTED = 0.1
 # Whole numbers are looked for between the lines of a coarse grid only if they are this many tolerances apart.
 _ROOM_FOR_UNITS = 6
+# Sizes this close are the same; one axis is not meant to be stretched by less than this against the other.
+_SAME, _LEAST_STRETCH = 0.02, 1.9
 _DIGITS = 4
 _LETTER = re.compile(r"([A-Z]\d?'*)(?:=?\(.*\))?")
 
@@ -60,6 +62,25 @@ class Marks:
         self._context, self._plot = context, context.plot
         self._axes = self._plot.x_axis, self._plot.y_axis
         self._terms: dict[Marker, Term] = {}
+        self._check_scales()
+
+    def _check_scales(self) -> None:
+        """On a grid of squares, two scales that differ a little are a misreading, and so may be a missing one."""
+        x, y = self._axes
+        if x.has_scale != y.has_scale:
+            self._context.doubts.append(
+                ImageError("only one axis has numbers that can be read", "doubtful", self._plot.box)
+            )
+        elif (
+            x.has_scale
+            and x.grid_pixels
+            and y.grid_pixels
+            and math.isclose(x.grid_pixels, y.grid_pixels, rel_tol=_SAME)
+        ):
+            if _SAME * 2 < abs(math.log(x.unit_pixels / y.unit_pixels)) < math.log(_LEAST_STRETCH):
+                raise ImageError(
+                    "the scales of the two axes do not fit the square grid", "unreadable_scale", self._plot.box
+                )
 
     @cached_property
     def _lettering(self) -> dict[Marker, tuple[str, float]]:

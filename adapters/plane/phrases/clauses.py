@@ -28,6 +28,12 @@ define(
 )
 define("your_answer", "[your] [final] (answers?|results?|equations?|formula|conclusion|it)")
 
+
+def _needs_options(context: Context, asked: object) -> None:
+    if not context.printed:
+        raise context.error("no options are printed for", "missing_object")
+
+
 rules(
     "request",
     ("[can you|could you] <ask> {asked+} [(as|in) (ordered pairs?|fraction|decimal|number|integer|<units>)]", None),
@@ -35,9 +41,8 @@ rules(
     ("{asked} <is> (what|how much)", None),
     ("{asked} '=' '?'", None),
     ("(<whether>|<yes_no>) {condition} [or not]", lambda context, condition: context.ask(condition)),
-    ("which of following <is> {asked}", None),
-    ("which of following (gives|represents|shows) {asked}", None),
-    ("which [one|option|choice|answer] [of] (is|gives|represents|shows) {asked}", None, 1),
+    ("which (of following|option|choice|answer) (is|gives|represents|shows) {asked}", _needs_options),
+    ("which [one] is {asked}", None, 1),
 )
 rules("statement", ("{condition}", lambda context, condition: context.state(condition)))
 rules("condition", ("{a:condition} or {b:condition}", "a or b"))
@@ -45,6 +50,8 @@ rules("condition", ("{a:condition} or {b:condition}", "a or b"))
 
 @rule("asked", "[value of] {quantity}")
 def ask_for(context: Context, quantity: Term) -> None:
+    if quantity.op == "number" and context.words[-1].replace(".", "").isalnum() and len(context.words) == 1:
+        raise context.error("there is nothing to work out in")
     context.last_quantity = quantity
     # As an answer, the slope of a vertical line is a word.
     is_slope = quantity.op == "call" and quantity.atom == "slope"
