@@ -138,7 +138,7 @@ class Graph:
 
 
 def _thinned(points: Floats, count: int) -> Floats:
-    return points[np.linspace(0, len(points) - 1, min(len(points), count)).round().astype(int)]
+    return points.take(np.linspace(0, len(points) - 1, min(len(points), count)).round().astype(int), axis=0)
 
 
 def graphs_in(plot: Plot) -> list[Graph]:

@@ -199,7 +199,8 @@ def _least_degree(rng: random.Random) -> _Problem:
         ("Use the graph to identify the zeros.", f"{{{', '.join(map(str, roots))}}}"),
         (f"What is the least possible multiplicity of the zero at x = {p.roots[-1]}?", p.roots.count(p.roots[-1])),
     )
-    return _Problem(*rng.choice(asked), DRAWN_FUNCTION, [p])
+    question, answer = rng.choice(asked)
+    return _Problem(question, answer, DRAWN_FUNCTION, [p])
 
 
 def _parabola(rng: random.Random) -> _Problem:
@@ -210,13 +211,15 @@ def _parabola(rng: random.Random) -> _Problem:
         ("Write the equation of the quadratic function in the graph.", p.formula()),
         (f"The graph shows a parabola. Solve f(x) = {p(across + 1)}.", f"{{{across - 1}, {across + 1}}}"),
     )
-    return _Problem(*rng.choice(asked), DRAWN_FUNCTION, [p])
+    question, answer = rng.choice(asked)
+    return _Problem(question, answer, DRAWN_FUNCTION, [p])
 
 
 def _line(rng: random.Random) -> _Problem:
     line = _Drawn(0, [-3, 3], Fraction(rng.choice(_LEADS), rng.randint(1, 3)), rng.randint(-3, 3))
     asked = (("Find the slope of the line shown.", line.slope), ("Write an equation for the line.", line.formula()))
-    return _Problem(*rng.choice(asked), DRAWN_FUNCTION, [line])
+    question, answer = rng.choice(asked)
+    return _Problem(question, answer, DRAWN_FUNCTION, [line])
 
 
 _KINDS: dict[Status, tuple[Callable[[random.Random], _Problem], ...]] = {

@@ -133,7 +133,8 @@ class Samples:
     def bands(self, degree: int | None, places: tuple[Fraction, ...]) -> list[Band]:
         """Bands along the whole stroke for a polynomial of this degree, the most telling first, then at `places`."""
         if (degree, places) not in self._known_bands:
-            own = degree if degree in self.degrees and self.fit(degree).follows else self.least_degree()
+            follows = degree is not None and degree in self.degrees and self.fit(degree).follows
+            own = degree if follows else self.least_degree()
             kept = np.ones(len(self.x), bool) if own is None else ~self.fit(own).strays
             order = np.argsort(self.x[kept])
             x, y = self.x[kept][order], self.y[kept][order]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import attrs
@@ -94,7 +95,7 @@ class Function(Curve):
         self.written = self.is_explicit
         context.state(Polynomial(self.name, formula=formula, variable=variable))
 
-    def state_roots(self, context: Context, roots: list[Root]) -> None:
+    def state_roots(self, context: Context, roots: Sequence[Root]) -> None:
         """Each number is a fact of its own, so that a conflict can name the one at fault."""
         imaginary = [root for root in roots if "i" in root[0].names]
         for factor, count in {_with_conjugate(context, *root, self.variable) for root in imaginary}:

@@ -66,7 +66,8 @@ def asking(query: Callable[..., Query | Term]) -> Callable[..., None]:
 
 
 def once_settled(context: Context, state: Callable[[], object]) -> None:
-    context.later(lambda: (function_facts.settle_functions(context), state()))
+    context.later(lambda: function_facts.settle_functions(context))
+    context.later(state)
 
 
 def running(context: Context, function: Function) -> Term:

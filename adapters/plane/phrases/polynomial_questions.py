@@ -159,9 +159,9 @@ rules(
     ("quotient", measuring(lambda context, function: function.of("quotient", _divisor(context))), 2),
     ("([value of] {function}|value [of y]|(y|output) [value]) (at|when|for|if) {at:x_given}"
      "|value of {function} at {at:number}", measuring(_value_at), -1.5),
-    ("<local> <extreme> [value] <of_function>", measuring(lambda *both, extreme: y_of(_turning_point(*both, extreme)))),
+    ("<local> <extreme> [value] <of_function>", measuring(lambda context, f, extreme: y_of(_turning_point(context, f, extreme)))),
     ("(minimum or maximum|maximum or minimum|extreme) [value] <of_function>",
-     measuring(lambda *both: y_of(_extreme_point(*both)))),
+     measuring(lambda context, f: y_of(_extreme_point(context, f)))),
 )  # fmt: skip
 rules(
     "point",
@@ -194,10 +194,10 @@ rules(
     ("(for|at) (what|which) (values? of {letter}|{letter} [values?]) (is|does) {equation:function_condition}",
      _inputs, -2),
     ("<at_what_x> <local> <extreme>", asking(_turning_x)),
-    ("<at_what_x> <extreme> [value]", asking(lambda *both, extreme: x_of(_extreme_point(*both, extreme)))),
+    ("<at_what_x> <extreme> [value]", asking(lambda context, f, extreme: x_of(_extreme_point(context, f, extreme)))),
     ("(does|<whether>) {function} opens? (up|upwards?) or (down|downwards?)", asking(_direction)),
     ("(is|<whether>) <lead> <of_function> [is] positive or negative",
-     asking(lambda *both: _direction(*both, "positive", "negative"))),
+     asking(lambda context, f: _direction(context, f, "positive", "negative"))),
     ("(is|<whether>) degree <of_function> [is] (even or odd|odd or even)", asking(_parity)),
     ("(factor|factorize|factorise) {function} [completely]", asking(lambda _, function: function.equation())),
     ("(is|<whether>) {divisor:expression} [is] factor of {function}", asking(_is_factor)),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -49,7 +49,7 @@ def _listed_roots(
     listed = [root for some in roots for root in some]
     if counts is not None and (len(counts) != len(listed) or any(count for _, count in listed)):
         raise context.error("there must be one multiplicity for each root, in")
-    given = counts or [count or each for _, count in listed]
+    given: Sequence[int | None] = counts or [count or each for _, count in listed]
     if 0 in given:
         raise context.error("a root cannot have the multiplicity 0, in")
     return [(value, count) for (value, _), count in zip(listed, given, strict=True)]

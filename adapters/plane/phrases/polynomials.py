@@ -59,7 +59,7 @@ def _shape_of_given(context: Context, function: Function) -> Term | None:
 def _through_given(context: Context, function: Function) -> None:
     if not any(token.term and token.term.op == "tuple" for token in context.parse.tokens):
         raise context.error("no point is given for")
-    for point in [point for point in context.unused if point.op == "tuple"]:
+    for point in [point for point in context.unused if isinstance(point, Term) and point.op == "tuple"]:
         del context.unused[point]
         function.passes_through(context, point)
 
