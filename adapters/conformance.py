@@ -21,7 +21,7 @@ from reasoner.perception.images import Picture, load_image
 # Declining is allowed, but a scene that reads less than this share of its own problems has not been tested.
 MIN_READ_SHARE = 0.8
 MAX_FAULTS_SHOWN = 10
-_FOREIGN_QUESTIONS = ("What is the capital of Peru?", "Translate this sentence into French.")
+_FOREIGN_QUESTIONS = ("What is the capital of Peru?", "Who wrote this poem, and when?")
 _UNKNOWN_CONDITION = " Assume that the flurbs are not 17."
 _TIME_LIMIT = 60.0
 
@@ -125,9 +125,8 @@ class _Trial:
             return
         self._result(example.question, None)
         blank = self._result(example.question, Image.new("RGB", example.image.size, "white"))
-        needs_picture = any(fact.source.box or fact.source.path for fact in (*result.support, *result.conflict))
-        # The words alone may settle the answer.
-        if needs_picture and isinstance(blank, Result) and blank.answer != result.answer:
+        # A blank picture may be an empty maze or a count of zero, but it is no reason to blame the problem.
+        if result.value is not None and isinstance(blank, Result) and blank.value is None:
             yield f"it gives {blank.answer} for a blank picture, which it should refuse"
 
 

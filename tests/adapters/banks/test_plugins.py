@@ -45,6 +45,9 @@ FAULTS = {
     "another problem": {"generate": lambda dice, seed, verdict: dice.generate(random.random(), verdict)},
     "raised AttributeError": {"read": lambda dice, question, picture: picture.rgb and []},
     "declines": {"read": lambda dice, question, picture: dice.read(question, None)},
+    "for a blank picture": {
+        "read": lambda _, question, picture: ["x = 1", f"x > {picture.rgb.min() if picture else 0}"]
+    },
     "outside the picture": {"read": lambda *_: [Relation("x = 1", source=Source(box=(900, 0, 999, 9))), Value("x")]},
 }
 
