@@ -21,6 +21,7 @@ LEAST_STRAIGHTNESS = 0.85  # the cosine of the turn from one dash to the next
 HUE_SLACK, STRENGTH_RATIO, WIDTH_RATIO = 20.0, 1.6, 1.45
 FEWEST_IN_A_ROW, MOST_BARS_IN_TEXT = 2, 3
 FINEST_PERIOD = 5.0  # pixels; finer dots vary too much to be matched, and are traced blurred
+FRINGE = 1.3  # pixels
 FADED = 0.6  # of a dash's strength
 
 
@@ -115,7 +116,9 @@ def _has_gaps(page: Page, bars: _Bars, row: Array) -> bool:
     centres = bars.centres[row]
     steps = centres[1:] - centres[:-1]
     middles = centres[:-1] + steps / 2 + units(steps) * (bars.lengths[row[:-1]] - bars.lengths[row[1:]])[:, None] / 4
-    is_bare = page.at(page.sheet.ink, middles) <= FADED * abs(bars.tints[row[1:]]).max(axis=1)
+    # Just beside the gap too, or the fringe of another pen's solid stroke could pass.
+    across = middles + FRINGE * units(steps)[:, ::-1] * np.array([[(1, -1)], [(0, 0)], [(-1, 1)]])
+    is_bare = page.at(page.sheet.ink, across).max(axis=0) <= FADED * abs(bars.tints[row[1:]]).max(axis=1)
     if is_bare.mean() > 0.6:
         return True
     return len(row) > FEWEST_IN_A_ROW and bool(page.is_on_any(page.sheet.rules, centres).all())

@@ -13,6 +13,7 @@ from reasoner.perception.strokes.dashes import MOST_BARS_IN_TEXT
 from reasoner.perception.strokes.page import Page
 from reasoner.perception.strokes.paths import box_around, distances_to
 from reasoner.perception.strokes.pieces import IN_TEXT, Piece
+from reasoner.perception.strokes.shapes import as_pixel
 
 # Lengths in text heights.
 LONGEST_STEM, LARGEST_LETTER, TALLEST_BRACKET = 1.7, 3.0, 5.0
@@ -44,11 +45,11 @@ def unbox_lines(page: Page, pieces: list[Piece]) -> list[Piece]:
         diagonal = math.dist(box[:2], box[2:])
         if diagonal < LONGEST_STEM * page.unit:
             return False
-        inside = [line for line in lines if holds(box, *line.points[len(line.points) // 2].tolist(), 1)]
+        inside = [line for line in lines if holds(box, *as_pixel(line.points[len(line.points) // 2]), 1)]
         if diagonal < LARGEST_LETTER * page.unit or len(inside) > PIECES_OF_A_LOOP:
             inside = list(filter(is_stem, inside))
         ink = sum(min(line.length, diagonal) * (line.width + 0.5) for line in inside)
-        return bool(inside) and ink >= MOSTLY * np.count_nonzero(page.sheet.mask[window(box)])
+        return bool(inside and ink >= MOSTLY * np.count_nonzero(page.sheet.mask[window(box)]))
 
     if not lines or len(boxes := [box for box in page.sheet.text_boxes if not holds_line(box)]) == len(
         page.sheet.text_boxes

@@ -105,11 +105,13 @@ def link(page: Page, layer: Layer, pieces: list[Piece]) -> list[tuple[list[int],
 
 
 def _candidates(page: Page, ends: Ends) -> tuple[Array, Array]:
-    """Pairs of ends that look alike and are near: each end's nearest, and each sure end's nearest sure ones."""
+    """Pairs of ends that look alike and are near: each end's nearest, and farther ones the longer both pieces are."""
     count = len(ends.points)
     is_sure = ends.lengths >= SURE * page.unit
+    is_likely = ends.lengths >= SURE * page.unit / 2
+    groups = (np.arange(count), NEAR_GAP), (is_likely.nonzero()[0], LONGEST_COVER), (is_sure.nonzero()[0], FAR_GAP)
     pairs = []
-    for group, reach in ((np.arange(count), NEAR_GAP), (np.flatnonzero(is_sure), FAR_GAP)):
+    for group, reach in groups:
         if len(group):
             tree = cKDTree(ends.points[group])
             reach = reach * page.unit + 2 * ends.gaps.max()

@@ -42,7 +42,7 @@ def find_tip(page: Page, layer: Layer, end: Array, way: Array, width: float, gap
     is_own = page.at(layer.weights, course[:, None] + aside[:, None] * (-way[1], way[0])) >= LEAST_COVERAGE * FULL
     start = int(np.searchsorted(ahead, 0))
     core = round((width / 2 + 0.5) / STEP)
-    is_on = is_own[:, breadth - core : breadth + core + 1].any(axis=1)
+    is_on: Array = is_own[:, breadth - core : breadth + core + 1].max(axis=1)
     is_bare = ~is_on & (page.at(layer.ground, course) == BLANK)
     last = _last_inked(is_on, is_bare, start, gap / STEP, (width + page.unit / 2) / STEP)
     head = _arrowhead(is_own[: last + 1][::-1], width)

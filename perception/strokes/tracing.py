@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from reasoner.perception.plot import Plot
 
 MAX_PENS = 16
+TALLEST_TEXT = 0.3  # of the plot's height
 BOLD = 0.55  # of the strongest ink that crosses a line
 # A pen's pixels stray from its hue by at least this share of its contrast, more where JPEG has smeared the colour.
 LEAST_SCATTER, SCATTER_MARGIN = 0.13, 2.0
@@ -38,7 +39,10 @@ _AROUND = np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)])
 def trace_strokes(plot: Plot) -> Tracing:
     """Every stroke of a plot, in the picture's pixels."""
     sheet = plot.sheet
-    page = Page(attrs.evolve(sheet, rules=sheet.rules + _unruled_axes(plot)))
+    # A box that is a large part of the plot is a misreading, and would hide whole strokes.
+    tallest = TALLEST_TEXT * (sheet.area[3] - sheet.area[1])
+    text_boxes = tuple(box for box in sheet.text_boxes if box[3] - box[1] <= tallest)
+    page = Page(attrs.evolve(sheet, rules=sheet.rules + _unruled_axes(plot), text_boxes=text_boxes))
     marks = page.all_marks()
     seeds = _seeds(page, marks)
     traces, lost = _trace_by_pen(page, seeds)
@@ -105,9 +109,7 @@ def _trace_by_pen(page: Page, seeds: list[Piece]) -> tuple[list[Trace], list[Pie
         layer = page.layer(_pen_of(page, seed.points, seed.width, seed.tint))
         pieces = (find_dashed_pieces if seed.dashes else find_pieces)(page, layer)
         strongest = seed.strength * max(SAME_STRENGTH, 1.1 * seed.width * (seed.width <= HAIRLINE))
-        # The fringe of another pen's stroke can have this hue, and is broken up like dashes.
-        weakest = bool(seed.dashes) * seed.strength / 2
-        pieces = [piece for piece in pieces if weakest <= piece.strength <= strongest]
+        pieces = [piece for piece in pieces if piece.strength <= strongest]
         traces += find_traces(page, layer, _untraced(page, pieces) if traces else pieces)
         seeds = _untraced(page, seeds)
     return traces, expected
