@@ -22,11 +22,12 @@ if TYPE_CHECKING:
 PLOTTED_TOLERANCE, SKETCHED_TOLERANCE = 0.012, 0.035
 _LEAST_TOLERANCE_IN_PRECISIONS = 4
 # Shorter traces, beside the longest, are pointers and bits of text.
-_LEAST_LENGTH_SHARE, _LARGEST_POINTER = 0.2, 0.4
+_LEAST_LENGTH_SHARE, _LARGEST_POINTER = 0.3, 0.4
 _LEAST_SIZE_IN_PLOT = 0.12
 # A graph goes back on itself, in all, by no more than this share of its width.
 _MAX_DOUBLING_BACK = 0.15
-_WIDEST_GAP = 0.15
+_WIDEST_GAP, _WIDEST_BRIDGE = 0.15, 0.04
+_HEIGHT_TOLERANCE_IN_PRECISIONS = 2
 _UPRIGHT_WIDTH_IN_PRECISIONS = 3
 _SAMPLES, _PATH_POINTS = 128, 64
 # A dot is on a graph that passes within this many of its radii.
@@ -116,6 +117,18 @@ class Graph:
         if marker not in self._under:
             self._under[marker] = self.distance(marker.pixel) <= _ON_GRAPH_RADII * (marker.box[2] - marker.box[0]) / 2
         return self._under[marker]
+
+    def height(self, x: float) -> tuple[float, float] | None:
+        """The height of the ink at x and its tolerance, with no fit; None where the ink is not seen on both sides."""
+        across, up = self.in_units(_HEIGHT_TOLERANCE_IN_PRECISIONS * self.precision)
+        xs, ys = self.plot.to_data(*self.pixels[np.argsort(self.pixels[:, 0])].T)
+        after = int(np.searchsorted(xs, x))
+        if not 0 < after < len(xs) or xs[after] - xs[after - 1] > self.in_units(_WIDEST_BRIDGE * self.size)[0]:
+            return None
+        left, middle, right = np.interp((x - across, x, x + across), xs, ys).tolist()
+        # Across a gap the curve may bend, or jump.
+        bend = abs(ys[after] - ys[after - 1]) / 4
+        return middle, float(max(abs(left - middle), abs(right - middle), bend) + up)
 
     def source(self) -> Source:
         confidence = self.plot.x_axis.confidence * self.plot.y_axis.confidence

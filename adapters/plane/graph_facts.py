@@ -11,6 +11,7 @@ import attrs
 
 from reasoner._errors import Box, ImageError
 from reasoner._terms import Term, build
+from reasoner._terms.term import walk
 from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.curves import Curve
 from reasoner.adapters.plane.drawn_graphs import Graph, graphs_in
@@ -23,7 +24,9 @@ from reasoner.adapters.plane.graph_labels import (
     unmarked_points,
 )
 from reasoner.adapters.plane.phrases.functions import Function, Remarks, functions_in, named_function, new_function
-from reasoner.facts import Measured, Relation, Source
+from reasoner.engines.degrees import is_polynomial
+from reasoner.facts import Measured, Relation, Source, Stroke
+from reasoner.facts.polynomials import formulas_in
 from reasoner.facts.strokes import X_SCALE, Y_SCALE
 
 if TYPE_CHECKING:
@@ -89,13 +92,35 @@ def attach_picture(context: Context) -> None:
     dots = _dots(context)
     for function in functions:
         assert function.graph is not None
-        context.state(
-            function.graph.stroke(
-                function.name, [dot for dot in dots if dot.confidence >= SURE_LABEL and function.graph.has(dot)]
-            )
-        )
+        sure = [dot for dot in dots if dot.confidence >= SURE_LABEL and function.graph.has(dot)]
+        stroke = function.graph.stroke(function.name, sure)
+        for fact in _heights_alone(context, function, function.graph, stroke) or [stroke]:
+            context.state(fact)
     for dot in dots if functions else ():
         _state_dot(context, dot, functions)
+
+
+def _heights_alone(context: Context, function: Function, graph: Graph, stroke: Stroke) -> list[Measured]:
+    """Values can be read off any graph, so long as it is not presented as a polynomial and nothing else is asked."""
+    terms = [term for fact in (*context.facts, *context.queries) for term in formulas_in(fact)]
+    calls = [node for node in walk(*terms) if node.op.startswith("call") and node.atom == function.name]
+    is_plain = all(call.args[0].op == "number" for call in calls) and not any(
+        function.name in one.names for one in terms
+    )
+    is_told = function.known_degree is not None or function.is_least or function.roots or context.mentions("polynomial")
+    if not calls or not is_plain or is_told or stroke.unscaled or len(_graphs(context)) > 1 or is_polynomial(stroke):
+        return []
+    heights = [graph.height(float(call.args[0].atom)) for call in calls]
+    source = graph.source()
+    read = [
+        Measured(call, *_rounded(*height), source=source) for call, height in zip(calls, heights, strict=True) if height
+    ]
+    return read if all(heights) else []
+
+
+def _rounded(value: float, tolerance: float) -> tuple[float, float]:
+    digits = 1 - math.floor(math.log10(tolerance))
+    return round(value, digits), round(tolerance, digits)
 
 
 def _mismatch(function: Function, graph: Graph) -> int:
@@ -216,10 +241,9 @@ def measure(context: Context, quantity: Term, dot: Marker, axis: int, *, rounded
     has_scale = (context.plot.x_axis, context.plot.y_axis)[axis].has_scale
     value, tolerance = ((dot.x, dot.x_tolerance), (dot.y, dot.y_tolerance))[axis]
     measured = quantity if has_scale else quantity / (X_SCALE, Y_SCALE)[axis]
-    digits = 1 - math.floor(math.log10(tolerance))
     source = attrs.evolve(_source(dot), kind="measured")
     step = 1 if rounded and has_scale else None
-    context.state(Measured(measured, round(value, digits), round(tolerance, digits), step=step, source=source))
+    context.state(Measured(measured, *_rounded(value, tolerance), step=step, source=source))
 
 
 def unknown_dots(context: Context) -> list[Marker]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import attrs
 
-from reasoner._deadline import GaveUp, check_time, clock_stopped
+from reasoner._deadline import GaveUp, OutOfTime, check_time, clock_stopped
 from reasoner._problem import Problem
 from reasoner._result import Result, Status
 from reasoner.engines.algebra import decide
@@ -130,6 +130,16 @@ def drawn_degree(stroke: Stroke) -> int:
             chosen = higher[0]  # where nothing is simple, the closer fit is all that there is to go by
     _refuse_lookalike(samples, chosen, must_beat=chosen > (4 if exact else 2))
     return chosen
+
+
+def is_polynomial(stroke: Stroke) -> bool:
+    try:
+        drawn_degree(stroke)
+    except OutOfTime:
+        raise
+    except GaveUp:
+        return False
+    return True
 
 
 def _sharp_drops(samples: Samples, least: int) -> Iterator[int]:

@@ -159,7 +159,8 @@ rules(
     ("quotient", measuring(lambda context, function: function.of("quotient", _divisor(context))), 2),
     ("([value of] {function}|value [of y]|(y|output) [value]) (at|when|for|if) {at:x_given}"
      "|value of {function} at {at:number}", measuring(_value_at), -1.5),
-    ("<local> <extreme> [value] <of_function>", measuring(lambda context, f, extreme: y_of(_turning_point(context, f, extreme)))),
+    ("<local> <extreme> [value] <of_function>",
+     measuring(lambda context, f, extreme: y_of(_turning_point(context, f, extreme)))),
     ("(minimum or maximum|maximum or minimum|extreme) [value] <of_function>",
      measuring(lambda context, f: y_of(_extreme_point(context, f)))),
 )  # fmt: skip
