@@ -215,6 +215,8 @@ def read_cells(picture: Picture, shape: Shape | None = None) -> Cells:
     """
     grey = picture.grey
     whole = 0, 0, grey.shape[1], grey.shape[0]
+    if np.ptp(grey) <= _NOISE:
+        raise _unreadable("it is blank", whole)
     if shape == grey.shape:
         return _sampled(picture, whole, shape)
     across, down = _edges(grey, 1), _edges(grey, 0)
@@ -244,7 +246,7 @@ def read_cells(picture: Picture, shape: Shape | None = None) -> Cells:
 
 
 def _fit(shape: Shape, across: Array, down: Array) -> float:
-    """How well the edges keep to a lattice of this shape; a blank picture fits any."""
+    """How well the edges keep to a lattice of this shape."""
     if shape[0] > len(down) or shape[1] > len(across):
         return -1.0
     pairs = (down, shape[0]), (across, shape[1])

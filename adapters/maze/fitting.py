@@ -18,7 +18,7 @@ from reasoner.adapters.maze.predicting import usual_samples
 from reasoner.adapters.maze.prior import Prior
 from reasoner.adapters.maze.scoring import best_for_score, loss_and_slope, tail_of
 from reasoner.adapters.maze.structure import Odds, learn_structure, odds_in
-from reasoner.engines.mazes.grid import UNSEEN
+from reasoner.engines.mazes.grid import UNSEEN, Grid
 from reasoner.engines.mazes.kernels import Array
 from reasoner.facts.cells import QUANTITIES
 
@@ -26,6 +26,12 @@ from reasoner.facts.cells import QUANTITIES
 MOST_CELLS = 6_000_000
 _BIASES = np.array([-6.0, -2.0, -0.6, 0.6, 2.0, 6.0])
 _SAMPLES = 512
+_SMALL, _UNSEEN_COST = 600, 3
+
+
+def _cost(grid: Grid) -> int:
+    """In cells: a tiny maze takes as much time and memory as a small one, and an unseen cell as several seen ones."""
+    return max(grid.cells.size, _SMALL, _UNSEEN_COST * int(np.count_nonzero(grid.cells == UNSEEN)))
 
 
 def _check_answers(mazes: Sequence[Named], answers: Array) -> None:
@@ -85,7 +91,7 @@ def fit(
     _check_answers(loaded, truths)
     random = np.random.default_rng(seed)
     order = random.permutation(len(loaded))
-    chosen = order[np.cumsum([loaded[at].grid.cells.size for at in order]) <= MOST_CELLS]
+    chosen = order[np.cumsum([_cost(loaded[at].grid) for at in order]) <= MOST_CELLS]
     loaded, truths = [loaded[at] for at in chosen], truths[chosen]
     grids = [maze.grid for maze in loaded]
 

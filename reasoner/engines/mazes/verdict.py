@@ -142,7 +142,7 @@ class Weighed(Evidence):
 
     @lazy(lambda: None)
     def posteriors(self) -> Mapping[str, Mapping[Any, float]] | None:
-        if (maps := self.maps) is None:
+        if not self.posed.unseen or (maps := self.maps) is None:
             return None
         walls = maps[0][self.posed.grid.cells == UNSEEN].tolist()
         return {

@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw, ImageFilter
 
 import reasoner
 from reasoner import Status, ask, solve
-from reasoner.adapters import Question, maze, overlay
+from reasoner.adapters import Question, check_scene, maze, overlay
 from reasoner.adapters.maze.scene import SCENE
 from reasoner.facts import Cell, Maze
 
@@ -198,3 +198,7 @@ def test_overlays_show_chances_and_separating_walls():
 @pytest.mark.parametrize("question", ["### Problem\nSolve x + 1 = 2 ...", "Find x S.T. 2x = 4", "Is S left of T?"])
 def test_other_questions_are_not_claimed(question):
     assert SCENE.claim(Question(question, question), None) == 0
+
+
+def test_the_scene_conforms():
+    assert check_scene(SCENE, examples=2) is None
