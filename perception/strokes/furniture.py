@@ -73,6 +73,8 @@ def is_furniture(page: Page, points: Array, width: float, tint: Array, dashes: i
         return True
     if _is_axis_scrap(page, points, width, tint) or _is_ringing(page, points, tint):
         return True
+    if _is_frame_and_caption(page, points):
+        return True
     if not _is_squared(points):
         return False
     if _is_frame(page, points) or sample_text(page, points) is not None:
@@ -114,6 +116,15 @@ def _is_frame(page: Page, points: Array) -> bool:
     """Whether the points keep to the plot's rim, which is wider for a line that spans it."""
     is_long = np.ptp(points, axis=0).max() >= FULL_SPAN * page.side
     return bool(page.is_in_area(points, -(FRAME_ZONE * page.side if is_long else RIM * page.unit)).mean() < 0.1)
+
+
+def _is_frame_and_caption(page: Page, points: Array) -> bool:
+    """Whether the points run partly along the plot's rim and otherwise round text, as where a caption meets a frame."""
+    on_rim = ~page.is_in_area(points, -FRAME_ZONE * page.side)
+    if on_rim.mean() < 1 - ALL_THE_WAY:
+        return False
+    inner = points[~on_rim]
+    return len(inner) > 0 and bool(page.at(page.text, inner[:, None] + _BESIDE).any(axis=1).mean() > ALL_THE_WAY)
 
 
 def _is_squared(points: Array) -> bool:

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-import itertools
 import math
 
 import attrs
 import numpy as np
+from scipy.spatial import cKDTree
 
 from reasoner.perception.plot.pixels import hue_gap
 from reasoner.perception.strokes.linking import HUE_SLACK, widths_agree
 from reasoner.perception.strokes.model import Pixel, Shape, Trace
 from reasoner.perception.strokes.page import Page
 from reasoner.perception.strokes.paths import cross, meeting, units, walks
+from reasoner.perception.strokes.pieces import widest_line
 from reasoner.perception.strokes.shapes import as_pixel
 
 # The sine of the least bend that makes a corner; a smaller one is a single side, seen in two parts.
@@ -22,7 +23,8 @@ LEAST_BEND = 0.07
 def with_outlines_joined(page: Page, traces: list[Trace]) -> list[Trace]:
     straight = [trace for trace in traces if trace.shape.kind in ("segment", "polyline")]
     partners = [-1] * (2 * len(straight))
-    for one, other in itertools.combinations(range(len(partners)), 2):
+    tips = np.array([trace.shape.corners[end] for trace in straight for end in (0, -1)]).reshape(-1, 2)
+    for one, other in sorted(cKDTree(tips).query_pairs(2 * widest_line(page))) if len(straight) > 1 else ():
         if one // 2 != other // 2 and partners[one] < 0 and partners[other] < 0 and _meet(page, straight, one, other):
             partners[one], partners[other] = other, one
     joined = [_joined(straight, entries, is_closed) for entries, is_closed in walks(partners)]
