@@ -10,13 +10,15 @@ import numpy as np
 from reasoner._errors import ImageError
 from reasoner.perception.plot.calibration import Landmarks, Scale, landmarks_of, scale_from_numbers, stand_in_scale
 from reasoner.perception.plot.clutter import clear_number, spoilt_numbers
-from reasoner.perception.plot.pixels import hue_gap, window
+from reasoner.perception.plot.pixels import hue_gap, spacing, window
+from reasoner.perception.plot.rows import TINY
 from reasoner.perception.plot.sheet import Floats, Mask, PixelBox, Sheet
 from reasoner.perception.plot.tickmarks import take_tick_marks
-from reasoner.perception.plot.ticks import Numbers, read_numbers, read_smudges
+from reasoner.perception.plot.ticks import FEW_NUMBERS, Numbers, read_numbers, read_smudges, scale_error
 from reasoner.perception.plot.words import SAME_HUE, Blobs, Word, find_blobs, find_words, glyphs_among, tallest_glyph
 
 CROWDED_GAP = 0.25
+ROUND_STEPS = (1, 2, 2.5, 4, 5, 10)
 # Of the plot's side, where no number shows how large the text is.
 USUAL_TEXT_HEIGHT = 1 / 45
 
@@ -82,7 +84,10 @@ def read_axes(sheet: Sheet) -> Axes:
 
 def _ruler(sheet: Sheet, marks: Landmarks, numbers: Numbers | None, others: Numbers | None) -> Ruler:
     if numbers:
-        return Ruler(marks, numbers, scale_from_numbers(sheet, numbers, marks))
+        scale = scale_from_numbers(sheet, numbers, marks)
+        if not _suits_the_grid(numbers, scale, marks):
+            raise scale_error(sheet, "unreadable", numbers.words, marks.is_x)
+        return Ruler(marks, numbers, scale)
     zero = marks.axis
     if zero is None and others:
         # An axis that is drawn like the grid shows by the other axis' numbers, which stand beside it.
@@ -128,3 +133,15 @@ def without_digits(sheet: Sheet, axes: Axes) -> Mask:
     mask, chosen = sheet.mask.copy(), is_digit[axes.blobs.owners]
     mask[axes.blobs.rows[chosen], axes.blobs.columns[chosen]] = False
     return mask
+
+
+def _suits_the_grid(numbers: Numbers, scale: Scale, marks: Landmarks) -> bool:
+    """Numbers that are few or very small are trusted only if they make a grid square a round amount."""
+    square = spacing(marks.grid + marks.firm) if marks.grid else None
+    if square is None or (len(numbers.words) > FEW_NUMBERS and numbers.height > TINY):
+        return True
+    units = square / abs(scale.slope)
+    return bool(
+        np.isclose(units / 10 ** np.floor(np.log10(units)), ROUND_STEPS, rtol=0.03).any()
+        or np.isclose(numbers.step / units, (1, 2, 3, 4), rtol=0.03).any()
+    )

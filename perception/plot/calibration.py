@@ -149,7 +149,8 @@ def _places(numbers: Numbers, is_x: bool) -> Array:
         return centres
     # Some books centre a negative number's digits on the tick, and others the whole number.
     shifts = np.linspace(0, 0.6, 7) * numbers.height
-    return min((centres + shift * negative for shift in shifts), key=lambda places: fitted(numbers.values, places)[2])
+    options: list[Array] = [centres + shift * negative for shift in shifts]
+    return min(options, key=lambda places: fitted(numbers.values, places)[2])
 
 
 def _straight(values: Array, places: Array, kept: Array) -> Array:

@@ -29,10 +29,7 @@ def spoilt_numbers(sheet: Sheet, numbers: Numbers, scale: Scale, is_x: bool) -> 
     boxes = []
     for multiple in range(int(np.ceil(first)), int(np.floor(last)) + 1)[:200]:
         value = multiple * numbers.step
-        if (
-            abs(read - value).min() < numbers.step / 2
-            or not read.min() - 2.5 * numbers.step < value < read.max() + 2.5 * numbers.step
-        ):
+        if abs(read - value).min() < numbers.step / 2 or abs(value) > abs(read).max() + 2.5 * numbers.step:
             continue
         twin = min(range(len(read)), key=lambda i: (abs(len(f"{read[i]:g}") - len(f"{value:g}")), abs(read[i] - value)))
         x0, y0, x1, y1 = numbers.words[twin].box

@@ -16,18 +16,14 @@ _DIAGONALS = np.array([(1, 1), (-1, 1), (-1, -1), (1, -1)])
 _SIDES = np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])
 
 
-def find_crosses(sheet: Sheet, blobs: Blobs, mask: Mask) -> list[Spot]:
+def find_crosses(sheet: Sheet, mask: Mask) -> list[Spot]:
     """Four diagonal arms of one colour and length, with paper between them. Two of them may run on as a stroke."""
     height, width = mask.shape
     near = max(2, round(max(mask.shape) / 350))
     largest = largest_radius(sheet)
-    inside = (
-        (np.minimum(blobs.columns, blobs.rows) > largest)
-        & (blobs.columns < width - largest - 1)
-        & (blobs.rows < height - largest - 1)
-    )
-    at, flat = (blobs.rows * width + blobs.columns)[inside], mask.ravel()
-    at = at[flat[at]]
+    at, flat = np.flatnonzero(mask), mask.ravel()
+    rows, columns = np.divmod(at, width)
+    at = at[(np.minimum(columns, rows) > largest) & (np.minimum(width - columns, height - rows) > largest + 1)]
     for right, down in np.concatenate([_DIAGONALS * near, _DIAGONALS * (near + 1)]).tolist():
         # The arms of a cross that is centred between pixels pass beside the diagonals.
         tip = at + down * width + right

@@ -8,7 +8,7 @@ import numpy as np
 from reasoner.perception.plot.pixels import Array, enlarged, in_blocks, spread
 from reasoner.perception.plot.sheet import Bytes, Mask
 
-# Paper is the median of about a seventh of the picture's side, taken along rows and then columns to keep panels' corners.
+# Paper is the median over about a seventh of the picture's side: along rows, then columns, to keep panels' corners.
 PAPER_CELLS = 110
 PAPER_WINDOW = 15
 FAINTEST_MARK = 22
@@ -49,7 +49,8 @@ def find_ink(rgb: Bytes) -> Ink:
 def _jittered(length: int, cell: int) -> Array:
     """A sample in each cell, unevenly placed so that no grid can fall on them all."""
     cells = np.arange(-(-length // cell))
-    return np.minimum(cells * cell + (cells * 0.618034 % 1 * cell).astype(int), length - 1)
+    samples: Array = np.minimum(cells * cell + (cells * 0.618034 % 1 * cell).astype(int), length - 1)
+    return samples
 
 
 def _running_median(values: Bytes, axis: int) -> Bytes:

@@ -22,7 +22,7 @@ from reasoner.perception.text import Reading, read_text
 
 # Costs are gaps between a marker and a label, in heights of the label.
 FARTHEST = 2.4
-OTHER_COLOUR = 1.0
+OTHER_COLOUR = 0.5
 AGREEING_NUMBER = 0.7
 UNSURE = 0.6
 NEXT_LETTER = 5
@@ -70,10 +70,10 @@ def read_labels(
 
     def judged(word: Word, readings: list[Reading]) -> Label:
         nearest = sorted(spots, key=lambda spot: gap(word, spot))[:2]
-        places = [place_of(spot) for spot in nearest if gap(word, spot) < FARTHEST] or [None]
+        places = [place_of(spot) for spot in nearest if gap(word, spot) < FARTHEST]
         crossed = is_crossed(sheet, blobs, word)
-        label = Label(word, readings, *weighed(readings, places[0], crossed))
-        if len(places) > 1 and places[0] and "(" in label.text and agreement(label.text, places[0]) < 0:
+        label = Label(word, readings, *weighed(readings, places[0] if places else None, crossed))
+        if len(places) > 1 and "(" in label.text and agreement(label.text, places[0]) < 0:
             return max(
                 label, Label(word, readings, *weighed(readings, places[1], crossed)), key=lambda label: label.confidence
             )
@@ -165,7 +165,9 @@ def _in_one_row(word: Word, other: Word) -> bool:
 
 def is_crossed(sheet: Sheet, blobs: Blobs, word: Word) -> bool:
     where = window(word.box, 1)
-    return bool((sheet.mask[where] & (blobs.labels[where] == 0)).sum() > 0.4 * word.height)
+    is_own = np.zeros(len(blobs.areas) + 1, bool)
+    is_own[np.array(word.members) + 1] = True
+    return bool((sheet.mask[where] & ~is_own[blobs.labels[where]]).sum() > 0.4 * word.height)
 
 
 def is_prose(label: Label) -> bool:
@@ -202,11 +204,11 @@ def _without(costs: Array, row: int, column: int) -> float:
 
 def _cost(label: Label, spot: Spot, place_of: Callable[[Spot], Place]) -> float:
     word = label.word
-    cost = max(gap(word, spot), 0) ** 2 / FARTHEST + 0.3 * max(gap(word, spot), 0)
-    cost *= 0.7
+    apart = max(gap(word, spot), 0)
+    cost = 0.7 * apart**2 / FARTHEST + 0.2 * apart
     is_coloured = hue_gap(abs(word.tint), np.ones(3)) > SAME_HUE / 2
     if is_coloured and hue_gap(word.tint, spot.tint) > SAME_HUE:
-        cost += OTHER_COLOUR / 2
+        cost += OTHER_COLOUR
     if label.is_label < LEGIBLE:
         return (cost + FARTHEST) / 2
     return cost + UNSURE * (1 - label.confidence) - AGREEING_NUMBER * agreement(label.text, place_of(spot))
@@ -227,7 +229,7 @@ def with_distinct_names(labels: list[Label]) -> list[Alternatives]:
 def _fitness(text: str, others: list[dict[str, float]]) -> float:
     """Two points seldom share a name, and names mostly run on from A."""
     fitness = math.prod(1 - 0.98 * other.get(text, 0) for other in others)
-    if len(text) == 1 and "A" <= text <= "H":
+    if len(text) == 1 and "A" <= text <= "H" and others:
         fitness *= 1 + NEXT_LETTER * (
             text == "A" or max((other.get(chr(ord(text) - 1), 0) for other in others), default=0)
         )

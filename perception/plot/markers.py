@@ -32,7 +32,7 @@ def find_markers(
     spots = [
         spot
         for spot in _without_dashes(
-            distinct(bodies + find_crosses(sheet, blobs, mask) + find_lone_shapes(sheet, blobs)), blobs
+            distinct(bodies + find_crosses(sheet, mask) + find_lone_shapes(sheet, blobs)), blobs
         )
         if 2 * spot.radius >= (SMALLEST_OPEN if spot.open else SMALLEST_DIAMETER) * text_height
         and holds(sheet.area, spot.x, spot.y, 3)

@@ -69,7 +69,8 @@ def overlap(first: PixelBox, second: PixelBox) -> int:
 
 def tints(sheet: Sheet, where: Any) -> Floats:
     """Colour minus paper. Anti-aliasing changes a tint's length, but not its direction."""
-    return sheet.rgb[where].astype(np.float32) - sheet.paper[where]
+    differences: Floats = sheet.rgb[where].astype(np.float32) - sheet.paper[where]
+    return differences
 
 
 def hue_gap(first: Array, second: Array) -> Any:

@@ -110,7 +110,7 @@ def _assembled(sheet: Sheet, axes: Axes, figure: Figure) -> Plot:
     markers, doubts = [], []
     for spot in spots:
         label, belongs = figure.labels.get(spot, (None, 1.0))
-        text = label and text_of(sheet, label.word, names[spot])
+        text = text_of(sheet, label.word, names[spot]) if label else None
         markers.append(_marker(sheet, axes, spot, text, belongs))
         if text and belongs < RELIABLE:
             doubts.append(Doubt(f"the label at {text.box} may belong to another point", text.box, "label"))
@@ -127,7 +127,7 @@ def _assembled(sheet: Sheet, axes: Axes, figure: Figure) -> Plot:
             box = sheet.picture_box(label.word.box)
             doubts.append(Doubt(f'the label "{label.text}" at {box} has no point beside it', box, "label"))
     x_axis, y_axis = (
-        _axis(sheet, ruler, title and text_of(sheet, title))
+        _axis(sheet, ruler, text_of(sheet, title) if title else None)
         for ruler, title in zip((axes.x, axes.y), titles, strict=True)
     )
     texts = tuple(text_of(sheet, word) for word in figure.texts if word not in titles)

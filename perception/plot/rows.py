@@ -75,7 +75,7 @@ def find_rows(sheet: Sheet, blobs: Blobs, words: list[Word], marks: list[float],
 
 def slots_like(sheet: Sheet, model: Word, taken: list[float], marks: list[float], is_x: bool) -> list[Word]:
     """Boxes like the model, at the marks that are not taken and have enough ink for a number."""
-    x0, y0, x1, y1 = model.box
+    _, y0, x1, y1 = model.box
     half = max(model.width, 1.6 * model.height) / 2
     slots = []
     for mark in marks:
@@ -95,7 +95,7 @@ def slots_like(sheet: Sheet, model: Word, taken: list[float], marks: list[float]
 
 def smudges(sheet: Sheet, mask: Mask, marks: list[float], height: float, is_x: bool) -> list[Word]:
     """Small patches of ink, however faint, that stand at many ticks below or to the left of a line."""
-    faint = sheet.marks > max(FAINTEST_MARK, 4 * np.median(sheet.ink[::7, ::7]))
+    faint = sheet.marks > max(FAINTEST_MARK / (2 if height <= TINY + 2 else 1), 4 * np.median(sheet.ink[::7, ::7]))
     faint &= ~spread(sheet.mask & ~mask, 1)
     carriers = [(rule.position, rule.width) for rule in sheet.rules if rule.horizontal == is_x and rule.role != "grid"]
     places = sorted({round(mark) for mark in marks})

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
+from typing import Literal
 
 import attrs
 import numpy as np
@@ -90,7 +91,7 @@ def lone_axis(line: Line, paper: Bytes) -> Ruling:
     is_same = abs(across - across[:, round(rule.position), None]).max(axis=0) < PANEL_CONTRAST
     low, high = next(run for run in runs(is_same) if run[0] <= round(rule.position) < run[1])
     area = (rule.start, low, rule.end, high) if rule.horizontal else (low, rule.start, high, rule.end)
-    return Ruling(area, [], [with_role(line, "axis")], [])
+    return Ruling(area, [], [_with_role(line, "axis")], [])
 
 
 def assign_roles(lines: list[Line], both: tuple[Ridges, Ridges]) -> Ruling:
@@ -108,7 +109,7 @@ def assign_roles(lines: list[Line], both: tuple[Ridges, Ridges]) -> Ruling:
 
     def is_outer(line: Line) -> bool:
         low, high = spans[line.rule.horizontal]
-        return min(line.rule.position - low, high - line.rule.position) < FRAME_ZONE * (high - low)
+        return bool(min(line.rule.position - low, high - line.rule.position) < FRAME_ZONE * (high - low))
 
     boldest = max(line.rule.strength for line in lines)
     # Bold coloured lines are a figure's sides, however many they are.
@@ -135,7 +136,7 @@ def assign_roles(lines: list[Line], both: tuple[Ridges, Ridges]) -> Ruling:
     frame = [line for line in firm if is_outer(line)]
     axes = _axes([line for line in firm if not is_outer(line)], frame)
     drawn = [line for line in others if line not in frame + axes]
-    firm = [with_role(line, "frame") for line in frame] + [with_role(line, "axis") for line in axes]
+    firm = [_with_role(line, "frame") for line in frame] + [_with_role(line, "axis") for line in axes]
     area = _inside(area_of(grid + firm or lines), frame)
     return Ruling(area, [line for ridges in both for line in _completed(grid, firm, ridges)], firm, drawn)
 
@@ -173,8 +174,8 @@ def _completed(grid: list[Line], firm: list[Line], ridges: Ridges) -> list[Line]
     return lines + [line for place in missing if (line := grid_line_at(ridges, place, usual))]
 
 
-def with_role(line: Line, role: str) -> Line:
-    return attrs.evolve(line, rule=attrs.evolve(line.rule, role=role))  # type: ignore[arg-type]
+def _with_role(line: Line, role: Literal["axis", "frame"]) -> Line:
+    return attrs.evolve(line, rule=attrs.evolve(line.rule, role=role))
 
 
 def _repeated(lines: list[Line]) -> set[Line]:

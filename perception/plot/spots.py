@@ -19,7 +19,8 @@ SMALLEST_RADIUS = 2.0
 LARGEST_SHARE = 1 / 45
 
 RAYS = 32
-# Shares of the rays that must end on the outline: for a dot, for a square or diamond, and for one that could be a letter with a hole.
+# Shares of the rays that must end on the outline: for a dot, for a square or diamond, and for one
+# that could be a letter with a hole.
 SOLID_FIT = 0.6
 CORNERED_FIT = 0.73
 ROUGH_DOT_FIT = 0.79
@@ -98,7 +99,7 @@ def largest_radius(sheet: Sheet) -> int:
 def find_bodies(sheet: Sheet, levels: Bytes, blobs: Blobs, mask: Mask) -> list[Spot]:
     largest = largest_radius(sheet)
     # A dim fill inside a bright outline falls short of the outline's edge level.
-    dim = spread(sheet.marks > DIM_FILL * FAINTEST_MARK, 1, np.minimum) & spread(mask, 2)
+    dim = spread(sheet.marks > DIM_FILL * FAINTEST_MARK, 1, np.minimum) & spread(spread(mask, 3), 3, np.minimum)
     solid = holes_filled(mask | dim, largest)
     centres, sizes = candidates(sheet, solid, blobs, largest)
     if not len(centres):
@@ -159,7 +160,7 @@ def find_bodies(sheet: Sheet, levels: Bytes, blobs: Blobs, mask: Mask) -> list[S
         tint = core[i]
         if hollow[i] and len(rim := colours[i][mask[rows[i], columns[i]] & (steps[i] < radius)]):
             tint = rim.mean(axis=0)
-        shape = "ring" if hollow[i] and best.shape[i] == 0 else _SHAPES[best.shape[i]]
+        shape: MarkerShape = "ring" if hollow[i] and best.shape[i] == 0 else _SHAPES[best.shape[i]]
         x, y = (centres[i] + (holes if has_round_hole else best).shift[i]).tolist()
         is_plain = not is_open and spare >= 2 * DOUBT_BAND and best.roughness[i] <= SMOOTH and radius > SMALL_RADIUS
         spots.append(Spot(x, y, radius, shape, tint, is_open, bool(spare >= 0), bool(is_plain)))

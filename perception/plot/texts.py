@@ -76,7 +76,7 @@ def find_plaques(blobs: Blobs, text_height: float) -> list[Word]:
     for blob in (
         (heights > 1.3 * text_height) & (heights < 4 * text_height) & (widths > PLAQUE_WIDTH * heights)
     ).nonzero()[0]:
-        x0, y0, x1, y1 = box = tuple(blobs.boxes[blob].tolist())
+        x0, y0, x1, _ = box = tuple(blobs.boxes[blob].tolist())
         full = ((blobs.labels[window(box)] == blob + 1).mean(axis=1) > 0.8).nonzero()[0]
         if (
             len(full)

@@ -21,7 +21,11 @@ def holes_filled(mask: Mask, largest: int) -> Mask:
     labels, count = ndimage.label(gaps)
     at = np.flatnonzero(gaps)
     owners = labels.ravel()[at]
-    is_hole = np.bincount(owners, minlength=count + 1) <= 3 * largest**2
+    rows, columns = np.divmod(at, mask.shape[1])
+    areas = np.maximum(np.bincount(owners, minlength=count + 1), 1)
+    x, y, squares = (np.bincount(owners, part, count + 1) / areas for part in (columns, rows, columns**2 + rows**2))
+    # The sliver between two strokes that meet is no hole.
+    is_hole = (areas <= 3 * largest**2) & (squares - x**2 - y**2 <= np.maximum(0.5 * areas, largest**2 / 6))
     # A hole lies wholly within the closing; any other gap has a pixel next to open paper.
     inner = spread(closed, 1, np.minimum, (0,)) & spread(closed, 1, np.minimum, (1,))
     is_hole[owners[~inner.ravel()[at]]] = False

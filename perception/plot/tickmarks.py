@@ -29,7 +29,8 @@ def take_tick_marks(sheet: Sheet, mask: Mask) -> dict[bool, list[float]]:
     longest = max(7, round(LONGEST_SHARE * max(mask.shape)))
     firm = [rule for rule in sheet.rules if rule.role != "grid"]
     for rule in firm:
-        found[rule.horizontal] += max((_on_one_side(sheet, mask, rule, side, longest) for side in (-1, 1)), key=len)
+        before, after = (_on_one_side(sheet, mask, rule, side, longest) for side in (-1, 1))
+        found[rule.horizontal] += before if len(before) > len(after) else after
     # A panel without a frame has its ticks on its bare edges.
     x0, y0, x1, y1 = sheet.area
     for edge, side in ((Rule(True, y1 - 1, x0, x1, 3, 0), 1), (Rule(False, x0, y0, y1, 3, 0), -1)):

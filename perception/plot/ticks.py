@@ -23,6 +23,7 @@ PLACE_SLACK = 0.4
 SIGN_WIDTH = 0.7
 FEW_NUMBERS = 3
 _OTHER_TEXT = re.compile(r".*[()?=].*|[A-HJ-NP-Za-z]'?|[A-Za-z]{3,}")
+_POWER = re.compile(r"-?(?:10|2)\^?(-?\w\w?)")
 _FAULTS: dict[Failure, tuple[str, str]] = {
     "unreadable": ("cannot be read", "unreadable_scale"),
     "uneven": ("are not evenly spaced: only linear axes can be read", "nonlinear_axis"),
@@ -56,6 +57,8 @@ def read_numbers(sheet: Sheet, blobs: Blobs, words: list[Word], marks: list[floa
         if len(kept) <= len(row) / 2:
             continue
         row, readings = [row[i] for i in kept], [readings[i] for i in kept]
+        if _are_powers(blobs, row, readings):
+            raise scale_error(sheet, "uneven", row, is_x)
         first = _decoded(sheet, row, readings, is_x)
         if isinstance(first, Numbers) and len(first.words) > FEW_NUMBERS:
             return first
@@ -75,20 +78,23 @@ def read_numbers(sheet: Sheet, blobs: Blobs, words: list[Word], marks: list[floa
             failures.append(("unreadable", row))
     if not failures:
         return None
-    raise _error(sheet, *failures[0], is_x)
+    raise scale_error(sheet, *failures[0], is_x)
 
 
 def read_smudges(sheet: Sheet, mask: Mask, marks: list[float], height: float, is_x: bool) -> Numbers | None:
     """The last check before an axis is called bare: numbers too small or blurred to make words still leave ink."""
     row = smudges(sheet, mask, marks, height, is_x)
+    if not row and height <= TINY:
+        # Beside numbers this small, a lack of ink proves nothing.
+        raise scale_error(sheet, "unreadable", [Word(sheet.area, (), np.zeros(3))], is_x)
     if not row:
         return None
     if isinstance(outcome := _second_look(sheet, row, marks, is_x), Numbers):
         return outcome
-    raise _error(sheet, "unreadable", row, is_x)
+    raise scale_error(sheet, "unreadable", row, is_x)
 
 
-def _error(sheet: Sheet, failure: Failure, row: list[Word], is_x: bool) -> ImageError:
+def scale_error(sheet: Sheet, failure: Failure, row: list[Word], is_x: bool) -> ImageError:
     fault, code = _FAULTS[failure]
     box = sheet.picture_box(union(word.box for word in row))
     return ImageError(f"the numbers on the {'x' if is_x else 'y'}-axis, at {box}, {fault}", code, box)
@@ -138,6 +144,8 @@ def _decoded(sheet: Sheet, row: list[Word], readings: list[Reading], is_x: bool)
         return outcome
     shown = np.isfinite(outcome.values)
     read = [word for word, is_shown in zip(row, shown, strict=True) if is_shown]
+    if max(word.height for word in read) <= TINY and len(read) <= FEW_NUMBERS + 1 < len(row):
+        return "unreadable"
     return Numbers(read, outcome.values[shown], outcome.step, outcome.confidence)
 
 
@@ -152,3 +160,14 @@ def _look_like_numbers(readings: list[Reading], places: Array, slack: Array, mar
     texts = sum(reading.not_text < 0.5 for reading in placed)
     numbers = sum(bool(value_of(reading.text)) and reading.confidence > 0.5 for reading in placed)
     return len(placed) >= 4 or texts >= 3 or numbers >= 2
+
+
+def _are_powers(blobs: Blobs, row: list[Word], readings: list[Reading]) -> bool:
+    """10², 10³ and 10⁴ must not pass for 102, 103 and 104, so the last glyph's place counts as well as the reading."""
+    exponents = {
+        power[1]
+        for word, reading in zip(row, readings, strict=True)
+        if (power := _POWER.fullmatch(reading.text))
+        and ("^" in reading.text or word.box[3] - blobs.boxes[word.members[-1], 3] > 0.2 * word.height)
+    }
+    return len(exponents) >= max(2, len(row) / 2)

@@ -80,8 +80,8 @@ def tallest_glyph(sheet: Sheet) -> float:
 def glyphs_among(blobs: Blobs, tallest: float) -> Array:
     """The blobs that are small enough to be letters, or a few letters that touch."""
     widths, heights = blobs.sizes.T
-    small = ((heights <= tallest) & (widths <= 3 * tallest)).nonzero()[0]
-    return small[np.argsort(-blobs.areas[small], kind="stable")[:MAX_GLYPHS]]
+    small: Array = ((heights <= tallest) & (widths <= 3 * tallest)).nonzero()[0]
+    return small.take(np.argsort(-blobs.areas[small], kind="stable")[:MAX_GLYPHS])
 
 
 def find_words(blobs: Blobs, glyphs: Array, gap: float = LETTER_GAP, same_hue: float = SAME_HUE) -> list[Word]:
