@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 from scipy import ndimage
 
 Rect = tuple[int, int, int, int]
@@ -16,6 +17,8 @@ _NOISE_MARGIN = 6  # times the median gradient, which is the noise's, as most of
 SMALLEST_FRAME = 30
 _SMALLEST_PANEL = 12
 _LEAST_PANEL_FILL = 0.8
+_GLANCE = 24  # pixels across, at which two frames look alike whatever their beads show
+_LOOKALIKE = 0.55
 
 
 def holds(outer: Rect, inner: Rect) -> bool:
@@ -119,6 +122,26 @@ class Page:
         bands = (runs(side[:-2] | side[1:-1] | side[2:]) for side in sides)
         border = min((found[0][1] for found in bands if found), default=0) / 2 + 1
         return self.clipped(x0 - border, y0 - border, x1 + border, y1 + border)
+
+    def lookalikes(self, box: Rect) -> list[Rect]:
+        """Places that look like this one from afar, likest first. Noise may break outlines, but not this."""
+        step = max(1, min(size(box)) // _GLANCE)
+        image = Image.fromarray(self.grey)
+        page, pattern = np.asarray(image.reduce(step), float), np.asarray(image.crop(box).reduce(step), float)
+        pattern = pattern - pattern.mean()
+
+        def sums(values: NDArray[np.float64], weights: NDArray[np.float64]) -> NDArray[np.float64]:
+            spectrum = np.fft.rfft2(values) * np.fft.rfft2(weights, page.shape).conj()
+            rows, columns = np.subtract(page.shape, pattern.shape) + 1
+            return np.asarray(np.fft.irfft2(spectrum, page.shape)[:rows, :columns], np.float64)
+
+        window, energy = np.ones(pattern.shape), (pattern**2).sum()
+        spread = sums(page**2, window) - sums(page, window) ** 2 / pattern.size
+        likeness = sums(page, pattern) / np.sqrt(np.maximum(spread, energy / 4) * energy + 1)
+        ys, xs = np.nonzero(likeness > _LOOKALIKE)
+        width, height = size(box)
+        corners = (np.stack([xs, ys], axis=1)[np.argsort(-likeness[ys, xs])] * step).tolist()
+        return [(x, y, x + width, y + height) for x, y in corners]
 
     def tilt(self) -> float:
         """In degrees, clockwise: the slope that the straight top edges of the outlines share."""

@@ -184,11 +184,11 @@ def _frames(page: Page) -> tuple[list[Frame], list[Rect]]:
     # A frame that is cut out tightly has no outline but the picture's own edge.
     for box in (*page.outlines[-MAX_OUTLINES_TRIED:], page.box):
         check_time()
-        if not any(holds(box, frame.box) for frame in frames) and (frame := frame_in(page, box)):
+        if not any(overlap(box, frame.box) for frame in frames) and (frame := frame_in(page, box)):
             if len(frame.rods) > MAX_RODS:
                 raise ImageError(f"an abacus has {len(frame.rods)} rods: the limit is {MAX_RODS}", "too_large")
             frames.append(frame)
-    boxes = [*page.outlines, *page.panels] if frames else []
+    boxes = [*page.outlines, *page.panels, *page.lookalikes(frames[0].box)] if frames else []
     known = [
         min((box for box in page.panels if holds(box, frame.box)), key=area, default=frame.box) for frame in frames
     ]

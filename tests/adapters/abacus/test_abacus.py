@@ -256,6 +256,16 @@ def test_damage_turns_into_refusals():
     assert outcomes == {"D", "declined"}
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_cards_lost_in_noise_are_not_a_conflict(seed):
+    pixels = np.asarray(board(attrs.evolve(DARK, shadow=None, travel=20, frame=(170, 90, 160)))[0])
+    noisy = np.clip(pixels + np.random.default_rng(seed).normal(0, 50, (*pixels.shape[:2], 1)), 0, 255)
+    try:
+        assert reasoner.ask("Which abacus shows 486?", noisy).answer == "F"
+    except ReasonerError as error:
+        assert error.box
+
+
 def test_facts_can_be_saved_corrected_and_solved_again(shows_372):
     facts = loads(dumps(reasoner.read(WHAT, shows_372)))
     [ones] = [fact for fact in facts if isinstance(fact, Beads) and (fact.place, fact.deck) == (1, "lower")]
