@@ -21,6 +21,7 @@ FULL = 160
 # The text height that is assumed when there is no text, and its bounds, as shares of the plot's side.
 USUAL_TEXT, SMALLEST_TEXT, LARGEST_TEXT = 1 / 45, 1 / 80, 1 / 16
 LEAST_TEXT_PIXELS = 7.0
+TALLEST_BOX = 6.0  # text heights
 RULE_SAMPLES = 41
 LEAST_CHROMA, VIVID = 12.0, 2.5
 ON_RULE = 1.5  # pixels beyond its edge
@@ -90,7 +91,8 @@ class Page:
     def box_text(self, boxes: Sequence[PixelBox]) -> None:
         self.text: Mask = np.zeros_like(self.sheet.mask)
         for box in boxes:
-            self.text[window(box, 1)] = True
+            if box[3] - box[1] <= TALLEST_BOX * self.unit:
+                self.text[window(box, 1)] = True
         self._hiding = self.text | self.on_spots
 
     def flat(self, points: Array) -> Array:

@@ -140,3 +140,42 @@ def test_traces_are_in_the_pixels_of_a_picture_that_was_reduced_to_be_read():
     (trace,) = tracing.traces
     expected = 3 * np.array([drawing.to_pixel(-8, -3), drawing.to_pixel(6, 7)]) + 1
     assert np.array(trace.shape.corners) == pytest.approx(expected, abs=trace.shape.tolerance)
+
+
+def test_a_finely_dotted_line_is_traced():
+    drawing = rendered(Figure(SQUARE, equal=True))
+    pen = ImageDraw.Draw(drawing.image)
+    for share in np.linspace(0, 1, 110):
+        x, y = drawing.to_pixel(-8 + 14 * share, -3 + 10 * share)
+        pen.rectangle((round(x), round(y), round(x) + 1, round(y) + 1), (200, 30, 30))
+    (trace,) = read_plot(drawing.image).strokes.traces
+    assert trace.dashed
+    assert corners(trace, drawing) == [(-8, -3), (6, 7)]
+
+
+def test_a_tangle_that_cannot_be_traced_is_reported():
+    drawing = rendered(Figure(SQUARE, equal=True), Style(grid="none"))
+    rng, pen = random.Random(0), ImageDraw.Draw(drawing.image)
+    for _ in range(60):
+        x, y = drawing.to_pixel(rng.uniform(2, 8), rng.uniform(2, 8))
+        pen.line((x, y, *drawing.to_pixel(rng.uniform(2, 8), rng.uniform(2, 8))), (200, 30, 30), 3)
+    tracing = read_plot(drawing.image).strokes
+    middle = drawing.to_pixel(5, 5)
+    assert any(x0 < middle[0] < x1 and y0 < middle[1] < y1 for x0, y0, x1, y1 in tracing.unexplained)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_scribbles_give_well_formed_traces(seed):
+    rng = random.Random(seed)
+    image = rendered(Figure(SQUARE), random_style(rng)).image
+    pen = ImageDraw.Draw(image)
+    for _ in range(12):
+        x, y = rng.uniform(0.55, 0.9) * image.width, rng.uniform(0.1, 0.4) * image.height
+        box = (x, y, x + rng.uniform(1, 90), y + rng.uniform(1, 90))
+        colour, width = tuple(rng.choices((0, 128, 255), k=3)), rng.randint(1, 5)
+        rng.choice((pen.line, lambda *how: pen.ellipse(how[0], None, *how[1:])))(box, colour, width)
+    traces = read_plot(image).strokes.traces
+    assert traces
+    for trace in traces:
+        assert np.isfinite(np.vstack([trace.points, *trace.shape.corners])).all()
+        assert len(trace.points) > 1 and trace.length > 0 and trace.shape.tolerance > 0
