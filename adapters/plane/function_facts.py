@@ -70,7 +70,7 @@ def _mind_the_variable(context: Context, function: Function) -> None:
             and query.quantity.sort == "number"
             and any(x in call.names for call in calls)
         ):
-            context.queries[at] = attrs.evolve(query, quantity=build.substitute(query.quantity, {x: build.symbol(x)}))
+            context.queries[at] = attrs.evolve(query, quantity=build.substitute(query.quantity, {x: function.symbol}))
         elif isinstance(query, Value) and query.quantity == function.equation() and function.is_explicit:
             if not context.mentions(*_REWRITING):
                 raise context.question.error("cannot tell what is asked about", query.source.span or context.span)

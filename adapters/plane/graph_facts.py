@@ -25,7 +25,7 @@ from reasoner.adapters.plane.graph_labels import (
 )
 from reasoner.adapters.plane.phrases.functions import Function, Remarks, functions_in, named_function, new_function
 from reasoner.engines.degrees import is_polynomial
-from reasoner.facts import Measured, Relation, Source, Stroke
+from reasoner.facts import Fact, Measured, Relation, Source, Stroke
 from reasoner.facts.polynomials import formulas_in
 from reasoner.facts.strokes import X_SCALE, Y_SCALE
 
@@ -100,7 +100,7 @@ def attach_picture(context: Context) -> None:
         _state_dot(context, dot, functions)
 
 
-def _heights_alone(context: Context, function: Function, graph: Graph, stroke: Stroke) -> list[Measured]:
+def _heights_alone(context: Context, function: Function, graph: Graph, stroke: Stroke) -> list[Fact]:
     """Values can be read off any graph, so long as it is not presented as a polynomial and nothing else is asked."""
     terms = [term for fact in (*context.facts, *context.queries) for term in formulas_in(fact)]
     calls = [node for node in walk(*terms) if node.op.startswith("call") and node.atom == function.name]
@@ -112,7 +112,7 @@ def _heights_alone(context: Context, function: Function, graph: Graph, stroke: S
         return []
     heights = [graph.height(float(call.args[0].atom)) for call in calls]
     source = graph.source()
-    read = [
+    read: list[Fact] = [
         Measured(call, *_rounded(*height), source=source) for call, height in zip(calls, heights, strict=True) if height
     ]
     return read if all(heights) else []

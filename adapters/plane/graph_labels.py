@@ -23,6 +23,7 @@ _KEY_ROWS, _LEAST_KEY_SHARE = 3, 0.25
 _FUNCTION_NAME = re.compile(r"(-*)(?:y=)?([a-zA-Z])(?:\([a-z]\))?(?:=.*)?")
 # The shortest pair, such as (0,0), is at least this many times as wide as it is high.
 _PAIR_SHAPE = 1.5
+_ENCLOSED = re.compile(r"\(.*\d.*[,)].*|.*\d.*,.*\)")
 # A label is within this many of its heights from its point.
 _BESIDE = 2.0
 
@@ -96,17 +97,22 @@ def unmarked_points(graphs: list[Graph]) -> Iterator[Marker]:
     """Coordinates printed in the plot with no dot that was found; an error if they seem misread."""
     plot, reach = graphs[0].plot, graphs[0].precision
     for text in plot.texts:
-        if not text.in_plot or text.is_sentence or not could_be_pair(text):
+        if not text.in_plot or not could_be_pair(text):
             continue
         dot = Marker(0, 0, *graphs[0].in_units(reach), (0, 0), text.box, "dot", text.colour, text, 1.0)
         parts = _written(dot)
+        x0, y0, x1, y1 = text.box
+        if parts is None and _ENCLOSED.fullmatch(text.text):
+            # Beside a graph, it could add nothing to what the graph shows.
+            middle, near = ((x0 + x1) / 2, (y0 + y1) / 2), (x1 - x0) / 2 + y1 - y0
+            if not plot.y_axis.has_scale or all(graph.distance(middle) > near for graph in graphs):
+                raise ImageError("cannot read what seem to be a point's coordinates", "unreadable_label", box=text.box)
         if parts is None or parts[0] is None or parts[1] is None or not parts[0].op == parts[1].op == "number":
             continue
         x, y = float(parts[0].atom), float(parts[1].atom)
         column, row = map(float, plot.to_pixel(x, y))
         box = (column - 2 * reach, row - 2 * reach, column + 2 * reach, row + 2 * reach)
         dot = attrs.evolve(dot, x=x, y=y, pixel=(column, row), box=box)
-        x0, y0, x1, y1 = text.box
         is_beside = math.hypot(max(x0 - column, column - x1, 0), max(y0 - row, row - y1, 0)) < _BESIDE * (y1 - y0)
         is_placed = (plot.y_axis.has_scale or not y) and plot.x_axis.has_scale
         if is_placed and (is_beside or any(graph.has(dot) for graph in graphs)):

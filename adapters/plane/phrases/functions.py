@@ -58,6 +58,11 @@ class Function(Curve):
     def is_curved(self) -> bool:
         return (self.known_degree or (self.graph and self.graph.degree) or 0) > 1
 
+    @property
+    def symbol(self) -> Term:
+        """Its own variable, spelt as it reads back from text."""
+        return build.call("symbol", build.word(self.variable))
+
     def at(self, x: build.Operand) -> Term:
         return build.call(self.name, x)
 
@@ -65,7 +70,7 @@ class Function(Curve):
         return build.call(measure, self.term, *more)
 
     def equation(self) -> Term:
-        return self.at(build.symbol(self.variable))
+        return self.at(self.symbol)
 
     def straight(self, context: Context) -> None:
         if self.is_curved:

@@ -43,7 +43,7 @@ def _is_factor(context: Context, function: Function, divisor: Term) -> Term:
 def _leading_term(context: Context, function: Function) -> Term:
     if not function.is_explicit or function.known_degree is None:
         raise context.error("the function must be written out for", "unsupported")
-    return function.of("leading") * build.symbol(function.variable) ** function.known_degree
+    return function.of("leading") * function.symbol**function.known_degree
 
 
 def _vertex(context: Context, function: Function) -> Term:
@@ -115,7 +115,7 @@ def _inputs_giving(context: Context, function: Function, value: Term) -> Solutio
 
 
 def _axis_of_symmetry(context: Context, function: Function) -> Term:
-    return build.call("equation", build.symbol(function.variable), x_of(_vertex(context, function)))
+    return build.call("equation", function.symbol, x_of(_vertex(context, function)))
 
 
 def _direction(context: Context, function: Function, up: str = "up", down: str = "down") -> Term:
