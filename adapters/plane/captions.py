@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import difflib
 import re
-from typing import Any
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
 
 import attrs
 
@@ -15,11 +16,16 @@ from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.phrases.base import GRAMMAR
 from reasoner.facts import Source
 
+if TYPE_CHECKING:
+    from reasoner.perception.plot import Text
+
 # Text this many times as wide as it is high may be a caption, even if its words could not be told apart.
 _LEAST_ASPECT = 3.5
 _LEAST_LIKENESS = 0.8
 _LONG_WORD = 5
 _MAX_CAPTIONS = 3
+# How much of a box's height its frame may take up on each side; the last is a margin for a box that is too tight.
+_FRAME_SHARES = (0.12, 0.18, -0.15)
 
 
 def _mended(said: str) -> str:
@@ -45,15 +51,30 @@ def _parsed(said: str, category: str) -> tuple[Question, Parse] | None:
     return (question, parse) if len(parse.clauses) == 1 else None
 
 
+def _readings(context: Context, text: Text) -> Iterator[str]:
+    """As it was found, and then without the frame that may be round it."""
+    from reasoner.perception.text import read_caption
+
+    yield text.sentence()
+    assert context.picture is not None
+    for share in _FRAME_SHARES:
+        inset = share * (text.box[3] - text.box[1])
+        x0, y0, x1, y1 = (max(round(edge + way * inset), 0) for edge, way in zip(text.box, (1, 1, -1, -1), strict=True))
+        if (inner := context.picture.rgb[y0:y1, x0:x1]).size:
+            yield read_caption(inner)
+
+
 def caption(context: Context, category: str) -> Any:
     """What the picture's caption says, as one phrase of this category; None if it has no caption."""
     sizes = {text: (text.box[2] - text.box[0], text.box[3] - text.box[1]) for text in context.plot.texts}
     texts = [text for text, (wide, high) in sizes.items() if text.is_sentence or wide >= _LEAST_ASPECT * high]
     unread = None
     for text in sorted(texts, key=lambda text: -sizes[text][0] * sizes[text][1])[:_MAX_CAPTIONS]:
-        said = text.sentence()
-        if (read := _parsed(said, category) or _parsed(_mended(said), category)) is None:
-            if text.is_sentence and text.in_plot:
+        for said in _readings(context, text):
+            if read := _parsed(said, category) or _parsed(_mended(said), category):
+                break
+        if read is None:
+            if text.is_sentence and text.in_plot and said:
                 message = f"cannot understand the caption {quoted(said)}"
                 unread = unread or ImageError(message, "unreadable_caption", text.box)
             continue

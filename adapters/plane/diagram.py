@@ -9,12 +9,12 @@ from itertools import pairwise
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
-from reasoner._errors import Box, ImageError
+from reasoner._errors import ImageError
 from reasoner._terms import Term, build
 from reasoner._terms.build import call
 from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.curves import Curve, polygon, segment
-from reasoner.adapters.plane.marks import Marks, short, step_of
+from reasoner.adapters.plane.marks import Marks, around, short, step_of
 from reasoner.facts import Circle, Ellipse, Measured, Source
 
 if TYPE_CHECKING:
@@ -22,16 +22,23 @@ if TYPE_CHECKING:
 
 Pixel = tuple[float, float]
 
-# Corners are found less exactly than a trace says of its middle, most of all sharp ones.
-_CORNER_SLACK = 2.0
+# A corner is off by the error of its sides, in pixels, times a factor that grows as it gets sharper.
+_SIDE_ERROR, _MOST_SHARPNESS = 2.0, 2.5
 # A rise and fall of this many tolerances is a turn; one that is not also this much larger is doubtful.
 _LEAST_SWING, _CLEAR_SWING = 2.0, 2.0
 # The widest gap in a graph that can hide no turn, as a share of the plot's width.
 _WIDEST_GAP = 0.05
 
 
-def _around(pixel: Pixel, radius: float) -> Box:
-    return pixel[0] - radius, pixel[1] - radius, pixel[0] + radius, pixel[1] + radius
+def _sharpness(pixel: Pixel, trace: Trace) -> float:
+    corners = [(float(x), float(y)) for x, y in trace.shape.corners]
+    if trace.shape.kind != "polygon" or pixel not in corners:
+        return 1.0
+    at = corners.index(pixel)
+    one, other = (
+        math.atan2(y - pixel[1], x - pixel[0]) for x, y in (corners[at - 1], corners[(at + 1) % len(corners)])
+    )
+    return 1 / max(abs(math.sin((one - other) / 2)), 1 / _MOST_SHARPNESS)
 
 
 def _zigzag(path: list[Pixel], swing: float) -> list[Pixel]:
@@ -54,15 +61,11 @@ class Diagram(Marks):
         self._corners: list[tuple[Pixel, Term]] = []
         self._shapes: dict[Trace, list[Term]] = {}
 
-    def _tolerances(self, pixels: float) -> tuple[float, float]:
-        x, y = (axis.tolerance + pixels / axis.unit_pixels for axis in (self._plot.x_axis, self._plot.y_axis))
-        return x, y
-
     def _corner(self, pixel: Pixel, trace: Trace, path: Sequence[Pixel] = ()) -> Term:
         """The marker or earlier corner that is there, or else a new point."""
         reach = 2 * trace.shape.tolerance + trace.width
-        slack = _CORNER_SLACK * trace.shape.tolerance
-        for marker in self._plot.markers:
+        slack = trace.shape.tolerance + min(trace.shape.tolerance, _SIDE_ERROR) * _sharpness(pixel, trace)
+        for marker in self._markers:
             if math.dist(marker.pixel, pixel) <= max(reach, (marker.box[2] - marker.box[0]) / 2):
                 if marker in self._lettering or marker.coordinates:
                     return self._marked(marker)
@@ -72,7 +75,7 @@ class Diagram(Marks):
             if math.dist(known, pixel) <= reach:
                 return term
         name = self._context.fresh("corner")
-        source = Source(box=_around(pixel, reach), path=path, kind="measured")
+        source = Source(box=around(pixel, reach), path=path, kind="measured")
         self._measure(name, self._plot.to_data(*pixel), self._tolerances(slack), source)
         self._corners.append((pixel, build.name(name)))
         return build.name(name)
@@ -109,7 +112,7 @@ class Diagram(Marks):
 
     def _joined(self, count: int) -> list[Curve]:
         """Where nothing is drawn but just enough points, they are the ends or the corners."""
-        if self._plot.strokes.traces or len(self._plot.markers) != count:
+        if self._plot.strokes.traces or len(self._markers) != count:
             return []
         return [(segment if count == 2 else polygon)(*self.all_points())]
 
@@ -159,7 +162,7 @@ class Diagram(Marks):
             if after[0] < before[0] - 2 * slack or after[0] - before[0] > _WIDEST_GAP * (
                 self._plot.box[2] - self._plot.box[0]
             ):
-                raise ImageError("the drawing is not one unbroken graph", "doubtful", _around(after, 4 * slack))
+                raise ImageError("the drawing is not one unbroken graph", "doubtful", around(after, 4 * slack))
         turns = _zigzag(path, _LEAST_SWING * slack)
         # A graph that bends back just before its end has a turn that may or may not count.
         hooked = any(
@@ -171,7 +174,7 @@ class Diagram(Marks):
         self._context.doubts.append(ImageError("the graph's turns cannot be told apart", "doubtful", traces[0].box))
         names = [self._context.fresh("turn" if 0 < at < len(turns) - 1 else "end") for at in range(len(turns))]
         for name, pixel in zip(names, turns, strict=True):
-            source = Source(box=_around(pixel, 2 * slack), kind="measured")
+            source = Source(box=around(pixel, 2 * slack), kind="measured")
             self._measure(name, self._plot.to_data(*pixel), self._tolerances(slack / 2), source)
         return list(map(build.name, names))
 

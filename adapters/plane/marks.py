@@ -7,7 +7,6 @@ import re
 from fractions import Fraction
 from functools import cached_property
 from string import ascii_uppercase
-from typing import TYPE_CHECKING
 
 import attrs
 
@@ -18,9 +17,7 @@ from reasoner._terms.numbers import standing_out
 from reasoner.adapters.english.tokens import labels_in
 from reasoner.adapters.plane.context import Context
 from reasoner.facts import Point, Relation, Source
-
-if TYPE_CHECKING:
-    from reasoner.perception.plot import Axis, Marker
+from reasoner.perception.plot import Axis, Doubt, Marker
 
 # Coordinates in a label count as stated from this confidence; a marker and its letter are relied on from the next.
 SURE_LABEL, SURE_POINT = 0.9, 0.75
@@ -30,6 +27,8 @@ _UNEXPECTED = 0.1
 _ROOM_FOR_UNITS = 6
 # Sizes this close are the same; one axis is not meant to be stretched by less than this against the other.
 _SAME, _LEAST_STRETCH = 0.02, 1.9
+# A letter names a corner within this many of its heights, with this confidence.
+_LABEL_REACH, _AT_A_CORNER = 1.3, 0.95
 _DIGITS = 4
 _LETTER = re.compile(r"([A-Z]\d?'*)(?:=?\(.*\))?")
 
@@ -44,6 +43,14 @@ def step_of(axis: Axis, tolerance: float) -> Fraction:
     grid = axis.grid_step or float(ticks)
     step = ticks / round(ticks / grid) if grid < ticks else ticks * round(grid / ticks)
     return Fraction(1) if step.denominator == 1 and tolerance * _ROOM_FOR_UNITS <= 1 else step
+
+
+def around(pixel: tuple[float, float], radius: float) -> Box:
+    return pixel[0] - radius, pixel[1] - radius, pixel[0] + radius, pixel[1] + radius
+
+
+def _gap(box: Box, pixel: tuple[float, float]) -> float:
+    return math.hypot(max(box[0] - pixel[0], pixel[0] - box[2], 0), max(box[1] - pixel[1], pixel[1] - box[3], 0))
 
 
 def _letter_chances(marker: Marker, expected: set[str]) -> dict[str, float]:
@@ -71,21 +78,46 @@ class Marks:
             self._context.doubts.append(
                 ImageError("only one axis has numbers that can be read", "doubtful", self._plot.box)
             )
-        elif (
-            x.has_scale
-            and x.grid_pixels
-            and y.grid_pixels
-            and math.isclose(x.grid_pixels, y.grid_pixels, rel_tol=_SAME)
-        ):
-            if _SAME * 2 < abs(math.log(x.unit_pixels / y.unit_pixels)) < math.log(_LEAST_STRETCH):
-                raise ImageError(
-                    "the scales of the two axes do not fit the square grid", "unreadable_scale", self._plot.box
-                )
+        is_square = x.grid_pixels and y.grid_pixels and math.isclose(x.grid_pixels, y.grid_pixels, rel_tol=_SAME)
+        stretch = max(x.unit_pixels, y.unit_pixels) / min(x.unit_pixels, y.unit_pixels)
+        if x.has_scale and y.has_scale and is_square and 1 + 2 * _SAME < stretch < _LEAST_STRETCH:
+            raise ImageError("the two scales do not fit the square grid", "unreadable_scale", self._plot.box)
+
+    def _tolerances(self, pixels: float) -> tuple[float, float]:
+        x, y = (axis.tolerance + pixels / axis.unit_pixels for axis in self._axes)
+        return x, y
+
+    @cached_property
+    def _markers(self) -> list[Marker]:
+        """Those that are drawn, and the corners of strokes that have a letter and no marker."""
+        markers = list(self._plot.markers)
+        for text in self._plot.texts if any(doubt.kind == "label" for doubt in self._plot.doubts) else ():
+            if not text.in_plot or text.is_sentence or not _LETTER.fullmatch(text.text):
+                continue
+            reach = _LABEL_REACH * (text.box[3] - text.box[1])
+            corners = ((corner, trace.shape) for trace in self._plot.strokes.traces for corner in trace.shape.corners)
+            near = [(corner, shape) for corner, shape in corners if _gap(text.box, corner) <= reach]
+            if len(near) != 1 or any(_gap(marker.box, near[0][0]) <= reach / 2 for marker in markers):
+                continue
+            (x, y), shape = near[0]
+            (at_x, at_y), slacks = self._plot.to_data(x, y), self._tolerances(shape.tolerance + 1)
+            box = around((x, y), reach / 4)
+            markers.append(Marker(at_x, at_y, *slacks, (x, y), box, "dot", text.colour, text, _AT_A_CORNER))
+        return markers
+
+    @cached_property
+    def _open_doubts(self) -> list[Doubt]:
+        placed = self._markers[len(self._plot.markers) :]
+        return [
+            doubt
+            for doubt in self._plot.doubts
+            if not any((one.label and one.label.box == doubt.box) or not _gap(doubt.box, one.pixel) for one in placed)
+        ]
 
     @cached_property
     def _lettering(self) -> dict[Marker, tuple[str, float]]:
         """Each lettered marker's likeliest letter, and the chance of that given what the others may be."""
-        labelled = [marker for marker in self._plot.markers if marker.label]
+        labelled = [marker for marker in self._markers if marker.label]
         mentioned = {label for token in self._context.parse.tokens for label in labels_in(token.text)}
         chances = {
             marker: _letter_chances(marker, {*mentioned, *ascii_uppercase[: len(labelled)]}) for marker in labelled
@@ -111,7 +143,7 @@ class Marks:
 
     @property
     def has_unlettered(self) -> bool:
-        return len(self._lettering) < len(self._plot.markers)
+        return len(self._lettering) < len(self._markers)
 
     def state_mentioned(self) -> None:
         for label in list(self._context.labels):
@@ -122,7 +154,7 @@ class Marks:
 
     def _doubt_unlisted(self) -> None:
         """A point that we missed, or whose letter we did, could be why there is no single answer."""
-        self._context.doubts += [ImageError(one.message, "doubtful", one.box) for one in self._plot.doubts]
+        self._context.doubts += [ImageError(one.message, "doubtful", one.box) for one in self._open_doubts]
 
     def candidates(self) -> list[str]:
         """The letters that are not yet in use and that can be relied on."""
@@ -133,7 +165,7 @@ class Marks:
         return [letter for letter, marker in free.items() if self._confidence(marker) >= SURE_POINT]
 
     def _require_every_marker(self, *, letters_matter: bool) -> None:
-        for doubt in self._plot.doubts:
+        for doubt in self._open_doubts:
             if doubt.kind == "marker" or letters_matter:
                 raise ImageError(doubt.message, "doubtful", doubt.box)
 
@@ -144,10 +176,10 @@ class Marks:
         if len(gaps) == 1 and (gap := gaps.pop()) != ascii_uppercase[len(self.letters)] and len(self.letters) > 1:
             raise ImageError(f"a point {gap} seems to be missing", "doubtful", self._plot.box)
         in_order = [marker for _, marker in sorted(self.letters.items())]
-        return list(map(self._marked, dict.fromkeys([*in_order, *self._plot.markers])))
+        return list(map(self._marked, dict.fromkeys([*in_order, *self._markers])))
 
     def unlettered(self, count: int | None = None) -> list[Term]:
-        markers = [marker for marker in self._plot.markers if marker not in self._lettering]
+        markers = [marker for marker in self._markers if marker not in self._lettering]
         if count is None:
             self._require_every_marker(letters_matter=False)
         elif count != len(markers):

@@ -4,10 +4,11 @@ import shutil
 
 import numpy as np
 import pytest
+from PIL import ImageDraw, ImageFont
 
 import reasoner
 from reasoner import Status
-from reasoner.adapters.plane.drawing import Curve, Dot, Ellipse, Figure, Line, Polygon, Style, render
+from reasoner.adapters.plane.drawing import Curve, Dot, Ellipse, Figure, Line, Polygon, Style, render, rendered
 from reasoner.adapters.plane.scene import SCENE
 
 THREE = [Dot(-4, 2, "A"), Dot(2, -6, "B"), Dot(5, 3, "C")]
@@ -117,3 +118,13 @@ def test_generated_problems_are_answered_or_declined_but_never_wrong(verdict, co
 def test_the_generator_repeats_itself():
     first, second = SCENE.generate(7), SCENE.generate(7)
     assert (first.question, first.image.tobytes()) == (second.question, second.image.tobytes())
+
+
+def test_letters_name_corners_that_have_no_marker():
+    corners = {"A": (-6, 3), "B": (6, 3), "C": (3, 8)}
+    drawn = rendered(Figure((-10, 10, -10, 10), [Polygon(list(corners.values()))], equal=True), Style(size=(680, 680)))
+    pen = ImageDraw.Draw(drawn.image)
+    for (letter, corner), (right, down) in zip(corners.items(), ((-14, 10), (14, 10), (10, -14)), strict=True):
+        x, y = drawn.to_pixel(*corner)
+        pen.text((x + right, y + down), letter, "black", ImageFont.load_default(18), anchor="mm")
+    assert reasoner.ask("Find the length of AB.", drawn.image).answer == "12"
