@@ -76,9 +76,10 @@ def cheapest_repair(problem: Problem, clash: list[int]) -> tuple[Fact, ...]:
     return tuple(problem.facts[at] for at in dropped)
 
 
-def gaps(problem: Problem, clash: Sequence[int], suspects: Sequence[Fact]) -> Iterator[str]:
+def gaps(conflict: Sequence[Fact], suspects: Sequence[Fact]) -> Iterator[str]:
     """For each clashing fact that gives a value, suspects first: what the other facts make of that quantity."""
-    scope, facts = problem.scope, problem.facts
+    problem = Problem(conflict)
+    scope, facts, clash = problem.scope, problem.facts, range(len(conflict))
     for at in sorted(clash, key=lambda at: (facts[at] not in suspects, -at)):
         if len(clash) < 2 or (claim := facts[at]._claim(scope)) is None:
             continue

@@ -175,7 +175,7 @@ class AlgebraicEvidence(Evidence):
     @lazy(list)
     def notes(self) -> Sequence[str]:
         if self._status is Status.CONFLICT:
-            return list(islice(conflicts.gaps(self.problem, self._clash or (), self.repair), 1))
+            return list(islice(conflicts.gaps(self.conflict, self.repair), 1))
         if self._status is Status.INCOMPLETE:
             return list(self._world_lines())
         return list(self._working_lines())

@@ -200,7 +200,8 @@ class System:
     def _solve(self, part: tuple[Term, ...]) -> Assignment | None:
         check_time()
         whole = build.all_of(*part)
-        if all(self.scope.domain(name).kind == "real" for name in whole.names):
+        is_guessable = all(constraint.op != "eq" for constraint in part)
+        if is_guessable and all(self.scope.domain(name).kind == "real" for name in whole.names):
             for guess in self._guesses(sorted(whole.names)):
                 if all(settled(build.substitute(constraint, guess)) is build.TRUE for constraint in part):
                     return guess
