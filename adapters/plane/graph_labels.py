@@ -23,7 +23,7 @@ _KEY_ROWS, _LEAST_KEY_SHARE = 3, 0.25
 _FUNCTION_NAME = re.compile(r"(-*)(?:y=)?([a-zA-Z])(?:\([a-z]\))?(?:=.*)?")
 # The shortest pair, such as (0,0), is at least this many times as wide as it is high.
 _PAIR_SHAPE = 1.5
-_ENCLOSED = re.compile(r"\(.*\d.*[,)].*|.*\d.*,.*\)")
+_ENCLOSED = re.compile(r"\(.*\d[,.].*|.*[,.].*\d\)")
 # A label is within this many of its heights from its point.
 _BESIDE = 2.0
 
@@ -85,8 +85,10 @@ def could_be_pair(text: Text) -> bool:
 
 
 def marked_points(plot: Plot) -> Iterator[Marker]:
-    """The markers, less any that is only a speck of another's label."""
-    boxes = [marker.label.box for marker in plot.markers if marker.label]
+    """The markers, less any that is only a speck of a label or a legend."""
+    boxes = [marker.label.box for marker in plot.markers if marker.label] + [
+        text.box for text in plot.texts if could_be_pair(text)
+    ]
     for marker in plot.markers:
         x, y = marker.pixel
         if marker.label or not any(x0 <= x <= x1 and y0 <= y <= y1 for x0, y0, x1, y1 in boxes):
