@@ -92,7 +92,8 @@ rules(
     ("(answer|respond|reply) [with] (yes or no|labels?|letters?)", None),
     ("for [each of] [following] (exercises?|problems?|questions?)", None),
     ("[and] (write|give|rewrite|convert|express) [all] <your_answer> (in|using|into|to) <form>", None),
-    ("(read|use|using|count|counting|by counting) (rise and run|[grid|unit] (squares|cells|units)) [to]", None),
+    ("(read|use|using|count|counting|by counting) (rise and run|[grid|unit] (squares|cells|units)) [to]|(from"
+     "|using) [grid] endpoints", None),
     ("(use|using|with|without) [your] (calculator|graphing [calculator|utility])|check [your] (answers?|solutions?"
      "|work)", None),
     ("(use|using) (rectangular|cartesian) coordinate (system|plane) [to]"

@@ -9,7 +9,7 @@ from reasoner._terms.build import call
 from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.phrases.base import define, itself, meanings, rule, rules
 from reasoner.adapters.plane.phrases.curves import Trait
-from reasoner.adapters.plane.phrases.referents import the_points
+from reasoner.adapters.plane.phrases.referents import referent, the_points
 from reasoner.adapters.plane.phrases.roles import Predicate, Roles
 from reasoner.facts import Count
 
@@ -20,18 +20,19 @@ define(
     "besides",
     "excluding|except [for]|besides|other than|apart from|(not|without) (counting|including)|aside from|ignoring",
 )
-define("others", "[all] [of] [other|remaining|additional|unlabeled|unlabeled other|other unlabeled]")
+define("others", "[all] [of] [other|remaining|additional|non reference|unlabeled|unlabeled other|other unlabeled]")
 rules(
     "points",
     ("[{count}] [other|remaining] (unlabeled|unlettered|unmarked) (<points>|markers)",
      lambda context, count=None: context.diagram.unlettered(count)),
 )  # fmt: skip
-rules("left_out", ("<besides> {points} [themselves]", itself))
+rules("left_out", ("<besides> ({points}|{points:either}) [themselves]", itself))
 
 
 @rule(
     "statement",
-    "{left_out}|(do not (count|include)|don t (count|include)|exclude|ignore) {left_out:points} [themselves]",
+    "{left_out}|(do not (count|include)|don t (count|include)|exclude|ignore) ({left_out:points}|{left_out:either})"
+    " [themselves]",
 )
 def _leave_out(context: Context, left_out: list[Term]) -> None:
     context.kept(Roles).left_out += left_out
@@ -81,6 +82,12 @@ def _count_segments(context: Context, trait: Trait, count: int | None = None, **
     context.ask(build.count(*map(trait, others)))
 
 
+@rule("request", "<how_many> <segments> [<that>] are (parallel|perpendicular)", cost=2)
+def _count_against_reference(context: Context, count: int | None = None) -> None:
+    test, reference = context.words[-1], referent(context, "segment")
+    _count_segments(context, lambda one: call(test, one.term, reference.term), count)
+
+
 define("spots", "points?|values|coordinates|locations|positions|point coordinates")
 define("rising", "increasing|rising|going up")
 define("falling", "decreasing|falling|going down")
@@ -108,6 +115,8 @@ rules(
      lambda _, turn, turns=(): (*turn, *turns)),
     ("(points|places|times) [are there] (where|at which|that) <graph> {turning}|(points|places|times) (does"
      "|do) <graph> {turning}", itself),
+    ("(points|places) (mark|show) {turning}|(points|places) does <graph> {turning} at", itself),
+    ("{turn} (of|on) <graph> [including|counting] {turns}", lambda _, turn, turns: (*turn, *turns), 2),
     ("points [(on|of) <graph>] [that] are {turns}", itself),
     ("(points|places) does <graph> have where it {turning}", itself),
 )  # fmt: skip

@@ -185,7 +185,8 @@ def image_of(context: Context, thing: Thing, moves: list[Move] | None = None) ->
     if not any(move.details for move in moves or ()):
         if isinstance(thing, Term) and thing in motion.stages:
             return motion.stages[thing][-1][0]
-        if thing is motion.last_image:
+        # "The result of the rotation of P" is that rotation's image, not the image of that.
+        if thing is motion.last_image or (not moves and isinstance(thing, Term) and thing.atom in _TAKES):
             return thing
     return _moved(context, thing, moves or [Move(None)])
 

@@ -252,6 +252,10 @@ rules(
         lambda context, curve: context.ask(call("area", curve.term)),
     ),
     ("how (large|big|much) is {quantity}", ask_for),
+    (
+        "what <rate> does (graph|function|curve) have [{ends}]",
+        lambda context, **where: context.ask(_rate(context, **where)),
+    ),
     ("how long is {curve}", lambda context, curve: ask_for(context, call("length", curve.term))),
     ("how steep is {curve}", lambda context, curve: ask_for(context, call("slope", line_of(context, curve)))),
 )

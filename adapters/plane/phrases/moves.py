@@ -79,6 +79,7 @@ def _moves(context: Context, moves: Sequence[Move] = (), **first: Any) -> list[M
 define("then", "and|then|followed by|and [it|result|image] is|before being|next")
 rules(
     "move",
+    ("<arrow> {vector}", lambda _, vector, **others: Move("translate", {"vector": vector}), 3),
     ("[same|written|stated] [{before:details}] {verb} [it|result|image] [{details}]", _move),
     (
         "[{verb}] [rule|mapping|(by|using|according to) rule] {any_point} '->' {pair}",
@@ -189,7 +190,7 @@ def _hint_from_points(context: Context, ends: list[Term], verb: str) -> None:
     context.unused["vector"] = context.span
 
 
-define("does", "is|are|was|were|gets?|has been|is to be|undergoes|is being")
+define("does", "is|are|was|were|gets?|has been|is to be|undergoes|follows|is being")
 define("apply", "apply|applying|use|using|perform|performing|follow|following|read|carry out|do")
 define("giving", "to (give|get|form|obtain|produce|make|create|become)|giving|producing|to|onto|into|resulting in")
 rules(
@@ -202,7 +203,7 @@ rules(
     ("{moves} is applied to {thing}", carry_out),
     (
         "[after] <apply> <arrow> {vector} (to [translate|move|shift]|for|on) {thing}",
-        lambda context, vector, thing: carry_out(context, thing, [Move("translate", {"vector": vector})]),
+        lambda context, vector, thing, **_: carry_out(context, thing, [Move("translate", {"vector": vector})]),
     ),
     ("(<picture>|<caption>) (<shows>|states|describes|specifies|indicates) {verb} of {thing} <rest>", _verb_first),
     (

@@ -70,13 +70,19 @@ rules(
     ("<where> of [<point>] {label} <is> {pair}", _place, -2),
     ("(plot|mark|draw|graph|look at|consider|observe) {points}", _use),
     ("{points} <is> (<seen>|given|known) [(for|on) {curve}]", _use),
-    ("(with|using|use|given|from|for|based on|read) [<where> of] {points} [<seen>] [to]", _use, 1),
+    (
+        "([together] with|using|use|given|from|for|based on|read) [<where> of] {points} [<seen>|as reference"
+        " [points]] [to]",
+        _use,
+        1,
+    ),
 )
 rules(
     "point",
     ("[<point>|center] {label}", lambda context, label: now(context, context.point(label))),
     ("{placed}", itself),
     ("[<point>] [at|with <where>] {pair}", itself),
+    ("(position|location|place) of {point}", itself, 2),
     ("origin [{pair}]", lambda _, pair=ORIGIN: pair),
     ("it|(this|that) <point>|<point>", that_point, 2),
 )

@@ -178,7 +178,7 @@ def _start(context: Context, point: Term, goal: Term | None = None) -> None:
 
 
 rules("ratio", ("{a:expression} (':'|to) {b:expression}", "a/(a + b)"))
-define("way", "[of] (way|distance|length|path|segment)")
+define("way", "[of] (way|distance|[segment] length|path|segment)")
 define(
     "divides",
     "(divides|dividing|partitions|partitioning|splits|splitting|cuts) {curve} [internally]"

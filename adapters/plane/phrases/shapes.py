@@ -180,7 +180,7 @@ rules(
     ("[can|could|should|must] be added to {points} to (make|form|complete|create) {form}", _completes),
     ("[when] [together|combined|joined|along] with {points} [would|will] (<make>|to (form|make)) {form}", _completes),
     ("<make> {form} when (joined|combined|added|taken|used) (with|to) {points}", _completes),
-    ("when added to {points} <make> {form}|(turns|makes) {points} into {form}", _completes),
+    ("when added to {points} <make> {form}|(turns|makes|completes|extends) {points} (into|to) {form}", _completes),
     ("(makes|lets) [all] four points [<make>|into] {form}", _completes),
     ("(is|are) needed to (make|form|complete|create) {form} [with {points}]", _completes),
     (
@@ -209,6 +209,7 @@ def _fourth_of(context: Context, form: Form) -> Term:
     "[use|using|combine] {points} (and|with|plus) [one] [candidate|lettered] (point|candidate) [to] <make> {form}",
     "[all] four points [would|will] <make> {form}",
     "add [one] [candidate|lettered] (point|candidate) to {points} to <make> {form}",
+    "{points} (need|require) one more point to <make> {form}",
     "(complete|finish) {form} [(with|using|from|formed by) {points}]",
     cost=-1,
 )
