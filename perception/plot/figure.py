@@ -71,7 +71,8 @@ def read_figure(sheet: Sheet, levels: Bytes, axes: Axes, place_of: Callable[[Spo
 def _may_be_letter(spot: Spot, spots: list[Spot], text_height: float) -> bool:
     """The bowl of a "p" is a small ring, an O a large one, and a very small B is a dot."""
     others = [other for other in spots if other is not spot and other.sure]
-    beside = [other for other in others if gap(Word(spot.box, (), spot.tint), other) < FARTHEST / 1.5]
+    word = Word(spot.box, (), spot.tint)
+    beside = [other for other in others if gap(word, other) < FARTHEST / 1.5]
     if not spot.open:
         is_runt = spot.radius < 1.2 * SMALL_RADIUS and any(other.radius > 1.2 * spot.radius for other in beside)
         return is_runt or (not spot.plain and any(other.plain and not are_twins(spot, other) for other in beside))
@@ -119,6 +120,7 @@ def _with_spots(
         if label not in used
         and label.confidence > CLEARLY
         and label.text != "I"
+        and not label.readings[0].text.isdigit()
         and not is_crossed(sheet, blobs, label.word)
     ]
     spent = {member for label in used + blank for member in label.word.members}

@@ -11,6 +11,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from reasoner._deadline import check_time
+from reasoner._errors import ImageError
 from reasoner.perception.plot.crops import clean_crop, raw_crop
 from reasoner.perception.plot.model import Alternatives
 from reasoner.perception.plot.pixels import Array, hue_gap, overlap, window
@@ -121,7 +122,9 @@ def read_labels(
         best = max((other for other in tried if "(" in other.text), key=lambda other: other.confidence, default=None)
         return best if best and best.confidence > max(LEGIBLE, label.confidence * ("(" in label.text)) else None
 
-    lines = lines[:MAX_LABELS]
+    if len(lines) > MAX_LABELS:
+        box = sheet.picture_box(sheet.area)
+        raise ImageError(f"the plot at {box} is too busy: the limit is {MAX_LABELS} labels", "too_large", box)
     wholes = [joined(blobs, line) for line in lines]
     found = []
     for line, whole in zip(lines, read(wholes), strict=True):

@@ -18,6 +18,8 @@ FAINTEST_LINE = 2.5
 BRIDGED_BLOCKS = 2
 WIDEST_BREAK = 3
 SOLID_DUTY = 0.8
+# Of the widest solid line's half width.
+WIDEST_DOTTED = 1.1
 # Dots and dashes are even along a line; the tops of a row of numbers are not.
 EVENNESS = 0.45
 MAX_LINES = 400
@@ -159,6 +161,8 @@ def _measured(ridges: Ridges, ink: Ink, column: int, first: int, last: int) -> l
         for a, b in pieces:
             is_line[a:b] = b - a > 2 * block and a < end and b > start
         extents = runs(is_line, WIDEST_BREAK * block) or extents
+    if not is_solid and weight / peak > WIDEST_DOTTED * ridges.reach:
+        return []  # a row of markers or of bold dashes
     typical = offset + inked[np.argsort(values[inked])[len(inked) // 3 if is_solid else len(inked) // 2]]
     pixel = (slice(None), column, typical) if ridges.horizontal else (slice(None), typical, column)
     tint = ink.planes[pixel].astype(np.float32) - ink.paper[pixel]

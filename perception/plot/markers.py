@@ -7,6 +7,7 @@ import math
 import attrs
 import numpy as np
 
+from reasoner._deadline import check_time
 from reasoner.perception.plot.crosses import find_crosses, find_lone_shapes
 from reasoner.perception.plot.pixels import holds, hue_gap, window
 from reasoner.perception.plot.sheet import Bytes, Mask, Sheet
@@ -80,6 +81,7 @@ def _is_in_text(spot: Spot, blobs: Blobs, lines: list[Word], spots: list[Spot]) 
     line = next((line for line in lines if holds(line.box, spot.x, spot.y)), None)
     if line is None:
         return False
+    check_time()
     left = right = 0
     for member in line.members:
         x0, y0, x1, y1 = blobs.boxes[member].tolist()
@@ -142,11 +144,17 @@ def _without_dashes(spots: list[Spot], blobs: Blobs) -> list[Spot]:
 
 
 def _is_blot(spot: Spot, blobs: Blobs, text_height: float) -> bool:
-    """A thick place in a letter or a dash."""
-    blob = blobs.labels[min(round(spot.y), len(blobs.labels) - 1), min(round(spot.x), blobs.labels.shape[1] - 1)] - 1
-    if blob < 0 or spot.plain or spot.open or hue_gap(spot.tint, blobs.tints[blob]) > SAME_HUE / 2:
+    """A thick place in a letter or a dash, or the bowl of a P."""
+    row, column = np.minimum(
+        [round(spot.y), round(spot.x + (spot.radius - 1) * spot.open)], np.array(blobs.labels.shape) - 1
+    )
+    blob = blobs.labels[row, column] - 1
+    if blob < 0 or spot.plain or hue_gap(spot.tint, blobs.tints[blob]) > SAME_HUE / 2:
         return False
-    return bool(3.5 * spot.radius < blobs.sizes[blob].max() < 2 * text_height)
+    width, height = blobs.sizes[blob] / (2 * spot.radius)
+    if spot.open:
+        return bool(spot.shape != "cross" and width < 1.45 and 1.3 < height < 2.1)
+    return bool(1.75 < max(width, height) < text_height / spot.radius)
 
 
 def _reconsidered(sheet: Sheet, spot: Spot, spots: list[Spot]) -> Spot:

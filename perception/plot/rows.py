@@ -73,10 +73,12 @@ def find_rows(sheet: Sheet, blobs: Blobs, words: list[Word], marks: list[float],
     return rows
 
 
-def slots_like(sheet: Sheet, model: Word, taken: list[float], marks: list[float], is_x: bool) -> list[Word]:
+def slots_like(
+    sheet: Sheet, model: Word, taken: list[float], marks: list[float], is_x: bool, least_width: float = 1.6
+) -> list[Word]:
     """Boxes like the model, at the marks that are not taken and have enough ink for a number."""
     _, y0, x1, y1 = model.box
-    half = max(model.width, 1.6 * model.height) / 2
+    half = max(model.width, least_width * model.height) / 2
     slots = []
     for mark in marks:
         if any(abs(mark - place) < (1.5 * half if is_x else model.height) for place in taken):

@@ -18,12 +18,14 @@ from reasoner.perception.plot.sheet import Bytes, PixelBox, Rule
 MEETING_SLACK = 0.03
 FRAME_ZONE = 0.05
 FULL_SPAN = 0.6
+FRAME_SPAN = 0.8
 # A second plot covers at least this share of the first one's area; a legend or a caption's box covers less.
 RIVAL_AREA = 0.25
 PEER_WEIGHT = 1.4
 PEER_HUE = 12
 GRID_PEERS = 3
 PANEL_CONTRAST = 6
+OFF_LATTICE = math.pi / 3
 
 
 @attrs.frozen(eq=False)
@@ -133,7 +135,11 @@ def assign_roles(lines: list[Line], both: tuple[Ridges, Ridges]) -> Ruling:
     grid = [line for line in lines if is_grid(line)]
     others = [line for line in lines if not is_grid(line)]
     firm = [line for line in others if line.solid and is_long(line)]
-    frame = [line for line in firm if is_outer(line)]
+    frame = [
+        line
+        for line in firm
+        if is_outer(line) and line.rule.length >= FRAME_SPAN * np.ptp(spans[not line.rule.horizontal])
+    ]
     axes = _axes([line for line in firm if not is_outer(line)], frame)
     drawn = [line for line in others if line not in frame + axes]
     firm = [_with_role(line, "frame") for line in frame] + [_with_role(line, "axis") for line in axes]
@@ -160,6 +166,16 @@ def _completed(grid: list[Line], firm: list[Line], ridges: Ridges) -> list[Line]
     step = spacing(places)
     if not lines or step is None:
         return lines
+    phases = np.exp(2j * np.pi * np.array([line.rule.position for line in lines]) / step)
+    is_off = abs(np.angle(phases / phases.sum())) > OFF_LATTICE
+    if 0 < is_off.sum() < len(lines) / 4:
+        # The tops of a dense row of numbers can pass for a line, and would hide the true one beside them.
+        lines = [
+            line
+            for line, off in zip(lines, is_off, strict=True)
+            if not off or (line.solid and line.rule.strength < 0.5 * max(other.rule.strength for other in lines + firm))
+        ]
+        places = sorted(line.rule.position for line in lines + firm if line.rule.horizontal == ridges.horizontal)
     start, end = (int(np.median([getattr(line.rule, edge) for line in lines])) for edge in ("start", "end"))
     lines = [
         attrs.evolve(line, rule=attrs.evolve(line.rule, start=min(line.rule.start, start), end=max(line.rule.end, end)))

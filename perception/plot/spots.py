@@ -5,6 +5,8 @@ A stroke or a letter that touches a marker lengthens some of these rays and leav
 
 from __future__ import annotations
 
+import math
+
 import attrs
 import numpy as np
 
@@ -28,7 +30,7 @@ POROUS_FIT = 0.9
 SMALL_RADIUS = 3.0
 HUE_WEIGHT = 3.5
 DIM_FILL = 2
-SHARP = 0.57
+SHARP = 0.63
 # The mean miss, in slacks, of the better half of a true marker's rays.
 SMOOTH = 0.18
 # A marker that just misses its share is a doubt.
@@ -174,8 +176,8 @@ def _needed_share(fit: _Fit, i: int, rays: Array, is_open: bool, has_round_hole:
         return np.inf
     stubs, arms = _bumps(rays / radius, fit.on_outline[i])
     if is_open:
-        if has_round_hole and (arms or stubs > 1):
-            return SOLID_FIT - DOUBT_BAND if arms else CORNERED_FIT
+        if has_round_hole:
+            return SOLID_FIT - DOUBT_BAND if arms else CORNERED_FIT if stubs > 1 else POROUS_FIT - DOUBT_BAND
         return POROUS_FIT + 0.05 * (stubs > 0) - 0.08 * (arms > 0)
     needed = SOLID_FIT if fit.shape[i] == 0 else CORNERED_FIT
     needed += (
@@ -189,7 +191,7 @@ def distinct(spots: list[Spot]) -> list[Spot]:
     """One spot in each place: a sure one before a doubtful one, and then the largest."""
     kept: list[Spot] = []
     for spot in sorted(spots, key=lambda spot: (not spot.sure, spot.shape == "cross", -spot.radius)):
-        if all(np.hypot(spot.x - other.x, spot.y - other.y) > other.radius + 0.3 * spot.radius for other in kept):
+        if all(math.hypot(spot.x - other.x, spot.y - other.y) > other.radius + 0.3 * spot.radius for other in kept):
             kept.append(spot)
     return kept
 

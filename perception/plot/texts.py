@@ -10,6 +10,7 @@ import numpy as np
 
 from reasoner._errors import ImageError
 from reasoner.perception.plot.crops import raw_crop
+from reasoner.perception.plot.ink import FAINTEST_MARK
 from reasoner.perception.plot.model import Alternatives, Colour, Text
 from reasoner.perception.plot.pixels import Array, holds, window
 from reasoner.perception.plot.sheet import Sheet
@@ -27,7 +28,7 @@ _SCALE_NOTE = re.compile(r"[1lI]e-?\d|[*xX]10|\+\d")
 
 def text_of(sheet: Sheet, word: Word, alternatives: Alternatives | None = None) -> Text:
     is_plaque = not word.members
-    pixels = np.asarray(sheet.rgb[window(word.box)]) if is_plaque else raw_crop(sheet, word)
+    pixels = _without_rim(sheet.rgb[window(word.box)]) if is_plaque else raw_crop(sheet, word)
     return Text(
         sheet.picture_box(word.box),
         colour_at(sheet, *word.centre, word.tint),
@@ -112,3 +113,12 @@ def refuse_scale_notes(sheet: Sheet, words: list[Word], text_height: float) -> N
             raise ImageError(
                 f"the note at {box} scales or shifts an axis' numbers, which cannot be read", "unreadable_scale", box
             )
+
+
+def _without_rim(pixels: Array) -> Array:
+    """Tesseract reads a box's edge as bars, or reads nothing."""
+    paper = np.median(pixels, axis=(0, 1))
+    for share in (0.5, 0.9):
+        clear = ((abs(pixels - paper).max(axis=2) < FAINTEST_MARK).mean(axis=1) > share).nonzero()[0]
+        pixels = (pixels[clear[0] : clear[-1] + 1] if len(clear) else pixels).swapaxes(0, 1)
+    return np.ascontiguousarray(pixels)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 from scipy import ndimage
 
+from reasoner._errors import ImageError
 from reasoner.perception.plot.pixels import Array, hue_gap, spread, tints
 from reasoner.perception.plot.sheet import Mask, Sheet
 from reasoner.perception.plot.words import SAME_HUE, Blobs
@@ -43,7 +44,10 @@ def candidates(sheet: Sheet, solid: Mask, blobs: Blobs, largest: int) -> tuple[A
     places = np.concatenate([_deepest(sheet, solid, largest), lone])
     x0, y0, x1, y1 = sheet.area
     places = places[((places[:, :2] >= (x0 - 3, y0 - 3)) & (places[:, :2] <= (x1 + 2, y1 + 2))).all(axis=1)]
-    places = places[solid[places[:, 1].astype(int), places[:, 0].astype(int)]][:MAX_CANDIDATES]
+    places = places[solid[places[:, 1].astype(int), places[:, 0].astype(int)]]
+    if len(places) > MAX_CANDIDATES:
+        box = sheet.picture_box(sheet.area)
+        raise ImageError(f"the plot at {box} is too busy: the limit is {MAX_CANDIDATES} marks", "too_large", box)
     return places[:, :2], places[:, 2]
 
 

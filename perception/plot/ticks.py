@@ -12,7 +12,7 @@ from reasoner._errors import ImageError
 from reasoner.perception.plot.crops import clean_crop, raw_crop
 from reasoner.perception.plot.decoding import Decoding, Failure, decode
 from reasoner.perception.plot.numerals import value_of
-from reasoner.perception.plot.pixels import Array, union
+from reasoner.perception.plot.pixels import Array, spacing, union
 from reasoner.perception.plot.rows import TINY, find_rows, slots_like, smudges, split_at_minus_signs
 from reasoner.perception.plot.sheet import Mask, Sheet
 from reasoner.perception.plot.words import Blobs, Word
@@ -105,9 +105,14 @@ def _second_look(sheet: Sheet, row: list[Word], marks: list[float], is_x: bool) 
     model = max(row, key=lambda word: word.width)
     if max(word.height for word in row) > TINY:
         slots = row + slots_like(sheet, model, _places(row, is_x)[0].tolist(), marks, is_x)
-        return _read_plainly(sheet, slots, is_x)
+        outcome = _read_plainly(sheet, slots, is_x)
+        if outcome == "unreadable" and is_x and (pitch := spacing(marks)) and model.width > pitch > model.height:
+            # Crowded numbers have run together: cut the row between the ticks.
+            narrow = attrs.evolve(model, box=(0, model.box[1], int(pitch) - 4, model.box[3]))
+            outcome = _read_plainly(sheet, slots_like(sheet, narrow, [], marks, is_x, least_width=0), is_x)
+        return outcome
     x0, y0, x1, y1 = union(word.box for word in row)
-    outcome: Numbers | Failure = "unreadable"
+    outcome = "unreadable"
     for height in (TINY - 1, TINY - 2, TINY):
         top = (y0 + y1 - height + 1) // 2
         whole = attrs.evolve(model, box=(0, top, model.width, top + height) if is_x else (x0, 0, x1, height))

@@ -133,3 +133,12 @@ def test_axes_have_names_and_a_picture_is_read_once(chart):
     plot = read_plot(picture)
     assert (plot.x_axis.name, plot.y_axis.name) == ("t", "h")
     assert read_plot(picture) is plot
+
+
+def test_a_crowded_plot_is_read_whole_or_declined_but_never_cut_short(chart):
+    def lattice(count):
+        return chart(lambda axes: axes.plot(*np.indices((count, count)).reshape(2, -1), "o", ms=5), size=(7, 6))
+
+    assert len(read_plot(lattice(12)).markers) == 144
+    with pytest.raises(ReasonerError, match="limit is 600"):
+        read_plot(lattice(26))
