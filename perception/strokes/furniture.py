@@ -79,7 +79,12 @@ def is_furniture(page: Page, points: Array, width: float, tint: Array, dashes: i
         return False
     if _is_frame(page, points) or sample_text(page, points) is not None:
         return True
-    if width <= max(WIDEST_BORDER * page.unit, HAIRLINE) and _is_text_border(page, points):
+    # One bold line beside text is a labelled segment; a border is light, or goes round a corner.
+    is_light = width * abs(tint).max() <= max((rule.weight for rule in page.firm_rules), default=math.inf) * 1.1
+    could_border = width <= max(WIDEST_BORDER * page.unit, HAIRLINE) and (
+        is_light or np.ptp(points, axis=0).min() > page.unit
+    )
+    if could_border and _is_text_border(page, points):
         return True
     return _is_grid_scrap(page, points, width, tint)
 
