@@ -200,8 +200,7 @@ def _silhouette(mask: NDArray[np.bool_]) -> Levels:
     """The width from the first ink to the last in each row, so that hollow beads count as solid."""
     widths = (mask.shape[2] - mask.argmax(axis=2) - mask[..., ::-1].argmax(axis=2)) * mask.any(axis=2)
     padded = np.pad(widths, ((0, 0), (1, 1)), mode="edge").astype(np.float32)
-    smoothed: Levels = (padded[:, :-2] + padded[:, 1:-1] + padded[:, 2:]) / np.float32(3)
-    return smoothed
+    return np.asarray((padded[:, :-2] + padded[:, 1:-1] + padded[:, 2:]) / 3, np.float32)
 
 
 def _rough_middles(widths: Levels, beam: int) -> tuple[int, NDArray[np.int64]] | None:

@@ -87,7 +87,8 @@ class Page:
 
     def smooth(self, box: Rect) -> Levels:
         """The grey levels in a box, each averaged with its eight neighbours."""
-        return np.multiply(self._sums[box[1] : box[3], box[0] : box[2]], 1 / 9, dtype=np.float32)
+        levels: Levels = np.multiply(self._sums[box[1] : box[3], box[0] : box[2]], 1 / 9, dtype=np.float32)
+        return levels
 
     def clipped(self, x0: float, y0: float, x1: float, y1: float, within: Rect | None = None) -> Rect:
         left, top, right, bottom = within or self.box
