@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from itertools import combinations
 from typing import TYPE_CHECKING, Any, Literal
 
 import attrs
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 _SPARE_COEFFICIENTS = 2
 # The most conditions that one use of a function such as `vertex` or `peak` puts on a polynomial.
 _CONDITIONS_PER_USE = 3
+_FEW_ROOTS = 3
 
 
 @attrs.frozen
@@ -166,6 +168,11 @@ class Roots(AboutPolynomial):
         if all(root.op == "number" for root in roots):
             orders = ((root, order) for root, count in Counter(roots).items() for order in range(count))
             yield from (build.eq(value_at(row, root, order), 0) for root, order in orders)
+        elif len(roots) == len(row) - 1 <= _FEW_ROOTS and all(root.names for root in roots):
+            # Vieta's formulas, which for so few roots are quicker left as products.
+            for count in range(1, len(row)):
+                products = build.add(*(build.mul(*some) for some in combinations(roots, count)))
+                yield build.eq(row[-1 - count], build.mul((-1) ** count, row[-1], products))
         else:
             product = build.mul(*(build.symbol("x") - root for root in roots))
             yield from _divides(coefficients(product), row)
