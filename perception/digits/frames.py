@@ -48,7 +48,7 @@ def _scaled(ink: Ink) -> Ink:
 def _resized(ink: Ink, longest: int) -> Ink:
     height, width = (max(round(side * longest / max(ink.shape)), 1) for side in ink.shape)
     resized = Image.fromarray(ink.astype(np.float32)).resize((width, height), Image.Resampling.BICUBIC)
-    return np.asarray(np.maximum(resized, 0), np.float32)
+    return np.asarray(resized, np.float32).clip(min=0)
 
 
 def _thickened(ink: Ink) -> Ink:

@@ -114,7 +114,7 @@ class Comparison(Sum):
             return total
         total = -(-total // step) * step
         total[total > -low], total[total < -high] = 1 - low, -high
-        return total
+        return np.asarray(total)
 
     def result(self, total: Column) -> Column:
         return np.asarray(total == 0, np.int64)
@@ -134,7 +134,7 @@ class ProductIs(Fold):
     def absorb(self, total: Column | None, position: int, column: Column, left: set[int]) -> Column:
         total = super().absorb(total, position, column, left)
         if not self._target:
-            return (total != 0).astype(np.int64)
+            return np.asarray(total != 0, np.int64)
         return np.asarray(total * (self._target % np.where(total == 0, 1, total) == 0))
 
     def result(self, total: Column) -> Column:
