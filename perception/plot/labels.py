@@ -13,7 +13,7 @@ from scipy.optimize import linear_sum_assignment
 from reasoner._deadline import check_time
 from reasoner._errors import ImageError
 from reasoner.perception.plot.crops import clean_crop, raw_crop
-from reasoner.perception.plot.model import Alternatives
+from reasoner.perception.plot.model import Alternatives, Ranked
 from reasoner.perception.plot.pixels import Array, hue_gap, overlap, window
 from reasoner.perception.plot.sheet import Sheet
 from reasoner.perception.plot.spots import Spot
@@ -40,21 +40,13 @@ _BRACKET_TWINS = ("I", "C", "J", "L")
 
 
 @attrs.frozen(eq=False)
-class Label:
+class Label(Ranked):
     """`readings` are of different views of the word. `is_label` is the probability that it has a label's form."""
 
     word: Word
     readings: list[Reading]
     alternatives: Alternatives
     is_label: float
-
-    @property
-    def text(self) -> str:
-        return self.alternatives[0][0] if self.alternatives else ""
-
-    @property
-    def confidence(self) -> float:
-        return self.alternatives[0][1] if self.alternatives else 0.0
 
 
 def gap(word: Word, spot: Spot) -> float:

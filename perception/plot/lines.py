@@ -17,6 +17,7 @@ SHORTEST_SHARE = 0.15
 FAINTEST_LINE = 2.5
 BRIDGED_BLOCKS = 2
 WIDEST_BREAK = 3
+FORGIVEN_GAPS = 3
 SOLID_DUTY = 0.8
 # Of the widest solid line's half width.
 WIDEST_DOTTED = 1.1
@@ -150,7 +151,7 @@ def _measured(ridges: Ridges, ink: Ink, column: int, first: int, last: int) -> l
     inked = (values >= 0.5 * peak).nonzero()[0]
     if not len(inked):
         return []
-    gaps = np.diff(inked)
+    gaps = np.sort(np.diff(inked))[-FORGIVEN_GAPS:]
     is_solid = len(inked) >= SOLID_DUTY * (inked[-1] + 1 - inked[0] - gaps[gaps > block].sum())
     start, end = offset + int(inked[0]), offset + int(inked[-1]) + 1
     extents = [(start, end)]

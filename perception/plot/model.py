@@ -23,8 +23,22 @@ _NAMED = re.compile(r"([A-Z]\d?'*)(?:=?\(.*\))?")
 _PAIR = re.compile(r"(?:[A-Z]\d?'*=?)?\(([^,]+),(.+)\)")
 
 
+class Ranked:
+    """Text that has several readings."""
+
+    alternatives: Alternatives
+
+    @property
+    def text(self) -> str:
+        return self.alternatives[0][0] if self.alternatives else ""
+
+    @property
+    def confidence(self) -> float:
+        return self.alternatives[0][1] if self.alternatives else 0.0
+
+
 @attrs.frozen(eq=False, slots=False)
-class Text:
+class Text(Ranked):
     """One line of text, read on first use. Readings have no spaces, and every minus sign is "-"."""
 
     box: Box
@@ -35,17 +49,9 @@ class Text:
     _pixels: Bytes = attrs.field(repr=False)
 
     @cached_property
-    def alternatives(self) -> Alternatives:
+    def alternatives(self) -> Alternatives:  # type: ignore[override]
         """Readings with their probabilities, best first."""
         return self._read()
-
-    @property
-    def text(self) -> str:
-        return self.alternatives[0][0] if self.alternatives else ""
-
-    @property
-    def confidence(self) -> float:
-        return self.alternatives[0][1] if self.alternatives else 0.0
 
     def sentence(self) -> str:
         """The text as words, by Tesseract."""
