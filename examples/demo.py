@@ -9,7 +9,7 @@ PROBLEMS = [
     ("What is the distance between A and B?", "grid.png"),
     ("A parabola has leading coefficient -2 and its zeros are labelled in the graph. Find p(0).", "parabola.png"),
     ("The point (k, 0) is 5 units from (0, 3). Find k.", None),
-    ("What number does the abacus show? Choose the correct option.", "abacus.png"),
+    ("Which abacus shows 19?", "abacus.png"),
 ]
 
 if __name__ == "__main__":

@@ -86,7 +86,7 @@ class Scope:
         self._conditions: set[str] = set()
         self._by_type: dict[type, list[Fact]] = {}
         self._declaring = 0
-        for self._declaring, fact in enumerate(facts):  # noqa: B020
+        for self._declaring, fact in enumerate(facts):
             fact._declare(self)
 
     def facts_of(self, kind: type[_F]) -> list[_F]:
