@@ -44,7 +44,9 @@ _HARMLESS = frozenset(
     number value total represent represents represented representing displaying match matches matching equal equals
     correct correctly gives select choose pick set setting reading reads indicated indicates encoded encodes whose as
     exactly target place values digit under beneath full whole integer currently among them corresponds
-    corresponding printed listed being includes presents having return""".split()  # noqa: SIM905
+    corresponding printed listed being includes presents having return encode encoding express expresses expressed
+    depict indicate illustrates denote denotes form forms formed arrangement configuration position positions
+    positioned arranged locate pattern specified requested desired decimal overall entire current single""".split()  # noqa: SIM905
 )
 
 

@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 _SURE_SIGNS = re.compile(
     r"\b(?:coordinates?|midpoint|collinear|slope|gradient|intercepts?|polynomial|parabola|quadratic|cubic|quartic|vertex"
     r"|vertices|axis|quadrant|segments?|parallel\w*|perpendicular|reflect\w*|rotat\w+|translat\w+|dilat\w+|polygon"
-    r"|triangle|quadrilateral|rhombus|rectangle|circle|ellipse|graph\w*|zeros|zeroes|roots?|function|origin|points?)\b",
+    r"|triangle|quadrilateral|rhombus|rectangle|circle|ellipse|graph\w*|zeros|zeroes|roots?|function|origin|points?"
+    r"|maxima|minima|extrema)\b",
     re.IGNORECASE,
 )
 _FAINT_SIGNS = re.compile(
@@ -34,7 +35,7 @@ class Plane(Scene):
             return _SURE
         if _FAINT_SIGNS.search(question.text):
             return _FAINT
-        return _LAST_RESORT if re.search(r"\d", question.text) else 0.0
+        return _LAST_RESORT if picture is not None or re.search(r"\d", question.text) else 0.0
 
     def read(self, question: Question, picture: Picture | None) -> list[Fact]:
         with clock_stopped():

@@ -154,6 +154,7 @@ terminal("many_labels", _letters(lambda count: count > 2))
 define("of", "[(of|for|on) {curve}]")
 define("picture", f"[coordinate] ({'|'.join(sorted(PICTURES))}|graph paper|coordinate system)")
 define("seen", "|".join(sorted(SEEN)))
+define("graph_is_seen", "whose graph (is (<seen>|given|provided)|appears|follows)")
 define(
     "shows", "shows?|displays?|depicts?|contains|illustrates|represents|presents|gives|has|includes|is of|is that of"
 )

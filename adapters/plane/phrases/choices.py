@@ -117,7 +117,8 @@ rules(
     ("which <one> (does|will|would) {point} (land on|map to|go to|move to)", _which),
     (
         "(which|<pick>) <one> [works|fits|results|is (it|right)|(should|must|can) be (added|chosen|used|selected)"
-        "|(do|should|would) you (get|choose|pick|add)|(does|will) it (land on|reach|become)|<represents> it]",
+        "|(do|should|would) you (get|choose|pick|add|reach|obtain|(arrive|land|end up) (at|on))"
+        "|(does|will) it (land on|reach|become)|<represents> it]",
         _which,
         3,
     ),

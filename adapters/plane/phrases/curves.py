@@ -120,7 +120,7 @@ rules(
     ("each {noun}", lambda _, noun: noun(False), 3),
     ("{noun} [in <form>] {properties}", lambda context, noun, properties: describe(context, noun(True), properties)),
     ("(given|this|that|<seen>) {noun}|{noun} (<seen>|given|above|below)", _shown),
-    ("{noun} (<seen>|whose graph is <seen>) [{properties}]", _shown),
+    ("{noun} (<seen>|<graph_is_seen>) [{properties}]", _shown),
     ("it|graph|curve|function", lambda context: context.subject(), 2),
     ("graph of {curve}", itself),
     ("[line|curve|circle|ellipse|function|graph] [(with|whose|having) <formula> [is]|(given|defined|described"

@@ -90,7 +90,7 @@ define("is_seen", "[<is>|can be|must be] [only] [not|clearly] (<seen>|visible|gi
 rules(
     "point",
     ("<other> <crossing> [{curves:between}]|<other> point (where|at which) {curves:meeting}", _other_crossing),
-    ("other [one|point]", _other_crossing, 4),
+    ("other [one|point]|second (one|point)", _other_crossing, 4),
     ("(point|dot) (marked|labeled) <query_mark>|(unknown|red) point", _marked_point),
 )
 rules(

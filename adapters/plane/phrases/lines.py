@@ -74,6 +74,13 @@ def _segment(context: Context, ends: list[Term]) -> Curve:
     return context.add(next(same, None) or segment(*ends))
 
 
+def _reference_segment(context: Context) -> Curve:
+    """Among several drawn segments, the one whose ends have letters."""
+    if not context.curves and context.picture is not None and len(letters := context.diagram.letters) == 2:
+        return _segment(context, _lettered(context, sorted(letters)))
+    return referent(context, "segment")
+
+
 def _bisector(context: Context, ends: list[Term]) -> Curve:
     middle = call("midpoint", *ends)
     return context.add(Curve("line", call("line", middle, call("rotate", ends[0], 90, middle))))
@@ -90,7 +97,8 @@ rules(
     ("[reference] [<segment>] {two_labels}",
      lambda context, two_labels: _segment(context, _lettered(context, two_labels))),
     ("(<segment>|[line] segments) [<that>] ((<has_ends>|joins|connects) {ends:two_points}|{ends})", _segment),
-    ("[reference] <segment>", lambda context: referent(context, "segment"), 1.5),
+    ("reference <segment>", _reference_segment, 1.4),
+    ("<segment>", lambda context: referent(context, "segment"), 1.5),
     ("perpendicular bisector {ends}", _bisector),
 )  # fmt: skip
 rules(

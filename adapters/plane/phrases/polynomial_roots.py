@@ -287,7 +287,7 @@ rules(
     ("product of [all] <zeros> <of_function>", measuring(lambda _, function: function.of("root_product"))),
     ("[{sign}] (zero|root) <of_function>|that (zero|root)", measuring(_a_zero), 1),
     ("{rank:root_rank} [real] <x_intercept> <of_function>", measuring(_ranked_zero)),
-    ("{rank:root_rank} [one]", measuring(_ranked_zero), 4),
+    ("{rank:root_rank} [one|of (them|these|three|two)]", measuring(_ranked_zero), 4),
     ("(<other> <x_intercept>|<x_intercept> [that is] (marked|labeled) <query_mark>) <of_function>"
      " [marked <query_mark>]", measuring(_other_zero)),
 )  # fmt: skip
@@ -311,5 +311,9 @@ rules(
 )  # fmt: skip
 rules(
     "statement",
-    ("[has|with] (<other>|one) <x_intercept> [<is>] (marked|labeled|shown|indicated) <query_mark>", _note_asked_zero),
+    (
+        "[and] [has|with] (<other>|another|one [more|other|further]) <x_intercept> [<that>] [<is>]"
+        " (marked|labeled|shown|indicated) <query_mark>",
+        _note_asked_zero,
+    ),
 )

@@ -157,7 +157,7 @@ rules(
     ("({power} coefficient [of]|coefficient of {power} [term]) [<is>] {value}",
      about(lambda _, function, power, value: build.eq(function.of("coefficient", power), value))),
     ("no {power} term", about(lambda _, function, power: build.eq(function.of("coefficient", power), 0))),
-    ("real coefficients|is <polynomial>|<seen>|whose graph is <seen>|(suggested|represented|given) by <picture>",
+    ("real coefficients|is <polynomial>|<seen>|<graph_is_seen>|(suggested|represented|given) by <picture>",
      about(lambda *_: None), 1),
     ("(whose|its) graph [has] {property}", itself),
     ("and {axis} axis at {x:x_value}", _on_axis),
