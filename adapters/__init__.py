@@ -1,7 +1,8 @@
 """The outside world to facts and back: questions, files, pictures and the command line."""
 
-import importlib
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from reasoner._lazy import on_first_use
 
 if TYPE_CHECKING:
     from reasoner.adapters.conformance import check_scene
@@ -24,8 +25,4 @@ _HOMES = {
     "save_facts": "files",
 }
 
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
+__getattr__ = on_first_use(__name__, _HOMES)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import importlib
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from reasoner._lazy import on_first_use
 
 if TYPE_CHECKING:
     from reasoner.perception.images import Picture, load_image
@@ -13,11 +14,7 @@ __all__ = ["Picture", "Plot", "load_image", "read_plot"]
 
 _HOMES = {"Picture": "images", "load_image": "images", "Plot": "plot", "read_plot": "plot"}
 
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
+__getattr__ = on_first_use(__name__, _HOMES)
 
 
 def __dir__() -> list[str]:

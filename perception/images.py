@@ -86,7 +86,7 @@ def _decoded(image: ImageLike) -> Picture:
         return Picture(_from_array(image))
     if isinstance(image, Image.Image):
         return Picture(_from_pillow(image, "the image"))
-    name, data = _file_content(image)
+    name, data = file_content(image)
     if not data:
         raise ImageError(f"{name} is empty", "empty_image")
     try:
@@ -108,7 +108,7 @@ def _damaged(name: str, error: Exception) -> ImageError:
     return ImageError(f"{name} is truncated or damaged: {error}", "damaged_image")
 
 
-def _file_content(image: Any) -> tuple[str, bytes]:
+def file_content(image: Any) -> tuple[str, bytes]:
     name = "the image"
     try:
         if isinstance(image, bytes | bytearray | memoryview):

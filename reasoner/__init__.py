@@ -1,11 +1,11 @@
 """Turns a picture, a grid or a sentence into typed facts, and the facts into a verdict with evidence."""
 
-import importlib
 import pathlib
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from reasoner import facts
 from reasoner._errors import FactError, ImageError, QuestionError, ReasonerError
+from reasoner._lazy import on_first_use
 from reasoner._result import Result, Status
 from reasoner._solve import solve, to_smtlib
 from reasoner.facts import Fact, Source
@@ -35,11 +35,7 @@ _here = pathlib.Path(__file__).parent
 if not (_here / "adapters").is_dir() and (_here.parent / "adapters").is_dir():
     __path__.append(str(_here.parent))
 
-
-def __getattr__(name: str) -> Any:
-    if name in ("ask", "read"):
-        return getattr(importlib.import_module("reasoner.adapters.asking"), name)
-    raise AttributeError(f"module 'reasoner' has no attribute {name!r}")
+__getattr__ = on_first_use(__name__, dict.fromkeys(("ask", "read"), "adapters.asking"))
 
 
 def __dir__() -> list[str]:

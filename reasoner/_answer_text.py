@@ -38,7 +38,8 @@ def _text(value: Any, number: Callable[[Any], str]) -> str:
         return " = ".join(_side(side) if side.free_symbols else _text(side, number) for side in value.args)
     if isinstance(value, sympy.Expr) and value.is_number and value.is_finite is not False:
         return number(value)
-    return str(value)
+    # By falling powers always: left alone, sympy writes 5 - 2*x.
+    return str(sympy.sstr(value, order="lex") if isinstance(value, sympy.Expr) else value)
 
 
 def _side(side: Any) -> str:

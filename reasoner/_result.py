@@ -98,7 +98,7 @@ class Result:
 
     @property
     def suggestion(self) -> Fact | None:
-        """INCOMPLETE: a further fact that would settle it."""
+        """INCOMPLETE: a further fact that would settle it. For a maze's ESTIMATE: the cell most worth looking at."""
         return self._evidence.suggestion
 
     @property

@@ -45,9 +45,9 @@ class ImageCell:
 
     def carried(self) -> ImageCell:
         """With the file's bytes, for a worker that does not share this disk."""
-        from reasoner.perception.images import _file_content
+        from reasoner.perception.images import file_content
 
-        return attrs.evolve(self, content=_file_content(self.content)[1]) if isinstance(self.content, Path) else self
+        return attrs.evolve(self, content=file_content(self.content)[1]) if isinstance(self.content, Path) else self
 
 
 def _embedded(content: bytes | NDArray[Any], name: str = "the image") -> ImageCell:

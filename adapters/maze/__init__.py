@@ -1,7 +1,8 @@
 """Mazes with unseen cells: one as facts for `solve`, or many at once with a learnt prior."""
 
-import importlib
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from reasoner._lazy import on_first_use
 
 if TYPE_CHECKING:
     from reasoner.adapters.maze.files import save_predictions
@@ -26,8 +27,4 @@ _HOMES = {
     "score": "scoring",
 }
 
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
+__getattr__ = on_first_use(__name__, _HOMES)

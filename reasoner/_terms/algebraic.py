@@ -12,7 +12,7 @@ import sympy
 from reasoner._deadline import interruptible
 from reasoner._errors import FactError
 from reasoner._terms import Term, build
-from reasoner._terms.functions import function
+from reasoner._terms.functions import PRIMITIVES, function
 
 _X = sympy.Symbol("x")
 
@@ -43,7 +43,7 @@ def algebraic(coefficients: Sequence[int], low: Fraction, high: Fraction) -> Ter
     return Term("algebraic", (), (tuple(minimal), *(Fraction(end.p, end.q) for end in ends)))
 
 
-@function("algebraic")
+@function("algebraic", PRIMITIVES)
 def _written(low: Term, high: Term, *coefficients: Term) -> Term:
     numbers = all(part.op == "number" for part in (low, high, *coefficients))
     if not (numbers and 2 <= len(coefficients) <= build.MAX_EXPONENT and low.atom <= high.atom):

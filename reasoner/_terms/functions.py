@@ -39,9 +39,9 @@ FUNCTIONS: dict[str, Function] = {}
 _signature = cache(inspect.signature)
 
 
-def function(name: str) -> Callable[[_F], _F]:
+def function(name: str, table: dict[str, Function] = FUNCTIONS) -> Callable[[_F], _F]:
     def register(body: _F) -> _F:
-        FUNCTIONS[name] = body
+        table[name] = body
         return body
 
     return register
@@ -62,14 +62,14 @@ def compare(left: Term, right: Term) -> Term:
     return build.ite(build.eq(left, right), build.word("equal to"), unequal)
 
 
-@function("symbol")
+@function("symbol", PRIMITIVES)
 def _symbol(name: Term) -> Term:
     if name.op != "word":
         raise FactError('symbol takes a quoted name, such as symbol("x")', "bad_formula")
     return build.symbol(name.atom)
 
 
-@function("equation")
+@function("equation", PRIMITIVES)
 def equation(left: Term, right: Term) -> Term:
     """An equation as an answer, to be shown rather than decided."""
     return Term("equation", (left, right))

@@ -13,7 +13,7 @@ from reasoner._terms import Term, build
 from reasoner._terms.numbers import exact, standing_out
 from reasoner.facts import fields, polygon_functions, transformations  # noqa: F401 (these add functions to formulas)
 from reasoner.facts.base import Fact, Measurement
-from reasoner.facts.relations import Measured
+from reasoner.facts.relations import Measured, reading_text
 
 if TYPE_CHECKING:
     from reasoner.engines.system import System
@@ -57,7 +57,7 @@ class Point(Fact):
         if self.x is None and self.y is None:
             return f"{self.name} is a point"
         shown = (
-            "?" if value is None else f"{float(value.atom):.6g} ± {float(tolerance):.2g}" if tolerance else str(value)
+            "?" if value is None else reading_text(value.atom, tolerance) if tolerance else str(value)
             for value, tolerance in zip((self.x, self.y), self.tolerance, strict=True)
         )
         return f"{self.name} = ({', '.join(shown)})"

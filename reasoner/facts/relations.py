@@ -63,6 +63,13 @@ class AllDifferent(Fact):
         return [build.distinct(*self.quantities)]
 
 
+def reading_text(value: Fraction, tolerance: Fraction) -> str:
+    """A measurement, with no more digits than its tolerance can bear."""
+    spread = short_decimal(tolerance, 2)
+    decimals = len(spread.partition(".")[2])
+    return f"{short_decimal(round(value, decimals) if tolerance else value, 12)} ± {spread}"
+
+
 @attrs.frozen
 class Measured(Fact):
     """A quantity is within `tolerance` of `value`.
@@ -87,10 +94,7 @@ class Measured(Fact):
     )
 
     def describe(self) -> str:
-        return f"{self.quantity} = {self._reading()}"
-
-    def _reading(self) -> str:
-        return f"{short_decimal(self.value, 6)} ± {short_decimal(self.tolerance, 2)}"
+        return f"{self.quantity} = {reading_text(self.value, self.tolerance)}"
 
     def _lower(self, scope: Scope) -> Iterable[Term]:
         return [build.between(self.value - self.tolerance, self.quantity, self.value + self.tolerance)]
@@ -101,7 +105,9 @@ class Measured(Fact):
     def _proposals(self, system: System) -> Iterator[Fact]:
         simplest = None if self.step is None else standing_out(self.value, self.tolerance, self.step)
         if simplest is not None:
-            source = attrs.evolve(self.source, kind="assumed", text=f"the simplest value in {self._reading()}")
+            source = attrs.evolve(
+                self.source, kind="assumed", text=f"the simplest value in {reading_text(self.value, self.tolerance)}"
+            )
             yield Relation(build.eq(self.quantity, simplest), source=source)
 
     def _claim(self, scope: Scope) -> tuple[Term, Term]:

@@ -14,12 +14,12 @@ from typing import Any
 
 import attrs
 
+import reasoner
 from reasoner._errors import FactError, quoted
 from reasoner._problem import as_facts
 from reasoner._terms import Term
 from reasoner._terms.symbolic import as_term
 from reasoner.facts.base import FACT_TYPES, Fact, type_name
-from reasoner.facts.queries import Query
 
 FORMAT = "reasoner.facts"
 VERSION = 1
@@ -179,7 +179,9 @@ def _required(kind: Any) -> list[str]:
 
 
 def _storable_types() -> dict[str, type[Fact]]:
-    return {name: kind for name, kind in FACT_TYPES.items() if kind is not Query and not kind.__name__.startswith("_")}
+    """The public built-in types, and users' own, whose names have their module's in front."""
+    public = set(reasoner.facts.__all__) - {"Query"}
+    return {name: kind for name, kind in FACT_TYPES.items() if name in public or "." in name}
 
 
 def schema() -> dict[str, Any]:

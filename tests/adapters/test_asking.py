@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 import reasoner
-from reasoner.adapters import overlay
+from reasoner.adapters import check_scene, overlay
 
 GRID = Path(__file__).parents[2] / "examples" / "grid.png"
 DISTANCE = "What is the distance between A and B?"
@@ -56,3 +56,8 @@ def test_the_overlay_marks_a_conflict_in_red():
         return (np.asarray(drawn) == (213, 0, 0)).all(axis=2).sum()
 
     assert red_pixels(f"The distance between A and B is 9. {DISTANCE}") > 0 == red_pixels(DISTANCE)
+
+
+@pytest.mark.parametrize("scene", ["plane", "abacus", "ledger"])
+def test_the_built_in_scenes_pass_the_check_that_plug_ins_must(scene):
+    assert check_scene(scene, examples=2) is None

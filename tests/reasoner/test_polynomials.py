@@ -64,7 +64,7 @@ def test_a_conflict_is_minimal_and_says_by_how_much():
         ("root_sum(p)", "-1"),
         ("root_product(p)", "-3"),
         ("remainder(p, x - 2)", "10"),
-        ("remainder(p, x^2)", "6 - 10*x"),
+        ("remainder(p, x^2)", "-10*x + 6"),
         ("quotient(p, 2x + 6)", "(x - 1)**2"),
         ("trough(p, 1)", "yes"),
         (Solutions("x", where="peak(p, x)"), "{-5/3}"),

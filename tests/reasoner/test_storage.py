@@ -57,6 +57,12 @@ def test_files_stored_by_a_release_give_the_same_answer(path):
     assert reasoner.solve(load_facts(path)).answer == path.with_suffix(".answer").read_text("utf-8").strip()
 
 
+def test_every_built_in_fact_type_is_in_a_stored_file():
+    stored = {entry["type"] for path in STORED.glob("*.json") for entry in json.loads(path.read_text("utf-8"))["facts"]}
+    offered = {entry["$ref"].split("/")[-1] for entry in schema()["properties"]["facts"]["items"]["anyOf"][1:]}
+    assert stored == {name for name in offered if "." not in name}
+
+
 @pytest.mark.parametrize(
     ("text", "words"),
     [

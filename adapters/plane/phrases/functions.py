@@ -61,7 +61,7 @@ class Function(Curve):
     @property
     def symbol(self) -> Term:
         """Its own variable, spelt as it reads back from text."""
-        return build.call("symbol", build.word(self.variable))
+        return build.symbol(self.variable)
 
     def at(self, x: build.Operand) -> Term:
         return build.call(self.name, x)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from reasoner._terms import Term, build
 from reasoner._terms.expansion import coefficients
+from reasoner._terms.functions import equation
 from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.curves import x_of, y_of
 from reasoner.adapters.plane.phrases.base import define, meanings, rules
@@ -115,7 +116,7 @@ def _inputs_giving(context: Context, function: Function, value: Term) -> Solutio
 
 
 def _axis_of_symmetry(context: Context, function: Function) -> Term:
-    return build.call("equation", function.symbol, x_of(_vertex(context, function)))
+    return equation(function.symbol, x_of(_vertex(context, function)))
 
 
 def _direction(context: Context, function: Function, up: str = "up", down: str = "down") -> Term:
