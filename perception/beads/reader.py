@@ -27,6 +27,7 @@ MAX_RODS = 30
 MAX_OUTLINES_TRIED = 400
 # Longest sides, in pixels. A picture is first read near the usual size, and at its own only if that fails.
 _USUAL_SIDE, _SMALL_SIDE, _LARGE_SIDE, _LARGEST_SIDE = 1200, 700, 1600, 4000
+_NARROWEST = 16  # pixels, as worked at: no frame with beads in it fits in fewer
 _EDGES = (14, 32, 7)  # grey levels: the usual, one above strong ruling, and one for faint or blurred outlines
 _LEAST_TILT, _MOST_TILT = 0.12, 10  # degrees
 _SURE = 0.999
@@ -204,6 +205,8 @@ def _frames(page: Page) -> tuple[list[Frame], list[Rect]]:
 def _views(picture: Picture) -> Iterator[_View]:
     side = max(picture.grey.shape)
     usual = 1 if _SMALL_SIDE <= side <= _LARGE_SIDE else min(_USUAL_SIDE / side, 2)
+    if min(picture.grey.shape) * usual < _NARROWEST:
+        return
     first = _view(picture.grey, usual, _EDGES[0])
     yield first
     if usual < 1:

@@ -84,7 +84,9 @@ def optional_exact(value: NumberLike | None) -> Fraction | None:
 
 def _floats(values: Any, count: int, field: str) -> tuple[float, ...]:
     found = listed(values, field)
-    if len(found) != count or not all(isinstance(one, float | numbers.Real) and math.isfinite(_float(one)) for one in found):
+    if len(found) != count or not all(
+        isinstance(one, float | numbers.Real) and math.isfinite(_float(one)) for one in found
+    ):
         raise bad(field, f"{count} finite numbers", values)
     return tuple(map(_float, found))
 

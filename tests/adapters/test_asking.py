@@ -61,3 +61,13 @@ def test_the_overlay_marks_a_conflict_in_red():
 @pytest.mark.parametrize("scene", ["plane", "abacus", "ledger"])
 def test_the_built_in_scenes_pass_the_check_that_plug_ins_must(scene):
     assert check_scene(scene, examples=2) is None
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (3, 20_000), (20_000, 3), (17, 900), (300, 300)], ids=str)
+@pytest.mark.parametrize(
+    "question",
+    [DISTANCE, "What number does the abacus show?", "What is the sum of the digits?", "Is there a path in the maze?"],
+)
+def test_every_scene_refuses_noise_of_any_shape(question, shape):
+    with pytest.raises(reasoner.ReasonerError):
+        reasoner.ask(question, np.random.default_rng(0).integers(0, 255, shape, dtype=np.uint8))
