@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 import numbers
+from collections.abc import Callable
 from typing import Any
 
-from reasoner._deadline import GaveUp, time_limit
+from reasoner._deadline import GaveUp, clock_stopped, time_limit
 from reasoner._errors import FactError
 from reasoner._problem import Problem, as_facts, as_queries
 from reasoner._result import Result, unknown
 from reasoner._terms.term import walk
-from reasoner.engines.algebra import decide
-from reasoner.engines.smtlib import Script
-from reasoner.engines.system import is_opaque
 from reasoner.facts.base import Fact
 from reasoner.facts.queries import Query
 
@@ -22,6 +20,14 @@ def _posed(facts: Any, query: Any) -> list[Fact]:
     if query is None:
         return given
     return [*(fact for fact in given if not isinstance(fact, Query)), *as_queries(query)]
+
+
+def _engine_for(problem: Problem) -> Callable[[Problem], Result]:
+    """Engines are imported on first use."""
+    with clock_stopped():
+        from reasoner.engines.algebra import decide
+
+        return problem.engine() or decide
 
 
 def solve(facts: Any, query: Any = None, *, timeout: float | None = 10.0, assume: bool = True, seed: int = 0) -> Result:
@@ -45,7 +51,7 @@ def solve(facts: Any, query: Any = None, *, timeout: float | None = 10.0, assume
         with time_limit(timeout):
             posed = _posed(facts, query)
             problem = Problem(posed, timeout=timeout, assume=assume, seed=int(seed))
-            return (problem.engine() or decide)(problem)
+            return _engine_for(problem)(problem)
     except GaveUp as stop:
         return unknown(str(stop), posed)
 
@@ -64,6 +70,9 @@ def to_smtlib(facts: Any, query: Any = None) -> str:
     (check-sat)
     (get-value (v.x))
     """
+    from reasoner.engines.smtlib import Script
+    from reasoner.engines.system import is_opaque
+
     problem = Problem(_posed(facts, query))
     if problem.engine():
         raise FactError("chances, strokes and a least degree have no SMT-LIB form", "unsupported")

@@ -40,6 +40,7 @@ def _context() -> Any:
             _per_thread.context = z3.Context()
             # The collector may free z3's objects from any thread.
             z3.Z3_enable_concurrent_dec_ref(_per_thread.context.ref())
+            _per_thread.nlsat = z3.Tactic("qfnra-nlsat", _per_thread.context)
     return _per_thread.context
 
 
@@ -100,7 +101,7 @@ class Session:
             self._method, self._lines_sent = method, 0
             self._solver = {
                 "general": lambda: z3.Solver(ctx=context),
-                "nlsat": lambda: z3.Tactic("qfnra-nlsat", context).solver(),
+                "nlsat": lambda: _per_thread.nlsat.solver(),
                 "finite": lambda: z3.SolverFor("QF_FD", ctx=context),
                 "linear": lambda: z3.SimpleSolver(ctx=context),
             }[method]()
