@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cached_property
 
 import attrs
@@ -13,6 +14,7 @@ from reasoner.perception.plot.clutter import clear_number, spoilt_numbers
 from reasoner.perception.plot.pixels import hue_gap, spacing, window
 from reasoner.perception.plot.rows import TINY
 from reasoner.perception.plot.sheet import Floats, Mask, PixelBox, Sheet
+from reasoner.perception.plot.smallprint import find_small_print, read_small_print
 from reasoner.perception.plot.tickmarks import take_tick_marks
 from reasoner.perception.plot.ticks import FEW_NUMBERS, Numbers, read_numbers, read_smudges, scale_error
 from reasoner.perception.plot.words import SAME_HUE, Blobs, Word, find_blobs, find_words, glyphs_among, tallest_glyph
@@ -57,16 +59,19 @@ def read_axes(sheet: Sheet) -> Axes:
     glyphs = glyphs_among(blobs, tallest_glyph(sheet))
     words = find_words(blobs, glyphs)
     x_marks, y_marks = (landmarks_of(sheet, ticks[is_x], is_x) for is_x in (True, False))
-    try:
-        x_numbers = read_numbers(sheet, blobs, words, x_marks.all, is_x=True)
-    except ImageError as error:
-        x_numbers = read_numbers(sheet, blobs, find_words(blobs, glyphs, CROWDED_GAP), x_marks.all, is_x=True)
-        if x_numbers is None:
+
+    def read_x() -> Numbers | None:
+        try:
+            return read_numbers(sheet, blobs, words, x_marks.all, is_x=True)
+        except ImageError as error:
+            if numbers := read_numbers(sheet, blobs, find_words(blobs, glyphs, CROWDED_GAP), x_marks.all, is_x=True):
+                return numbers
             raise error from None
+
+    x_numbers = _or_small_print(sheet, x_marks, read_x)
     taken = {member for word in x_numbers.words for member in word.members} if x_numbers else set()
-    y_numbers = read_numbers(
-        sheet, blobs, [word for word in words if taken.isdisjoint(word.members)], y_marks.all, is_x=False
-    )
+    free = [word for word in words if taken.isdisjoint(word.members)]
+    y_numbers = _or_small_print(sheet, y_marks, lambda: read_numbers(sheet, blobs, free, y_marks.all, is_x=False))
     heights = [numbers.height for numbers in (x_numbers, y_numbers) if numbers]
     x0, y0, x1, y1 = sheet.area
     text_height = min(heights, default=max(8, USUAL_TEXT_HEIGHT * max(x1 - x0, y1 - y0)))
@@ -80,6 +85,29 @@ def read_axes(sheet: Sheet) -> Axes:
         words,
         text_height,
     )
+
+
+def _or_small_print(sheet: Sheet, marks: Landmarks, read_words: Callable[[], Numbers | None]) -> Numbers | None:
+    """The numbers as words, unless they are too small for that."""
+    try:
+        numbers = read_words()
+    except ImageError:
+        if (found := find_small_print(sheet, marks)) and (numbers := read_small_print(found)):
+            return numbers
+        raise
+    if (numbers and _are_large_enough(numbers)) or not (found := find_small_print(sheet, marks)):
+        return numbers
+    if small := read_small_print(found):
+        return small
+    # Without an axis to bear out their zero, such words may have lost a first digit or a decimal point.
+    if numbers and marks.axis is not None:
+        return numbers
+    raise scale_error(sheet, "unreadable", found.words, marks.is_x)
+
+
+def _are_large_enough(numbers: Numbers) -> bool:
+    is_whole = len(numbers.words) > FEW_NUMBERS + 1 and all(word.members for word in numbers.words)
+    return numbers.height > TINY or (is_whole and numbers.height >= TINY - 1)
 
 
 def _ruler(sheet: Sheet, marks: Landmarks, numbers: Numbers | None, others: Numbers | None) -> Ruler:

@@ -7,6 +7,7 @@ import numpy as np
 from reasoner.perception.plot.calibration import Scale
 from reasoner.perception.plot.ink import FAINTEST_MARK
 from reasoner.perception.plot.pixels import Array, hue_gap, spread, tints, window
+from reasoner.perception.plot.rows import TINY
 from reasoner.perception.plot.sheet import Mask, PixelBox, Sheet
 from reasoner.perception.plot.spots import Spot
 from reasoner.perception.plot.ticks import Numbers
@@ -40,7 +41,7 @@ def spoilt_numbers(sheet: Sheet, numbers: Numbers, scale: Scale, is_x: bool) -> 
 
 def clear_number(sheet: Sheet, mask: Mask, box: PixelBox, tint: Array) -> None:
     """Clear what has the numbers' colour, and keep a label of another colour that lies over them."""
-    where = window(box, 2)
+    where = window(box, 2 if box[3] - box[1] >= TINY else 1)
     colours = tints(sheet, where)
     share = (colours @ tint / (tint @ tint)).clip(0, 1.35)
     mask[where] &= np.linalg.norm(colours - share[..., None] * tint, axis=2) > 0.1 * np.linalg.norm(tint) + 8

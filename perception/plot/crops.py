@@ -2,13 +2,22 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
+from PIL import Image
 
 from reasoner.perception.plot.pixels import Array, spread, window
 from reasoner.perception.plot.sheet import Sheet
 from reasoner.perception.plot.words import Blobs, Word
 
+# A box whose edges need not lie between pixels.
+Frame = tuple[float, float, float, float]
+
 MARGIN = 0.2
+# Very small text is read as it is, and sharpened.
+SHARPENINGS = (0.0, 1.0)
+FINE_HEIGHT = 24
 
 
 def clean_crop(sheet: Sheet, blobs: Blobs, word: Word) -> Array:
@@ -25,6 +34,50 @@ def clean_crop(sheet: Sheet, blobs: Blobs, word: Word) -> Array:
 
 def raw_crop(sheet: Sheet, word: Word) -> Array:
     return np.asarray(sheet.rgb[window(word.box, max(2, round(MARGIN * word.height)))])
+
+
+def fine_crops(sheet: Sheet, word: Word) -> list[Array]:
+    """Views of a very small word, lifted off the rules, which cannot be erased without a good part of it."""
+    rows, columns = window(word.box, 1)
+    area_rows, area_columns = window(sheet.area)
+    grey = sheet.rgb[rows, columns].mean(axis=2, dtype=np.float32)
+    sign, paper = (1 if word.tint.sum() > 0 else -1), float(sheet.paper[rows, columns].mean())
+    level = np.median(sign * (sheet.rgb[rows, area_columns].mean(axis=2) - paper), axis=1, keepdims=True)
+    upright = np.median(sign * (sheet.rgb[area_rows, columns].mean(axis=2) - paper), axis=0)
+    ink = uncovered(sign * (grey - paper), np.maximum(level, upright), float((sign * (grey - paper)).max()))
+    x0, x1 = word.box[0] - columns.start, word.box[2] - columns.start
+    centre, height = rows_of_ink(ink[:, x0:x1])
+    return [fine_crop(ink, (x0, centre - height / 2, x1, centre + height / 2), amount) for amount in SHARPENINGS]
+
+
+def uncovered(ink: Array, rules: Array, full: float) -> Array:
+    """Ink covers a rule and does not add to it, so it shows less there. `full` is the level of solid ink."""
+    lifted: Array = np.maximum(ink - rules, 0) / np.clip(1 - rules / max(full, 1), 0.5, 1)
+    return lifted.astype(np.float32)
+
+
+def rows_of_ink(patch: Array) -> tuple[float, float]:
+    """The middle and the height of an even bar with the same spread, which blur changes little."""
+    weights = np.maximum(patch - 0.1 * patch.max(), 0).sum(axis=1) + 1e-6
+    ys = np.arange(len(weights)) + 0.5
+    centre = float(weights @ ys / weights.sum())
+    return centre, max(math.sqrt(12 * weights @ (ys - centre) ** 2 / weights.sum()), 1)
+
+
+def fine_crop(ink: Array, frame: Frame, sharpening: float) -> Array:
+    """Enlarged with an exact margin: at this size a whole pixel more or less is a third of the text's height."""
+    x0, y0, x1, y1 = frame
+    pad, room = MARGIN * (y1 - y0), math.ceil(y1 - y0) + 1
+    where = window((math.floor(x0), math.floor(y0), math.ceil(x1), math.ceil(y1)), 1)
+    around = np.pad(ink[where], room + 1)
+    patch = around[1:-1, 1:-1]
+    blurred = (around[:-2, 1:-1] + around[2:, 1:-1] + around[1:-1, :-2] + around[1:-1, 2:]) / 4
+    left, top = where[1].start - room, where[0].start - room
+    box = x0 - pad - left, y0 - pad - top, x1 + pad - left, y1 + pad - top
+    size = max(round(FINE_HEIGHT * (box[2] - box[0]) / (box[3] - box[1])), 1), FINE_HEIGHT
+    sharp = Image.fromarray(patch + sharpening * (patch - blurred))
+    crop: Array = np.asarray(sharp.resize(size, Image.Resampling.LANCZOS, box)).clip(0)
+    return crop
 
 
 def _between(own: Array) -> Array:

@@ -13,6 +13,7 @@ from reasoner.perception.plot.clutter import without_strokes
 from reasoner.perception.plot.labels import FARTHEST, LEGIBLE, Label, assign, gap, is_crossed, is_prose, read_labels
 from reasoner.perception.plot.markers import are_twins, clear_spot, find_markers
 from reasoner.perception.plot.pixels import holds, hue_gap, overlap, window
+from reasoner.perception.plot.rows import TINY
 from reasoner.perception.plot.sheet import Bytes, Floats, Mask, PixelBox, Sheet
 from reasoner.perception.plot.spots import SMALL_RADIUS, Spot
 from reasoner.perception.plot.texts import RIM, find_plaques
@@ -64,8 +65,22 @@ def read_figure(sheet: Sheet, levels: Bytes, axes: Axes, place_of: Callable[[Spo
     figure = _with_spots(sheet, axes, mask, [spot for spot in found if spot not in suspects], number_boxes, place_of)
     letters = [spot for spot in suspects if _is_letter(spot, figure)]
     if len(letters) < len(suspects):
-        figure = _with_spots(sheet, axes, mask, [spot for spot in found if spot not in letters], number_boxes, place_of)
+        # Letters this small may be past reading, so that no text speaks for them.
+        unsure = [spot for spot in suspects if axes.text_height < TINY and not spot.plain and _is_runt(spot, found)]
+        rest = [attrs.evolve(spot, sure=False) if spot in unsure else spot for spot in found if spot not in letters]
+        figure = _with_spots(sheet, axes, mask, rest, number_boxes, place_of)
     return attrs.evolve(figure, texts=plaques + figure.texts)
+
+
+def _is_runt(spot: Spot, spots: list[Spot]) -> bool:
+    """Small, and where the letter of a larger marker would be."""
+    word = Word(spot.box, (), spot.tint)
+    return spot.radius < 1.2 * SMALL_RADIUS and any(
+        other.sure
+        and gap(word, other) < FARTHEST / 1.5
+        and other.radius > (1.2 if hue_gap(spot.tint, other.tint) < SAME_HUE / 2 else 1.05) * spot.radius
+        for other in spots
+    )
 
 
 def _may_be_letter(spot: Spot, spots: list[Spot], text_height: float) -> bool:
@@ -73,9 +88,10 @@ def _may_be_letter(spot: Spot, spots: list[Spot], text_height: float) -> bool:
     others = [other for other in spots if other is not spot and other.sure]
     word = Word(spot.box, (), spot.tint)
     beside = [other for other in others if gap(word, other) < FARTHEST / 1.5]
+    if _is_runt(spot, spots):
+        return True
     if not spot.open:
-        is_runt = spot.radius < 1.2 * SMALL_RADIUS and any(other.radius > 1.2 * spot.radius for other in beside)
-        return is_runt or (not spot.plain and any(other.plain and not are_twins(spot, other) for other in beside))
+        return not spot.plain and any(other.plain and not are_twins(spot, other) for other in beside)
     return 2 * spot.radius < 0.75 * text_height or (
         bool(beside) and not any(are_twins(spot, other) for other in others)
     )
@@ -94,7 +110,7 @@ def _with_spots(
         clear_spot(mask, spot)
     tallest = tallest_glyph(sheet)
     blobs = find_blobs(sheet, without_strokes(sheet, axes.blobs, mask, spots, axes.text_height, tallest))
-    least = max(SMALLEST_TEXT + 1, SMALLEST_LABEL * axes.text_height)
+    least = max(SMALLEST_TEXT + (axes.text_height > SMALLEST_TEXT + 1), SMALLEST_LABEL * axes.text_height)
     glyphs = glyphs_among(blobs, tallest)
     glyphs = glyphs[~_are_remains(blobs, number_boxes, axes)[glyphs]]
     words = [word for word in find_words(blobs, glyphs[blobs.areas[glyphs] > 1]) if not _is_arrowhead(sheet, word)]

@@ -12,9 +12,10 @@ from scipy.optimize import linear_sum_assignment
 
 from reasoner._deadline import check_time
 from reasoner._errors import ImageError
-from reasoner.perception.plot.crops import clean_crop, raw_crop
+from reasoner.perception.plot.crops import clean_crop, fine_crops, raw_crop
 from reasoner.perception.plot.model import Alternatives, Ranked
 from reasoner.perception.plot.pixels import Array, hue_gap, overlap, window
+from reasoner.perception.plot.rows import TINY
 from reasoner.perception.plot.sheet import Sheet
 from reasoner.perception.plot.spots import Spot
 from reasoner.perception.plot.wording import Place, agreement, weighed
@@ -64,11 +65,13 @@ def read_labels(
     def judged(word: Word, readings: list[Reading]) -> Label:
         nearest = sorted(spots, key=lambda spot: gap(word, spot))[:2]
         places = [place_of(spot) for spot in nearest if gap(word, spot) < FARTHEST]
-        crossed = is_crossed(sheet, blobs, word)
-        label = Label(word, readings, *weighed(readings, places[0] if places else None, crossed))
+        crossed, tiny = is_crossed(sheet, blobs, word), word.height < TINY
+        label = Label(word, readings, *weighed(readings, places[0] if places else None, crossed, tiny))
         if len(places) > 1 and "(" in label.text and agreement(label.text, places[0]) < 0:
             return max(
-                label, Label(word, readings, *weighed(readings, places[1], crossed)), key=lambda label: label.confidence
+                label,
+                Label(word, readings, *weighed(readings, places[1], crossed, tiny)),
+                key=lambda label: label.confidence,
             )
         return label
 
@@ -78,7 +81,8 @@ def read_labels(
         labels = [judged(word, [reading]) for word, reading in zip(words, clean, strict=True)]
         unsure = [i for i, label in enumerate(labels) if min(label.confidence, clean[i].confidence) < SURE]
         for i, raw in zip(unsure, read_text([raw_crop(sheet, words[i]) for i in unsure]), strict=True):
-            labels[i] = judged(words[i], [clean[i], raw])
+            is_tiny = words[i].height <= TINY
+            labels[i] = judged(words[i], read_text(fine_crops(sheet, words[i])) if is_tiny else [clean[i], raw])
         return labels
 
     def widened(label: Label) -> Label | None:

@@ -9,17 +9,19 @@ import numpy as np
 
 from reasoner._deadline import check_time
 from reasoner.perception.plot.crosses import find_crosses, find_lone_shapes
-from reasoner.perception.plot.pixels import holds, hue_gap, window
+from reasoner.perception.plot.pixels import holds, hue_gap, tints, window
 from reasoner.perception.plot.sheet import Bytes, Mask, Sheet
 from reasoner.perception.plot.spots import Spot, distinct, find_bodies
 from reasoner.perception.plot.thickness import MAX_CANDIDATES
-from reasoner.perception.plot.words import SAME_HUE, Blobs, Word, linked
+from reasoner.perception.plot.words import SAME_HUE, Blobs, Word, find_blobs, linked
 
 # Of the text's height: anything smaller is a speck or a full stop.
 SMALLEST_DIAMETER = 0.3
 SMALLEST_OPEN = 0.55
 RUNT = 0.62
 LEAST_DASHES = 6
+# Pixels: the largest dot that erasing an axis can put out of shape.
+CUT_RADIUS = 3.5
 # In radii.
 ARROW_REACH = 4
 DASH_PERIOD = 4.6
@@ -45,7 +47,36 @@ def find_markers(
     spots = [_reconsidered(sheet, spot, spots) for spot in spots]
     # A blot in a bold letter, or a corner of a stroke, is smaller than the picture's plain markers.
     usual = min((spot.radius for spot in spots if spot.plain), default=0.0)
-    return [spot for spot in spots if spot.plain or spot.radius > RUNT * usual]
+    spots = [spot for spot in spots if spot.plain or spot.radius > RUNT * usual]
+    return distinct(spots + _cut_by_axes(sheet, spots))
+
+
+def _cut_by_axes(sheet: Sheet, spots: list[Spot]) -> list[Spot]:
+    """A very small dot loses its outline with the axis that it lies on, but keeps the size and colour of its twins."""
+    model = max((spot for spot in spots if spot.sure and not spot.open), key=_colourfulness, default=None)
+    if model is None or model.radius > CUT_RADIUS:
+        return []
+    # Such a dot may have been taken for a tick mark.
+    blobs = find_blobs(sheet, sheet.mask)
+    centres = (blobs.boxes[:, :2] + blobs.boxes[:, 2:] - 1) / 2
+    is_like = (abs(blobs.sizes - 2 * model.radius) <= 2).all(axis=1) & (blobs.areas > 0.55 * np.pi * model.radius**2)
+    firm = [rule for rule in sheet.rules if rule.role != "grid"]
+    found = []
+    for blob in is_like.nonzero()[0]:
+        x, y = (float(places[blobs.owners == blob].mean()) for places in (blobs.columns, blobs.rows))
+        tint = tints(sheet, (round(y), round(x)))
+        if (
+            any(abs(rule.position - centres[blob, int(rule.horizontal)]) <= 1.5 for rule in firm)
+            and np.linalg.norm(tint - model.tint) < 0.2 * np.linalg.norm(model.tint)
+            and not any(spot.sure and holds(spot.box, x, y) for spot in spots)
+            and holds(sheet.area, x, y, 3)
+        ):
+            found.append(attrs.evolve(model, x=x, y=y, sure=_colourfulness(model) > SAME_HUE / 2, plain=False))
+    return [spot for spot in found if not _ends_an_axis(sheet, spot)]
+
+
+def _colourfulness(spot: Spot) -> float:
+    return float(hue_gap(abs(spot.tint), np.ones(3)))
 
 
 def are_twins(first: Spot, second: Spot) -> bool:

@@ -33,9 +33,13 @@ _NAME = r"[A-Z](?:\d|'{1,2})?"
 _SYMBOL = re.compile(r"\?|-?\d?[a-z](?:[-+]\d|/\d)?|-?\d?√\d\d?")
 _PAIR = re.compile(rf"((?:{_NAME}=?)?)\(([^,()]+),([^()]+)\)")
 _CAPITAL_TWINS = {**{letter: letter.upper() for letter in "cjkmopsuvwxz"}, "0": "O", "l": "I"}
+# The capitals that a reading may stand for when the glyph is a few pixels high, in proportion.
+_BLURRED_TWINS = {"0": "OODDB", "o": "OODDB", "O": "OODDB", "D": "DDDB", "8": "B", "6": "BG", "a": "BD"}
 
 
-def weighed(readings: list[Reading], place: Place | None, is_crossed: bool) -> tuple[Alternatives, float]:
+def weighed(
+    readings: list[Reading], place: Place | None, is_crossed: bool, is_tiny: bool
+) -> tuple[Alternatives, float]:
     """The labels that several views of one text may show, and the probability that it is a label at all."""
     first = readings[0]
     if len(readings) == 1 and first.confidence > PLAIN and (_prior(_tidied(first.text), place) or 0) >= SYMBOLIC:
@@ -49,12 +53,16 @@ def weighed(readings: list[Reading], place: Place | None, is_crossed: bool) -> t
         prefixes = {match[0] for text in found if (match := re.match(rf"{_NAME}=?(?=\()", text))} or {""}
         found.update(prefix + pair for prefix in prefixes for pair in _expected_pairs(place))
     if any(len(text) <= 2 for text in found) and min(reading.confidence for reading in readings) <= PLAIN:
-        found.update(string.ascii_uppercase, _CAPITAL_TWINS, "?")
+        found.update(string.ascii_uppercase, _CAPITAL_TWINS, "?", _BLURRED_TWINS if is_tiny else ())
     texts = sorted(found)
     chances = np.exp(log_probabilities(readings, texts)).mean(axis=0)
     weights: dict[str, float] = defaultdict(float)
     as_label = suspect = 0.0
-    for text, chance in zip(texts, chances.tolist(), strict=True):
+    options = list(zip(texts, chances.tolist(), strict=True))
+    if is_tiny:
+        twins = [(_BLURRED_TWINS.get(text) or [text], chance) for text, chance in options]
+        options = [(text, chance / len(group)) for group, chance in twins for text in group]
+    for text, chance in options:
         label = _tidied(text)
         if (prior := _prior(label, place)) is not None:
             # Under a stroke the reader can be sure and wrong, so it alone cannot set a label against its place.

@@ -141,3 +141,31 @@ def test_scribbles_give_a_plot_or_one_of_our_errors(seed):
     else:
         assert not plot.x_axis.scale_from or plot.x_axis.tolerance > 0
         assert all(np.isfinite([marker.x, marker.y]).all() for marker in plot.markers)
+
+
+def shrunk_grid(chart, step, *, numbered=True, dashes="-"):
+    """Eleven grid lines each way, with digits under four pixels high."""
+
+    def fill(axes):
+        ticks = step * np.arange(-5, 6)
+        texts = [f"{tick:g}" if tick and numbered else "" for tick in ticks]
+        axes.set_xticks(ticks, texts, size=7)
+        axes.set_yticks(ticks, texts, size=7)
+        axes.grid(True, alpha=0.4, linestyle=dashes)
+
+    return chart(fill, size=(5, 5), centred=True).resize((250, 250), Image.Resampling.LANCZOS)
+
+
+@pytest.mark.parametrize("step", [1, 2, 5, 10, 0.5])
+def test_numbers_too_small_to_read_singly_give_their_own_step(chart, step):
+    plot = read_plot(shrunk_grid(chart, step))
+    for axis in (plot.x_axis, plot.y_axis):
+        assert axis.tick_step == step
+        assert axis.limits == pytest.approx((-5 * step, 5 * step), rel=0.03)
+
+
+@pytest.mark.parametrize("dashes", ["-", "--"])
+def test_tick_marks_and_dashes_are_not_taken_for_small_numbers(chart, dashes):
+    plot = read_plot(shrunk_grid(chart, 2, numbered=False, dashes=dashes))
+    assert not plot.x_axis.has_scale
+    assert not plot.y_axis.has_scale
