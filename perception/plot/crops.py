@@ -15,8 +15,6 @@ from reasoner.perception.plot.words import Blobs, Word
 Frame = tuple[float, float, float, float]
 
 MARGIN = 0.2
-# Very small text is read as it is, and sharpened.
-SHARPENINGS = (0.0, 1.0)
 FINE_HEIGHT = 24
 
 
@@ -36,8 +34,8 @@ def raw_crop(sheet: Sheet, word: Word) -> Array:
     return np.asarray(sheet.rgb[window(word.box, max(2, round(MARGIN * word.height)))])
 
 
-def fine_crops(sheet: Sheet, word: Word) -> list[Array]:
-    """Views of a very small word, lifted off the rules, which cannot be erased without a good part of it."""
+def lifted_crop(sheet: Sheet, word: Word) -> Array:
+    """A very small word, lifted off the rules, which cannot be erased without a good part of it."""
     rows, columns = window(word.box, 1)
     area_rows, area_columns = window(sheet.area)
     grey = sheet.rgb[rows, columns].mean(axis=2, dtype=np.float32)
@@ -47,7 +45,7 @@ def fine_crops(sheet: Sheet, word: Word) -> list[Array]:
     ink = uncovered(sign * (grey - paper), np.maximum(level, upright), float((sign * (grey - paper)).max()))
     x0, x1 = word.box[0] - columns.start, word.box[2] - columns.start
     centre, height = rows_of_ink(ink[:, x0:x1])
-    return [fine_crop(ink, (x0, centre - height / 2, x1, centre + height / 2), amount) for amount in SHARPENINGS]
+    return fine_crop(ink, (x0, centre - height / 2, x1, centre + height / 2))
 
 
 def uncovered(ink: Array, rules: Array, full: float) -> Array:
@@ -64,7 +62,7 @@ def rows_of_ink(patch: Array) -> tuple[float, float]:
     return centre, max(math.sqrt(12 * weights @ (ys - centre) ** 2 / weights.sum()), 1)
 
 
-def fine_crop(ink: Array, frame: Frame, sharpening: float) -> Array:
+def fine_crop(ink: Array, frame: Frame, sharpening: float = 0) -> Array:
     """Enlarged with an exact margin: at this size a whole pixel more or less is a third of the text's height."""
     x0, y0, x1, y1 = frame
     pad, room = MARGIN * (y1 - y0), math.ceil(y1 - y0) + 1

@@ -193,11 +193,10 @@ def _is_letter(spot: Spot, figure: Figure) -> bool:
 def _is_arrowhead(sheet: Sheet, word: Word) -> bool:
     """Ink that sits squarely on an axis' last stretch."""
     x, y = word.centre
-    for rule in sheet.rules:
+    for rule in (rule for rule in sheet.rules if rule.role != "grid"):
         along, across, size = (x, y, word.height) if rule.horizontal else (y, x, word.width)
         if (
-            rule.role != "grid"
-            and abs(across - rule.position) < 0.15 * size + 1
+            abs(across - rule.position) < 0.15 * size + 1
             and -1 < min(along - rule.start, rule.end - along) < 1.5 * size
         ):
             return True

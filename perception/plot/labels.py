@@ -12,7 +12,7 @@ from scipy.optimize import linear_sum_assignment
 
 from reasoner._deadline import check_time
 from reasoner._errors import ImageError
-from reasoner.perception.plot.crops import clean_crop, fine_crops, raw_crop
+from reasoner.perception.plot.crops import clean_crop, lifted_crop, raw_crop
 from reasoner.perception.plot.model import Alternatives, Ranked
 from reasoner.perception.plot.pixels import Array, hue_gap, overlap, window
 from reasoner.perception.plot.rows import TINY
@@ -82,7 +82,7 @@ def read_labels(
         unsure = [i for i, label in enumerate(labels) if min(label.confidence, clean[i].confidence) < SURE]
         for i, raw in zip(unsure, read_text([raw_crop(sheet, words[i]) for i in unsure]), strict=True):
             is_tiny = words[i].height <= TINY
-            labels[i] = judged(words[i], read_text(fine_crops(sheet, words[i])) if is_tiny else [clean[i], raw])
+            labels[i] = judged(words[i], read_text([lifted_crop(sheet, words[i])]) if is_tiny else [clean[i], raw])
         return labels
 
     def widened(label: Label) -> Label | None:

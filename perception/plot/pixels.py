@@ -19,9 +19,10 @@ def spread(values: Array, reach: int, pick: np.ufunc = np.maximum, axes: tuple[i
         done = 0
         while done < reach:
             step = min(done + 1, reach - done)
-            source, values = values.swapaxes(0, axis), values.copy()
+            source, values = values.swapaxes(0, axis), np.empty(values.shape, values.dtype)
             target = values.swapaxes(0, axis)
-            pick(target[step:], source[:-step], out=target[step:])
+            target[:step] = source[:step]
+            pick(source[step:], source[:-step], out=target[step:])
             pick(target[:-step], source[step:], out=target[:-step])
             done += step
     return values

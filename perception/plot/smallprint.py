@@ -12,7 +12,7 @@ import numpy as np
 
 from reasoner._deadline import check_time
 from reasoner.perception.plot.calibration import Landmarks
-from reasoner.perception.plot.crops import SHARPENINGS, Frame, fine_crop, rows_of_ink
+from reasoner.perception.plot.crops import Frame, fine_crop, rows_of_ink, uncovered
 from reasoner.perception.plot.numerals import spellings
 from reasoner.perception.plot.pixels import Array, runs, spacing, spread, tints, window
 from reasoner.perception.plot.rows import MAX_NUMBERS, TINY
@@ -29,6 +29,8 @@ DEPTH = {True: 2 * TINY + 2, False: 4 * TINY}
 FAINTEST = 12
 LEAST_SHARE = 0.4
 OTHER_INK = 1.6
+# Each number is read as it is, and sharpened.
+SHARPENINGS = (0.0, 1.0)
 # The steps that may be given as the answer. The others are only rivals to them.
 ROUND_STEPS = (1, 1.5, 2, 2.5, 3, 4, 5)
 ODD_STEPS = (1.2, 6, 7, 8, 9)
@@ -145,10 +147,8 @@ def _lifted(sheet: Sheet, band: slice, is_x: bool) -> Array:
         rules[inside] = np.where(
             rules[inside] > FAINTEST / 3, np.maximum(rules[inside], sign * crossing), sign * crossing
         )
-        excess = np.maximum(sign * grey - rules, 0)
-        # Ink covers a rule and does not add to it, so it shows less there.
-        full = max(2 * float(np.percentile(excess, 99.5)), 1)
-        ink[band] = excess / np.clip(1 - rules / full, 0.5, 1)
+        # Strokes this thin reach about half the level of solid ink.
+        ink[band] = uncovered(sign * grey, rules, 2 * float(np.percentile(sign * grey - rules, 99.5)))
     return ink if is_x else ink.T
 
 

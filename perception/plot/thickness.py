@@ -6,6 +6,7 @@ import numpy as np
 from scipy import ndimage
 
 from reasoner._errors import ImageError
+from reasoner.perception.plot.components import pieces_of
 from reasoner.perception.plot.pixels import Array, hue_gap, spread, tints
 from reasoner.perception.plot.sheet import Mask, Sheet
 from reasoner.perception.plot.words import SAME_HUE, Blobs
@@ -18,13 +19,10 @@ SMALL_DOTS = (4, 7)
 
 def holes_filled(mask: Mask, largest: int) -> Mask:
     closed = spread(spread(mask, largest), largest, np.minimum)
-    gaps = closed & ~mask
-    labels, count = ndimage.label(gaps)
-    at = np.flatnonzero(gaps)
-    owners = labels.ravel()[at]
-    rows, columns = np.divmod(at, mask.shape[1])
-    areas = np.maximum(np.bincount(owners, minlength=count + 1), 1)
-    x, y, squares = (np.bincount(owners, part, count + 1) / areas for part in (columns, rows, columns**2 + rows**2))
+    rows, columns, owners, count = pieces_of(closed & ~mask, corners=False)
+    at = rows * mask.shape[1] + columns
+    areas = np.maximum(np.bincount(owners, minlength=count), 1)
+    x, y, squares = (np.bincount(owners, part, count) / areas for part in (columns, rows, columns**2 + rows**2))
     # The sliver between two strokes that meet is no hole.
     is_hole = (areas <= 3 * largest**2) & (squares - x**2 - y**2 <= np.maximum(0.5 * areas, largest**2 / 6))
     # A hole lies wholly within the closing; any other gap has a pixel next to open paper.

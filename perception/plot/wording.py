@@ -34,7 +34,7 @@ _SYMBOL = re.compile(r"\?|-?\d?[a-z](?:[-+]\d|/\d)?|-?\d?√\d\d?")
 _PAIR = re.compile(rf"((?:{_NAME}=?)?)\(([^,()]+),([^()]+)\)")
 _CAPITAL_TWINS = {**{letter: letter.upper() for letter in "cjkmopsuvwxz"}, "0": "O", "l": "I"}
 # The capitals that a reading may stand for when the glyph is a few pixels high, in proportion.
-_BLURRED_TWINS = {"0": "OODDB", "o": "OODDB", "O": "OODDB", "D": "DDDB", "8": "B", "6": "BG", "a": "BD"}
+_BLURRED_TWINS = {**dict.fromkeys("0oO", "OOODDDB"), "D": "DDDDDDB", "8": "B", "6": "BG", "a": "BD"}
 
 
 def weighed(

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import attrs
 import numpy as np
-from scipy import ndimage
 
+from reasoner.perception.plot.components import pieces_of
 from reasoner.perception.plot.pixels import Array, hue_gap, tints, union
 from reasoner.perception.plot.sheet import Floats, Mask, PixelBox, Sheet
 
@@ -58,9 +58,9 @@ class Word:
 
 
 def find_blobs(sheet: Sheet, mask: Mask) -> Blobs:
-    labels, count = ndimage.label(mask, np.ones((3, 3), bool))
-    rows, columns = np.divmod(np.flatnonzero(mask), mask.shape[1])
-    owners = labels[rows, columns] - 1
+    rows, columns, owners, count = pieces_of(mask, corners=True)
+    labels = np.zeros(mask.shape, np.int32)
+    labels[rows, columns] = owners + 1
     boxes = np.tile([mask.shape[1], mask.shape[0], 0, 0], (count, 1))
     for edge, pick, places in zip(
         boxes.T, [np.minimum] * 2 + [np.maximum] * 2, (columns, rows, columns + 1, rows + 1), strict=True

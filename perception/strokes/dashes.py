@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import attrs
 import numpy as np
-from scipy import ndimage
 from scipy.spatial import cKDTree
 
+from reasoner.perception.plot.components import pieces_of
 from reasoner.perception.plot.pixels import Array, hue_gap
 from reasoner.perception.strokes.page import Layer, Page
 from reasoner.perception.strokes.paths import cross, distances_along, dot, norms, units, walks
@@ -48,7 +48,8 @@ def _bars(page: Page, layer: Layer) -> _Bars:
     """The separate marks that are small, straight and solid."""
     pixels, mask = layer.pixels, np.zeros_like(page.sheet.mask)
     mask.put(pixels, True)
-    labels = ndimage.label(mask, np.ones((3, 3), bool))[0].take(pixels).astype(np.intp) - 1
+    rows, columns, owners, _ = pieces_of(mask, corners=True)
+    labels = owners[np.searchsorted(rows * page.width + columns, pixels)].astype(np.intp)
     y, x = np.divmod(pixels, page.width)
     ink = layer.weights.take(pixels).astype(np.float64)
     areas, totals = np.bincount(labels), np.bincount(labels, ink)
