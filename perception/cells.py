@@ -25,7 +25,7 @@ Extent = tuple[int, int, int, int]
 _NOISE, _LEVEL_GAP, _WIDEST_LEVEL = 12, 16, 48
 _BLACK, _DIM_WHITE, _WHITE = 90, 170, 226
 _COLOURFUL = 70
-_HUES = {"red": 0, "orange": 32, "yellow": 56, "green": 125, "blue": 220, "purple": 290}
+_HUES = {"red": 0, "orange": 39, "yellow": 60, "green": 125, "blue": 220, "purple": 290}
 _MOST_MARKS = 8
 _MOST_SHADES = 5  # three kinds of cell, a start and a goal
 # How well edges must keep to a lattice (1 is perfectly), and how nearly as well as the best a coarser one must do.
