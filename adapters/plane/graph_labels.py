@@ -41,7 +41,7 @@ def names_of(graphs: list[Graph]) -> dict[str, Graph]:
 def _meant_by(text: Text, graphs: list[Graph], *, has_key: bool) -> Graph | None:
     """A legend's key is a short line just left of the words, which may have been read with them as a dash."""
     x0, y0, x1, y1 = text.box
-    sheet, reach = graphs[0].plot.sheet, _NAME_REACH_IN_HEIGHTS * (y1 - y0)
+    sheet, reach = graphs[0].plot._sheet, _NAME_REACH_IN_HEIGHTS * (y1 - y0)
     key = (x0, x0 + y1 - y0) if has_key else (x0 - reach, x0 - 1)
     (left, row), (right, _) = (map(round, sheet.view.from_picture(x, (y0 + y1) / 2)) for x in key)
     strip = np.s_[max(row - _KEY_ROWS, 0) : row + _KEY_ROWS + 1, max(left, 0) : max(right, 0)]

@@ -147,16 +147,16 @@ class Plot:
     texts: tuple[Text, ...]
     doubts: tuple[Doubt, ...]
     box: Box
-    sheet: Sheet = attrs.field(repr=False)
+    _sheet: Sheet = attrs.field(repr=False)
 
     def to_data(self, x: Any, y: Any) -> tuple[Any, Any]:
         """Axis units from the picture's pixels, as numbers or arrays."""
-        column, row = self.sheet.view.from_picture(x, y)
+        column, row = self._sheet.view.from_picture(x, y)
         return self.x_axis._value(column), self.y_axis._value(row)
 
     def to_pixel(self, x: Any, y: Any) -> tuple[Any, Any]:
         """The picture's pixels from axis units."""
-        return self.sheet.view.to_picture(self.x_axis._position(x), self.y_axis._position(y))
+        return self._sheet.view.to_picture(self.x_axis._position(x), self.y_axis._position(y))
 
     @cached_property
     def strokes(self) -> Tracing:

@@ -38,7 +38,7 @@ _AROUND = np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)])
 
 def trace_strokes(plot: Plot) -> Tracing:
     """Every stroke of a plot, in the picture's pixels."""
-    sheet = plot.sheet
+    sheet = plot._sheet
     # A box that is a large part of the plot is a misreading, and would hide whole strokes.
     tallest = TALLEST_TEXT * (sheet.area[3] - sheet.area[1])
     text_boxes = tuple(box for box in sheet.text_boxes if box[3] - box[1] <= tallest)
@@ -69,7 +69,7 @@ def trace_strokes(plot: Plot) -> Tracing:
 
 def _unruled_axes(plot: Plot) -> tuple[Rule, ...]:
     """Bold lines through zero that are not among the sheet's axes, because a stroke or the grid has disguised them."""
-    sheet, found = plot.sheet, []
+    sheet, found = plot._sheet, []
     origin = sheet.view.from_picture(*plot.to_pixel(0, 0))
     firm = [rule for rule in sheet.rules if rule.role != "grid"]
     for index, axis in enumerate((plot.x_axis, plot.y_axis)):
