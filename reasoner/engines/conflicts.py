@@ -27,7 +27,11 @@ _COST_OF_NOT_ASKING = 1e3
 
 
 def with_declarations(
-    problem: Problem, needed: Sequence[int], declarers: Sequence[int], suffice: Callable[[Problem], bool]
+    problem: Problem,
+    needed: Sequence[int],
+    declarers: Sequence[int],
+    suffice: Callable[[Problem], bool],
+    patience: float | None = None,
 ) -> list[int]:
     """Add to the needed facts those declarations without which they would not suffice.
 
@@ -44,9 +48,9 @@ def with_declarations(
 
         return test
 
-    added = cores.minimal_clash(test_beside(needed), declarers)
+    added = cores.minimal_clash(test_beside(needed), declarers, patience)
     if any(problem.constraints[at].names for at in added):
-        needed = cores.minimal_clash(test_beside(added), needed)
+        needed = cores.minimal_clash(test_beside(added), needed, patience)
     return sorted({*needed, *added})
 
 

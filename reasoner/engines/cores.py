@@ -5,7 +5,7 @@ from __future__ import annotations
 import heapq
 from collections.abc import Callable, Sequence
 
-from reasoner._deadline import GaveUp, check_time
+from reasoner._deadline import GaveUp, OutOfTime, check_time, time_limit
 from reasoner._scope import Scope
 from reasoner._terms import Term
 from reasoner.engines.smt import Session
@@ -40,23 +40,22 @@ def clash_test(scope: Scope, constraints: Sequence[Term], background: Sequence[T
     return afresh if session.script.nonlinear else incrementally
 
 
-def minimal_clash(test: ClashTest, positions: Sequence[int]) -> list[int]:
+def minimal_clash(test: ClashTest, positions: Sequence[int], patience: float | None = None) -> list[int]:
     """Shrink clashing positions until none can go; earlier ones go first.
 
-    A position stays if the test gives up without it, so the result clashes even when time runs out.
+    Once time runs out, or one test takes more than `patience` seconds, the rest are kept: they still clash.
     """
-
-    def tried(some: list[int]) -> list[int] | None:
-        try:
-            return test(some)
-        except GaveUp:
-            return None
-
     kept: list[int] = []
     waiting = list(positions)
     batch = max(len(waiting) // 2, 1)
     while waiting:
-        smaller = tried(kept + waiting[batch:])
+        try:
+            with time_limit(patience):
+                smaller = test(kept + waiting[batch:])
+        except OutOfTime:
+            return kept + waiting
+        except GaveUp:
+            smaller = None
         if smaller is not None:
             still = set(smaller)
             waiting = [at for at in waiting[batch:] if at in still]

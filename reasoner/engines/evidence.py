@@ -26,6 +26,8 @@ from reasoner.facts.relations import Relation
 
 MAX_CANDIDATES = 12
 MAX_DIFFERENCES_SHOWN = 6
+# Seconds. Fewer facts can make a far harder problem, and support only has to suffice.
+SUPPORT_PATIENCE = 0.25
 
 
 class AlgebraicEvidence(Evidence):
@@ -84,7 +86,9 @@ class AlgebraicEvidence(Evidence):
         # Measurements go first: what was assumed from them says the same, and is quicker to check.
         needed = whole.measured_first(self._relevant())
         background = [*(whole.constraints[at] for at in asking), answer.refutation]
-        needed = cores.minimal_clash(cores.clash_test(whole.scope, whole.constraints, background), needed)
+        needed = cores.minimal_clash(
+            cores.clash_test(whole.scope, whole.constraints, background), needed, SUPPORT_PATIENCE
+        )
 
         def suffice(some: Problem) -> bool:
             asked = Problem([*some.facts, *whole.queries])
@@ -92,7 +96,7 @@ class AlgebraicEvidence(Evidence):
             return [one.values for one in found] == [answer.values]
 
         declarers = whole.declarers_of([*needed, *asking], () if asking else whole.scope.declarers)
-        needed = conflicts.with_declarations(whole, needed, declarers, suffice)
+        needed = conflicts.with_declarations(whole, needed, declarers, suffice, SUPPORT_PATIENCE)
         return tuple(whole.facts[at] for at in dict.fromkeys([*self._for_chosen_options(answer), *needed]))
 
     def _for_chosen_options(self, answer: Answer) -> Iterator[int]:
@@ -109,7 +113,7 @@ class AlgebraicEvidence(Evidence):
                 fails = build.negate(holds(whole.scope.resolve(fact.condition)))
                 test = cores.clash_test(whole.scope, whole.constraints, [fails])
                 if (enough := test(others)) is not None:
-                    yield from (*sorted(cores.minimal_clash(test, enough)), at)
+                    yield from (*sorted(cores.minimal_clash(test, enough, SUPPORT_PATIENCE)), at)
 
     @lazy(lambda: None)
     def _clash(self) -> list[int] | None:
