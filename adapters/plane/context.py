@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import attrs
 
 from reasoner._deadline import clock_stopped
-from reasoner._errors import FactError, QuestionError, ReasonerError, Span
+from reasoner._errors import FactError, ImageError, QuestionError, ReasonerError, Span
 from reasoner._terms import Term, build
 from reasoner._terms.functions import FUNCTIONS
 from reasoner._terms.term import walk
@@ -30,6 +30,9 @@ if TYPE_CHECKING:
 
 _C = TypeVar("_C", bound=Curve)
 _T = TypeVar("_T")
+
+# So many smudges, in a plot with no scale, may be what is left of its numbers.
+_LEGIBLE, _FEWEST_TICK_NUMBERS = 0.5, 3
 
 
 class Context:
@@ -72,7 +75,12 @@ class Context:
             raise self.error("a picture is needed for", "no_picture")
         with clock_stopped():
             from reasoner.perception.plot import read_plot
-        return read_plot(self.picture)
+        plot = read_plot(self.picture)
+        if not (plot.x_axis.has_scale and plot.y_axis.has_scale):
+            illegible = [text for text in plot.texts if not text.is_sentence and text.confidence < _LEGIBLE]
+            if len(illegible) >= _FEWEST_TICK_NUMBERS:
+                self.doubts.append(ImageError("an axis may have numbers that cannot be read", "doubtful", plot.box))
+        return plot
 
     @cached_property
     def diagram(self) -> Diagram:

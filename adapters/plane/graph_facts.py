@@ -194,9 +194,11 @@ def _state_dot(context: Context, dot: Marker, functions: list[Function]) -> None
     for axis, part in enumerate((x, y)):
         if part.names:
             measure(context, part, dot, axis)
-    if not under and (context.mentions(*_DOTS_MAY_BE_OFF) or dot.name):
+    if not under and (context.mentions(*_DOTS_MAY_BE_OFF) or dot.name in context.labels):
         return
     on = [function for function in functions if function.graph in under or not under]
+    if not under and (dot.name or len(on) != len(_graphs(context))):
+        raise ImageError("a labelled dot is on no curve, and which it belongs to is unclear", "ambiguous", box=dot.box)
     if not on and len(context.curves) == len(functions) and not context.mentions("line", "lines", "dashed"):
         raise ImageError("a labelled dot is on a curve that the question does not speak of", "ambiguous", box=dot.box)
     # Where two graphs pass under one dot, it may be exactly on only one of them.

@@ -7,6 +7,7 @@ from PIL import Image
 
 import reasoner
 from reasoner.adapters import check_scene, overlay
+from reasoner.adapters.plane.drawing import Curve, Dot, Figure, render
 
 GRID = Path(__file__).parents[2] / "examples" / "grid.png"
 DISTANCE = "What is the distance between A and B?"
@@ -71,3 +72,9 @@ def test_the_built_in_scenes_pass_the_check_that_plug_ins_must(scene):
 def test_every_scene_refuses_noise_of_any_shape(question, shape):
     with pytest.raises(reasoner.ReasonerError):
         reasoner.ask(question, np.random.default_rng(0).integers(0, 255, shape, dtype=np.uint8))
+
+
+def test_a_named_dot_off_the_curve_is_not_passed_over():
+    picture = render(Figure((-5, 5, -8, 8), [Curve(lambda x: x * x - 4), Dot(3.5, -5, "T(3.5, -5)")]))
+    with pytest.raises(reasoner.ImageError):
+        reasoner.ask("The graph shows a monic parabola with roots -2 and 2. Find p(1).", picture)
