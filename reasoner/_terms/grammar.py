@@ -205,13 +205,14 @@ def parse(text: str, *, single_letters: bool = False) -> Term:
             plain = re.sub(r"(?<![\\_A-Za-z])[A-Za-z]{2,}", _split_letters, plain)
         term: Term = _parser().parse(plain)  # type: ignore[assignment]
         _check_depth(term)
+        return term
     except UnexpectedInput as error:
         at = error.pos_in_stream or 0
         ended = getattr(getattr(error, "token", None), "type", "") == "$END"
-        problem = "it ends too early" if ended else f"unexpected {quoted(plain[at:], 24)}"
+        problem, code = "it ends too early" if ended else f"unexpected {quoted(plain[at:], 24)}", "bad_formula"
         span = (at, at + 1) if plain == text and text else (0, len(text))
-        raise FactError(f"cannot read the formula {quoted(text)}: {problem}", "bad_formula", span=span) from None
     except (FactError, RecursionError) as error:
         cause = error if isinstance(error, FactError) else _too_deep()
-        raise FactError(f"cannot read the formula {quoted(text)}: {cause}", cause.code, span=(0, len(text))) from None
-    return term
+        problem, code, span = str(cause), cause.code, (0, len(text))
+    # Raised out here to have no context: Lark's errors do not pickle, and Dask pickles an error's context too.
+    raise FactError(f"cannot read the formula {quoted(text)}: {problem}", code, span=span)
