@@ -21,6 +21,7 @@ from reasoner.adapters.plane.graph_labels import (
     labelled,
     marked_points,
     names_of,
+    seems_misplaced,
     unmarked_points,
 )
 from reasoner.adapters.plane.phrases.functions import Function, Remarks, functions_in, named_function, new_function
@@ -222,7 +223,8 @@ def _doubt_unread(context: Context, dot: Marker, *, on_a_graph: bool) -> None:
     if on_a_graph:
         if not plot.y_axis.has_scale and abs(dot.y) > dot.y_tolerance and (is_long or is_odd):
             raise error
-        if label is not None and (not plot.x_axis.has_scale or any(map(_has_unknowns, functions_in(context)))):
+        matters = not plot.x_axis.has_scale or any(map(_has_unknowns, functions_in(context))) or seems_misplaced(dot)
+        if label is not None and matters:
             context.doubts.append(error)
     elif (is_long or is_odd) and not context.mentions(*_DOTS_MAY_BE_OFF):
         raise error

@@ -79,6 +79,15 @@ def labelled(plot: Plot, marker: Marker) -> tuple[Term | None, Term | None] | No
     return x, y
 
 
+def seems_misplaced(marker: Marker) -> bool:
+    """Whether the label's likeliest reading, sure or not, names another place: then the scale may be misread."""
+    measured = ((marker.x, marker.x_tolerance), (marker.y, marker.y_tolerance))
+    return any(
+        re.fullmatch(r"-?\d+", written) and abs(int(written) - value) > _LABEL_AGREEMENT * tolerance
+        for written, (value, tolerance) in zip(marker.coordinates or (), measured, strict=False)
+    )
+
+
 def could_be_pair(text: Text) -> bool:
     x0, y0, x1, y1 = text.box
     return x1 - x0 >= _PAIR_SHAPE * (y1 - y0)
