@@ -42,17 +42,16 @@ class Workers:
         return str(banks.generate("plane", PICTURES, "plane").resolve())
 
     def track_two_workers_over_one(self, bank: str) -> float:
-        """Rows a second, from the first tenth on: before that, the workers are starting."""
-        return _rate(bank, 2) / _rate(bank, 1)
+        """Over whole runs, start-up included: rows come out in bursts, so a part of a run would mislead."""
+        return _seconds(bank, 1) / _seconds(bank, 2)
 
     track_two_workers_over_one.unit = "times"  # type: ignore[attr-defined]
 
 
-def _rate(bank: str, workers: int) -> float:
-    finished: list[float] = []
-    banks.save_batch(bank, "answers.jsonl", workers=workers, progress=lambda *_: finished.append(time.perf_counter()))
-    steady = finished[len(finished) // 10 + 1 :]
-    return (len(steady) - 1) / (steady[-1] - steady[0])
+def _seconds(bank: str, workers: int) -> float:
+    start = time.perf_counter()
+    banks.save_batch(bank, "answers.jsonl", workers=workers)
+    return time.perf_counter() - start
 
 
 class Memory:
