@@ -60,7 +60,10 @@ def test_a_stopped_run_resumes(stop, start, unruly, here, tmp_path, jsonl):
     jsonl(bank, asked(*[f"log {log}"] * 3, f"wait {flag}", *[f"log {log}"] * 2))
     output.write_text("an earlier run")
     journal = tmp_path / "out.jsonl.partial"
+    # Under a shell's background job Ctrl-C is ignored, and the command would inherit that.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
     process = start("batch", bank, "-o", output, "--scene", "unruly", "-j", 1)
+    signal.signal(signal.SIGINT, before)
     until(lambda: journal.exists() and journal.read_text().count("\n") == 4)
     with pytest.raises(ReasonerError, match="another run"):
         save_batch(bank, output, **here)
