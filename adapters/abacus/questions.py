@@ -8,7 +8,7 @@ from fractions import Fraction
 import attrs
 
 from reasoner._errors import QuestionError, Span
-from reasoner.adapters.english.numbers import NUMBER_WORDS, WHOLE_NUMBER, whole_number
+from reasoner.adapters.english.numbers import NUMBER_WORDS, ORDINALS, WHOLE_NUMBER, whole_number
 from reasoner.adapters.english.phrases import Phrases
 from reasoner.adapters.english.question import Question
 
@@ -28,7 +28,6 @@ _PLACE_WORDS: dict[str, Fraction | int] = {
     "ten": 10, "hundred": 100, "thousand": 1000, "ten thousand": 10**4, "hundred thousand": 10**5, "million": 10**6,
 }  # fmt: skip
 _PLACE_WORD = rf"(?:{'|'.join(sorted(_PLACE_WORDS, key=len, reverse=True)).replace(' ', '[ -]')})s"
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _OPTION_WORDS = r"\b(?:option|choice|card|letter|following|select|choose|pick)"
 _ASKING_WORDS = r"\b(?:number|value|digit|read|show|display|represent|integer)"
 _OTHER_SUBJECTS = re.compile(
@@ -215,8 +214,8 @@ def _position(phrases: Phrases) -> Stated | None:
         for match in phrases.take(rf"(?P<side>left|right)(?:[ -]?most|[ -]hand)? (?:{_ROD}|digit)")
     ]
     found += [Stated(Fraction(-1), match.span()) for match in phrases.take(rf"last (?:{_ROD}|digit)")]
-    for match in phrases.take(rf"(?P<nth>{'|'.join(_ORDINALS)}) (?:{_ROD}|digit) from (?:the )?(?P<side>left|right)"):
-        index = _ORDINALS.index(match["nth"].lower())
+    for match in phrases.take(rf"(?P<nth>{'|'.join(ORDINALS)}) (?:{_ROD}|digit) from (?:the )?(?P<side>left|right)"):
+        index = ORDINALS.index(match["nth"].lower())
         found.append(Stated(Fraction(index if match["side"].lower() == "left" else -1 - index), match.span()))
     found += [Stated(MIDDLE, match.span()) for match in phrases.take(rf"(?:middle|cent(?:er|re|ral)) (?:{_ROD}|digit)")]
     return _only(phrases, found)

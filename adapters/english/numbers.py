@@ -11,6 +11,7 @@ _VALUES = {word: value for value, word in enumerate(_SMALL)} | {word: 20 + 10 * 
 _BELOW_100 = rf"(?:(?:{'|'.join(_TENS)})(?:[ -](?:{'|'.join(_SMALL[1:10])}))?|{'|'.join(reversed(_SMALL))})\b"
 _BELOW_1000 = rf"{_BELOW_100}(?: hundred\b(?:(?: and)? {_BELOW_100})?)?"
 
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 NUMBER_WORDS = rf"{_BELOW_1000}(?: thousand\b(?:(?: and)? {_BELOW_1000})?)?"
 WHOLE_NUMBER = rf"(?:\d{{1,3}}(?:,\d{{3}})+\b|\d{{1,200}}\b|{NUMBER_WORDS})"
 

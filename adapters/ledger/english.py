@@ -12,15 +12,14 @@ import attrs
 
 from reasoner._errors import QuestionError, Span
 from reasoner._terms import Term, build
-from reasoner.adapters.english.numbers import WHOLE_NUMBER, whole_number
+from reasoner.adapters.english.numbers import ORDINALS, WHOLE_NUMBER, whole_number
 from reasoner.adapters.english.phrases import Phrases
 from reasoner.adapters.english.question import Question
 
 Digits = Sequence[Term]
 Quantity = Callable[[Digits], Term]
 
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
-_PLACES = {word: at for at, word in enumerate(_ORDINALS)} | {"last": -1, "final": -1, "leftmost": 0, "rightmost": -1}
+_PLACES = {word: at for at, word in enumerate(ORDINALS)} | {"last": -1, "final": -1, "leftmost": 0, "rightmost": -1}
 _WRITTEN = r"(?:(?:hand-?)?written |printed )?"
 # Fewer number words than elsewhere: all of them would make every pattern slow to compile.
 _COUNT = r"(?:\d{1,3}|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)"

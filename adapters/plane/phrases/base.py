@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from reasoner._terms import Term, build
 from reasoner._terms.grammar import parse
 from reasoner.adapters.english.grammar import Action, Grammar
+from reasoner.adapters.english.numbers import ORDINALS
 from reasoner.adapters.english.tokens import Token, labels_in
 from reasoner.adapters.plane.curves import Curve
 
@@ -37,7 +38,6 @@ _PICTURE_ADJECTIVES = SEEN | words(
     "e"
 )
 _AFTER_A_PLACE = words(". , ? : are is to and shows show has with that find what which") | {"\n"}
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 
 
 def _skips(tokens: list[Token], at: int) -> int:
@@ -122,7 +122,7 @@ def _count(token: Token) -> int | None:
 def _ordinal(token: Token) -> int | None:
     if digits := re.fullmatch(r"(\d+)(?:st|nd|rd|th)", token.word):
         return int(digits[1])
-    return _ORDINALS.index(token.word) + 1 if token.word in _ORDINALS else None
+    return ORDINALS.index(token.word) + 1 if token.word in ORDINALS else None
 
 
 def _setting(token: Token) -> tuple[str, Term] | None:
