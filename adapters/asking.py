@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from reasoner._deadline import GaveUp, clock_stopped, time_limit
-from reasoner._errors import Box, ReasonerError
 from reasoner._result import Result, unknown
+from reasoner._runtime.deadline import GaveUp, clock_stopped, time_limit
+from reasoner._runtime.errors import Box, ReasonerError
 from reasoner._solve import solve
 from reasoner.adapters.english.question import prepared
 from reasoner.adapters.scenes import Scene, recognised, scene_named

@@ -10,8 +10,8 @@ from functools import partial
 import numpy as np
 from PIL import Image
 
-from reasoner._errors import ReasonerError, quoted
 from reasoner._result import Result, Status
+from reasoner._runtime.errors import ReasonerError, quoted
 from reasoner.adapters.asking import ask
 from reasoner.adapters.english.question import prepared
 from reasoner.adapters.scenes import Example, Scene, all_scenes, claim_of, failure_text, scene_named

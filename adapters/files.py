@@ -10,8 +10,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from reasoner._errors import FactError, ReasonerError
 from reasoner._problem import as_facts
+from reasoner._runtime.errors import FactError, ReasonerError
 from reasoner.facts import Fact, Value, dumps, loads
 
 MAX_TEXT_BYTES = 100_000_000

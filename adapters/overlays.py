@@ -9,8 +9,8 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
-from reasoner._errors import Box, ReasonerError
 from reasoner._result import Result
+from reasoner._runtime.errors import Box, ReasonerError
 from reasoner.adapters.files import PathLike, written_atomically
 from reasoner.adapters.scenes import own_overlay
 from reasoner.facts import Fact, Query

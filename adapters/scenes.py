@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING
 
 import attrs
 
-from reasoner._deadline import GaveUp, clock_stopped
-from reasoner._errors import Box, QuestionError, ReasonerError, quoted
 from reasoner._result import Result, Status
+from reasoner._runtime.deadline import GaveUp, clock_stopped
+from reasoner._runtime.errors import Box, QuestionError, ReasonerError, quoted
 from reasoner.adapters.english.question import Question
 from reasoner.facts import Fact
 

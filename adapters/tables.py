@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 import attrs
 
-from reasoner._errors import ReasonerError, quoted
+from reasoner._runtime.errors import ReasonerError, quoted
 from reasoner.adapters.files import PathLike, encoding_of, file_error
 
 MAX_ROW_CHARACTERS = 30_000_000

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from reasoner._lazy import on_first_use
+from reasoner._runtime.lazy import on_first_use
 
 if TYPE_CHECKING:
     from reasoner.perception.images import Picture, load_image

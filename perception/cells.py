@@ -10,8 +10,8 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from reasoner._deadline import check_time
-from reasoner._errors import Box, ImageError
+from reasoner._runtime.deadline import check_time
+from reasoner._runtime.errors import Box, ImageError
 from reasoner.perception.images import Picture
 
 FREE, WALL, UNKNOWN = 0, 1, 2

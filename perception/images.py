@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps, UnidentifiedImageError
 
-from reasoner._errors import Box, ImageError, ReasonerError
+from reasoner._runtime.errors import Box, ImageError, ReasonerError
 
 MAX_PIXELS = 64_000_000
 MAX_FILE_BYTES = 200_000_000

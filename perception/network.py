@@ -17,8 +17,8 @@ import numpy as np
 from numpy.lib.stride_tricks import as_strided
 from numpy.typing import ArrayLike, NDArray
 
-from reasoner._deadline import check_time
-from reasoner._errors import ReasonerError
+from reasoner._runtime.deadline import check_time
+from reasoner._runtime.errors import ReasonerError
 
 __all__: list[str] = []
 

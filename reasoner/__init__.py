@@ -4,9 +4,9 @@ import pathlib
 from typing import TYPE_CHECKING
 
 from reasoner import facts
-from reasoner._errors import FactError, ImageError, QuestionError, ReasonerError
-from reasoner._lazy import on_first_use
 from reasoner._result import Result, Status
+from reasoner._runtime.errors import FactError, ImageError, QuestionError, ReasonerError
+from reasoner._runtime.lazy import on_first_use
 from reasoner._solve import solve, to_smtlib
 from reasoner.facts import Fact, Source
 

@@ -6,8 +6,8 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
-from reasoner._deadline import GaveUp, time_limit
 from reasoner._problem import Problem
+from reasoner._runtime.deadline import GaveUp, time_limit
 from reasoner.facts.base import Fact
 
 _T = TypeVar("_T")

@@ -9,8 +9,8 @@ from typing import Any
 
 import sympy
 
-from reasoner._answer_text import approximate_text, readable, shown
 from reasoner._result import Result, Status
+from reasoner._terms.answer_text import approximate_text, readable, shown
 from reasoner.facts.base import Fact, cite
 from reasoner.facts.options import Choose
 from reasoner.facts.queries import Query

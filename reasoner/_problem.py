@@ -9,9 +9,8 @@ from typing import Any
 import attrs
 import sympy
 
-from reasoner._deadline import check_time
-from reasoner._errors import FactError, quoted
-from reasoner._scope import Scope
+from reasoner._runtime.deadline import check_time
+from reasoner._runtime.errors import FactError, quoted
 from reasoner._terms import Term, build
 from reasoner._terms.guards import defined, holds
 from reasoner._terms.symbolic import assumptions_of
@@ -19,6 +18,7 @@ from reasoner.facts.base import Fact, Measurement, Source
 from reasoner.facts.options import Choose, Option
 from reasoner.facts.queries import Goal, Query, Value
 from reasoner.facts.relations import Relation
+from reasoner.facts.scope import Scope
 
 
 def as_facts(given: Any) -> list[Fact]:

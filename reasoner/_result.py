@@ -12,10 +12,10 @@ from typing import Any
 import attrs
 import sympy
 
-from reasoner._answer_text import approximate_text, shown
-from reasoner._errors import Box
 from reasoner._evidence import Evidence
 from reasoner._problem import Problem
+from reasoner._runtime.errors import Box
+from reasoner._terms.answer_text import approximate_text, shown
 from reasoner.facts.base import Fact
 from reasoner.facts.options import Choose, options_in
 from reasoner.facts.queries import Query

@@ -6,10 +6,10 @@ import numbers
 from collections.abc import Callable
 from typing import Any
 
-from reasoner._deadline import GaveUp, clock_stopped, time_limit
-from reasoner._errors import FactError
 from reasoner._problem import Problem, as_facts, as_queries
 from reasoner._result import Result, unknown
+from reasoner._runtime.deadline import GaveUp, clock_stopped, time_limit
+from reasoner._runtime.errors import FactError
 from reasoner._terms.term import walk
 from reasoner.facts.base import Fact
 from reasoner.facts.queries import Query

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from reasoner._deadline import GaveUp, time_limit
-from reasoner._errors import FactError
 from reasoner._problem import Problem, as_facts, as_queries
+from reasoner._runtime.deadline import GaveUp, time_limit
+from reasoner._runtime.errors import FactError
 from reasoner._terms.numbers import exact
 from reasoner._terms.symbolic import value_of
 from reasoner.engines.elimination.circuit import Circuit, Spelling

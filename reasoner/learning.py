@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from reasoner._errors import FactError, ReasonerError
+from reasoner._runtime.errors import FactError, ReasonerError
 from reasoner.chances import CompiledProblem
 from reasoner.facts import fields
 

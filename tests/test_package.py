@@ -31,7 +31,7 @@ def test_the_core_looks_outward_only_to_offer_ask_and_the_command():
 
 
 def test_perception_knows_no_facts():
-    allowed = ("reasoner.perception", "reasoner._errors", "reasoner._deadline", "reasoner._jit", "reasoner._lazy")
+    allowed = ("reasoner.perception", "reasoner._runtime")
     assert [(path, name) for path, name in our_imports("perception") if not name.startswith(allowed)] == []
 
 

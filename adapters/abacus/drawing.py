@@ -12,7 +12,7 @@ from typing import Literal
 import attrs
 from PIL import Image, ImageDraw, ImageFont
 
-from reasoner._errors import Box
+from reasoner._runtime.errors import Box
 from reasoner.adapters.overlays import font
 
 Colour = tuple[int, int, int]

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from PIL import Image, ImageDraw
 
-from reasoner._errors import Box
 from reasoner._result import Result, Status
+from reasoner._runtime.errors import Box
 from reasoner._solve import solve
 from reasoner._terms import build
 from reasoner.adapters.overlays import CHOSEN, CLASH, READ, font, with_banner

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import attrs
 
-from reasoner._errors import QuestionError, Span
+from reasoner._runtime.errors import QuestionError, Span
 from reasoner.adapters.english.numbers import NUMBER_WORDS, ORDINALS, WHOLE_NUMBER, whole_number
 from reasoner.adapters.english.phrases import Phrases
 from reasoner.adapters.english.question import Question

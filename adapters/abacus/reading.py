@@ -10,7 +10,7 @@ from typing import Literal, TypeVar
 
 import attrs
 
-from reasoner._errors import Box, ImageError
+from reasoner._runtime.errors import Box, ImageError
 from reasoner._terms import Term, build
 from reasoner.adapters.abacus.questions import MIDDLE, Request
 from reasoner.facts import Abacus, Beads, Chance, Choose, Fact, Option, Source, Value

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from reasoner._deadline import clock_stopped
-from reasoner._errors import ImageError
 from reasoner._result import Result, Status
+from reasoner._runtime.deadline import clock_stopped
+from reasoner._runtime.errors import ImageError
 from reasoner.adapters.english.question import Question
 from reasoner.adapters.scenes import Example, Scene
 from reasoner.facts import Abacus, Fact

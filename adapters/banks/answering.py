@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import attrs
 
-from reasoner._deadline import GaveUp, clock_stopped, time_limit
-from reasoner._errors import Box, QuestionError, ReasonerError, quoted
 from reasoner._result import Result, Status
+from reasoner._runtime.deadline import GaveUp, clock_stopped, time_limit
+from reasoner._runtime.errors import Box, QuestionError, ReasonerError, quoted
 from reasoner.adapters.asking import ask
 from reasoner.adapters.banks.cases import Case
 from reasoner.adapters.banks.choices import key_among

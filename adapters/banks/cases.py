@@ -13,8 +13,8 @@ from typing import Any
 
 import attrs
 
-from reasoner._errors import ReasonerError, quoted
 from reasoner._grading.responses import as_text
+from reasoner._runtime.errors import ReasonerError, quoted
 from reasoner._terms.numbers import exact
 from reasoner.adapters.banks.choices import choices_in, with_choices
 from reasoner.adapters.banks.pictures import NOTHING, ImageCell, PictureFinder

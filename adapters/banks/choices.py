@@ -8,9 +8,9 @@ from collections.abc import Iterable, Mapping
 from string import ascii_uppercase
 from typing import Any
 
-from reasoner._errors import ReasonerError, quoted
 from reasoner._grading import says_the_same
 from reasoner._grading.responses import as_text, pieces
+from reasoner._runtime.errors import ReasonerError, quoted
 from reasoner.adapters.banks.pictures import NOTHING
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""

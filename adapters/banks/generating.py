@@ -10,8 +10,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from reasoner._errors import ReasonerError
 from reasoner._result import Status
+from reasoner._runtime.errors import ReasonerError
 from reasoner.adapters.files import PathLike, file_error, written_atomically
 from reasoner.adapters.scenes import Example, Scene, scene_named
 

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
-from reasoner._errors import ReasonerError
+from reasoner._runtime.errors import ReasonerError
 from reasoner.adapters.banks.answering import Outcome
 from reasoner.adapters.banks.cases import Case
 from reasoner.adapters.files import file_error

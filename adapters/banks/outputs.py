@@ -9,7 +9,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from reasoner._errors import ReasonerError, quoted
+from reasoner._runtime.errors import ReasonerError, quoted
 from reasoner.adapters.banks.answering import Record
 from reasoner.adapters.files import written_atomically
 from reasoner.adapters.tables import guarded

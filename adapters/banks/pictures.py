@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from reasoner._errors import ImageError, ReasonerError, quoted
+from reasoner._runtime.errors import ImageError, ReasonerError, quoted
 from reasoner.adapters.files import PathLike
 
 if TYPE_CHECKING:

@@ -15,7 +15,7 @@ from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
-from reasoner._errors import ReasonerError
+from reasoner._runtime.errors import ReasonerError
 from reasoner.adapters.banks.answering import Outcome, Settings, failed
 from reasoner.adapters.banks.cases import Case
 

@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from reasoner._errors import ReasonerError
+from reasoner._runtime.errors import ReasonerError
 from reasoner.adapters.files import MAX_TEXT_BYTES, PathLike, file_error
 from reasoner.adapters.tables import MAX_TITLE_LINES, Wanted, bad_table, header_key, open_table, text_lines
 

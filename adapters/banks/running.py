@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import attrs
 
-from reasoner._errors import ReasonerError
+from reasoner._runtime.errors import ReasonerError
 from reasoner.adapters.banks.answering import Outcome, Settings, answered, failed
 from reasoner.adapters.banks.cases import Case
 from reasoner.adapters.banks.pool import Pool, worker_died

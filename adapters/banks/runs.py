@@ -13,8 +13,8 @@ from typing import Any, TypedDict, Unpack
 import attrs
 
 import reasoner
-from reasoner._deadline import time_limit
-from reasoner._errors import ReasonerError
+from reasoner._runtime.deadline import time_limit
+from reasoner._runtime.errors import ReasonerError
 from reasoner.adapters.banks.answering import Outcome, Record, Settings
 from reasoner.adapters.banks.cases import Bank, Case
 from reasoner.adapters.banks.journal import journal_for, journal_path

@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterable, Mapping
 
 import attrs
 
-from reasoner._errors import ReasonerError, quoted
 from reasoner._result import Status
+from reasoner._runtime.errors import ReasonerError, quoted
 from reasoner.adapters.banks.answering import FINDINGS, NO_VERDICT, Record
 
 NO_FAMILY = "(none)"

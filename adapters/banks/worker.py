@@ -9,7 +9,7 @@ import sys
 import threading
 from typing import IO, Any
 
-from reasoner._deadline import clock_watcher
+from reasoner._runtime.deadline import clock_watcher
 from reasoner.adapters.banks.answering import answering
 
 

@@ -11,7 +11,7 @@ import attrs
 import typer
 
 import reasoner
-from reasoner._errors import ReasonerError, quoted
+from reasoner._runtime.errors import ReasonerError, quoted
 from reasoner.adapters import maze
 from reasoner.adapters.cli.banks import Quiet
 from reasoner.adapters.cli.problems import AsJson, Seed, Timeout, _keep_inputs, _report

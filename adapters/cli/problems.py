@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 import reasoner
-from reasoner._errors import Box, ReasonerError, quoted
+from reasoner._runtime.errors import Box, ReasonerError, quoted
 from reasoner.adapters.files import load_facts, save_facts
 
 _COLOURS = {"UNIQUE": "green", "ESTIMATE": "cyan", "INCOMPLETE": "yellow", "CONFLICT": "red", "UNKNOWN": "magenta"}

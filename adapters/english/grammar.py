@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from reasoner._deadline import check_time
-from reasoner._errors import QuestionError, Span
+from reasoner._runtime.deadline import check_time
+from reasoner._runtime.errors import QuestionError, Span
 from reasoner.adapters.english.patterns import Step, compiled
 from reasoner.adapters.english.question import Question
 from reasoner.adapters.english.tokens import Token, tokens_of

@@ -6,7 +6,7 @@ import re
 
 import attrs
 
-from reasoner._errors import QuestionError, Span, quoted
+from reasoner._runtime.errors import QuestionError, Span, quoted
 from reasoner.adapters.english.numbers import NUMBER_WORDS, whole_number
 from reasoner.facts import Source
 

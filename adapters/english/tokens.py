@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import attrs
 
-from reasoner._errors import FactError, QuestionError, Span
+from reasoner._runtime.errors import FactError, QuestionError, Span
 from reasoner._terms import Term, build
 from reasoner._terms.grammar import parse
 from reasoner.adapters.english.numbers import NUMBER_WORDS, whole_number

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from reasoner._lazy import on_first_use
+from reasoner._runtime.lazy import on_first_use
 
 if TYPE_CHECKING:
     from reasoner.adapters.ledger.contest import Report, fit, predict, score

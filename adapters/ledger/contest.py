@@ -11,7 +11,7 @@ import numpy as np
 from rich.console import Console
 from rich.progress import Progress
 
-from reasoner._errors import ImageError, ReasonerError, quoted
+from reasoner._runtime.errors import ImageError, ReasonerError, quoted
 from reasoner.adapters.files import PathLike, written_atomically
 from reasoner.adapters.ledger.labels import TOTALS, Label, id_key, images_in, read_labels
 from reasoner.adapters.ledger.totals import most_probable_totals, with_totals_given

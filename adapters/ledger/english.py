@@ -10,7 +10,7 @@ from itertools import pairwise
 
 import attrs
 
-from reasoner._errors import QuestionError, Span
+from reasoner._runtime.errors import QuestionError, Span
 from reasoner._terms import Term, build
 from reasoner.adapters.english.numbers import ORDINALS, WHOLE_NUMBER, whole_number
 from reasoner.adapters.english.phrases import Phrases

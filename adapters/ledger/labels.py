@@ -9,7 +9,7 @@ from pathlib import Path
 
 import attrs
 
-from reasoner._errors import ReasonerError, quoted
+from reasoner._runtime.errors import ReasonerError, quoted
 from reasoner.adapters.files import PathLike, file_error
 from reasoner.adapters.tables import bad_table, open_table, unguarded
 

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 
 import attrs
 
-from reasoner._deadline import GaveUp
-from reasoner._errors import ImageError
+from reasoner._runtime.deadline import GaveUp
+from reasoner._runtime.errors import ImageError
 from reasoner._solve import solve
 from reasoner._terms import build
 from reasoner.adapters.english.question import Question

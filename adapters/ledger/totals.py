@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 
-from reasoner._errors import ReasonerError
+from reasoner._runtime.errors import ReasonerError
 from reasoner._solve import solve
 from reasoner.adapters.ledger.labels import TOTALS
 from reasoner.adapters.ledger.reading import chances_of

@@ -10,9 +10,9 @@ from typing import TypeVar
 from rich.console import Console
 from rich.progress import Progress
 
-from reasoner._deadline import GaveUp
-from reasoner._errors import ReasonerError
-from reasoner._jit import cores
+from reasoner._runtime.deadline import GaveUp
+from reasoner._runtime.errors import ReasonerError
+from reasoner._runtime.jit import cores
 from reasoner.adapters.maze.files import Named
 from reasoner.engines.mazes.sampling import on_threads
 

@@ -8,8 +8,7 @@ from functools import lru_cache
 import numpy as np
 from scipy import ndimage
 
-from reasoner.engines.mazes.grid import UNSEEN, WALL, framed
-from reasoner.engines.mazes.kernels import Array
+from reasoner.facts.grid import UNSEEN, WALL, Array, framed
 
 RADIUS = 3
 OUTSIDE = 3

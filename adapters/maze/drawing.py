@@ -7,11 +7,10 @@ from PIL import Image, ImageDraw
 
 from reasoner._result import Result
 from reasoner.adapters.overlays import CHOSEN, CLASH, font, with_banner
-from reasoner.engines.mazes.grid import UNSEEN, WALL, Grid
-from reasoner.engines.mazes.kernels import Array
 from reasoner.engines.mazes.posed import Posed
 from reasoner.engines.mazes.verdict import Weighed
 from reasoner.facts import Cell
+from reasoner.facts.grid import UNSEEN, WALL, Array, Grid
 
 Colour = tuple[int, int, int]
 

@@ -12,13 +12,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from reasoner._errors import FactError, ReasonerError, quoted
+from reasoner._runtime.errors import FactError, ReasonerError, quoted
 from reasoner.adapters.files import PathLike, written_atomically
 from reasoner.adapters.maze.grids import as_grid, bad_maze
 from reasoner.adapters.tables import MAX_TITLE_LINES, Row, bad_table, header_key, split_rows, text_lines
-from reasoner.engines.mazes.grid import Grid
-from reasoner.engines.mazes.kernels import Array
 from reasoner.facts.cells import MAX_CELLS, QUANTITIES
+from reasoner.facts.grid import Array, Grid
 
 MAX_BATCH_CELLS = 200_000_000
 MAX_ROWS = 1_000_000

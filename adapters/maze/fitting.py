@@ -18,9 +18,8 @@ from reasoner.adapters.maze.predicting import usual_samples
 from reasoner.adapters.maze.prior import Prior
 from reasoner.adapters.maze.scoring import best_for_score, loss_and_slope, tail_of
 from reasoner.adapters.maze.structure import Odds, learn_structure, odds_in
-from reasoner.engines.mazes.grid import UNSEEN, Grid
-from reasoner.engines.mazes.kernels import Array
 from reasoner.facts.cells import QUANTITIES
+from reasoner.facts.grid import UNSEEN, Array, Grid
 
 # Of a larger set, a random part of this many cells is learnt from.
 MOST_CELLS = 6_000_000

@@ -13,13 +13,13 @@ from reasoner.adapters.maze.prior import Prior
 from reasoner.adapters.maze.structure import Odds, odds_in
 from reasoner.engines.mazes.blocks import Chances, key_for, unpacked
 from reasoner.engines.mazes.formulas import JOINED
-from reasoner.engines.mazes.grid import OPEN, Grid
-from reasoner.engines.mazes.kernels import LANES, Array
+from reasoner.engines.mazes.kernels import LANES
 from reasoner.engines.mazes.layout import Layout
 from reasoner.engines.mazes.own_prior import own_chances
 from reasoner.engines.mazes.rare import led_to
 from reasoner.engines.mazes.routes import bottlenecks
 from reasoner.engines.mazes.sampling import drawn
+from reasoner.facts.grid import OPEN, Array, Grid
 
 QUANTILES = 256
 _LEVELS = (np.arange(QUANTILES) + 0.5) / QUANTILES

@@ -7,12 +7,11 @@ from collections.abc import Callable, Mapping
 import numpy as np
 from scipy import ndimage
 
-from reasoner._errors import ReasonerError
+from reasoner._runtime.errors import ReasonerError
 from reasoner.adapters.maze.batches import whole
 from reasoner.adapters.maze.grids import as_text
-from reasoner.engines.mazes.grid import OPEN, UNSEEN, WALL, Grid
-from reasoner.engines.mazes.kernels import Array
 from reasoner.facts.cells import check_size, position
+from reasoner.facts.grid import OPEN, UNSEEN, WALL, Array, Grid
 
 Random = np.random.Generator
 Shape = tuple[int, int]

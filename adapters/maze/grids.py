@@ -9,10 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from reasoner._errors import FactError, quoted
-from reasoner.engines.mazes.grid import OPEN, UNSEEN, WALL, Grid
-from reasoner.engines.mazes.kernels import Array
+from reasoner._runtime.errors import FactError, quoted
 from reasoner.facts.cells import Maze, check_size
+from reasoner.facts.grid import OPEN, UNSEEN, WALL, Array, Grid
 
 Position = tuple[int, int]
 

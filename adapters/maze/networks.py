@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 import attrs
 import numpy as np
 
-from reasoner.engines.mazes.kernels import Array
+from reasoner.facts.grid import Array
 
 # A network is each layer's weights and biases in turn, with rectifiers between layers and one output.
 Layers = list[Array]

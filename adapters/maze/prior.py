@@ -11,13 +11,13 @@ from typing import Any
 
 import numpy as np
 
-from reasoner._errors import ReasonerError
+from reasoner._runtime.errors import ReasonerError
 from reasoner.adapters.files import PathLike, file_error, written_atomically
 from reasoner.adapters.maze.contexts import SUMMARY
 from reasoner.adapters.maze.networks import Layers, Regression, layer_shapes
 from reasoner.adapters.maze.structure import SIZES
-from reasoner.engines.mazes.kernels import Array
 from reasoner.facts.cells import QUANTITIES
+from reasoner.facts.grid import Array
 
 FORMAT = "reasoner.maze-prior"
 VERSION = 1

@@ -11,8 +11,8 @@ from reasoner._result import Status
 from reasoner.adapters.maze.drawing import picture_of
 from reasoner.adapters.maze.generating import MIXED, Random, true_maze, true_numbers
 from reasoner.adapters.scenes import Example
-from reasoner.engines.mazes.grid import OPEN, UNSEEN, WALL, Grid
 from reasoner.facts.cells import QUANTITIES
+from reasoner.facts.grid import OPEN, UNSEEN, WALL, Grid
 
 _WORDINGS = (
     ("How many obstacles are there?", "Count the walls."),

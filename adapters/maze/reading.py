@@ -6,15 +6,14 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from reasoner._errors import FactError, QuestionError
+from reasoner._runtime.errors import FactError, QuestionError
 from reasoner.adapters.english.question import Question
 from reasoner.adapters.maze.grids import Position, cells_in, grid_of, rows_of
 from reasoner.adapters.maze.questions import Place, Reading, grid_in
 from reasoner.adapters.maze.stating import cell_coloured, cell_facts, pictured_facts
-from reasoner.engines.mazes.grid import OPEN, Grid
-from reasoner.engines.mazes.kernels import Array
 from reasoner.facts import Fact, Source
 from reasoner.facts.cells import CONNECTED
+from reasoner.facts.grid import OPEN, Array, Grid
 from reasoner.perception.cells import Cells, read_cells
 from reasoner.perception.images import Picture
 

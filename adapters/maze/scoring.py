@@ -10,7 +10,7 @@ import numpy as np
 
 from reasoner.adapters.maze.files import load_numbers
 from reasoner.adapters.maze.grids import bad_maze
-from reasoner.engines.mazes.kernels import Array
+from reasoner.facts.grid import Array
 
 _MEAN_WEIGHT, _TAIL_WEIGHT, _TAIL_SHARE = 0.2, 0.05, 10
 

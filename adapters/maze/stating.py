@@ -10,20 +10,19 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from reasoner._deadline import check_time
-from reasoner._errors import FactError, ImageError, ReasonerError
 from reasoner._result import Result
+from reasoner._runtime.deadline import check_time
+from reasoner._runtime.errors import FactError, ImageError, ReasonerError
 from reasoner.adapters.files import PathLike
 from reasoner.adapters.maze.batches import whole
 from reasoner.adapters.maze.files import one_maze_text
 from reasoner.adapters.maze.forecasts import Belief, marginals
 from reasoner.adapters.maze.grids import Position, as_grid, as_text, grid_of
 from reasoner.adapters.maze.prior import Prior, as_prior
-from reasoner.engines.mazes.grid import OPEN, UNSEEN, WALL, Grid
-from reasoner.engines.mazes.kernels import Array
 from reasoner.engines.mazes.verdict import Weighed
 from reasoner.facts import Cell, Connected, Fact, Maze, Source, fields
 from reasoner.facts.base import NO_SOURCE
+from reasoner.facts.grid import OPEN, UNSEEN, WALL, Array, Grid
 from reasoner.perception.cells import Cells, read_cells
 from reasoner.perception.images import Picture, load_image
 

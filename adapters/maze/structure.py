@@ -23,8 +23,7 @@ from reasoner.adapters.maze.contexts import (
 )
 from reasoner.adapters.maze.networks import Layers, Learner, forward
 from reasoner.engines.mazes.blocks import Chances
-from reasoner.engines.mazes.grid import UNSEEN, WALL
-from reasoner.engines.mazes.kernels import Array
+from reasoner.facts.grid import UNSEEN, WALL, Array
 
 SIZES = (INPUTS, 96, 32)
 _BATCH, _RATE, _DECAY = 512, 4e-3, 0.02

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from reasoner._errors import ImageError, QuestionError, quoted
+from reasoner._runtime.errors import ImageError, QuestionError, quoted
 from reasoner.adapters.english.grammar import Parse
 from reasoner.adapters.english.question import Question, prepared
 from reasoner.adapters.plane.context import Context

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import attrs
 
-from reasoner._deadline import clock_stopped
-from reasoner._errors import FactError, ImageError, QuestionError, ReasonerError, Span
+from reasoner._runtime.deadline import clock_stopped
+from reasoner._runtime.errors import FactError, ImageError, QuestionError, ReasonerError, Span
 from reasoner._terms import Term, build
 from reasoner._terms.functions import FUNCTIONS
 from reasoner._terms.term import walk

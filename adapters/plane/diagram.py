@@ -9,7 +9,7 @@ from itertools import pairwise
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
-from reasoner._errors import ImageError
+from reasoner._runtime.errors import ImageError
 from reasoner._terms import Term, build
 from reasoner._terms.build import call
 from reasoner.adapters.plane.context import Context

@@ -9,9 +9,8 @@ from typing import TYPE_CHECKING, Any
 import attrs
 import numpy as np
 
-from reasoner._errors import Box, ImageError
-from reasoner.engines.curves import Floats, Samples
-from reasoner.engines.degrees import PRECISE
+from reasoner._curves.samples import PRECISE, Floats, Samples
+from reasoner._runtime.errors import Box, ImageError
 from reasoner.facts import Source, Stroke
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import attrs
 
-from reasoner._deadline import clock_stopped
+from reasoner._runtime.deadline import clock_stopped
 from reasoner._terms import Term, build
 from reasoner._terms.term import walk
 from reasoner.adapters.plane import families

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import attrs
 
-from reasoner._errors import Box, ImageError
+from reasoner._runtime.errors import Box, ImageError
 from reasoner._terms import Term, build
 from reasoner._terms.term import walk
 from reasoner.adapters.plane.context import Context
@@ -25,10 +25,9 @@ from reasoner.adapters.plane.graph_labels import (
     unmarked_points,
 )
 from reasoner.adapters.plane.phrases.functions import Function, Remarks, functions_in, named_function, new_function
-from reasoner.engines.degrees import is_polynomial
 from reasoner.facts import Fact, Measured, Relation, Source, Stroke
 from reasoner.facts.polynomials import formulas_in
-from reasoner.facts.strokes import X_SCALE, Y_SCALE
+from reasoner.facts.strokes import X_SCALE, Y_SCALE, is_polynomial
 
 if TYPE_CHECKING:
     from reasoner.perception.plot import Marker

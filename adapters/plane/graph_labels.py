@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import attrs
 import numpy as np
 
-from reasoner._errors import FactError, ImageError
+from reasoner._runtime.errors import FactError, ImageError
 from reasoner._terms import Term
 from reasoner._terms.grammar import parse
 from reasoner.adapters.plane.drawn_graphs import Graph

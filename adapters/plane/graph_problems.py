@@ -11,10 +11,10 @@ from typing import Any
 import attrs
 import numpy as np
 
-from reasoner._answer_text import shown
-from reasoner._errors import ReasonerError
 from reasoner._result import Status
+from reasoner._runtime.errors import ReasonerError
 from reasoner._terms import build
+from reasoner._terms.answer_text import shown
 from reasoner._terms.symbolic import value_of
 from reasoner.adapters.plane.drawing import Curve, Dot, Figure, random_style, render
 from reasoner.adapters.plane.families import (

@@ -10,7 +10,7 @@ from string import ascii_uppercase
 
 import attrs
 
-from reasoner._errors import Box, ImageError
+from reasoner._runtime.errors import Box, ImageError
 from reasoner._terms import Term, build
 from reasoner._terms.grammar import parse
 from reasoner._terms.numbers import standing_out

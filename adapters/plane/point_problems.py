@@ -10,8 +10,8 @@ from itertools import combinations
 import attrs
 import sympy
 
-from reasoner._answer_text import shown
 from reasoner._result import Status
+from reasoner._terms.answer_text import shown
 from reasoner.adapters.plane.drawing import Dot
 from reasoner.adapters.plane.drawing.figure import Item
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import random
 
-from reasoner._errors import ReasonerError
 from reasoner._result import Status
+from reasoner._runtime.errors import ReasonerError
 from reasoner.adapters.plane import graph_problems, point_problems, shape_problems
 from reasoner.adapters.plane.drawing import Figure, random_style, render
 from reasoner.adapters.scenes import Example

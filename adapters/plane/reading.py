@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import attrs
 
-from reasoner._errors import QuestionError
 from reasoner._result import Status
+from reasoner._runtime.errors import QuestionError
 from reasoner._solve import solve
 from reasoner._terms import Term
 from reasoner._terms.term import walk

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from reasoner._deadline import clock_stopped
 from reasoner._result import Status
+from reasoner._runtime.deadline import clock_stopped
 from reasoner.adapters.english.question import Question
 from reasoner.adapters.scenes import Example, Scene
 from reasoner.facts import Fact

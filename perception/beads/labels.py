@@ -10,7 +10,7 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import NDArray
 
-from reasoner._errors import ImageError
+from reasoner._runtime.errors import ImageError
 from reasoner.perception.beads.frames import Frame
 from reasoner.perception.beads.page import Page, Rect, area, grown, holds, joined, size
 from reasoner.perception.beads.words import words_in

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from reasoner._errors import ImageError
+from reasoner._runtime.errors import ImageError
 from reasoner.perception.beads.labels import MAX_OPTIONS, letter_scores, lettered, read_boxes
 from reasoner.perception.beads.page import Page, Rect, grown, holds, in_reading_order, joined, overlap, same_size, size
 from reasoner.perception.beads.words import words_in

@@ -14,8 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from reasoner._deadline import check_time
-from reasoner._errors import Box, ImageError
+from reasoner._runtime.deadline import check_time
+from reasoner._runtime.errors import Box, ImageError
 from reasoner.perception.beads.counting import counted
 from reasoner.perception.beads.frames import Frame, Positions, frame_in
 from reasoner.perception.beads.labels import card_letters, place_values, rod_labels

@@ -11,7 +11,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from reasoner._errors import ReasonerError
+from reasoner._runtime.errors import ReasonerError
 
 _SIDE = 28
 

@@ -11,8 +11,8 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from reasoner._deadline import clock_stopped
-from reasoner._errors import Box, ReasonerError
+from reasoner._runtime.deadline import clock_stopped
+from reasoner._runtime.errors import Box, ReasonerError
 from reasoner.perception.digits.frames import FRAME, Ink, framed
 from reasoner.perception.digits.rows import Piece, Row
 from reasoner.perception.images import Picture

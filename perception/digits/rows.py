@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from reasoner._deadline import check_time
-from reasoner._errors import ImageError
+from reasoner._runtime.deadline import check_time
+from reasoner._runtime.errors import ImageError
 from reasoner.perception.digits.frames import Ink
 
 MAX_DIGITS = 200

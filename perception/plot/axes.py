@@ -8,7 +8,7 @@ from functools import cached_property
 import attrs
 import numpy as np
 
-from reasoner._errors import ImageError
+from reasoner._runtime.errors import ImageError
 from reasoner.perception.plot.calibration import Landmarks, Scale, landmarks_of, scale_from_numbers, stand_in_scale
 from reasoner.perception.plot.clutter import clear_number, spoilt_numbers
 from reasoner.perception.plot.pixels import hue_gap, spacing, window

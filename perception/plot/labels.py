@@ -10,8 +10,8 @@ import attrs
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from reasoner._deadline import check_time
-from reasoner._errors import ImageError
+from reasoner._runtime.deadline import check_time
+from reasoner._runtime.errors import ImageError
 from reasoner.perception.plot.crops import clean_crop, lifted_crop, raw_crop
 from reasoner.perception.plot.model import Alternatives, Ranked
 from reasoner.perception.plot.pixels import Array, hue_gap, overlap, window

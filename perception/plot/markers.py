@@ -7,7 +7,7 @@ import math
 import attrs
 import numpy as np
 
-from reasoner._deadline import check_time
+from reasoner._runtime.deadline import check_time
 from reasoner.perception.plot.crosses import find_crosses, find_lone_shapes
 from reasoner.perception.plot.pixels import holds, hue_gap, tints, window
 from reasoner.perception.plot.sheet import Bytes, Mask, Sheet

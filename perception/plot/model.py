@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import attrs
 
-from reasoner._errors import Box
+from reasoner._runtime.errors import Box
 from reasoner.perception.plot.sheet import Bytes, Sheet
 
 if TYPE_CHECKING:

@@ -8,8 +8,8 @@ import attrs
 import numpy as np
 from PIL import Image
 
-from reasoner._deadline import check_time
-from reasoner._errors import ImageError
+from reasoner._runtime.deadline import check_time
+from reasoner._runtime.errors import ImageError
 from reasoner.perception.images import Picture
 from reasoner.perception.plot.erasing import erase_rules
 from reasoner.perception.plot.ink import Ink, edge_levels, find_ink, without_specks

@@ -5,7 +5,7 @@ from __future__ import annotations
 import attrs
 import numpy as np
 
-from reasoner._errors import Box, ImageError
+from reasoner._runtime.errors import Box, ImageError
 from reasoner.perception.images import ImageLike, Picture, load_image
 from reasoner.perception.plot.axes import Axes, Ruler, read_axes
 from reasoner.perception.plot.calibration import MARKER_ACCURACY, Scale, scale_from_points

@@ -9,7 +9,7 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from reasoner._errors import Box
+from reasoner._runtime.errors import Box
 
 Bytes = NDArray[np.uint8]
 Mask = NDArray[np.bool_]

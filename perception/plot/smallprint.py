@@ -10,7 +10,7 @@ import math
 import attrs
 import numpy as np
 
-from reasoner._deadline import check_time
+from reasoner._runtime.deadline import check_time
 from reasoner.perception.plot.calibration import Landmarks
 from reasoner.perception.plot.crops import Frame, fine_crop, rows_of_ink, uncovered
 from reasoner.perception.plot.numerals import spellings

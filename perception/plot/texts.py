@@ -8,7 +8,7 @@ from functools import partial
 
 import numpy as np
 
-from reasoner._errors import ImageError
+from reasoner._runtime.errors import ImageError
 from reasoner.perception.plot.crops import raw_crop
 from reasoner.perception.plot.ink import FAINTEST_MARK
 from reasoner.perception.plot.model import Alternatives, Colour, Text

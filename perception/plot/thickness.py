@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from scipy import ndimage
 
-from reasoner._errors import ImageError
+from reasoner._runtime.errors import ImageError
 from reasoner.perception.plot.components import pieces_of
 from reasoner.perception.plot.pixels import Array, hue_gap, spread, tints
 from reasoner.perception.plot.sheet import Mask, Sheet

@@ -7,8 +7,8 @@ import re
 import attrs
 import numpy as np
 
-from reasoner._deadline import check_time
-from reasoner._errors import ImageError
+from reasoner._runtime.deadline import check_time
+from reasoner._runtime.errors import ImageError
 from reasoner.perception.plot.crops import clean_crop, raw_crop
 from reasoner.perception.plot.decoding import Decoding, Failure, decode
 from reasoner.perception.plot.numerals import value_of

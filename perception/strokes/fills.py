@@ -7,7 +7,7 @@ import numpy as np
 from scipy import ndimage
 from scipy.spatial import cKDTree
 
-from reasoner._deadline import check_time, clock_stopped
+from reasoner._runtime.deadline import check_time, clock_stopped
 from reasoner.perception.plot.pixels import Array, spread, window
 from reasoner.perception.plot.sheet import PixelBox
 from reasoner.perception.strokes.furniture import is_backing

@@ -8,7 +8,7 @@ import attrs
 import numpy as np
 from scipy.spatial import cKDTree
 
-from reasoner._deadline import check_time
+from reasoner._runtime.deadline import check_time
 from reasoner.perception.plot.pixels import Array, hue_gap
 from reasoner.perception.strokes.page import BLANK, COVERED, Layer, Page
 from reasoner.perception.strokes.paths import cross, dot, meeting, norms, units, walks

@@ -8,7 +8,7 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from reasoner._errors import Box
+from reasoner._runtime.errors import Box
 
 Pixel = tuple[float, float]
 Points = NDArray[np.float64]

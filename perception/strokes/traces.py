@@ -5,7 +5,7 @@ from __future__ import annotations
 import attrs
 import numpy as np
 
-from reasoner._deadline import check_time
+from reasoner._runtime.deadline import check_time
 from reasoner.perception.plot.pixels import Array
 from reasoner.perception.strokes.chains import Chain, find_chains
 from reasoner.perception.strokes.furniture import is_furniture

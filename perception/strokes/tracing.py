@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import attrs
 import numpy as np
 
-from reasoner._deadline import check_time
+from reasoner._runtime.deadline import check_time
 from reasoner.perception.plot.pixels import Array, hue_gap, overlap
 from reasoner.perception.plot.sheet import Rule, Sheet
 from reasoner.perception.strokes.dashes import find_dashed_pieces

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from reasoner._errors import Box, ImageError
+from reasoner._runtime.errors import Box, ImageError
 
 HEIGHT = 24
 MAX_WIDTH = 960

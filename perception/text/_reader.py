@@ -11,7 +11,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from reasoner._errors import ReasonerError
+from reasoner._runtime.errors import ReasonerError
 from reasoner.perception.network import Network, log_softmax
 from reasoner.perception.text._crops import strip_of
 from reasoner.perception.text._reading import CLASSES, Reading

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from reasoner._deadline import OutOfTime, check_time, clock_stopped, seconds_left
-from reasoner._errors import ImageError
+from reasoner._runtime.deadline import OutOfTime, check_time, clock_stopped, seconds_left
+from reasoner._runtime.errors import ImageError
 from reasoner.perception.text._crops import ink_of, resized
 from reasoner.perception.text._reading import BLANK, CLASSES, Reading, encoded
 

@@ -7,13 +7,13 @@ from typing import Any
 
 import sympy
 
-from reasoner._deadline import GaveUp, time_limit
-from reasoner._errors import FactError
 from reasoner._grading.formulas import Precision, Unreadable, written_number
 from reasoner._grading.responses import as_text, conclusion, final_answer, inside, pieces, trimmed
 from reasoner._grading.values import every, same
 from reasoner._grading.words import EMPTY_SET, claimed_verdict, labels_in, same_word
 from reasoner._result import Result, Status
+from reasoner._runtime.deadline import GaveUp, time_limit
+from reasoner._runtime.errors import FactError
 from reasoner._terms.numbers import exact
 from reasoner.facts.options import Choose, options_in
 from reasoner.facts.queries import Query

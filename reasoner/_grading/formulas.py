@@ -15,9 +15,9 @@ import attrs
 import mpmath
 import sympy
 
-from reasoner._deadline import check_time
-from reasoner._errors import FactError
 from reasoner._grading.responses import pieces
+from reasoner._runtime.deadline import check_time
+from reasoner._runtime.errors import FactError
 from reasoner._terms import Term, algebraic, build
 from reasoner._terms.grammar import parse
 from reasoner._terms.numbers import MAX_BITS, decimal_text

@@ -6,7 +6,7 @@ import json
 import re
 from typing import Any
 
-from reasoner._answer_text import shown
+from reasoner._terms.answer_text import shown
 
 # Only the end of a longer response is looked at.
 MAX_RESPONSE_LENGTH = 100_000

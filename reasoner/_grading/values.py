@@ -8,10 +8,10 @@ from typing import Any
 
 import sympy
 
-from reasoner._errors import FactError
 from reasoner._grading.formulas import Precision, Unreadable, same_equation, same_function, same_number, written_number
 from reasoner._grading.responses import inside, pieces
 from reasoner._grading.words import EMPTY_SET, same_word
+from reasoner._runtime.errors import FactError
 from reasoner._solve import solve
 from reasoner._terms.grammar import parse
 from reasoner.facts.queries import Solutions

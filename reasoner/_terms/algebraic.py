@@ -9,10 +9,9 @@ from typing import Any
 
 import sympy
 
-from reasoner._deadline import interruptible
-from reasoner._errors import FactError
+from reasoner._runtime.deadline import interruptible
+from reasoner._runtime.errors import FactError
 from reasoner._terms import Term, build
-from reasoner._terms.functions import PRIMITIVES, function
 
 _X = sympy.Symbol("x")
 
@@ -43,8 +42,7 @@ def algebraic(coefficients: Sequence[int], low: Fraction, high: Fraction) -> Ter
     return Term("algebraic", (), (tuple(minimal), *(Fraction(end.p, end.q) for end in ends)))
 
 
-@function("algebraic", PRIMITIVES)
-def _written(low: Term, high: Term, *coefficients: Term) -> Term:
+def written(low: Term, high: Term, *coefficients: Term) -> Term:
     numbers = all(part.op == "number" for part in (low, high, *coefficients))
     if not (numbers and 2 <= len(coefficients) <= build.MAX_EXPONENT and low.atom <= high.atom):
         raise FactError("algebraic takes an interval's ends, then integer coefficients", "bad_formula")

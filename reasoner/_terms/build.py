@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 
-from reasoner._errors import FactError, quoted
+from reasoner._runtime.errors import FactError, quoted
 from reasoner._terms.numbers import MAX_BITS, bit_size, bounded, exact, integer_root, too_large
 from reasoner._terms.term import CONSTANT_OPS, VARIABLE_OPS, Term
 

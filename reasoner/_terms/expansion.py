@@ -6,10 +6,9 @@ import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
-from reasoner._deadline import check_time
-from reasoner._errors import FactError, quoted
+from reasoner._runtime.deadline import check_time
+from reasoner._runtime.errors import FactError, quoted
 from reasoner._terms import Term, build
-from reasoner._terms.functions import FUNCTIONS
 from reasoner._terms.numbers import bounded
 from reasoner._terms.term import walk
 
@@ -93,7 +92,7 @@ class _Expander:
             argument, exponent = (*term.args, build.ONE)[:2]
             if (called := self._lookup(term.atom)) is not None:
                 return self.sum_of(build.power(value_at(called, argument), exponent))
-            if len(term.atom) == 1 and term.atom not in FUNCTIONS:
+            if len(term.atom) == 1:
                 return self.sum_of(build.name(term.atom) * build.power(argument, exponent))
         raise FactError(f"{quoted(term)} is not a polynomial in {self._variable or 'its variable'}", "unsupported")
 

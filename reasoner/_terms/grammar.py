@@ -8,8 +8,8 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
-from reasoner._deadline import clock_stopped
-from reasoner._errors import FactError, quoted
+from reasoner._runtime.deadline import clock_stopped
+from reasoner._runtime.errors import FactError, quoted
 from reasoner._terms import Term, build
 from reasoner._terms.functions import PRIMITIVES, apply
 from reasoner._terms.notation import plain_notation

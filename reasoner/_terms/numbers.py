@@ -8,7 +8,7 @@ import re
 from decimal import Decimal
 from fractions import Fraction
 
-from reasoner._errors import FactError, quoted
+from reasoner._runtime.errors import FactError, quoted
 
 FLOAT_ULPS = 4
 MAX_DIGITS = 1000

@@ -9,8 +9,8 @@ from typing import Any
 import sympy
 from sympy.core.function import AppliedUndef
 
-from reasoner._deadline import interruptible
-from reasoner._errors import FactError, quoted
+from reasoner._runtime.deadline import interruptible
+from reasoner._runtime.errors import FactError, quoted
 from reasoner._terms import Term, algebraic, build
 from reasoner._terms.grammar import parse
 from reasoner._terms.numbers import exact

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from reasoner._deadline import GaveUp
+from reasoner._runtime.deadline import GaveUp
 from reasoner._terms import Term, build
 from reasoner._terms.symbolic import value_of
 from reasoner.engines.extremes import infimum, supremum

@@ -6,9 +6,9 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
-from reasoner._answer_text import approximate_text, readable
-from reasoner._errors import FactError
 from reasoner._problem import Problem
+from reasoner._runtime.errors import FactError
+from reasoner._terms.answer_text import approximate_text, readable
 from reasoner._terms.guards import defined
 from reasoner._terms.symbolic import value_of
 from reasoner.engines import cores

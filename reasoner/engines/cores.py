@@ -5,11 +5,11 @@ from __future__ import annotations
 import heapq
 from collections.abc import Callable, Sequence
 
-from reasoner._deadline import GaveUp, OutOfTime, check_time, time_limit
-from reasoner._scope import Scope
+from reasoner._runtime.deadline import GaveUp, OutOfTime, check_time, time_limit
 from reasoner._terms import Term
 from reasoner.engines.smt import Session
 from reasoner.engines.system import System
+from reasoner.facts.scope import Scope
 
 # Given positions of constraints: None if they fit together, else those of them that already clash.
 ClashTest = Callable[[Sequence[int]], list[int] | None]

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from reasoner._answer_text import approximate_text, readable
 from reasoner._evidence import Evidence, lazy
 from reasoner._problem import Problem
 from reasoner._result import Status
 from reasoner._terms import build
+from reasoner._terms.answer_text import approximate_text, readable
 from reasoner._terms.guards import defined, holds
 from reasoner._terms.symbolic import value_of
 from reasoner.engines import conflicts, cores, fitting

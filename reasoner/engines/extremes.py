@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import mpmath
 import sympy
 
-from reasoner._deadline import GaveUp, time_limit
-from reasoner._errors import FactError
+from reasoner._runtime.deadline import GaveUp, time_limit
+from reasoner._runtime.errors import FactError
 from reasoner._terms import Term, build
 from reasoner._terms.algebraic import algebraic
 from reasoner._terms.intervals import approximate, enclosure, settled

@@ -10,11 +10,11 @@ from typing import Any
 
 import z3
 
-from reasoner._deadline import GaveUp, OutOfTime, check_time, seconds_left
-from reasoner._scope import Scope
+from reasoner._runtime.deadline import GaveUp, OutOfTime, check_time, seconds_left
 from reasoner._terms import Term, build
 from reasoner._terms.algebraic import algebraic
 from reasoner.engines.smtlib import Script
+from reasoner.facts.scope import Scope
 
 _NO_TIMEOUT_MS = 2**32 - 1
 _ISOLATING_DIGITS = 40

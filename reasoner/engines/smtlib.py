@@ -6,10 +6,10 @@ import re
 from fractions import Fraction
 from itertools import combinations
 
-from reasoner._deadline import GaveUp, check_time
-from reasoner._scope import Scope
+from reasoner._runtime.deadline import GaveUp, check_time
 from reasoner._terms import Term, build
 from reasoner._terms.term import CONSTANT_OPS
+from reasoner.facts.scope import Scope
 
 MAX_ONE_HOT = 64
 _LONGEST_INLINE = 2000

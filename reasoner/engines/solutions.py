@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator
 from itertools import islice, pairwise, product
 
-from reasoner._deadline import GaveUp, check_time
+from reasoner._runtime.deadline import GaveUp, check_time
 from reasoner._terms import Term, build
 from reasoner._terms.guards import holds
 from reasoner._terms.intervals import approximate

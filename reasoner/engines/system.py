@@ -6,14 +6,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 
-from reasoner._deadline import check_time
-from reasoner._scope import Scope
+from reasoner._runtime.deadline import check_time
 from reasoner._terms import Term, build
 from reasoner._terms.intervals import Range, settled
 from reasoner._terms.numbers import simplest_between
 from reasoner._terms.term import CONSTANT_OPS, walk
 from reasoner.engines import linear
 from reasoner.engines.smt import Session
+from reasoner.facts.scope import Scope
 
 Assignment = dict[str, Term]
 

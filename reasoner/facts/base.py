@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import attrs
 
-from reasoner._errors import Box, FactError, Span, quoted
+from reasoner._runtime.errors import Box, FactError, Span, quoted
 from reasoner._terms import Term
 from reasoner._terms.symbolic import Formula, as_term
 from reasoner.facts import fields
@@ -16,8 +16,8 @@ from reasoner.facts import fields
 if TYPE_CHECKING:
     from reasoner._problem import Problem
     from reasoner._result import Result
-    from reasoner._scope import Scope
     from reasoner.engines.system import System
+    from reasoner.facts.scope import Scope
 
 FACT_TYPES: dict[str, type[Fact]] = {}
 

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import attrs
 
-from reasoner._deadline import clock_stopped
-from reasoner._errors import FactError
-from reasoner._scope import Domain, Scope
+from reasoner._runtime.deadline import clock_stopped
+from reasoner._runtime.errors import FactError
 from reasoner._terms import Term, build
 from reasoner.facts import fields
 from reasoner.facts.base import Fact
 from reasoner.facts.queries import Value
+from reasoner.facts.scope import Domain, Scope
 
 if TYPE_CHECKING:
     from reasoner._problem import Problem

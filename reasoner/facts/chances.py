@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from reasoner._deadline import clock_stopped
-from reasoner._errors import FactError
-from reasoner._scope import Domain, Scope
+from reasoner._runtime.deadline import clock_stopped
+from reasoner._runtime.errors import FactError
 from reasoner._terms import Term, build
 from reasoner._terms.symbolic import as_term
 from reasoner.facts import fields
 from reasoner.facts.base import NO_SOURCE, Fact, Source
+from reasoner.facts.scope import Domain, Scope
 
 if TYPE_CHECKING:
     from reasoner._problem import Problem

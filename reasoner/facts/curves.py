@@ -7,15 +7,15 @@ from itertools import combinations
 
 import attrs
 
-from reasoner._errors import FactError, quoted
-from reasoner._scope import Scope
+from reasoner._runtime.errors import FactError, quoted
 from reasoner._terms import Term, build
 from reasoner._terms.build import ZERO, all_of, any_of, call, eq, lt, ne
 from reasoner._terms.expansion import coefficients
+from reasoner._terms.functions.plane import record
 from reasoner._terms.symbolic import Formula, as_term
 from reasoner.facts import fields
 from reasoner.facts.base import Fact
-from reasoner.facts.plane_functions import record
+from reasoner.facts.scope import Scope
 
 _LINEAR = {(0, 0), (1, 0), (0, 1)}
 _QUADRATIC = {*_LINEAR, (2, 0), (0, 2)}

@@ -10,7 +10,7 @@ from typing import Any
 
 import attrs
 
-from reasoner._errors import Box, FactError, Span, quoted
+from reasoner._runtime.errors import Box, FactError, Span, quoted
 from reasoner._terms import Term, build
 from reasoner._terms.numbers import NumberLike, exact
 from reasoner._terms.symbolic import Formula, as_term, assumptions_of

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 
 import attrs
 
-from reasoner._errors import Box, FactError
-from reasoner._scope import Domain, Scope
+from reasoner._runtime.errors import Box, FactError
 from reasoner._terms import Term, build
 from reasoner._terms.guards import holds
 from reasoner.facts import fields
 from reasoner.facts.base import Fact
 from reasoner.facts.queries import Goal, Query
+from reasoner.facts.scope import Domain, Scope
 
 
 @attrs.frozen

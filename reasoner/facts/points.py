@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from reasoner._scope import Scope
 from reasoner._terms import Term, build
 from reasoner._terms.numbers import exact, standing_out
-from reasoner.facts import fields, polygon_functions, transformations  # noqa: F401 (these add functions to formulas)
+from reasoner.facts import fields
 from reasoner.facts.base import Fact, Measurement
 from reasoner.facts.relations import Measured, reading_text
+from reasoner.facts.scope import Scope
 
 if TYPE_CHECKING:
     from reasoner.engines.system import System

@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import attrs
 
-from reasoner._errors import FactError, quoted
-from reasoner._scope import Scope
+from reasoner._runtime.errors import FactError, quoted
 from reasoner._terms import Term, build
 from reasoner._terms.expansion import MAX_DEGREE, coefficients, divided, too_high, value_at
+from reasoner._terms.functions.polynomials import LEAD
 from reasoner._terms.symbolic import as_term
 from reasoner._terms.term import walk
 from reasoner.facts import fields
 from reasoner.facts.base import Fact
-from reasoner.facts.polynomial_functions import LEAD
 from reasoner.facts.queries import Least
+from reasoner.facts.scope import Scope
 
 if TYPE_CHECKING:
     from reasoner._problem import Problem

@@ -6,11 +6,11 @@ from typing import ClassVar, Literal
 
 import attrs
 
-from reasoner._scope import Scope
 from reasoner._terms import Term
 from reasoner._terms.symbolic import as_term
 from reasoner.facts import fields
 from reasoner.facts.base import Fact
+from reasoner.facts.scope import Scope
 
 MAX_DECIMALS = 30
 

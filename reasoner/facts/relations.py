@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 
 import attrs
 
-from reasoner._errors import FactError
-from reasoner._scope import Domain, Scope
+from reasoner._runtime.errors import FactError
 from reasoner._terms import Term, build
 from reasoner._terms.numbers import exact, short_decimal, standing_out
 from reasoner._terms.symbolic import as_term
 from reasoner.facts import fields
 from reasoner.facts.base import Fact, Measurement
+from reasoner.facts.scope import Domain, Scope
 
 if TYPE_CHECKING:
     from reasoner.engines.system import System

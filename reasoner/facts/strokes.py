@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import cached_property
@@ -9,19 +10,22 @@ from typing import TYPE_CHECKING, Literal
 
 import attrs
 
-from reasoner._deadline import clock_stopped
-from reasoner._scope import Scope
+from reasoner._runtime.deadline import GaveUp, check_time, clock_stopped
 from reasoner._terms import Term, build
 from reasoner._terms.expansion import value_at
+from reasoner._terms.functions.polynomials import LEAD
 from reasoner._terms.term import walk
 from reasoner.facts import fields
 from reasoner.facts.base import Fact, Measurement
 from reasoner.facts.polynomials import AboutPolynomial, Roots, formulas_in, has_open_degree, row_of
+from reasoner.facts.relations import Relation
+from reasoner.facts.scope import Scope
 
 if TYPE_CHECKING:
+    from reasoner._curves.rounding import Move
+    from reasoner._curves.samples import Band, Samples
     from reasoner._problem import Problem
     from reasoner._result import Result
-    from reasoner.engines.curves import Band, Samples
     from reasoner.engines.system import System
 
 MIN_POINTS = 5
@@ -87,11 +91,11 @@ class Stroke(AboutPolynomial):
     @cached_property
     def _samples(self) -> Samples:
         with clock_stopped():
-            from reasoner.engines.curves import Samples
+            from reasoner._curves.samples import Samples
 
         across, up = self.tolerance
         precision = self.precision or (across * _PRECISION_PER_TOLERANCE, up * _PRECISION_PER_TOLERANCE)
-        return Samples(self.points, precision, self.tolerance)
+        return Samples(self.points, precision, self.tolerance, self.dots, self.unscaled)
 
     def _conditions(self, scope: Scope) -> int:
         return 1
@@ -125,16 +129,59 @@ class Stroke(AboutPolynomial):
         for x, y, reach in self._bands(scope)[: len(drawn)]:
             yield Measurement(value_at(drawn, x) / self._height_unit, y, reach)
 
-    def _proposals(self, system: System) -> Iterator[Fact]:
-        from reasoner.engines.rounding import simplest_facts
+    def _degree(self) -> int:
+        with clock_stopped():
+            from reasoner._curves.degree import drawn_degree
+        return drawn_degree(self._samples)
 
-        if not has_open_degree(system.scope, self.name) and "x" not in self.unscaled:
-            yield from simplest_facts(self, system)
+    def _check_degree(self, degree: int) -> list[str]:
+        with clock_stopped():
+            from reasoner._curves.degree import check_stated_degree
+        return check_stated_degree(self._samples, degree)
+
+    def _proposals(self, system: System) -> Iterator[Fact]:
+        with clock_stopped():
+            from reasoner._curves.rounding import Rounding
+        scope = system.scope
+        if has_open_degree(scope, self.name) or "x" in self.unscaled:
+            return
+        row = row_of(scope, self.name)
+        stated = list(map(system.reduce, row))
+        while len(stated) > 1 and stated[-1] == build.ZERO:
+            stated.pop()
+        if (degree := len(stated) - 1) in self._samples.degrees and any(term.names for term in stated):
+            lead = degree if row[-1].atom.endswith(LEAD) else None
+            yield from (self._assumed(move, lead) for move in Rounding(self._samples, degree, stated).best().moves)
+
+    def _assumed(self, move: Move, lead: int | None) -> Fact:
+        """The fact that a rounding states. `lead` is the power of the leading coefficient, if that is known."""
+        name, order = self.name, move.orders[-1]
+        source = attrs.evolve(self.source, kind="assumed", text="the simplest that fits the curve", path=())
+        if move.feature == "root":
+            return Roots(name, [move.x] * len(move.orders), source=source)
+        quantity, value = build.call(name, move.x), move.value / math.factorial(order)
+        if move.feature == "turn":
+            quantity = build.call("derivative", build.name(name), move.x)
+        elif order and order == lead and value:
+            quantity = build.call("leading", build.name(name))
+        elif order:
+            quantity = build.call("coefficient", build.name(name), order)
+        return Relation(build.eq(quantity, value), source=source)
 
     def _engine(self) -> Callable[[Problem], Result]:
         from reasoner.engines.degrees import decide_degrees
 
         return decide_degrees
+
+
+def is_polynomial(stroke: Stroke) -> bool:
+    """Return whether a polynomial explains the drawn curve at least as well as any curve that looks like one."""
+    try:
+        stroke._degree()
+    except GaveUp:
+        check_time()
+        return False
+    return True
 
 
 def _places(scope: Scope, name: str) -> tuple[Fraction, ...]:

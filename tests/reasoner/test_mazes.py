@@ -238,8 +238,8 @@ def test_a_seed_gives_the_same_samples_on_any_threads_and_in_forks(monkeypatch):
 def test_kernels_compile_off_the_clock_where_nothing_is_writable(tmp_path):
     (tmp_path / "__pycache__").touch()
     (tmp_path / "double.py").write_text(
-        "from reasoner._deadline import seconds_left, time_limit\n"
-        "from reasoner._jit import kernel\n"
+        "from reasoner._runtime.deadline import seconds_left, time_limit\n"
+        "from reasoner._runtime.jit import kernel\n"
         "import time\n"
         "@kernel\n"
         "def double(x): return 2 * x\n"

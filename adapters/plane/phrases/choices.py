@@ -7,7 +7,7 @@ from itertools import combinations
 
 import attrs
 
-from reasoner._errors import Span
+from reasoner._runtime.errors import Span
 from reasoner._terms import Term, build
 from reasoner._terms.build import call
 from reasoner.adapters.plane.context import Context

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 import attrs
 
-from reasoner._deadline import clock_stopped
-from reasoner._errors import FactError
+from reasoner._runtime.deadline import clock_stopped
+from reasoner._runtime.errors import FactError
 from reasoner._terms import Term, build
 from reasoner._terms.expansion import coefficients
 from reasoner._terms.term import walk

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from reasoner._errors import ImageError
+from reasoner._runtime.errors import ImageError
 from reasoner._terms import Term, build
 from reasoner.adapters.plane import families
 from reasoner.adapters.plane.context import Context

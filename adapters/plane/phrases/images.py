@@ -6,7 +6,7 @@ from typing import Any
 
 import attrs
 
-from reasoner._errors import Span
+from reasoner._runtime.errors import Span
 from reasoner._terms import Term, build
 from reasoner._terms.build import call
 from reasoner.adapters.english.tokens import labels_in

@@ -10,8 +10,8 @@ from typing import Any
 
 import sympy
 
-from reasoner._deadline import interruptible
-from reasoner._errors import ImageError
+from reasoner._runtime.deadline import interruptible
+from reasoner._runtime.errors import ImageError
 from reasoner._terms import Term, build
 from reasoner._terms.expansion import coefficients
 from reasoner.adapters.plane import families

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import attrs
 
-from reasoner._errors import QuestionError, Span
+from reasoner._runtime.errors import QuestionError, Span
 from reasoner._terms import Term, build
 from reasoner._terms.build import call
 from reasoner.adapters.english.question import Question, blanked

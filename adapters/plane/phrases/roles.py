@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import attrs
 
-from reasoner._errors import Span
+from reasoner._runtime.errors import Span
 from reasoner._terms import Term
 
 # A predicate gives the condition under which it is true of a point.

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from reasoner._terms import Term, build
 from reasoner._terms.build import call, tuple_of
+from reasoner._terms.functions.polygons import KINDS
 from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.curves import Curve, line_of, polygon, segment
 from reasoner.adapters.plane.phrases.base import define, itself, meanings, rule, rules
 from reasoner.adapters.plane.phrases.referents import referent
 from reasoner.adapters.plane.phrases.roles import Predicate, Roles
-from reasoner.facts.polygon_functions import KINDS
 
 # A polygon's number of corners, if its name says, and the kinds that it must be of.
 Form = tuple[int | None, tuple[str, ...]]

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from reasoner._deadline import check_time
-from reasoner._errors import FactError
+from reasoner._runtime.deadline import check_time
+from reasoner._runtime.errors import FactError
 from reasoner._terms import Term, build
 from reasoner._terms.guards import defined
 from reasoner._terms.symbolic import value_of

@@ -7,7 +7,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from reasoner._jit import kernel
+from reasoner._runtime.jit import kernel
 
 Floats = NDArray[np.float64]
 Numbers = NDArray[np.int32]

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from reasoner._deadline import GaveUp, check_time
+from reasoner._runtime.deadline import GaveUp, check_time
 from reasoner.engines.elimination.columns import Column, numbered
 from reasoner.engines.elimination.gates import Fold, Gate, Pointwise, Variable
 from reasoner.engines.elimination.orders import Order, orders

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Collection
 from fractions import Fraction
 
-from reasoner._deadline import check_time
-from reasoner._errors import FactError
 from reasoner._problem import Problem
+from reasoner._runtime.deadline import check_time
+from reasoner._runtime.errors import FactError
 from reasoner._terms import Term, build
 from reasoner.facts.chances import Chance
 

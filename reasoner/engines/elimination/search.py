@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from reasoner._deadline import GaveUp, check_time
+from reasoner._runtime.deadline import GaveUp, check_time
 from reasoner.engines.elimination.layers import Layer, Numbers
 from reasoner.engines.elimination.trellis import Floats, Trellis
 

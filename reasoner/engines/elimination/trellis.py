@@ -9,7 +9,7 @@ from itertools import accumulate, count
 import numpy as np
 from numpy.typing import NDArray
 
-from reasoner._deadline import check_time
+from reasoner._runtime.deadline import check_time
 from reasoner.engines.elimination import kernels
 from reasoner.engines.elimination.layers import MEMORY_LIMIT, Layer, TooWide
 

@@ -8,12 +8,12 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
-from reasoner._answer_text import shown
-from reasoner._deadline import GaveUp
 from reasoner._evidence import Evidence, lazy
 from reasoner._problem import Problem
 from reasoner._result import Result, Status, make_result
+from reasoner._runtime.deadline import GaveUp
 from reasoner._terms import Term, build
+from reasoner._terms.answer_text import shown
 from reasoner._terms.symbolic import value_of
 from reasoner.engines.algebra import decide
 from reasoner.engines.elimination.posing import TOO_DEEP, chances_in

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import sympy
 
-from reasoner._deadline import check_time
 from reasoner._problem import Problem
+from reasoner._runtime.deadline import check_time
 from reasoner._terms import Term, build
 from reasoner.engines.elimination.circuit import OPEN, Circuit, Output, Spelling
 from reasoner.engines.elimination.gates import Gate, Variable

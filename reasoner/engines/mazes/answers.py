@@ -11,20 +11,19 @@ import attrs
 import numpy as np
 import sympy
 
-from reasoner._deadline import GaveUp, check_time
+from reasoner._runtime.deadline import GaveUp, check_time
 from reasoner._terms import Term, build
 from reasoner._terms.intervals import enclosure, settled
 from reasoner._terms.symbolic import value_of
 from reasoner.engines.mazes.blocks import key_for
 from reasoner.engines.mazes.bounds import Narrowed, narrowed
 from reasoner.engines.mazes.formulas import JOINED, columns_of, evaluated
-from reasoner.engines.mazes.grid import Grid
-from reasoner.engines.mazes.kernels import Array
 from reasoner.engines.mazes.losses import best_estimate, error_of_mean, sampling_error
 from reasoner.engines.mazes.posed import conditions_of
 from reasoner.engines.mazes.sampling import Sample
 from reasoner.engines.mazes.weighing import weighed
 from reasoner.facts.cells import CONNECTED, Loss
+from reasoner.facts.grid import Array, Grid
 
 # An outcome seen fewer times than this has its probability worked out by conditioning on it.
 _TOO_FEW_SEEN = 100

@@ -6,7 +6,8 @@ import attrs
 import numpy as np
 
 from reasoner.engines.mazes import kernels
-from reasoner.engines.mazes.kernels import LANES, Array
+from reasoner.engines.mazes.kernels import LANES
+from reasoner.facts.grid import Array
 
 _BELOW_ONE = 1 - 2.0**-53
 

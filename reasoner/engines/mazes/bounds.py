@@ -8,14 +8,13 @@ from fractions import Fraction
 import attrs
 import numpy as np
 
-from reasoner._deadline import check_time
+from reasoner._runtime.deadline import check_time
 from reasoner._terms import Term, build
 from reasoner._terms.intervals import Range, settled
 from reasoner.engines.mazes.formulas import JOINED, evaluated
-from reasoner.engines.mazes.grid import OPEN, UNSEEN, WALL, Grid
-from reasoner.engines.mazes.kernels import Array
 from reasoner.engines.mazes.routes import bottlenecks, cheapest_route
 from reasoner.facts.cells import CONNECTED
+from reasoner.facts.grid import OPEN, UNSEEN, WALL, Array, Grid
 
 Ranges = dict[str, tuple[int, int]]
 

@@ -7,18 +7,18 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from reasoner._deadline import GaveUp
 from reasoner._evidence import Evidence, lazy
 from reasoner._problem import Problem
+from reasoner._runtime.deadline import GaveUp
 from reasoner.engines import cores
 from reasoner.engines.conflicts import LEAST_DOUBT
 from reasoner.engines.mazes.answers import Worlds
 from reasoner.engines.mazes.bounds import proven_ranges
 from reasoner.engines.mazes.formulas import JOINED
-from reasoner.engines.mazes.grid import WALL, framed
 from reasoner.engines.mazes.posed import Posed, conditions_of
 from reasoner.engines.mazes.routes import cheapest_route, separating_walls
 from reasoner.facts.base import Fact
+from reasoner.facts.grid import WALL, framed
 from reasoner.facts.queries import Query
 
 

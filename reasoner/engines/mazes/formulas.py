@@ -10,11 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from reasoner._errors import FactError, quoted
+from reasoner._runtime.errors import FactError, quoted
 from reasoner._terms import Term, build
 from reasoner._terms.intervals import approximate
-from reasoner.engines.mazes.kernels import NO_PATH, Array
+from reasoner.engines.mazes.kernels import NO_PATH
 from reasoner.facts.cells import CONNECTED, QUANTITIES
+from reasoner.facts.grid import Array
 
 JOINED = Term("flag", (), CONNECTED)
 

@@ -9,11 +9,10 @@ from typing import Any
 
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
-from numpy.typing import NDArray
 
-from reasoner._jit import kernel
+from reasoner._runtime.jit import kernel
+from reasoner.facts.grid import Array
 
-Array = NDArray[Any]
 _word: Any = np.uint64
 _lowest_bit: Any = trailing_zeros
 
@@ -67,21 +66,6 @@ def draw(
                         undecided ^= stopping
                         chance <<= _ONE
             walls[block, cell] = drawn
-
-
-@kernel
-def spread(passable: Array, stride: int, source: int, distances: Array, order: Array) -> int:
-    """Breadth-first search of one walled-in flat grid. `distances` starts at -1; the count reached is returned."""
-    distances[source], order[0] = 0, source
-    done, count = 0, 1
-    while done < count:
-        cell = order[done]
-        done += 1
-        for neighbour in (cell - stride, cell - 1, cell + 1, cell + stride):
-            if passable[neighbour] and distances[neighbour] < 0:
-                distances[neighbour], order[count] = distances[cell] + 1, neighbour
-                count += 1
-    return count
 
 
 @kernel

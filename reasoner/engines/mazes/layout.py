@@ -5,8 +5,8 @@ from __future__ import annotations
 import numpy as np
 
 from reasoner.engines.mazes import kernels
-from reasoner.engines.mazes.grid import OPEN, Grid
-from reasoner.engines.mazes.kernels import LANES, Array
+from reasoner.engines.mazes.kernels import LANES
+from reasoner.facts.grid import OPEN, Array, Grid
 
 
 class Layout:

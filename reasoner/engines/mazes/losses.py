@@ -6,9 +6,9 @@ import math
 
 import numpy as np
 
-from reasoner.engines.mazes.kernels import Array
 from reasoner.engines.mazes.sampling import GROUPS
 from reasoner.facts.cells import Loss
+from reasoner.facts.grid import Array
 
 
 def _for_loss(values: Array, weights: Array, loss: Loss) -> Array:

@@ -8,8 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import expit
 
-from reasoner.engines.mazes.grid import UNSEEN, WALL, framed
-from reasoner.engines.mazes.kernels import Array
+from reasoner.facts.grid import UNSEEN, WALL, Array, framed
 
 # Neighbours that share one weight: at the sides, at the corners, and two steps along.
 _RINGS = (

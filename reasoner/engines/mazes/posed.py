@@ -7,17 +7,16 @@ from functools import cached_property
 
 import numpy as np
 
-from reasoner._deadline import check_time
-from reasoner._errors import FactError, quoted
 from reasoner._problem import Problem
+from reasoner._runtime.deadline import check_time
+from reasoner._runtime.errors import FactError, quoted
 from reasoner._terms import Term, build
 from reasoner._terms.guards import defined
 from reasoner.engines.mazes.formulas import JOINED, guarded, has_value
-from reasoner.engines.mazes.grid import OPEN, UNSEEN, WALL, Grid
-from reasoner.engines.mazes.kernels import Array
 from reasoner.engines.mazes.own_prior import own_chances
 from reasoner.facts.base import Fact
 from reasoner.facts.cells import CONNECTED, QUANTITIES, Cell, Maze
+from reasoner.facts.grid import OPEN, UNSEEN, WALL, Array, Grid
 from reasoner.facts.queries import Query
 
 # A learnt or estimated chance is never certain.

@@ -6,8 +6,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 from scipy.sparse.csgraph import dijkstra
 
-from reasoner.engines.mazes.grid import WALL, Grid, framed
-from reasoner.engines.mazes.kernels import Array
+from reasoner.facts.grid import WALL, Array, Grid, framed
 
 
 def _shortest_route(grid: Grid) -> Array:

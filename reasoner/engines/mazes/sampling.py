@@ -10,12 +10,13 @@ from typing import Any, TypeVar
 import attrs
 import numpy as np
 
-from reasoner._deadline import check_time
+from reasoner._runtime.deadline import check_time
 from reasoner._terms import Term
 from reasoner.engines.mazes.blocks import Chances, packed, unpacked
 from reasoner.engines.mazes.formulas import fitting
-from reasoner.engines.mazes.kernels import LANES, Array
+from reasoner.engines.mazes.kernels import LANES
 from reasoner.engines.mazes.layout import Layout
+from reasoner.facts.grid import Array
 
 # Independent parts of a sample; how much they differ gives the sampling error.
 GROUPS = 16

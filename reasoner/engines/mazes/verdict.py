@@ -8,21 +8,20 @@ from typing import Any
 import numpy as np
 import sympy
 
-from reasoner._answer_text import approximate_text
-from reasoner._errors import FactError, quoted
 from reasoner._evidence import Evidence, lazy
 from reasoner._problem import Problem
 from reasoner._result import Result, Status, make_result
+from reasoner._runtime.errors import FactError, quoted
 from reasoner._terms import Term, build
+from reasoner._terms.answer_text import approximate_text
 from reasoner.engines.mazes.answers import Answer, Worlds, exact_value, number, probability
 from reasoner.engines.mazes.clashes import Clash
 from reasoner.engines.mazes.formulas import columns_of, evaluated, guarded
-from reasoner.engines.mazes.grid import UNSEEN, WALL
-from reasoner.engines.mazes.kernels import Array
 from reasoner.engines.mazes.losses import error_of_mean
 from reasoner.engines.mazes.posed import Posed
 from reasoner.facts.base import Fact
 from reasoner.facts.cells import QUANTITIES, Cell, Estimate
+from reasoner.facts.grid import UNSEEN, WALL, Array
 from reasoner.facts.queries import Query, Value
 
 MOST_CANDIDATES = 10

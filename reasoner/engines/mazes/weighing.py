@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from reasoner._jit import cores
+from reasoner._runtime.jit import cores
 from reasoner._terms import Term
 from reasoner.engines.mazes.blocks import Chances
 from reasoner.engines.mazes.bounds import Narrowed

@@ -15,7 +15,7 @@ EXAMPLE = Path(__file__).parents[3] / "examples" / "dice"
 UNRULY = """
 import os, re, time
 import reasoner_dice
-from reasoner._deadline import check_time, clock_stopped
+from reasoner._runtime.deadline import check_time, clock_stopped
 
 class Unruly(reasoner_dice.Dice):
     name = "unruly"

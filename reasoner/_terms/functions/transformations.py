@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from fractions import Fraction
 
-from reasoner._errors import FactError, quoted
+from reasoner._runtime.errors import FactError, quoted
 from reasoner._terms import Term, build
 from reasoner._terms.build import tuple_of
-from reasoner._terms.functions import function
-from reasoner.facts.plane_functions import along, center, foot, kind_of, line, record, squared_distance, vector, xy
+from reasoner._terms.functions.plane import along, center, foot, kind_of, line, record, squared_distance, vector, xy
 
 _COSINES = {0: 4, 30: 3, 45: 2, 60: 1, 90: 0}  # each is the root of this, halved
 
@@ -29,17 +28,14 @@ def _mapped(shape: Term, move: Callable[[Term], Term]) -> Term:
     return move(tuple_of(*xy(shape)))
 
 
-@function("translate")
 def translate(shape: Term, by: Term) -> Term:
     return _mapped(shape, lambda point: point + tuple_of(*xy(by)))
 
 
-@function("dilate")
 def dilate(shape: Term, factor: Term, about: Term | None = None) -> Term:
     return _mapped(shape, lambda point: along(about or tuple_of(0, 0), point, factor))
 
 
-@function("reflect")
 def reflect(shape: Term, mirror: Term) -> Term:
     """In a line or in a point."""
     return _mapped(shape, lambda point: 2 * (mirror if kind_of(mirror) == "point" else foot(point, mirror)) - point)
@@ -50,7 +46,6 @@ def _cosine(degrees: Fraction) -> Term:
     return (-1 if folded > 90 else 1) * build.root(_COSINES[int(min(folded, 180 - folded))]) / 2
 
 
-@function("rotate")
 def rotate(shape: Term, degrees: Term, about: Term | None = None) -> Term:
     """Counterclockwise, by a multiple of 30 or 45 degrees."""
     if degrees.op != "number" or (degrees.atom % 30 and degrees.atom % 45):
@@ -62,3 +57,6 @@ def rotate(shape: Term, degrees: Term, about: Term | None = None) -> Term:
         return pivot + tuple_of(cosine * x - sine * y, sine * x + cosine * y)
 
     return _mapped(shape, turned)
+
+
+OFFERED = (translate, dilate, reflect, rotate)

@@ -15,7 +15,7 @@ from numbers import Real
 from types import FrameType
 from typing import ParamSpec, TypeVar
 
-from reasoner._errors import FactError
+from reasoner._runtime.errors import FactError
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")

@@ -1,17 +1,35 @@
-"""The functions that formulas can call. Subjects add their own with `@function`."""
+"""The functions that formulas can call, by name. Each builds a term out of operators."""
 
 from __future__ import annotations
 
 import inspect
 from collections.abc import Callable
 from functools import cache
-from typing import TypeVar
 
-from reasoner._errors import FactError
-from reasoner._terms import Term, build
+from reasoner._runtime.errors import FactError
+from reasoner._terms import Term, algebraic, build
+from reasoner._terms.functions import plane, polygons, polynomials, transformations
 
 Function = Callable[..., Term]
-_F = TypeVar("_F", bound=Function)
+
+_signature = cache(inspect.signature)
+
+
+def compare(left: Term, right: Term) -> Term:
+    unequal = build.ite(build.lt(left, right), build.word("less than"), build.word("greater than"))
+    return build.ite(build.eq(left, right), build.word("equal to"), unequal)
+
+
+def equation(left: Term, right: Term) -> Term:
+    """An equation as an answer, to be shown rather than decided."""
+    return Term("equation", (left, right))
+
+
+def _symbol(name: Term) -> Term:
+    if name.op != "word":
+        raise FactError('symbol takes a quoted name, such as symbol("x")', "bad_formula")
+    return build.symbol(name.atom)
+
 
 # These are applied while parsing; their names cannot be used for anything else.
 PRIMITIVES: dict[str, Function] = {
@@ -31,20 +49,14 @@ PRIMITIVES: dict[str, Function] = {
     "distinct": build.distinct,
     "integer": build.is_integer,
     "if": build.ite,
+    "symbol": _symbol,
+    "equation": equation,
+    "algebraic": algebraic.written,
 }
 
 # These are applied once names have their meanings, so they see a point as a tuple.
-FUNCTIONS: dict[str, Function] = {}
-
-_signature = cache(inspect.signature)
-
-
-def function(name: str, table: dict[str, Function] = FUNCTIONS) -> Callable[[_F], _F]:
-    def register(body: _F) -> _F:
-        table[name] = body
-        return body
-
-    return register
+_OFFERED = (compare, *plane.OFFERED, *polygons.OFFERED, *polynomials.OFFERED, *transformations.OFFERED)
+FUNCTIONS: dict[str, Function] = {body.__name__: body for body in _OFFERED} | polygons.TESTS
 
 
 def apply(name: str, body: Function, arguments: list[Term]) -> Term:
@@ -54,22 +66,3 @@ def apply(name: str, body: Function, arguments: list[Term]) -> Term:
         except TypeError:
             raise FactError(f"{name} cannot take {len(arguments)} argument(s)", "bad_formula") from None
     return body(*arguments)
-
-
-@function("compare")
-def compare(left: Term, right: Term) -> Term:
-    unequal = build.ite(build.lt(left, right), build.word("less than"), build.word("greater than"))
-    return build.ite(build.eq(left, right), build.word("equal to"), unequal)
-
-
-@function("symbol", PRIMITIVES)
-def _symbol(name: Term) -> Term:
-    if name.op != "word":
-        raise FactError('symbol takes a quoted name, such as symbol("x")', "bad_formula")
-    return build.symbol(name.atom)
-
-
-@function("equation", PRIMITIVES)
-def equation(left: Term, right: Term) -> Term:
-    """An equation as an answer, to be shown rather than decided."""
-    return Term("equation", (left, right))

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from functools import cached_property
+from typing import Any
 
 import attrs
 import numpy as np
+from numpy.typing import NDArray
 from scipy import ndimage
 
-from reasoner.engines.mazes import kernels
-from reasoner.engines.mazes.kernels import Array
+from reasoner._runtime.jit import kernel
+
+Array = NDArray[Any]
 
 OPEN, WALL, UNSEEN = 0, 1, 2
 _FOUR_SIDES = ndimage.generate_binary_structure(2, 1)
@@ -20,6 +23,21 @@ def framed(array: Array, border: float, margin: int = 1) -> Array:
     padded = np.full((array.shape[0] + 2 * margin, array.shape[1] + 2 * margin), border, array.dtype)
     padded[margin:-margin, margin:-margin] = array
     return padded
+
+
+@kernel
+def _spread(passable: Array, stride: int, source: int, distances: Array, order: Array) -> int:
+    """Breadth-first search of one walled-in flat grid. `distances` starts at -1; the count reached is returned."""
+    distances[source], order[0] = 0, source
+    done, count = 0, 1
+    while done < count:
+        cell = order[done]
+        done += 1
+        for neighbour in (cell - stride, cell - 1, cell + 1, cell + stride):
+            if passable[neighbour] and distances[neighbour] < 0:
+                distances[neighbour], order[count] = distances[cell] + 1, neighbour
+                count += 1
+    return count
 
 
 @attrs.frozen(eq=False, slots=False)
@@ -72,7 +90,7 @@ class Grid:
     def search(self, passable: Array) -> tuple[Array, Array]:
         """Each place's steps to the goal (-1 if cut off), and the places that reach it, nearest first."""
         distances, order = np.full(len(passable), -1, np.int32), np.empty(len(passable), np.int32)
-        return distances, order[: kernels.spread(passable, self.stride, self.ends[1], distances, order)]
+        return distances, order[: _spread(passable, self.stride, self.ends[1], distances, order)]
 
     @cached_property
     def open_search(self) -> tuple[Array, Array]:

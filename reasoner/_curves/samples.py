@@ -17,6 +17,8 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 
 MAX_FITTED_DEGREE = 9
+# Below this misfit, a fit is as good as the tracing.
+PRECISE = 0.5
 # A fit follows a stroke if all but a few stray samples are within this share of the tolerance.
 FOLLOWING_SHARE = 0.75
 MAX_STRAY_SHARE = 0.06
@@ -62,9 +64,17 @@ class Fit(NamedTuple):
 
 
 class Samples:
+    """Points along a drawn curve, with the fits to them. `Stroke` describes the arguments."""
+
     def __init__(
-        self, points: Sequence[Sequence[float]] | Floats, precision: Sequence[float], tolerance: Sequence[float]
+        self,
+        points: Sequence[Sequence[float]] | Floats,
+        precision: Sequence[float],
+        tolerance: Sequence[float],
+        dots: Sequence[Sequence[float]] = (),
+        unscaled: str = "",
     ) -> None:
+        self.dots, self.unscaled = dots, unscaled
         given = np.asarray(points, dtype=float)
         given = given[np.linspace(0, len(given) - 1, min(len(given), _MAX_SAMPLES)).round().astype(int)]
         self.x, self.y = given.T

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from reasoner._errors import FactError, quoted
+from reasoner._runtime.errors import FactError, quoted
 from reasoner._terms import Term, build
 from reasoner._terms.expansion import MAX_DEGREE, coefficients, divided, value_at
-from reasoner._terms.functions import function
 from reasoner._terms.term import walk
 
 # The top coefficient has this name only where it is known not to be zero, which keeps `leading` linear.
@@ -37,39 +36,32 @@ def _whole(term: Term) -> int:
     return int(term.atom)
 
 
-@function("degree")
 def degree(polynomial: Term) -> Term:
     return _by_degree(polynomial, lambda parts: len(parts) - 1)
 
 
-@function("leading")
 def leading(polynomial: Term) -> Term:
     return _by_degree(polynomial, lambda parts: parts[-1])
 
 
-@function("coefficient")
 def coefficient(polynomial: Term, power: Term) -> Term:
     parts, at = coefficients(polynomial), _whole(power)
     return parts[at] if at < len(parts) else build.ZERO
 
 
-@function("root_sum")
 def root_sum(polynomial: Term) -> Term:
     """Of all the roots, complex ones too, with multiplicity."""
     return _by_degree(polynomial, lambda parts: -parts[-2] / parts[-1] if parts[1:] else 0)
 
 
-@function("root_product")
 def root_product(polynomial: Term) -> Term:
     return _by_degree(polynomial, lambda parts: (-1) ** (len(parts) - 1) * parts[0] / parts[-1] if parts[1:] else 1)
 
 
-@function("derivative")
 def derivative(polynomial: Term, x: Term, order: Term = build.ONE) -> Term:
     return value_at(coefficients(polynomial), x, _whole(order))
 
 
-@function("vertex")
 def vertex(polynomial: Term) -> Term:
     """Defined only for a parabola."""
     constant, linear, square, *higher = *coefficients(polynomial), build.ZERO, build.ZERO
@@ -77,7 +69,6 @@ def vertex(polynomial: Term) -> Term:
     return build.tuple_of(x, constant + linear * x / 2)
 
 
-@function("multiplicity")
 def multiplicity(polynomial: Term, x: Term) -> Term:
     """Zero where `x` is no root."""
     parts = coefficients(polynomial)
@@ -98,13 +89,11 @@ def _turns(polynomial: Term, x: Term, sign: int) -> Term:
     return build.all_of(build.eq(value_at(parts, x, 1), 0), build.any_of(*cases))
 
 
-@function("peak")
 def peak(polynomial: Term, x: Term) -> Term:
     """Whether there is a local maximum at `x`."""
     return _turns(polynomial, x, -1)
 
 
-@function("trough")
 def trough(polynomial: Term, x: Term) -> Term:
     return _turns(polynomial, x, 1)
 
@@ -121,11 +110,15 @@ def _division(polynomial: Term, divisor: Term, part: int) -> Term:
     return value_at(parts, x)
 
 
-@function("quotient")
 def quotient(polynomial: Term, divisor: Term) -> Term:
     return _division(polynomial, divisor, 0)
 
 
-@function("remainder")
 def remainder(polynomial: Term, divisor: Term) -> Term:
     return _division(polynomial, divisor, 1)
+
+
+OFFERED = (
+    degree, leading, coefficient, root_sum, root_product, derivative, vertex, multiplicity, peak, trough, quotient,
+    remainder,
+)  # fmt: skip

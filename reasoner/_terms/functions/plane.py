@@ -9,10 +9,9 @@ from __future__ import annotations
 from fractions import Fraction
 from itertools import combinations, pairwise
 
-from reasoner._errors import FactError, quoted
+from reasoner._runtime.errors import FactError, quoted
 from reasoner._terms import Term, build
 from reasoner._terms.build import Operand, all_of, any_of, eq, ite, le, lt, ne, tuple_of, word
-from reasoner._terms.functions import function
 
 UNDEFINED = build.div(1, 0)
 X, Y = build.symbol("x"), build.symbol("y")
@@ -55,23 +54,19 @@ def first_that_holds(*cases: tuple[Term, str], otherwise: str) -> Term:
     return term
 
 
-@function("x_of")
 def x_of(point: Term) -> Term:
     return xy(point)[0]
 
 
-@function("y_of")
 def y_of(point: Term) -> Term:
     return xy(point)[1]
 
 
-@function("vector")
 def vector(start: Term, end: Term) -> Term:
     (x0, y0), (x1, y1) = xy(start), xy(end)
     return tuple_of(x1 - x0, y1 - y0)
 
 
-@function("segment")
 def segment(start: Term, end: Term) -> Term:
     return record("segment", tuple_of(*xy(start)), tuple_of(*xy(end)))
 
@@ -84,7 +79,6 @@ def ends_of(*given: Term) -> tuple[Term, Term]:
     return ends[0], ends[1]
 
 
-@function("line")
 def line(*given: Term) -> Term:
     """Through two different points, or along a segment."""
     if len(given) == 1 and kind_of(given[0]) == "line":
@@ -106,7 +100,6 @@ def _offset(point: Term, straight: Term) -> Term:
     return dot(tuple_of(a, b), point) - c
 
 
-@function("squared_distance")
 def squared_distance(first: Term, second: Term) -> Term:
     """Between two points, a point and a line, or two lines."""
     if kind_of(first) == "line" and kind_of(second) == "line":
@@ -125,73 +118,60 @@ def squared_distance(first: Term, second: Term) -> Term:
     return run**2 + rise**2
 
 
-@function("distance")
 def distance(first: Term, second: Term) -> Term:
     return build.root(squared_distance(first, second))
 
 
-@function("length")
 def length(of: Term) -> Term:
     return distance(*ends_of(of))
 
 
-@function("along")
 def along(start: Term, end: Term, share: Term) -> Term:
     """The point that share of the way from `start` to `end`."""
     return start + share * vector(start, end)
 
 
-@function("midpoint")
 def midpoint(*given: Term) -> Term:
     return along(*ends_of(*given), build.number(_HALF))
 
 
-@function("slope")
 def slope(*given: Term) -> Term:
     """Of a line, a segment or two points; a vertical one has none."""
     a, b, _ = line(*given).args
     return -a / b
 
 
-@function("slope_of")
 def slope_of(*given: Term) -> Term:
     """As an answer: that of a vertical line is the word "undefined"."""
     return ite(vertical(line(*given)), word("undefined"), slope(*given))
 
 
-@function("vertical")
 def vertical(straight: Term) -> Term:
     return eq(y_of(_normal(straight)), 0)
 
 
-@function("horizontal")
 def horizontal(straight: Term) -> Term:
     return eq(x_of(_normal(straight)), 0)
 
 
-@function("collinear")
 def collinear(first: Term, second: Term, *others: Term) -> Term:
     return all_of(*(eq(cross(vector(first, a), vector(first, b)), 0) for a, b in combinations((second, *others), 2)))
 
 
-@function("parallel")
 def parallel(first: Term, second: Term) -> Term:
     """Whether two lines or segments have one direction."""
     return eq(cross(_normal(first), _normal(second)), 0)
 
 
-@function("perpendicular")
 def perpendicular(first: Term, second: Term) -> Term:
     return eq(dot(_normal(first), _normal(second)), 0)
 
 
-@function("same_line")
 def same_line(first: Term, second: Term) -> Term:
     rows = zip(line(first).args, line(second).args, strict=True)
     return all_of(*(eq(a * d, b * c) for (a, b), (c, d) in combinations(rows, 2)))
 
 
-@function("line_relation")
 def line_relation(first: Term, second: Term) -> Term:
     whole = kind_of(first) == kind_of(second) == "line"
     return first_that_holds(
@@ -202,14 +182,12 @@ def line_relation(first: Term, second: Term) -> Term:
     )
 
 
-@function("intersection")
 def intersection(first: Term, second: Term) -> Term:
     """Where two lines cross."""
     (a, b, c), (d, e, f) = line(first).args, line(second).args
     return tuple_of(c * e - b * f, a * f - c * d) / (a * e - b * d)
 
 
-@function("foot")
 def foot(point: Term, straight: Term) -> Term:
     """The point of a line that is nearest."""
     a, b, _ = line(straight).args
@@ -229,7 +207,6 @@ def _outwardness(point: Term, shape: Term) -> Term:
     return run**2 + rise**2 - wide if wide == high else high * run**2 + wide * rise**2 - wide * high
 
 
-@function("on")
 def on(point: Term, shape: Term) -> Term:
     """Whether a point is on a line, a segment, or the outline of a polygon, a circle or an ellipse."""
     if kind_of(shape) == "polygon":
@@ -240,7 +217,6 @@ def on(point: Term, shape: Term) -> Term:
     return eq((_outwardness if kind_of(shape) in ("circle", "ellipse") else _offset)(point, shape), 0)
 
 
-@function("inside")
 def inside(point: Term, shape: Term) -> Term:
     """Strictly inside a polygon, a circle or an ellipse."""
     if kind_of(shape) != "polygon":
@@ -253,7 +229,6 @@ def inside(point: Term, shape: Term) -> Term:
     return all_of(eq(build.mod(build.count(*crossings), 2), 1), build.negate(on(point, shape)))
 
 
-@function("tangent")
 def tangent(first: Term, second: Term) -> Term:
     """Whether a line touches a circle or an ellipse, or two circles touch."""
     if kind_of(first) == kind_of(second) == "circle":
@@ -264,7 +239,6 @@ def tangent(first: Term, second: Term) -> Term:
     return eq(_offset(center(shape), straight) ** 2, wide * a**2 + high * b**2)
 
 
-@function("center")
 def center(shape: Term) -> Term:
     """Of a circle or an ellipse, or the mean of a polygon's corners."""
     if kind_of(shape) in ("polygon", "segment"):
@@ -272,19 +246,16 @@ def center(shape: Term) -> Term:
     return tuple_of(*ellipse_parts(shape)[:2])
 
 
-@function("radii")
 def radii(shape: Term) -> Term:
     """Along x and along y."""
     return tuple_of(*map(build.root, ellipse_parts(shape)[2:]))
 
 
-@function("radius")
 def radius(shape: Term) -> Term:
     _, _, wide, high = ellipse_parts(shape)
     return build.root(wide) if wide == high else ite(eq(wide, high), build.root(wide), UNDEFINED)
 
 
-@function("equation_of")
 def equation_of(shape: Term) -> Term:
     """For a line that is not vertical, the right-hand side of y = mx + b."""
     if kind_of(shape) in ("circle", "ellipse"):
@@ -297,10 +268,16 @@ def equation_of(shape: Term) -> Term:
     return ite(eq(b, 0), Term("equation", (X, c / a)), -a / b * X + c / b)
 
 
-@function("quadrant")
 def quadrant(point: Term) -> Term:
     """I to IV, or the axis that it lies on."""
     x, y = xy(point)
     on_axes = ((all_of(eq(x, 0), eq(y, 0)), "origin"), (eq(y, 0), "x-axis"), (eq(x, 0), "y-axis"))
     upper = ((all_of(lt(0, x), lt(0, y)), "I"), (lt(0, y), "II"))
     return first_that_holds(*on_axes, *upper, (lt(x, 0), "III"), otherwise="IV")
+
+
+OFFERED = (
+    x_of, y_of, vector, segment, line, squared_distance, distance, length, along, midpoint, slope, slope_of, vertical,
+    horizontal, collinear, parallel, perpendicular, same_line, line_relation, intersection, foot, on, inside, tangent,
+    center, radii, radius, equation_of, quadrant,
+)  # fmt: skip

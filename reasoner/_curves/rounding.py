@@ -14,20 +14,13 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-import attrs
 import numpy as np
 
-from reasoner._deadline import check_time
+from reasoner._curves.samples import Floats, Samples
+from reasoner._curves.simplicity import coefficients_near, coordinates_near, lattices_in
+from reasoner._runtime.deadline import check_time
 from reasoner._terms import Term, build
 from reasoner._terms.intervals import approximate
-from reasoner.engines.curves import Floats
-from reasoner.engines.simplicity import coefficients_near, coordinates_near, lattices_in
-from reasoner.engines.system import System
-from reasoner.facts.base import Fact
-from reasoner.facts.polynomial_functions import LEAD
-from reasoner.facts.polynomials import Roots, row_of
-from reasoner.facts.relations import Relation
-from reasoner.facts.strokes import Stroke
 
 Feature = Literal["root", "turn", "height", "coefficient"]
 Key = tuple[float, ...]
@@ -82,9 +75,8 @@ def _by_gain(belief: Belief) -> float:
 class Rounding:
     """The search for one stroke and one degree, within the coefficients that the stated equations leave."""
 
-    def __init__(self, stroke: Stroke, degree: int, stated: Sequence[Term] | None = None) -> None:
-        self._stroke, self._samples, self._degree = stroke, stroke._samples, degree
-        samples, self._scaled = stroke._samples, not stroke.unscaled
+    def __init__(self, samples: Samples, degree: int, stated: Sequence[Term] | None = None) -> None:
+        self._samples, self._degree, self._scaled = samples, degree, not samples.unscaled
         self._extents = [
             max(float(np.ptp(values)), _LEAST_VIEW_IN_PRECISIONS * precision)
             for values, precision in zip((samples.x, samples.y), samples.precision, strict=True)
@@ -248,7 +240,7 @@ class Rounding:
         places = {at * top / bottom: _ALL_HEIGHTS_ODDS / (last - first + 1) for at in range(first, last + 1)}
         if abs(samples.middle) <= (1 + _BEYOND_ENDS) * samples.half_width:
             places[0.0] = _INTERCEPT_ODDS
-        for dot, _ in self._stroke.dots:
+        for dot, _ in samples.dots:
             for x, width in coordinates_near(dot, self._lattices[0], 2 * samples.precision[0]):
                 places[x] = max(_DOT_ODDS * width * bottom / top, places.get(x, 0))
         return places
@@ -277,20 +269,6 @@ class Rounding:
     def is_of_full_degree(self, belief: Belief) -> bool:
         return not self._holds(Move("coefficient", 0.0, (self._degree,), 0.0, ()), belief)
 
-    def fact(self, move: Move, *, is_lead_known: bool = True) -> Fact:
-        name, order = self._stroke.name, move.orders[-1]
-        source = attrs.evolve(self._stroke.source, kind="assumed", text="the simplest that fits the curve", path=())
-        if move.feature == "root":
-            return Roots(name, [move.x] * len(move.orders), source=source)
-        quantity, value = build.call(name, move.x), move.value / math.factorial(order)
-        if move.feature == "turn":
-            quantity = build.call("derivative", build.name(name), move.x)
-        elif order == self._degree > 0 and is_lead_known and value:
-            quantity = build.call("leading", build.name(name))
-        elif order:
-            quantity = build.call("coefficient", build.name(name), order)
-        return Relation(build.eq(quantity, value), source=source)
-
 
 def _roots(coefficients: list[float]) -> list[complex]:
     while coefficients and abs(coefficients[-1]) <= _SETTLED**2 * max(map(abs, coefficients)):
@@ -306,15 +284,3 @@ def _gain(gap: float, error: float, width: float) -> float:
     """With heavy tails, as a drawing is sometimes far more careless in one place than elsewhere."""
     tail = (_TAIL_FREEDOM + 1) / 2 * math.log1p((gap / error) ** 2 / _TAIL_FREEDOM)
     return math.log(_PRIOR_ODDS * width / (error * math.sqrt(2 * math.pi))) - tail
-
-
-def simplest_facts(stroke: Stroke, system: System) -> list[Fact]:
-    """Exact facts that stand out in the stroke, beside the equations that the system has solved."""
-    row = row_of(system.scope, stroke.name)
-    stated = list(map(system.reduce, row))
-    while len(stated) > 1 and stated[-1] == build.ZERO:
-        stated.pop()
-    if len(stated) - 1 not in stroke._samples.degrees or not any(term.names for term in stated):
-        return []
-    rounding = Rounding(stroke, len(stated) - 1, stated)
-    return [rounding.fact(move, is_lead_known=row[-1].atom.endswith(LEAD)) for move in rounding.best().moves]

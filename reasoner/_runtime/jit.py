@@ -10,7 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar, cast
 
-from reasoner._deadline import clock_stopped
+from reasoner._runtime.deadline import clock_stopped
 
 with clock_stopped():
     import numba

@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from itertools import combinations, pairwise
 
-from reasoner._errors import FactError
+from reasoner._runtime.errors import FactError
 from reasoner._terms import Term, build
 from reasoner._terms.build import all_of, any_of, eq, ite, lt, ne, negate, tuple_of
-from reasoner._terms.functions import FUNCTIONS, function
-from reasoner.facts.plane_functions import (
+from reasoner._terms.functions.plane import (
     UNDEFINED,
     center,
     collinear,
@@ -33,7 +32,6 @@ MAX_CORNERS = 40
 Corners = Sequence[Term]
 
 
-@function("polygon")
 def polygon(*given: Term) -> Term:
     if len(given) == 1 and kind_of(given[0]) == "polygon":
         return given[0]
@@ -56,7 +54,6 @@ def _is_simple(corners: Corners) -> Term:
     return all_of(*(negate(all_of(_straddles(one, other), _straddles(other, one))) for one, other in apart))
 
 
-@function("untangled")
 def untangled(a: Term, b: Term, c: Term, d: Term) -> Term:
     """The quadrilateral with these corners, in another order if its sides would cross."""
     first, second = _is_simple((a, b, c, d)), _is_simple((a, b, d, c))
@@ -65,7 +62,6 @@ def untangled(a: Term, b: Term, c: Term, d: Term) -> Term:
     )
 
 
-@function("area")
 def area(*given: Term) -> Term:
     """Of a circle, an ellipse, or a polygon whose sides do not cross."""
     if given and kind_of(given[0]) in ("circle", "ellipse"):
@@ -77,7 +73,6 @@ def area(*given: Term) -> Term:
     )
 
 
-@function("perimeter")
 def perimeter(*given: Term) -> Term:
     if given and kind_of(given[0]) in ("circle", "ellipse"):
         return 2 * build.PI * radius(given[0])
@@ -85,7 +80,6 @@ def perimeter(*given: Term) -> Term:
     return ite(_is_simple(corners), build.add(*(distance(*side) for side in _sides(corners))), UNDEFINED)
 
 
-@function("centroid")
 def centroid(*given: Term) -> Term:
     """The center of a polygon's area."""
     shape = polygon(*given)
@@ -148,24 +142,18 @@ def _test_for(kind: str) -> Callable[..., Term]:
     return is_of_kind
 
 
-FUNCTIONS.update({f"is_{kind}": _test_for(kind) for kind in KINDS})
-
-
 def _first_kind(given: Corners, *kinds: str) -> Term:
     return first_that_holds(*((_test_for(kind)(*given), kind) for kind in kinds), otherwise="not a triangle")
 
 
-@function("classify_by_sides")
 def classify_by_sides(*given: Term) -> Term:
     return _first_kind(given, "equilateral", "isosceles", "scalene")
 
 
-@function("classify_by_angles")
 def classify_by_angles(*given: Term) -> Term:
     return _first_kind(given, "right", "obtuse", "acute")
 
 
-@function("classify")
 def classify(*given: Term) -> Term:
     """The narrowest name of a quadrilateral; for a triangle, its kind by sides, after "right" if it is."""
     corners = polygon(*given).args
@@ -192,12 +180,16 @@ def _turns(corners: Corners, sign: int) -> Term:
     return ite(all_of(rightward, negate(plateau)), turns, UNDEFINED)
 
 
-@function("peaks")
 def peaks(*corners: Term) -> Term:
     """How many local maxima the broken line through these points has, left to right, its ends aside."""
     return _turns(corners, 1)
 
 
-@function("valleys")
 def valleys(*corners: Term) -> Term:
     return _turns(corners, -1)
+
+
+OFFERED = (
+    polygon, untangled, area, perimeter, centroid, classify_by_sides, classify_by_angles, classify, peaks, valleys,
+)  # fmt: skip
+TESTS = {f"is_{kind}": _test_for(kind) for kind in KINDS}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reasoner.engines.curves import Floats, Samples
+from reasoner._curves.samples import Floats, Samples
 
 _GRID = 24
 _REFINEMENTS = 3

@@ -1,0 +1,1 @@
+"""Numerics for drawn curves: a robust fit, its degree, and the simplest exact polynomial that it allows."""

@@ -1,0 +1,1 @@
+"""The ground floor: errors, the time limit, compiled kernels and lazy imports."""
