@@ -17,7 +17,8 @@ from reasoner.facts import Fact, Query
 from reasoner.perception.images import ImageLike, Picture, load_image
 
 READ, CLASH, CHOSEN = (0, 114, 178), (213, 0, 0), (0, 135, 60)
-_BANNERS = {"UNIQUE": CHOSEN, "CONFLICT": CLASH, "ESTIMATE": READ, "INCOMPLETE": (176, 96, 0), "UNKNOWN": (90, 90, 90)}
+_NO_VERDICT = (90, 90, 90)
+_BANNERS = {"UNIQUE": CHOSEN, "CONFLICT": CLASH, "ESTIMATE": READ, "INCOMPLETE": (176, 96, 0), "UNKNOWN": _NO_VERDICT}
 # Small pictures are enlarged to about this many pixels, so that captions can be read.
 _LEAST_SIDE = 640
 _TEXT_SHARE = 1 / 56
@@ -41,30 +42,46 @@ def overlay(result: Result, image: ImageLike | None = None) -> Image.Image:
     picture = None if image is None else load_image(image)
     if (drawn := own_overlay(result, picture)) is not None:
         return drawn
-    if picture is None:
-        raise ReasonerError("an overlay needs the picture that the question was about", "missing_image")
-    return with_boxes(result, picture)
+    canvas = _with_boxes(picture, result.facts, result.conflict, result.assumptions, result.bbox, CHOSEN)
+    return with_banner(canvas, result)
 
 
-def save_overlay(result: Result, image: ImageLike | None, path: PathLike) -> None:
+def refusal_overlay(error: ReasonerError, image: ImageLike | None) -> Image.Image:
+    """Return the picture with the facts that were understood in blue, the region at fault in red, and the message."""
+    facts = [fact for fact in error.facts if isinstance(fact, Fact)]
+    canvas = _with_boxes(None if image is None else load_image(image), facts, (), (), error.box, CLASH)
+    return _with_line_below(canvas, f"declined: {error}", _NO_VERDICT)
+
+
+def save_overlay(outcome: Result | ReasonerError, image: ImageLike | None, path: PathLike) -> None:
     suffix = Path(path).suffix.lower()
     if suffix not in (".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".bmp"):
         raise ReasonerError(f"cannot write {path}: an overlay's name must end in .png, .jpg, .webp or .tiff", "file")
-    drawn = overlay(result, image)
+    drawn = overlay(outcome, image) if isinstance(outcome, Result) else refusal_overlay(outcome, image)
     with written_atomically(path) as scratch:
         drawn.convert("RGB").save(scratch)
 
 
-def with_boxes(result: Result, picture: Picture) -> Image.Image:
+def _with_boxes(
+    picture: Picture | None,
+    facts: Sequence[Fact],
+    clashing: Sequence[Fact],
+    assumptions: Sequence[Fact],
+    frame: Box | None,
+    frame_colour: tuple[int, int, int],
+) -> Image.Image:
+    """Return the picture with a box and a caption for each fact, and a heavier box at `frame`."""
+    if picture is None:
+        raise ReasonerError("an overlay needs the picture that the question was about", "missing_image")
     canvas = Image.fromarray(picture.rgb)
     zoom = max(1.0, _LEAST_SIDE / max(canvas.size))
     canvas = canvas.resize((round(canvas.width * zoom), round(canvas.height * zoom)), Image.Resampling.LANCZOS)
     pen, size = ImageDraw.Draw(canvas, "RGBA"), round(max(canvas.size) * _TEXT_SHARE)
-    width, clashing = max(size // 6, 2), result.conflict
+    width = max(size // 6, 2)
     # What was assumed from a measurement says the same thing more plainly.
-    plainer = {fact.source.box: fact for fact in result.assumptions if not fact.source.path}
+    plainer = {fact.source.box: fact for fact in assumptions if not fact.source.path}
     captions: dict[Box, tuple[Fact, tuple[int, int, int]]] = {}
-    seen = [fact for fact in result.facts if (fact.source.box or fact.source.path) and not isinstance(fact, Query)]
+    seen = [fact for fact in facts if (fact.source.box or fact.source.path) and not isinstance(fact, Query)]
     for fact in sorted(seen, key=clashing.__contains__):
         colour = CLASH if fact in clashing else READ
         path = [(x * zoom, y * zoom) for x, y in fact.source.path]
@@ -77,22 +94,30 @@ def with_boxes(result: Result, picture: Picture) -> Image.Image:
             pen.rectangle(place, outline=colour, width=width)
         if place not in captions or fact in clashing:
             captions[place] = plainer.get(fact.source.box, fact) if not path else fact, colour
-    if result.bbox:
-        pen.rectangle(_scaled(result.bbox, zoom, 2 * width), outline=CHOSEN, width=2 * width)
+    if frame:
+        x0, y0, x1, y1 = _scaled(frame, zoom, 2 * width)
+        # A box round the whole picture would otherwise be drawn outside it.
+        left, right = (min(max(x, 0), canvas.width - 1) for x in (x0, x1))
+        top, bottom = (min(max(y, 0), canvas.height - 1) for y in (y0, y1))
+        pen.rectangle((left, top, right, bottom), outline=frame_colour, width=2 * width)
     taken = list(captions)
     for place, (fact, colour) in captions.items():
         if colour == CLASH or len(captions) <= _MOST_CAPTIONS:
             taken.append(_caption(pen, canvas.size, fact.describe(), place, colour, size, taken))
-    return with_banner(canvas, result)
+    return canvas
 
 
 def with_banner(canvas: Image.Image, result: Result) -> Image.Image:
     """The verdict goes under the picture, so that pixel positions keep their meaning."""
-    size = round(1.3 * max(*canvas.size, _LEAST_SIDE) * _TEXT_SHARE)
-    page = Image.new("RGB", (canvas.width, canvas.height + 2 * size), _BANNERS[result.status.name])
-    page.paste(canvas)
     verdict = result.answer if result.value is None else f"{result.status}: {result.answer}"
-    ImageDraw.Draw(page).text((size // 2, canvas.height + size), _short(verdict, 80), "white", font(size), "lm")
+    return _with_line_below(canvas, verdict, _BANNERS[result.status.name])
+
+
+def _with_line_below(canvas: Image.Image, line: str, colour: tuple[int, int, int]) -> Image.Image:
+    size = round(1.3 * max(*canvas.size, _LEAST_SIDE) * _TEXT_SHARE)
+    page = Image.new("RGB", (canvas.width, canvas.height + 2 * size), colour)
+    page.paste(canvas)
+    ImageDraw.Draw(page).text((size // 2, canvas.height + size), _short(line, 80), "white", font(size), "lm")
     return page
 
 

@@ -19,6 +19,7 @@ from reasoner.adapters.asking import ask
 from reasoner.adapters.banks.cases import Case
 from reasoner.adapters.banks.choices import key_among
 from reasoner.adapters.banks.pictures import ImageCell
+from reasoner.adapters.english.own_words import OwnWords
 from reasoner.adapters.scenes import Scene, failure_text
 from reasoner.facts import Option
 from reasoner.facts.base import cite
@@ -41,6 +42,7 @@ Record = dict[str, Any]
 @attrs.frozen(kw_only=True)
 class Settings:
     scene: str | Scene | None = None
+    words: OwnWords = attrs.field(factory=OwnWords)
     timeout: float | None = 10.0
     assume: bool = True
     tolerance: float | None = None
@@ -97,7 +99,15 @@ def failed(case: Case, error: ReasonerError, settings: Settings) -> Outcome:
 
 def _asked(case: Case, picture: Picture | None, settings: Settings) -> Result:
     """A scene that cannot read the choices is asked without them, and answers with a value."""
-    asking = partial(ask, image=picture, scene=settings.scene, timeout=settings.timeout, assume=settings.assume)
+    asking = partial(
+        ask,
+        image=picture,
+        scene=settings.scene,
+        ignore=settings.words.ignore,
+        synonyms=dict(settings.words.synonyms),
+        timeout=settings.timeout,
+        assume=settings.assume,
+    )
     try:
         return asking(case.question)
     except QuestionError as error:
@@ -179,18 +189,15 @@ def _exhibit(case: Case, result: Result, picture: Picture | None, agrees: bool) 
 
 def _overlay(subject: Result | ReasonerError, picture: Picture | None, size: int) -> Record | None:
     with clock_stopped():
-        from PIL import Image, ImageDraw
+        from PIL import Image
 
-        from reasoner.adapters.overlays import CLASH, overlay
+        from reasoner.adapters.overlays import overlay, refusal_overlay
     image = None
     if isinstance(subject, Result):
         with suppress(GaveUp, ReasonerError):  # a problem in words alone has no overlay
             image = overlay(subject, picture).convert("RGB")
     if image is None and picture:
-        image = Image.fromarray(picture.rgb)
-        if isinstance(subject, ReasonerError) and subject.box:
-            corners = list(zip(sorted(subject.box[::2]), sorted(subject.box[1::2]), strict=True))
-            ImageDraw.Draw(image).rectangle(corners, outline=CLASH, width=2 + max(image.size) // size)
+        image = Image.fromarray(picture.rgb) if isinstance(subject, Result) else refusal_overlay(subject, picture)
     if image is None:
         return None
     image.thumbnail((size, size))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import pickle
-from collections.abc import Callable, Iterator, Mapping, Sized
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -23,6 +23,7 @@ from reasoner.adapters.banks.report import write_report
 from reasoner.adapters.banks.rows import Cases
 from reasoner.adapters.banks.running import Survey, outcomes, surveyed
 from reasoner.adapters.banks.summary import Summary, summarised
+from reasoner.adapters.english.own_words import OwnWords, own_words
 from reasoner.adapters.files import PathLike
 from reasoner.adapters.scenes import Scene, scene_named
 
@@ -31,6 +32,8 @@ class Options(TypedDict, total=False):
     images: PathLike | None
     columns: Mapping[str, str] | None
     scene: str | Scene | None
+    ignore: Iterable[str] | None
+    synonyms: Mapping[str, str] | None
     timeout: float | None
     assume: bool
     workers: int | None
@@ -42,9 +45,9 @@ def batch(cases: Cases, **options: Unpack[Options]) -> Iterator[Record]:
     """A record for each row of a bank, in order, as the answers come. `cases` is a file or an iterable of mappings.
 
     `images` is the folder of the pictures, and `columns` maps id, image, question, answer, choices or tolerance to
-    the bank's own header. `scene`, `timeout` (for each row) and `assume` are as for `ask`. `workers` is the number
-    of processes, by default one a core; with an `executor`, it is how many workers that has. `progress` is called
-    with the rows done and the total, if known.
+    the bank's own header. `scene`, `ignore`, `synonyms`, `timeout` (for each row) and `assume` are as for `ask`.
+    `workers` is the number of processes, by default one a core; with an `executor`, it is how many workers that
+    has. `progress` is called with the rows done and the total, if known.
     """
     return _Run(cases, options).in_order()
 
@@ -82,6 +85,7 @@ class _Run:
         self._options = options
         self._settings = Settings(
             scene=options.get("scene"),
+            words=own_words(options.get("ignore"), options.get("synonyms")),
             timeout=options.get("timeout", 10.0),
             assume=options.get("assume", True),
             **auditing,
@@ -136,7 +140,10 @@ class _Run:
         form = format_for(output, named_format)
         self._check_targets(output, report)
         settings = attrs.asdict(self._settings, recurse=False) | {"reasoner": reasoner.__version__}
-        del settings["timeout"]
+        del settings["timeout"], settings["words"]
+        # Left out when there are none, so that journals from releases without them still match.
+        if self._settings.words != OwnWords():
+            settings["words"] = attrs.asdict(self._settings.words)
         settings["scene"] = getattr(self._settings.scene, "name", self._settings.scene)
         with journal_for(output, settings) as journal:
 

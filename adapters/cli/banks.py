@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from reasoner.adapters.cli.problems import Assume, Timeout
+from reasoner.adapters.cli.problems import Assume, Ignore, Synonym, Timeout, given_words
 
 if TYPE_CHECKING:
     from reasoner.adapters.banks.runs import Options
@@ -38,6 +38,8 @@ def batch(
     question_column: Column = None,
     choices_column: Column = None,
     scene: SceneName = None,
+    ignore: Ignore = None,
+    synonym: Synonym = None,
     timeout: Timeout = 10.0,
     assume: Assume = True,
     workers: Workers = None,
@@ -48,8 +50,10 @@ def batch(
     from reasoner.adapters.banks import save_batch
 
     columns = _named(id=id_column, image=image_column, question=question_column, choices=choices_column)
+    words = given_words(ignore, synonym)
     with _running(workers, scheduler, quiet) as options:
         options |= {"images": images, "columns": columns, "scene": scene, "timeout": timeout, "assume": assume}
+        options |= {"ignore": words.ignore, "synonyms": dict(words.synonyms)}
         summary = save_batch(cases, output, format=format, **options)
     typer.echo(summary)
 
@@ -71,6 +75,8 @@ def audit(
     answer_column: Column = None,
     choices_column: Column = None,
     scene: SceneName = None,
+    ignore: Ignore = None,
+    synonym: Synonym = None,
     timeout: Timeout = 10.0,
     assume: Assume = True,
     workers: Workers = None,
@@ -86,8 +92,10 @@ def audit(
     columns = _named(
         id=id_column, image=image_column, question=question_column, answer=answer_column, choices=choices_column
     )
+    words = given_words(ignore, synonym)
     with _running(workers, scheduler, quiet) as options:
         options |= {"images": images, "columns": columns, "scene": scene, "timeout": timeout, "assume": assume}
+        options |= {"ignore": words.ignore, "synonyms": dict(words.synonyms)}
         summary = save_audit(cases, output, report=report, tolerance=tolerance, **options)
     typer.echo(summary)
     if failures := summary.failures(failing, min_read):

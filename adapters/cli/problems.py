@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 import reasoner
-from reasoner._runtime.errors import Box, ReasonerError, quoted
+from reasoner._runtime.errors import Box, ImageError, QuestionError, ReasonerError, quoted
+from reasoner.adapters.english.own_words import OwnWords, checked_words
 from reasoner.adapters.files import load_facts, save_facts
 
+ERROR_FORMAT, ERROR_VERSION = "reasoner.error", 1
 _COLOURS = {"UNIQUE": "green", "ESTIMATE": "cyan", "INCOMPLETE": "yellow", "CONFLICT": "red", "UNKNOWN": "magenta"}
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result and its evidence as JSON.")]
@@ -20,6 +23,10 @@ Assume = Annotated[bool, typer.Option(help="Take a measurement for the simple va
 Seed = Annotated[int, typer.Option(help="Seed for any sampling.")]
 Image = Annotated[Path | None, typer.Option(help="The picture that the problem is about.")]
 Show = Annotated[Path | None, typer.Option(help="Write an overlay of what was read to this image file.")]
+Ignore = Annotated[list[str] | None, typer.Option(metavar="WORD", help="A word or phrase to pass over; repeatable.")]
+Synonym = Annotated[
+    list[str] | None, typer.Option(metavar="WORD=MEANING", help="Read a word or phrase as another; repeatable.")
+]
 
 
 def ask(
@@ -30,13 +37,31 @@ def ask(
     facts: Annotated[Path | None, typer.Option(help="Save the facts as JSON, to correct and give to solve.")] = None,
     region: Annotated[str | None, typer.Option(metavar="X0,Y0,X1,Y1", help="Read only this box of the image.")] = None,
     scene: Annotated[str | None, typer.Option(help="The kind of problem, if it should not be recognised.")] = None,
+    ignore: Ignore = None,
+    synonym: Synonym = None,
     timeout: Timeout = 10.0,
     assume: Assume = True,
     seed: Seed = 0,
 ) -> None:
     """Answer a question, about a picture or on its own."""
-    _keep_inputs([image], [show, facts])
-    result = reasoner.ask(question, image, scene=scene, region=_box(region), timeout=timeout, assume=assume, seed=seed)
+    try:
+        _keep_inputs([image], [show, facts])
+        words = given_words(ignore, synonym)
+        result = reasoner.ask(
+            question,
+            image,
+            scene=scene,
+            region=_box(region),
+            ignore=words.ignore,
+            synonyms=dict(words.synonyms),
+            timeout=timeout,
+            assume=assume,
+            seed=seed,
+        )
+    except ReasonerError as error:
+        if troubles := _report_refusal(error, as_json, image, show, facts):
+            raise ReasonerError("; also, ".join([str(error), *troubles]), error.code) from None
+        raise
     _report(result, as_json, image, show)
     if facts:
         save_facts(result.facts, facts)
@@ -71,6 +96,17 @@ def schema() -> None:
     print(json.dumps(reasoner.facts.schema(), indent=2))
 
 
+def given_words(ignore: list[str] | None, synonyms: list[str] | None) -> OwnWords:
+    """Return the words of `--ignore` and `--synonym`, checked."""
+    pairs = []
+    for entry in synonyms or ():
+        word, equals, meaning = entry.partition("=")
+        if not equals:
+            raise ReasonerError(f"--synonym needs WORD=MEANING, not {quoted(entry)}", "bad_option")
+        pairs.append((word, meaning))
+    return checked_words(ignore or (), pairs)
+
+
 def _keep_inputs(inputs: list[Path | None], outputs: list[Path | None]) -> None:
     for output in filter(None, outputs):
         if output.resolve() in [path.resolve() for path in inputs if path]:
@@ -96,6 +132,42 @@ def _report(result: reasoner.Result, as_json: bool, image: Path | None, show: Pa
         if rest:
             typer.echo(rest)
     if show:
-        from reasoner.adapters.overlays import save_overlay
+        _save_overlay(result, image, show)
 
-        save_overlay(result, image, show)
+
+def _report_refusal(
+    error: ReasonerError, as_json: bool, image: Path | None, show: Path | None, facts: Path | None
+) -> list[str]:
+    """Give each output that was asked for, and return why any failed: that must not hide the refusal itself."""
+    outputs: list[Callable[[], None]] = [lambda: _print_error(error)] if as_json else []
+    # A bad option stops the command before anything is read, and must leave earlier files alone.
+    if error.facts or isinstance(error, QuestionError | ImageError):
+        outputs += [lambda: save_facts(error.facts, facts)] if facts else []
+        outputs += [lambda: _save_overlay(error, image, show)] if show else []
+    troubles = []
+    for output in outputs:
+        try:
+            output()
+        except ReasonerError as trouble:
+            troubles.append(str(trouble))
+    return [trouble for trouble in dict.fromkeys(troubles) if trouble != str(error)]
+
+
+def _print_error(error: ReasonerError) -> None:
+    document = {
+        "format": ERROR_FORMAT,
+        "version": ERROR_VERSION,
+        "status": "ERROR",
+        "message": str(error),
+        "code": error.code,
+        "span": error.span,
+        "box": error.box and [float(edge) for edge in error.box],
+        "facts": json.loads(reasoner.facts.dumps(error.facts))["facts"],
+    }
+    print(json.dumps(document, indent=2))
+
+
+def _save_overlay(outcome: reasoner.Result | ReasonerError, image: Path | None, path: Path) -> None:
+    from reasoner.adapters.overlays import save_overlay
+
+    save_overlay(outcome, image, path)

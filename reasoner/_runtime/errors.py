@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 Box = tuple[float, float, float, float]
 Span = tuple[int, int]
 
@@ -10,8 +12,10 @@ class ReasonerError(Exception):
     """Input that cannot be read or used. Never a claim about the problem itself.
 
     `code` names the cause for programs. `box` is the region of the picture at fault, and `span` the
-    characters of the text; either may be None.
+    characters of the text; either may be None. `facts` are what was understood of a question that is declined.
     """
+
+    facts: tuple[Any, ...] = ()
 
     def __init__(self, message: str, code: str = "invalid", box: Box | None = None, span: Span | None = None) -> None:
         super().__init__(message)

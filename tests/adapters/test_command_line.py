@@ -7,22 +7,9 @@ import pytest
 from PIL import Image
 
 import reasoner
-from reasoner.adapters.cli import main
 
 GRID = str(Path(__file__).parents[2] / "examples" / "grid.png")
 DISTANCE = "What is the distance between A and B?"
-
-
-@pytest.fixture
-def run(capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def command(*arguments):
-        with pytest.raises(SystemExit) as stop:
-            main(arguments)
-        return stop.value.code, *capsys.readouterr()
-
-    return command
 
 
 def test_it_runs_as_a_program(tmp_path):
@@ -46,6 +33,12 @@ def test_solve_reads_plain_text_as_windows_saves_it(run):
     assert "(check-sat)" in run("solve", "facts.txt", "--smtlib")[1]
 
 
+def test_ask_takes_words_of_the_users_own(run):
+    words = "--ignore", "ahoy", "--ignore", "shipmate", "--synonym", "crow-flight = distance"
+    out = run("ask", "Ahoy, find the crow-flight between (0, 0) and (3, 4), shipmate.", *words)[1]
+    assert out.startswith("UNIQUE: 5")
+
+
 def test_the_schema_is_json(run):
     assert "Relation" in json.loads(run("schema")[1])["$defs"]
 
@@ -59,6 +52,8 @@ def test_the_schema_is_json(run):
         (("ask", DISTANCE, "--image", GRID, "--show", GRID), "write over"),
         (("ask", DISTANCE, "--image", GRID, "--show", "no/folder/overlay.png"), "cannot write"),
         (("ask", DISTANCE, "--scene", "chess"), "chess"),
+        (("ask", DISTANCE, "--synonym", "gap"), "WORD=MEANING"),
+        (("ask", DISTANCE, "--synonym", "gap=distance", "--synonym", "gap=hole"), "cannot be both"),
         (("solve", "bad.txt"), "bad.txt: line 2"),
         (("solve", "none.json"), "none.json"),
     ],
