@@ -1,12 +1,11 @@
 """Turns a picture, a grid or a sentence into typed facts, and the facts into a verdict with evidence."""
 
-import pathlib
 from typing import TYPE_CHECKING
 
 from reasoner import facts
 from reasoner._result import Result, Status
 from reasoner._runtime.errors import FactError, ImageError, QuestionError, ReasonerError
-from reasoner._runtime.lazy import on_first_use
+from reasoner._runtime.lazy import find_beside, on_first_use
 from reasoner._solve import solve, to_smtlib
 from reasoner.facts import Fact, Source
 
@@ -30,11 +29,7 @@ __all__ = [
     "to_smtlib",
 ]
 
-# In a checkout, perception/ and adapters/ stand beside this folder; once installed they are inside it.
-_here = pathlib.Path(__file__).parent
-if not (_here / "adapters").is_dir() and (_here.parent / "adapters").is_dir():
-    __path__.append(str(_here.parent))
-
+find_beside(__name__, __file__, ("adapters", "perception"))
 __getattr__ = on_first_use(__name__, dict.fromkeys(("ask", "read"), "adapters.asking"))
 
 

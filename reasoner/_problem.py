@@ -12,6 +12,7 @@ import sympy
 from reasoner._runtime.deadline import check_time
 from reasoner._runtime.errors import FactError, quoted
 from reasoner._terms import Term, build
+from reasoner._terms.domains import Domains
 from reasoner._terms.guards import defined, holds
 from reasoner._terms.symbolic import assumptions_of
 from reasoner.facts.base import Fact, Measurement, Source
@@ -81,6 +82,11 @@ class Problem:
     @cached_property
     def constraints(self) -> list[Term]:
         return [constraint for constraint, _ in self._lowered]
+
+    @cached_property
+    def domains(self) -> Domains:
+        self.constraints  # noqa: B018 (lowering finds the Booleans)
+        return Domains(self.scope.domains)
 
     def lower(self, fact: Fact) -> Term:
         """All that a fact states, with the conditions of its divisions and roots."""

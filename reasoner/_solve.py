@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numbers
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from reasoner._problem import Problem, as_facts, as_queries
@@ -13,6 +14,8 @@ from reasoner._runtime.errors import FactError
 from reasoner._terms.term import walk
 from reasoner.facts.base import Fact
 from reasoner.facts.queries import Query
+
+_SECONDS_TO_FIND_A_WORLD = 2.0
 
 
 def _posed(facts: Any, query: Any) -> list[Fact]:
@@ -60,6 +63,7 @@ def to_smtlib(facts: Any, query: Any = None) -> str:
     """The facts as a standard SMT-LIB script, which is satisfiable unless they are in CONFLICT.
 
     A variable `x` is `v.x`, the n-th fact is the assertion `fact.n`, and asked numbers are fetched by `get-value`.
+    That is an error after `unsat`, so it is left out unless a world is found here within two seconds.
 
     >>> print(to_smtlib(["2x > 1"], "x"))
     (set-option :produce-models true)
@@ -70,13 +74,13 @@ def to_smtlib(facts: Any, query: Any = None) -> str:
     (check-sat)
     (get-value (v.x))
     """
-    from reasoner.engines.smtlib import Script
-    from reasoner.engines.system import is_opaque
+    from reasoner._terms.smtlib import Script
+    from reasoner.engines.system import System, is_opaque
 
     problem = Problem(_posed(facts, query))
     if problem.engine():
         raise FactError("chances, strokes and a least degree have no SMT-LIB form", "unsupported")
-    script = Script(problem.scope, one_hot=False)
+    script = Script(problem.domains, one_hot=False)
     try:
         for name in problem.scope.domains:
             script.text(problem.scope.variable(name))
@@ -89,7 +93,10 @@ def to_smtlib(facts: Any, query: Any = None) -> str:
     except GaveUp as stop:
         raise FactError(f"these facts have no SMT-LIB form: {stop}", "unsupported") from None
     legend = [f"; the word {' '.join(word.split())} is {index}" for word, index in script.words.items()]
-    fetch = [f"(get-value ({' '.join(wanted)}))"] if wanted else []
+    fetch = []
+    with suppress(GaveUp), time_limit(_SECONDS_TO_FIND_A_WORLD):
+        if wanted and System(problem.domains, problem.constraints).find():
+            fetch = [f"(get-value ({' '.join(wanted)}))"]
     return "\n".join(
         ["(set-option :produce-models true)", "(set-logic ALL)", *legend, *script.lines, "(check-sat)", *fetch]
     )

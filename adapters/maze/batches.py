@@ -12,9 +12,8 @@ from rich.progress import Progress
 
 from reasoner._runtime.deadline import GaveUp
 from reasoner._runtime.errors import ReasonerError
-from reasoner._runtime.jit import cores
+from reasoner._runtime.jit import cores, on_threads
 from reasoner.adapters.maze.files import Named
-from reasoner.engines.mazes.sampling import on_threads
 
 _MAZES_A_TASK = 16
 

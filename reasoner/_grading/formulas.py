@@ -7,7 +7,7 @@ time in proportion to their length, whatever a response holds.
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -44,11 +44,6 @@ _UNITS = re.compile(
 )
 _ROUGHLY = re.compile(r"^(?:about|approximately|approx\.?|roughly|exactly|equal to) ", re.IGNORECASE)
 _SMALL_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
-_OPERATIONS: dict[str, Callable[..., Any]] = {
-    "add": lambda *parts: _CONTEXT.fsum(parts), "mul": lambda *parts: _CONTEXT.fprod(parts), "abs": abs,
-    "div": lambda top, bottom: top / bottom, "min": lambda *parts: min(parts), "max": lambda *parts: max(parts),
-    "pi": lambda: +_CONTEXT.pi,
-}  # fmt: skip
 
 
 class Unreadable(Exception):
@@ -94,19 +89,19 @@ def _evaluated(term: Term, at: Mapping[str, Any]) -> Any:
     if term.op == "name" and term.atom in at:
         return at[term.atom]
     if term.op == "algebraic":
-        return _CONTEXT.mpf(str(sympy.N(algebraic.as_sympy(term), WORKING_DIGITS)))
+        return _CONTEXT.mpf(str(sympy.N(algebraic.as_sympy(term.atom), WORKING_DIGITS)))
+    if term.op == "pi":
+        return +_CONTEXT.pi
     parts = [_evaluated(arg, at) for arg in term.args]
-    if term.op == "pow":
-        if parts[0] and abs(_CONTEXT.mag(parts[0])) * term.atom > MAX_BITS:
-            raise Unreadable
-        return parts[0] ** term.atom
+    if term.op == "pow" and parts[0] and abs(_CONTEXT.mag(parts[0])) * term.atom > MAX_BITS:
+        raise Unreadable
     if term.op == "root":
         if parts[0] < 0 and term.atom % 2 == 0:
             raise ArithmeticError
         return _CONTEXT.sign(parts[0]) * _CONTEXT.root(abs(parts[0]), term.atom)
-    if term.op not in _OPERATIONS:
+    if term.op not in ("add", "mul", "div", "pow", "abs", "min", "max") or term.operator.exact is None:
         raise Unreadable
-    return _OPERATIONS[term.op](*parts)
+    return term.operator.exact(*parts, *term.atoms)
 
 
 def _value_at(term: Term, at: Mapping[str, Any]) -> Any:

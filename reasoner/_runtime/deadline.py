@@ -8,6 +8,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import wraps
@@ -21,6 +22,7 @@ _P = ParamSpec("_P")
 _T = TypeVar("_T")
 
 _SECONDS_BETWEEN_STOPS = 0.05
+_MOST_CANCELS = 10
 
 
 class GaveUp(Exception):
@@ -80,15 +82,15 @@ def interruptible(work: Callable[_P, _T]) -> Callable[_P, _T]:
         finished, deciding = threading.Event(), threading.Lock()
 
         def watch() -> None:
-            wait = seconds
-            while not finished.wait(wait):
+            pause = seconds
+            while not finished.wait(pause):
                 with deciding:
                     frame = sys._current_frames().get(worker)
                     if frame is None or finished.is_set():
                         return
                     if _can_stop(frame, start):
                         ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(worker), ctypes.py_object(OutOfTime))
-                wait = _SECONDS_BETWEEN_STOPS
+                pause = _SECONDS_BETWEEN_STOPS
 
         try:
             threading.Thread(target=watch, daemon=True).start()
@@ -118,3 +120,28 @@ def seconds_left() -> float:
 def check_time() -> None:
     if seconds_left() <= 0:
         raise OutOfTime
+
+
+def on_side_thread(work: Callable[[], _T], cancel: Callable[[], None]) -> _T:
+    """Run native code while this thread waits, so that the time limit and Ctrl-C get through. Either calls `cancel`."""
+    check_time()
+    outcome: Future[_T] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except Exception as error:  # noqa: BLE001 (it is raised in the waiting thread)
+            outcome.set_exception(error)
+
+    try:
+        threading.Thread(target=run, daemon=True).start()
+        while not wait([outcome], min(seconds_left(), _SECONDS_BETWEEN_STOPS)).done:
+            check_time()
+    except BaseException:
+        # Native code that has only just begun can miss one request.
+        for _ in range(_MOST_CANCELS):
+            cancel()
+            if wait([outcome], _SECONDS_BETWEEN_STOPS).done:
+                break
+        raise
+    return outcome.result()

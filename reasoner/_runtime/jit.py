@@ -6,16 +6,35 @@ them on threads. numba notices changes only in a kernel's own file, so keep the 
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, TypeVar, cast
 
-from reasoner._runtime.deadline import clock_stopped
+from reasoner._runtime.deadline import check_time, clock_stopped
 
 with clock_stopped():
     import numba
 
+_T = TypeVar("_T")
 _F = TypeVar("_F", bound=Callable[..., Any])
+
+
+def _mending(cache: Any) -> None:
+    """Make a damaged entry on disk a miss, so that it is written again."""
+    load = cache.load_overload
+
+    def load_or_drop(*arguments: Any) -> Any:
+        try:
+            return load(*arguments)
+        except Exception:  # noqa: BLE001 (unpickling damaged bytes can raise anything)
+            try:
+                cache.flush()
+            except OSError:
+                cache.disable()
+            return None
+
+    cache.load_overload = load_or_drop
 
 
 def kernel(function: _F) -> _F:
@@ -27,6 +46,7 @@ def kernel(function: _F) -> _F:
     if compiled is not function:  # NUMBA_DISABLE_JIT leaves it as it is
         with suppress(RuntimeError):  # no folder is writable, so each process compiles for itself
             compiled.enable_caching()
+            _mending(compiled._cache)
         compiled.compile = clock_stopped()(compiled.compile)
     return cast(_F, compiled)
 
@@ -34,3 +54,19 @@ def kernel(function: _F) -> _F:
 def cores() -> int:
     """How many threads to run kernels on: the cores that this process may use, or `NUMBA_NUM_THREADS`."""
     return int(vars(numba.config)["NUMBA_NUM_THREADS"])
+
+
+def on_threads(work: Callable[[Any], _T], tasks: Sequence[Any], threads: int) -> Iterator[_T]:
+    """`map`, in order, within the time limit. The first task runs here, where compiling stops the caller's clock."""
+    alone = len(tasks) if threads == 1 or len(tasks) < 3 else 1
+    for task in tasks[:alone]:
+        check_time()
+        yield work(task)
+    if alone < len(tasks):
+        pool = ThreadPoolExecutor(threads)
+        try:
+            for result in pool.map(work, tasks[alone:]):
+                check_time()
+                yield result
+        finally:
+            pool.shutdown(cancel_futures=True)

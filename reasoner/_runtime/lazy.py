@@ -1,9 +1,12 @@
-"""Public names whose modules are imported on first use."""
+"""How the package's modules are found: on first use, and in a checkout."""
 
 from __future__ import annotations
 
 import importlib
-from collections.abc import Callable, Mapping
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from importlib.machinery import ModuleSpec, PathFinder
+from pathlib import Path
 from typing import Any
 
 
@@ -16,3 +19,15 @@ def on_first_use(package: str, homes: Mapping[str, str]) -> Callable[[str], Any]
         return getattr(importlib.import_module(f"{package}.{homes[name]}"), name)
 
     return find
+
+
+def find_beside(package: str, file: str, folders: Sequence[str]) -> None:
+    """In a checkout, import these folders, and no others, from beside the package. Once installed they are in it."""
+    root, names = Path(file).parent.parent, {f"{package}.{folder}" for folder in folders}
+
+    class Beside:
+        @staticmethod
+        def find_spec(name: str, path: Any, target: Any = None) -> ModuleSpec | None:
+            return PathFinder.find_spec(name, [*path, str(root)]) if name in names else None
+
+    sys.meta_path.insert(0, Beside)

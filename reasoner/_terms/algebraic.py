@@ -11,7 +11,11 @@ import sympy
 
 from reasoner._runtime.deadline import interruptible
 from reasoner._runtime.errors import FactError
-from reasoner._terms import Term, build
+from reasoner._terms import build
+from reasoner._terms.numbers import PRECISION_BITS
+from reasoner._terms.term import Term
+
+Atom = tuple[tuple[int, ...], Fraction, Fraction]
 
 _X = sympy.Symbol("x")
 
@@ -51,23 +55,29 @@ def written(low: Term, high: Term, *coefficients: Term) -> Term:
     return algebraic([int(part.atom) for part in coefficients], low.atom, high.atom)
 
 
+def is_root(value: Term, atom: Atom) -> Term:
+    coefficients, low, high = atom
+    total = build.add(*(coefficient * value**degree for degree, coefficient in enumerate(coefficients)))
+    return build.all_of(build.eq(total, 0), build.between(low, value, high))
+
+
 @lru_cache(maxsize=256)
-def narrowed(term: Term, width: Fraction) -> tuple[Fraction, Fraction]:
-    """An interval of at most that width around an algebraic term."""
-    coefficients, low, high = term.atom
+def narrowed(atom: Atom) -> tuple[Fraction, Fraction]:
+    """A very narrow interval around the number."""
+    coefficients, low, high = atom
 
     def is_positive(at: Fraction) -> bool:
         return bool(sum(coefficient * at**degree for degree, coefficient in enumerate(coefficients)) > 0)
 
     rising = is_positive(high)
-    while high - low > width:
+    while (high - low) * 2**PRECISION_BITS > min(max(-low, high), 1):
         middle = (low + high) / 2
         low, high = (low, middle) if is_positive(middle) == rising else (middle, high)
     return low, high
 
 
-def as_sympy(term: Term) -> Any:
-    coefficients, low, _ = term.atom
+def as_sympy(atom: Atom) -> Any:
+    coefficients, low, _ = atom
     minimal = polynomial(coefficients)
     index = minimal.count_roots(None, low)
     if len(coefficients) == 5 and not any(coefficients[1::2]):

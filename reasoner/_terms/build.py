@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
 from reasoner._runtime.errors import FactError, quoted
@@ -150,34 +149,42 @@ def _never_negative(term: Term) -> bool:
     return term.op in ("abs", "count") or (term.op == "number" and term.atom >= 0)
 
 
-def _folded(op: str, function: Callable[..., Fraction | int], *operands: Operand) -> Term:
-    parts = tuple(map(number, operands))
-    if all(part.op == "number" for part in parts):
-        return number(function(*(part.atom for part in parts)))
-    return Term(op, parts)
+def constant(value: bool | int | Fraction) -> Term:
+    return truth(value) if isinstance(value, bool) else number(value)
+
+
+def applied(op: str, *operands: Operand) -> Term:
+    """An operator on its operands, worked out by its row if they are constants at which it is defined."""
+    term = Term(op, tuple(map(number, operands)))
+    row = term.operator
+    if row.defined and row.defined(*term.args) is not TRUE:
+        return Term(op, term.args, partial=True)
+    if row.exact and all(part.op == row.takes for part in term.args):
+        return constant(row.exact(*(part.atom for part in term.args)))
+    return term
 
 
 def absolute(value: Operand) -> Term:
-    return _folded("abs", abs, value)
+    return applied("abs", value)
 
 
 def floor(value: Operand) -> Term:
-    return _folded("floor", math.floor, value)
+    return applied("floor", value)
 
 
 def mod(value: Operand, modulus: Operand) -> Term:
     modulus = number(modulus)
     if modulus.op == "number" and modulus.atom > 0:
-        return _folded("mod", Fraction.__mod__, value, modulus)
+        return applied("mod", value, modulus)
     return number(value) - modulus * floor(div(value, modulus))
 
 
 def least(first: Operand, *others: Operand) -> Term:
-    return _folded("min", min, first, *others) if others else number(first)
+    return applied("min", first, *others) if others else number(first)
 
 
 def greatest(first: Operand, *others: Operand) -> Term:
-    return _folded("max", max, first, *others) if others else number(first)
+    return applied("max", first, *others) if others else number(first)
 
 
 def count(*conditions: Term) -> Term:
@@ -276,27 +283,16 @@ def distinct(*operands: Operand) -> Term:
 
 
 def is_integer(value: Operand) -> Term:
-    value = number(value)
-    return truth(value.atom.denominator == 1) if value.op == "number" else Term("integer", (value,))
-
-
-_BUILDERS: dict[str, Callable[..., Term]] = {
-    "add": add, "mul": mul, "div": div, "abs": absolute, "floor": floor, "mod": mod, "min": least, "max": greatest,
-    "count": count, "ite": ite, "eq": eq, "le": le, "lt": lt, "not": negate, "and": all_of, "or": any_of,
-    "distinct": distinct, "integer": is_integer,
-}  # fmt: skip
+    return applied("integer", value)
 
 
 def rebuild(term: Term, args: list[Term]) -> Term:
     """`term` with other arguments, folded again."""
     if all(new is old for new, old in zip(args, term.args, strict=True)):
         return term
-    if term.op == "pow":
-        return power(args[0], term.atom)
-    if term.op == "root":
-        return root(args[0], term.atom)
-    builder = _BUILDERS.get(term.op)
-    return builder(*args) if builder else Term(term.op, tuple(args), term.atom)
+    if fold := term.operator.fold:
+        return fold(*args, *term.atoms)
+    return Term(term.op, tuple(args), term.atom) if term.operator.takes == "any" else applied(term.op, *args)
 
 
 def substitute(term: Term, values: Mapping[str, Term]) -> Term:

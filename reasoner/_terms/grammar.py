@@ -12,7 +12,7 @@ from reasoner._runtime.deadline import clock_stopped
 from reasoner._runtime.errors import FactError, quoted
 from reasoner._terms import Term, build
 from reasoner._terms.functions import PRIMITIVES, apply
-from reasoner._terms.notation import plain_notation
+from reasoner._terms.notation import KEYWORDS, NAME, plain_notation
 from reasoner._terms.numbers import exact
 
 if TYPE_CHECKING:
@@ -20,9 +20,6 @@ if TYPE_CHECKING:
 
 MAX_LENGTH = 100_000
 MAX_DEPTH = 100
-
-NAME = r"[^\W\d]\w*'*(?:\.[^\W\d]\w*'*)*"
-KEYWORDS = frozenset({"and", "or", "not", "implies", "iff", "in", "true", "false", "True", "False", "pi"})
 
 _GRAMMAR = rf"""
 ?start: formula | formula ("," formula)+ -> tuple
@@ -38,8 +35,9 @@ _GRAMMAR = rf"""
 ?power: unsigned | literal | literal POWER signed -> raised
 ?unsigned: group | group POWER signed -> raised
     | CALL arguments ")" -> call | CALL arguments ")" POWER signed -> call_power
-?literal: NUMBER -> number | WORD -> word
+?literal: NUMBER -> number | WORD -> word | literal "％" -> percent
 ?group: NAME -> name | ESCAPED -> escaped | "(" start ")" -> bracketed | "[" start "]" -> bracketed
+    | group "％" -> percent
 arguments: formula ("," formula)*
 
 CALL.2: /(?!(?:and|or|not|implies|iff|in|pi)\b){NAME}\s*\(/
@@ -128,6 +126,9 @@ class _Rules:
     def number(self, parts: list[str]) -> Term:
         return build.number(exact(str(parts[0])))
 
+    def percent(self, parts: list[Term]) -> Term:
+        return parts[0] / 100
+
     def word(self, parts: list[str]) -> Term:
         try:
             return build.word(json.loads(parts[0], strict=False))
@@ -200,7 +201,7 @@ def parse(text: str, *, single_letters: bool = False) -> Term:
             raise FactError(f"it is too long: the limit is {MAX_LENGTH} characters", "too_large")
         if text.count("{") > MAX_DEPTH * MAX_DEPTH // 10:
             raise _too_deep()
-        plain = plain_notation(text)
+        plain = plain_notation(text, brackets_multiply=single_letters)
         if single_letters:
             plain = re.sub(r"(?<![\\_A-Za-z])[A-Za-z]{2,}", _split_letters, plain)
         term: Term = _parser().parse(plain)  # type: ignore[assignment]

@@ -7,7 +7,7 @@ x = 0, while `x = 0 or 1/x > 0` does not.
 from __future__ import annotations
 
 from reasoner._terms import Term
-from reasoner._terms.build import TRUE, all_of, any_of, le, ne, negate
+from reasoner._terms.build import TRUE, all_of, any_of, negate
 
 
 def holds(condition: Term, wanted: bool = True) -> Term:
@@ -32,9 +32,5 @@ def defined(term: Term) -> Term:
     if term.op == "ite":
         condition, then, otherwise = term.args
         return any_of(all_of(holds(condition), defined(then)), all_of(holds(condition, False), defined(otherwise)))
-    own = TRUE
-    if term.op == "div":
-        own = ne(term.args[1], 0)
-    elif term.op == "root" and term.atom % 2 == 0:
-        own = le(0, term.args[0])
-    return all_of(*map(defined, term.args), own)
+    own = term.operator.defined
+    return all_of(*map(defined, term.args), own(*term.args, *term.atoms) if own else TRUE)

@@ -1,79 +1,42 @@
 """Exact interval arithmetic: enclosures of values, and the conditions that enclosures alone decide."""
 
-from __future__ import annotations
-
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import reduce
 
-from reasoner._terms import Term, algebraic, build
-from reasoner._terms.numbers import integer_root
+from reasoner._terms import build
+from reasoner._terms.numbers import PRECISION_BITS, integer_root
+from reasoner._terms.term import Term
 
 Range = tuple[Fraction, Fraction]
 
-PRECISION_BITS = 160
-_SCALE = 1 << PRECISION_BITS
 _PI_DIGITS = Fraction("3.14159265358979323846264338327950288419716939937510")
-_PI: Range = (_PI_DIGITS, _PI_DIGITS + Fraction(1, 10**50))
+PI: Range = (_PI_DIGITS, _PI_DIGITS + Fraction(1, 10**50))
+_EITHER: Range = (Fraction(0), Fraction(1))
 _NO_RANGES: Mapping[str, Range] = {}
 
 
 def enclosure(term: Term, ranges: Mapping[str, Range] = _NO_RANGES) -> Range | None:
-    """An interval that holds every value of `term` while its variables keep to `ranges`, if one is found."""
-    op = term.op
-    if op == "number":
+    """An interval that holds every value of the number `term` while its variables keep to `ranges`, if one is found."""
+    if term.op == "number":
         return term.atom, term.atom
-    if op == "name":
+    if term.op == "name":
         return ranges.get(term.atom)
-    if op == "pi":
-        return _PI
-    if op == "algebraic":
-        return algebraic.narrowed(term, Fraction(1, _SCALE))
-    if op == "count":
-        return Fraction(0), Fraction(len(term.args))
-    if term.sort != "number" or not term.args:
-        return None
-    parts = []
-    for arg in term.args[op == "ite" :]:
-        if (part := enclosure(arg, ranges)) is None:
+    if term.op == "pi":
+        return PI
+    return _combined(term, ranges) if term.sort == "number" else None
+
+
+def _combined(term: Term, ranges: Mapping[str, Range]) -> Range | None:
+    row, parts = term.operator, []
+    if row.interval is None:
+        return enclosure(row.means(*term.args, *term.atoms), ranges) if row.means else None
+    for arg in term.args:
+        if (part := _EITHER if arg.sort == "truth" else enclosure(arg, ranges)) is None:
             return None
         parts.append(part)
-    return _combined(term, parts)
-
-
-def _combined(term: Term, parts: list[Range]) -> Range | None:
-    op, (low, high) = term.op, parts[0]
-    lows, highs = zip(*parts, strict=True)
-    if op == "add":
-        return sum(lows[1:], low), sum(highs[1:], high)
-    if op == "mul":
-        return reduce(_product, parts)
-    if op == "div":
-        return None if lows[1] <= 0 <= highs[1] else _product(parts[0], (1 / highs[1], 1 / lows[1]))
-    if op == "abs" or (op == "pow" and term.atom % 2 == 0):
-        low, high = max(low, -high, Fraction(0)), max(-low, high)
-    if op in ("abs", "pow"):
-        return (low, high) if op == "abs" else (low**term.atom, high**term.atom)
-    if op == "root":
-        if term.atom % 2 == 0 and low < 0:
-            return None
-        return _root_below(low, term.atom), -_root_below(-high, term.atom)
-    if op == "floor":
-        return Fraction(math.floor(low)), Fraction(math.floor(high))
-    if op == "mod":
-        return Fraction(0), highs[1]
-    return {"min": (min(lows), min(highs)), "max": (max(lows), max(highs)), "ite": (min(lows), max(highs))}.get(op)
-
-
-def _product(left: Range, right: Range) -> Range:
-    corners = [a * b for a in left for b in right]
-    return min(corners), max(corners)
-
-
-def _root_below(value: Fraction, degree: int) -> Fraction:
-    units = integer_root(math.floor(abs(value) * _SCALE**degree), degree)
-    return Fraction(units if value >= 0 else -units - 1, _SCALE)
+    return row.interval(*parts, *term.atoms)
 
 
 def settled(term: Term, ranges: Mapping[str, Range] = _NO_RANGES) -> Term:
@@ -81,27 +44,71 @@ def settled(term: Term, ranges: Mapping[str, Range] = _NO_RANGES) -> Term:
     if not term.args:
         return term
     term = build.rebuild(term, [settled(arg, ranges) for arg in term.args])
-    if term.op not in ("eq", "le", "lt", "min", "max", "floor") or term.args[0].sort != "number":
-        return term
-    parts = [part for arg in term.args if (part := enclosure(arg, ranges)) is not None]
-    if len(parts) < len(term.args):
-        return term
-    if term.op == "floor":
-        low, high = map(math.floor, parts[0])
-        return build.number(low) if low == high else term
     if term.op in ("min", "max"):
-        if term.op == "min":
-            parts = [(-high, -low) for low, high in parts]
-        best = max(low for low, _ in parts)
-        contenders = dict.fromkeys(arg for arg, (_, high) in zip(term.args, parts, strict=True) if high >= best)
-        return (build.least if term.op == "min" else build.greatest)(*contenders)
-    (left_low, left_high), (right_low, right_high) = parts
-    if left_high < right_low or left_low > right_high:
-        return build.truth(term.op != "eq" and left_high < right_low)
-    return build.truth(term.op != "lt") if term.args[0] == term.args[1] else term
+        parts = [enclosure(arg if term.op == "max" else -arg, ranges) for arg in term.args]
+        best = max((part[0] for part in parts if part), default=0)
+        contenders = (arg for arg, part in zip(term.args, parts, strict=True) if not part or part[1] >= best)
+        return (build.least if term.op == "min" else build.greatest)(*dict.fromkeys(contenders))
+    is_discrete = term.sort == "truth" or term.operator.whole == "always"
+    if not (is_discrete and term.operator.interval and (ends := _combined(term, ranges))):
+        return term
+    if ends[0] == ends[1]:
+        return build.truth(bool(ends[0])) if term.sort == "truth" else build.number(ends[0])
+    return build.truth(term.op != "lt") if term.op in ("eq", "le", "lt") and term.args[0] == term.args[1] else term
 
 
 def approximate(term: Term) -> Fraction | None:
-    """A constant's value: exact if it is rational, and otherwise to some forty digits."""
-    found = enclosure(term)
+    """A constant's value: exact if it is rational, and otherwise to some forty digits. A truth counts as 0 or 1."""
+    found = enclosure(build.count(term) if term.op == "truth" else term)
     return None if found is None else (found[0] + found[1]) / 2
+
+
+def total(first: Range, *others: Range) -> Range:
+    return sum((low for low, _ in others), first[0]), sum((high for _, high in others), first[1])
+
+
+def hull(*parts: Range) -> Range:
+    return min(map(min, parts)), max(map(max, parts))
+
+
+def product(*parts: Range) -> Range:
+    return reduce(lambda left, right: hull(*((end * right[0], end * right[1]) for end in left)), parts)
+
+
+def quotient(top: Range, bottom: Range) -> Range | None:
+    return None if bottom[0] <= 0 <= bottom[1] else product(top, (1 / bottom[1], 1 / bottom[0]))
+
+
+def absolute(value: Range) -> Range:
+    return max(value[0], -value[1], Fraction(0)), max(-value[0], value[1])
+
+
+def power(base: Range, times: int) -> Range:
+    low, high = base if times % 2 else absolute(base)
+    return low**times, high**times
+
+
+def root(base: Range, degree: int) -> Range | None:
+    def below(value: Fraction) -> Fraction:
+        # A small number gets as many significant digits as a large one.
+        scale = 1 << PRECISION_BITS + max(value.denominator.bit_length() - value.numerator.bit_length(), 0) // degree
+        units = integer_root(math.floor(abs(value) * scale**degree), degree)
+        return Fraction(units if value >= 0 else -units - 1, scale)
+
+    return None if degree % 2 == 0 and base[0] < 0 else (below(base[0]), -below(-base[1]))
+
+
+def floor(value: Range) -> Range:
+    return Fraction(math.floor(value[0])), Fraction(math.floor(value[1]))
+
+
+def each_end(pick: Callable[..., Fraction]) -> Callable[..., Range]:
+    return lambda *parts: (pick(low for low, _ in parts), pick(high for _, high in parts))
+
+
+def equal(left: Range, right: Range) -> Range:
+    return _EITHER[0], _EITHER[left[0] <= right[1] and right[0] <= left[1]]
+
+
+def ordered(test: Callable[[Fraction, Fraction], bool]) -> Callable[[Range, Range], Range]:
+    return lambda left, right: (_EITHER[test(left[1], right[0])], _EITHER[test(left[0], right[1])])

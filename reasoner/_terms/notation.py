@@ -3,12 +3,20 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 
+from reasoner._runtime.errors import FactError, quoted
+
+_PART = r"[^\W\d]\w*'*(?:\[-?\d+(?:, -?\d+)*\])*"
+NAME = rf"{_PART}(?:\.{_PART})*"
+KEYWORDS = frozenset({"and", "or", "not", "implies", "iff", "in", "true", "false", "True", "False", "pi"})
+
+_VULGAR = {sign: unicodedata.normalize("NFKC", sign).replace("⁄", "/") for sign in "½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅐⅛⅜⅝⅞⅑⅒"}
 _SIGNS = str.maketrans({
     "−": "-", "–": "-", "—": "-", "‐": "-", "‑": "-", "×": "*", "·": "*", "⋅": "*", "∙": "*", "÷": "/", "⁄": "/",
     "≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "≠": "!=", "π": " pi ", "′": "'", "’": "'", "″": "''", "$": " ",
     "∧": " and ", "∨": " or ", "¬": " not ", "⇒": " implies ", "→": " implies ", "⇔": " iff ", "∈": " in ",
-    "½": "(1/2)", "⅓": "(1/3)", "⅔": "(2/3)", "¼": "(1/4)", "¾": "(3/4)",
+    **{sign: f"({fraction})" for sign, fraction in _VULGAR.items()},
     **{low: str(digit) for digit, low in enumerate("₀₁₂₃₄₅₆₇₈₉")},
 })  # fmt: skip
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
@@ -16,44 +24,80 @@ _COMMANDS = {
     "cdot": "*", "times": "*", "div": "/", "le": "<=", "leq": "<=", "leqslant": "<=", "ge": ">=", "geq": ">=",
     "geqslant": ">=", "ne": "!=", "neq": "!=", "lt": "<", "gt": ">", "pi": " pi ", "in": " in ", "land": " and ",
     "lor": " or ", "neg": " not ", "implies": " implies ", "iff": " iff ", "lvert": "|", "rvert": "|", "vert": "|",
-    "prime": "'", "left": "", "right": "", "big": "", "Big": "", "displaystyle": "", "quad": " ", "qquad": " ",
-    "min": "min", "max": "max",
+    "prime": "'", "left": "", "right": "", "big": "", "Big": "", "min": "min", "max": "max",
 }  # fmt: skip
 # Braces that are dealt with become brackets, so each pass finds the next level out.
 _GROUP = r"\s*(?:\{([^{}]*)\}|(\w))"
 _INNERMOST = (
-    (re.compile(rf"\\[dt]?frac{_GROUP}{_GROUP}"), r"((\1\2)/(\3\4))"),
+    (re.compile(rf"\\[cdt]?frac{_GROUP}{_GROUP}"), r"((\1\2)/(\3\4))"),
     (re.compile(rf"\\sqrt\s*\[(\d+)\]{_GROUP}"), r" root(\2\3, \1)"),
     (re.compile(rf"\\sqrt{_GROUP}"), r" sqrt(\1\2)"),
     (re.compile(r"\\(?:text|mathrm|mathit|mathbf|operatorname)\s*\{([^{}]*)\}"), r" \1"),
     (re.compile(r"\^\s*\{([^{}]*)\}"), r"^(\1)"),
     (re.compile(r"_\{(\w+)\}"), r"_\1"),
 )
-_MIXED_NUMBER = re.compile(r"(?<![\w.^])(\d+)\s*(\\[dt]?frac\s*(?:\{\d+\}\s*\{\d+\}|\d\d)|[½⅓⅔¼¾])")
+_SPACING = re.compile(
+    r"~|\\(?:[,;:>! ()\[\]]|(?:q?quad|(?:thin|med|thick|en)space|(?:display|text)style)(?![a-z])"
+    r"|hspace\{[^{}]*\}|text\{\s*\})"
+)
+_FRACTION = rf"\\[cdt]?frac(?:\s*(?:\{{\s*\d+\s*\}}|\d)){{2}}|[{''.join(_VULGAR)}]"
+_MIXED_NUMBER = re.compile(rf"(?<![\w.^])(\d+)\s*(?:({_FRACTION})|\{{\s*({_FRACTION})\s*\}})")
+_RAISED_FRACTION = re.compile(r"(?<![\w)\]}])(\d+ ?|)([⁰¹²³⁴⁵⁶⁷⁸⁹]+)[⁄/]([₀₁₂₃₄₅₆₇₈₉]+)")
+# With no operand after it, % is per cent. Before a sign, or after a number and then a gap, the spaces must tell.
+_PERCENT = re.compile(r"\\%|%(?=\s*(?:$|[+*/^=<>!,)\]}]|->|(?:and|or|implies|iff|in)\b))|(?<=\S)%(?=\s+-\s)")
+_PERCENT_OR_REMAINDER = re.compile(r"(?<=\S)%\s*-|%\s*-\s|(?<![\w.])[\d.]+%\s+[^\s\d]")
+_BRACKETS_AFTER_NAME = re.compile(r"(?<![^\W\d])([^\W\d]\w*'*)\s*((?:\[[^\[\]()]*(?:\]|(?=\[)))+)")
+_INDEX = re.compile(r"\[\s*-?\d{1,9}\s*(?:,\s*-?\d{1,9}\s*)*\]", re.ASCII)
 _QUOTED = re.compile(r'("(?:[^"\\]|\\.)*"|`[^`]*`)')
 _OPERAND_END = re.compile(r"(?<!\band)(?<!\bor)(?<!\bnot)(?<!\bimplies)(?<!\biff)(?<=[\w)\]'])$")
 
 
-def plain_notation(text: str) -> str:
+def plain_notation(text: str, *, brackets_multiply: bool = False) -> str:
     r"""Quoted words are left alone, and so are commands that are not known, for the grammar to refuse.
+
+    `x[1]` is a name. Other square brackets after a name are a product if they hold round ones, or with
+    `brackets_multiply`.
 
     >>> plain_notation(r"\frac{x²}{2} − \sqrt{|y|}")
     '((x^(2))/(2)) -  sqrt( abs(y))'
     """
     pieces = _QUOTED.split(text)
-    pieces[::2] = map(_respell, pieces[::2])
+    pieces[::2] = (_disambiguated(_respell(piece), brackets_multiply) for piece in pieces[::2])
     text = "".join(pieces)
     return _bars_to_abs(text) if any("|" in piece for piece in pieces[::2]) else text
 
 
+def with_plain_indices(name: str) -> str:
+    """One spelling for an indexed name: `x[0,1]` is `x[0, 1]`."""
+    return _INDEX.sub(lambda index: str([int(part) for part in index[0][1:-1].split(",")]), name)
+
+
+def _disambiguated(text: str, brackets_multiply: bool) -> str:
+    """With per cent told from the remainder, and indices from products; what could be either is refused."""
+
+    def indexed(found: re.Match[str]) -> str:
+        if found[1] in KEYWORDS or (_INDEX.sub("", found[2]) and brackets_multiply):
+            return f"{found[1]} {found[2]}"
+        if _INDEX.sub("", found[2]):
+            raise FactError(
+                f"in {quoted(found[0])} an index must be a whole number; for a product, write *", "ambiguous"
+            )
+        return found[1] + with_plain_indices(found[2])
+
+    if "%" in text and _PERCENT_OR_REMAINDER.search(text := _PERCENT.sub("％", text)):
+        raise FactError("% could be per cent or a remainder: write /100 or mod(a, b)", "ambiguous")
+    return _BRACKETS_AFTER_NAME.sub(indexed, text) if "[" in text else text
+
+
 def _respell(text: str) -> str:
-    if text.isascii() and not re.search(r"[\\${]", text):
+    if text.isascii() and not re.search(r"[\\${~]", text):
         return text
-    text = _MIXED_NUMBER.sub(r"(\1 + \2)", text).translate(_SIGNS)
+    text = _RAISED_FRACTION.sub(lambda small: unicodedata.normalize("NFKC", small.expand(r"\1\\frac{\2}{\3}")), text)
+    text = _SPACING.sub(" ", text)
+    text = _MIXED_NUMBER.sub(r"(\1 + \2\3)", text).translate(_SIGNS)
     text = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+", lambda raised: f"^({raised[0].translate(_RAISED)})", text)
     text = re.sub(r"√\s*(\d+\.?\d*|[^\W\d])", r" sqrt(\1)", text).replace("√", " sqrt")
     text = re.sub(r"\\([A-Za-z]+)", lambda command: _COMMANDS.get(command[1], command[0]), text)
-    text = re.sub(r"\\[,;:! ()\[\]]", " ", text)
     before = None
     while text != before:
         before = text

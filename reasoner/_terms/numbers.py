@@ -13,6 +13,7 @@ from reasoner._runtime.errors import FactError, quoted
 FLOAT_ULPS = 4
 MAX_DIGITS = 1000
 MAX_BITS = 13_000  # below the 4,300 digits that Python will print
+PRECISION_BITS = 160  # of an interval around an irrational number
 MAX_ASSUMED_DENOMINATOR = 10
 # How often a random interval of the same width may hold a value as simple. Whole steps are what people draw.
 WHOLE_STEP_LUCK = Fraction(1, 2)

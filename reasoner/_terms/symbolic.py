@@ -2,39 +2,40 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import Any, Protocol, TypeAlias
 
 import sympy
 from sympy.core.function import AppliedUndef
 
-from reasoner._runtime.deadline import interruptible
+from reasoner._runtime.deadline import GaveUp, interruptible
 from reasoner._runtime.errors import FactError, quoted
 from reasoner._terms import Term, algebraic, build
+from reasoner._terms.functions import PRIMITIVES, constructor
 from reasoner._terms.grammar import parse
-from reasoner._terms.numbers import exact
+from reasoner._terms.numbers import NumberLike, exact
+from reasoner._terms.operators import OPERATORS
 from reasoner._terms.term import VARIABLE_OPS, walk
 
-# Text, a number, a sympy object, a Term, or a tuple of these.
-Formula = Any
 
-_FROM_SYMPY: dict[type, Callable[..., Term]] = {
-    sympy.Add: build.add, sympy.Mul: build.mul, sympy.Pow: build.power, sympy.Abs: build.absolute,
-    sympy.floor: build.floor, sympy.ceiling: lambda value: -build.floor(-value), sympy.Mod: build.mod,
-    sympy.Min: build.least, sympy.Max: build.greatest, sympy.Tuple: build.tuple_of,
-    sympy.Eq: build.eq, sympy.Ne: build.ne, sympy.Le: build.le, sympy.Lt: build.lt,
+class SympyObject(Protocol):
+    """Any sympy expression or relation. sympy has no type annotations of its own."""
+
+    @property
+    def free_symbols(self) -> Any: ...
+
+
+# What stands for a formula: text, a number, a truth, a sympy object, another fact's formula, or a tuple of these.
+Formula: TypeAlias = "NumberLike | SympyObject | Term | Sequence[Formula]"
+
+_FROM_SYMPY: dict[Any, Callable[..., Term]] = {
+    **{row.sympy: constructor(op) for op, row in OPERATORS.items() if isinstance(row.sympy, type)},
+    sympy.Pow: build.power, sympy.ceiling: PRIMITIVES["ceil"], sympy.Ne: build.ne, sympy.Implies: build.implies,
     sympy.Ge: lambda left, right: build.le(right, left), sympy.Gt: lambda left, right: build.lt(right, left),
-    sympy.And: build.all_of, sympy.Or: build.any_of, sympy.Not: build.negate, sympy.Implies: build.implies,
-    sympy.ITE: build.ite, sympy.Point2D: build.tuple_of,
+    sympy.Tuple: build.tuple_of, sympy.Point2D: build.tuple_of,
     sympy.Xor: lambda *parts: build.eq(build.mod(build.count(*parts), 2), 1),
     sympy.Equivalent: lambda *parts: build.any_of(build.all_of(*parts), build.negate(build.any_of(*parts))),
-}  # fmt: skip
-_TO_SYMPY: dict[str, Callable[..., Any]] = {
-    "add": sympy.Add, "mul": sympy.Mul, "div": lambda top, bottom: top / bottom, "abs": sympy.Abs,
-    "floor": sympy.floor, "mod": sympy.Mod, "min": sympy.Min, "max": sympy.Max,
-    "pi": lambda: sympy.pi, "infinity": lambda: sympy.oo, "union": sympy.Union,
-    "equation": lambda left, right: sympy.Eq(left, right, evaluate=False),
 }  # fmt: skip
 _ASSUMPTIONS: dict[str, Callable[[Term], Term]] = {
     "integer": build.is_integer,
@@ -61,14 +62,21 @@ def as_term(value: Formula) -> Term:
             raise FactError("a sympy expression is nested too deeply", "too_large") from None
     if isinstance(value, tuple | list):
         return build.tuple_of(*map(as_term, value))
-    return build.number(exact(value))
+    return build.number(exact(value))  # type: ignore[arg-type]  # it names what is no number
+
+
+def name_of(variable: Any) -> Any:
+    """A sympy variable's name. Each `Dummy` is a variable of its own, whatever it is called."""
+    if isinstance(variable, sympy.Dummy):
+        return f"_{variable.name}_{variable.dummy_index}"
+    return getattr(variable, "name", variable)
 
 
 def _from_sympy(value: Any) -> Term:
     if value.is_Rational:
         return build.number(Fraction(value.p, value.q))
-    if value.is_Symbol:
-        return build.name(value.name)
+    if value.is_Symbol or (isinstance(value, sympy.Indexed) and all(index.is_Integer for index in value.indices)):
+        return build.name(name_of(value))
     if builder := _FROM_SYMPY.get(type(value)):
         return builder(*map(_from_sympy, value.args))
     if value.is_Float:
@@ -92,11 +100,11 @@ def _from_sympy(value: Any) -> Term:
 def assumptions_of(value: Any) -> list[Term]:
     """What a sympy expression's symbols were created with, such as `positive=True`."""
     found = []
-    for variable in sorted(value.free_symbols, key=str):
+    for variable in sorted(value.free_symbols - {one.base.label for one in value.atoms(sympy.Indexed)}, key=str):
         known = variable.assumptions0
         if known.get("real") is False or known.get("prime") or known.get("irrational") or known.get("noninteger"):
             raise FactError(f"the assumptions on the symbol {variable} are not supported", "unsupported")
-        found += [state(build.name(variable.name)) for key, state in _ASSUMPTIONS.items() if known.get(key)]
+        found += [state(build.name(name_of(variable))) for key, state in _ASSUMPTIONS.items() if known.get(key)]
     return found
 
 
@@ -148,12 +156,8 @@ def _to_sympy(term: Term) -> Any:
         return value_of(term)
     if term.op == "symbol" or term.op in VARIABLE_OPS:
         return sympy.Symbol(term.atom)
-    if term.op == "algebraic":
-        return algebraic.as_sympy(term)
-    parts = [_to_sympy(arg) for arg in term.args]
-    if term.op == "pow":
-        return parts[0] ** term.atom
-    if term.op == "root":
-        negative = term.atom % 2 and parts[0].is_negative
-        return -sympy.root(-parts[0], term.atom) if negative else sympy.root(parts[0], term.atom)
-    return _TO_SYMPY[term.op](*parts)
+    if term.op in ("pi", "infinity"):
+        return sympy.pi if term.op == "pi" else sympy.oo
+    if term.operator.sympy is None:
+        raise GaveUp(f"{term} cannot be written as an answer")
+    return term.operator.sympy(*map(_to_sympy, term.args), *term.atoms)

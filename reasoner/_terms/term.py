@@ -3,20 +3,8 @@
 sympy is not used for this because it simplifies conditions away (`x/x` becomes 1), has no counts or
 words, and cannot be held to a time limit.
 
-| op | atom | args |
-|---|---|---|
-| number, truth, word | the constant | |
-| name, flag, pick | a variable's name: a number, a truth, a word | |
-| pi, infinity, symbol | a symbol is a function's own `x`, not an unknown | |
-| algebraic | (integer coefficients, lowest first; an isolating interval) | |
-| add, mul, div, abs, floor, mod, min, max, count | | operands |
-| pow, root | the exponent or degree | the base |
-| eq, le, lt, not, and, or, distinct, integer | | operands |
-| ite | | condition, then, else |
-| tuple, set, union, equation | | parts |
-| interval | which ends are open | low, high |
-| record | its kind, such as "line" | fields |
-| call, call_power | a function's name, until a scope resolves it | arguments (and the exponent) |
+A leaf is a constant (`number`, `truth`, `word`, `pi`, `infinity`), a variable (`name`, `flag` and `pick` stand for a
+number, a truth and a word), or a `symbol`: a function's own `x`. Every other `op` is a row in `operators`.
 """
 
 from __future__ import annotations
@@ -26,10 +14,10 @@ from typing import Any, Literal
 
 Sort = Literal["number", "truth", "word", "shape"]
 
-_SORTS: dict[str, Sort] = {
-    **dict.fromkeys(("truth", "flag", "eq", "le", "lt", "not", "and", "or", "distinct", "integer"), "truth"),
+_LEAF_SORTS: dict[str, Sort] = {
+    **dict.fromkeys(("number", "pi", "infinity", "name", "symbol"), "number"),
+    **dict.fromkeys(("truth", "flag"), "truth"),
     **dict.fromkeys(("word", "pick"), "word"),
-    **dict.fromkeys(("tuple", "set", "union", "interval", "equation", "record"), "shape"),
 }
 VARIABLE_OPS = frozenset({"name", "flag", "pick"})
 CONSTANT_OPS = frozenset({"number", "truth", "word"})
@@ -47,11 +35,20 @@ class Term:
         self.atom = atom
         # Whether some division or root inside can be undefined.
         self.partial: bool = partial or any([arg.partial for arg in args])  # noqa: C419 (a list is faster here)
-        self.sort: Sort = _SORTS.get(op, "number")
+        self.sort: Sort = _LEAF_SORTS.get(op) or operators.OPERATORS[op].gives
         if op == "ite":
             self.sort = args[1].sort if args[1].sort == args[2].sort else "shape"
         self._hash: int | None = None
         self._names: frozenset[str] | None = None
+
+    @property
+    def operator(self) -> operators.Operator:
+        return operators.OPERATORS.get(self.op, operators.LEAF)
+
+    @property
+    def atoms(self) -> tuple[Any, ...]:
+        """What the functions in its operator's row take after the operands."""
+        return () if self.atom is None else (self.atom,)
 
     @property
     def names(self) -> frozenset[str]:
@@ -76,9 +73,7 @@ class Term:
         return Term, (self.op, self.args, self.atom, self.partial)
 
     def __str__(self) -> str:
-        from reasoner._terms.printing import text_of
-
-        return text_of(self)
+        return self.operator.text(self)[0]
 
     def __repr__(self) -> str:
         return repr(str(self))
@@ -126,4 +121,4 @@ def walk(*terms: Term) -> Iterator[Term]:
             waiting.extend(reversed(term.args))
 
 
-from reasoner._terms import build  # noqa: E402 (the operators above need it, and it needs Term)
+from reasoner._terms import build, operators  # noqa: E402 (Term's own methods need them, and they need Term)

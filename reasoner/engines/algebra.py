@@ -15,7 +15,7 @@ from reasoner.engines.system import System
 
 
 def decide(problem: Problem) -> Result:
-    stated = System(problem.scope, problem.constraints)
+    stated = System(problem.domains, problem.constraints)
     assumed = []
     if problem.assume and not stated.contradictory and not _is_settled(problem, stated):
         assumed = fitting.assumptions(problem, stated)

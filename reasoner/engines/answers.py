@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from reasoner._runtime.deadline import GaveUp
 from reasoner._terms import Term, build
+from reasoner._terms.domains import PRIVATE
 from reasoner._terms.symbolic import value_of
 from reasoner.engines.extremes import infimum, supremum
 from reasoner.engines.solutions import all_values, pinned, set_of
@@ -57,10 +58,8 @@ def _over_all_worlds(system: System, goal: Goal) -> tuple[Term, Term] | None:
         return value, build.lt(goal.term, value) if goal.kind == "least" else build.lt(value, goal.term)
     if goal.kind == "value" or goal.where is not None:
         return None
-    found = all_values(system, goal.term)
-    if found is None and goal.kind == "count":
-        raise GaveUp("there are too many solutions to count")
-    return found and (_collected(goal, found[0]), build.negate(found[1]))
+    members, is_member = all_values(system, goal.term)
+    return _collected(goal, members), build.negate(is_member)
 
 
 def _collected(goal: Goal, members: Term) -> Term:
@@ -73,19 +72,17 @@ def _in_world(system: System, goal: Goal, world: World, tag: str) -> tuple[Term,
     if goal.where is None:
         value, same = pinned(goal.term, world)
         return value, build.negate(same)
-    scope = system.scope
+    domains = system.domains
     # The bound names are renamed, as the facts may use them too, and each refutation needs its own.
-    bound = {name: f"{name}!{tag}" for name in goal.over}
-    scope.domains.update({new: scope.domains[old] for old, new in bound.items() if old in scope.domains})
-    fresh = {old: scope.variable(new) for old, new in bound.items()}
+    bound = {name: f"{name}{PRIVATE}{tag}" for name in goal.over}
+    fresh = {old: domains.variable(new) for old, new in bound.items()}
     where, term = build.substitute(goal.where, fresh), build.substitute(goal.term, fresh)
-    parameters = {name: world.value(scope.variable(name)) for name in (where.names | term.names) - {*bound.values()}}
-    here = System(scope, [build.substitute(where, parameters)])
+    parameters = {name: world.value(domains.variable(name)) for name in (where.names | term.names) - {*bound.values()}}
+    here = System(domains, [build.substitute(where, parameters)])
     running = build.tuple_of(*fresh.values()) if len(fresh) != 1 else next(iter(fresh.values()))
-    found = all_values(here, running) if here.find() else (set_of([]), build.FALSE)
-    if found is None or (found[0].op != "set" and term != running):
+    members, is_member = all_values(here, running) if here.find() else (set_of([]), build.FALSE)
+    if members.op != "set" and term != running:
         raise GaveUp("there are infinitely many solutions, which cannot be listed")
-    members, is_member = found
     gained = build.all_of(where, build.negate(is_member))
     if members.op != "set":
         return _collected(goal, members), build.any_of(gained, build.all_of(is_member, build.negate(where)))
@@ -93,6 +90,6 @@ def _in_world(system: System, goal: Goal, world: World, tag: str) -> tuple[Term,
     for member in members.args:
         at = dict(zip(bound.values(), member.args if len(fresh) != 1 else [member], strict=True))
         there = build.substitute(term, at)
-        values.append(evaluated(build.substitute(there, parameters), scope, canonical=term != running))
+        values.append(evaluated(build.substitute(there, parameters), domains, canonical=term != running))
         lost.append(build.negate(build.all_of(build.substitute(where, at), pinned(there, world)[1])))
     return _collected(goal, set_of(values)), build.any_of(gained, *lost)

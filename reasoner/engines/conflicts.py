@@ -57,13 +57,13 @@ def with_declarations(
 def clashing_constraints(problem: Problem) -> list[int]:
     """Measurements are dropped first: a clash among exact facts is the plainer one to show."""
     positions = problem.measured_first(range(len(problem.facts)))
-    return sorted(cores.minimal_clash(cores.clash_test(problem.scope, problem.constraints), positions))
+    return sorted(cores.minimal_clash(cores.clash_test(problem.domains, problem.constraints), positions))
 
 
 def minimal_conflict(problem: Problem, clash: Sequence[int]) -> tuple[Fact, ...]:
     all_declarers = sorted({at for some in problem.scope.declarers.values() for at in some})
     declarers = problem.declarers_of(clash) if clash else all_declarers
-    found = with_declarations(problem, clash, declarers, lambda some: not System(some.scope, some.constraints).find())
+    found = with_declarations(problem, clash, declarers, lambda some: not System(some.domains, some.constraints).find())
     return tuple(problem.facts[at] for at in found)
 
 
@@ -76,7 +76,7 @@ def cheapest_repair(problem: Problem, clash: list[int]) -> tuple[Fact, ...]:
         return tie_break - math.log(max(1 - fact.source.confidence, LEAST_DOUBT))
 
     costs = list(map(cost, range(len(problem.facts))))
-    dropped = cores.cheapest_repair(cores.clash_test(problem.scope, problem.constraints), costs, clash)
+    dropped = cores.cheapest_repair(cores.clash_test(problem.domains, problem.constraints), costs, clash)
     return tuple(problem.facts[at] for at in dropped)
 
 
@@ -88,7 +88,9 @@ def gaps(conflict: Sequence[Fact], suspects: Sequence[Fact]) -> Iterator[str]:
         if len(clash) < 2 or (claim := facts[at]._claim(scope)) is None:
             continue
         quantity, claimed = map(scope.resolve, claim)
-        others = System(scope, [*(problem.constraints[other] for other in clash if other != at), defined(quantity)])
+        others = System(
+            problem.domains, [*(problem.constraints[other] for other in clash if other != at), defined(quantity)]
+        )
         if quantity.sort != "number" or claimed.names or not others.find():
             continue
         given, stated = [value_of(value) for value, _ in islice(each_value(others, quantity), 2)], value_of(claimed)

@@ -7,9 +7,9 @@ from collections.abc import Callable, Sequence
 
 from reasoner._runtime.deadline import GaveUp, OutOfTime, check_time, time_limit
 from reasoner._terms import Term
+from reasoner._terms.domains import Domains
 from reasoner.engines.smt import Session
 from reasoner.engines.system import System
-from reasoner.facts.scope import Scope
 
 # Given positions of constraints: None if they fit together, else those of them that already clash.
 ClashTest = Callable[[Sequence[int]], list[int] | None]
@@ -18,14 +18,16 @@ ClashTest = Callable[[Sequence[int]], list[int] | None]
 _WORTH_A_SESSION = 12
 
 
-def clash_test(scope: Scope, constraints: Sequence[Term], background: Sequence[Term] = ()) -> ClashTest:
+def clash_test(domains: Domains, constraints: Sequence[Term], background: Sequence[Term] = ()) -> ClashTest:
     def afresh(positions: Sequence[int]) -> list[int] | None:
-        return None if System(scope, [*background, *(constraints[at] for at in positions)]).find() else list(positions)
+        return (
+            None if System(domains, [*background, *(constraints[at] for at in positions)]).find() else list(positions)
+        )
 
-    if len(constraints) < _WORTH_A_SESSION or System(scope, []).contradictory:
+    if len(constraints) < _WORTH_A_SESSION or System(domains, []).contradictory:
         return afresh
     try:
-        session = Session(scope, background)
+        session = Session(domains, background)
         session.add_switched(constraints)
     except GaveUp:
         check_time()

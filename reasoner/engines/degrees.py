@@ -61,7 +61,7 @@ def _statements(facts: Sequence[Fact], *more: Fact) -> Problem:
 def _is_possible(facts: Sequence[Fact], *more: Fact) -> bool:
     check_time()
     problem = _statements(facts, *more)
-    return System(problem.scope, problem.constraints).find() is not None
+    return System(problem.domains, problem.constraints).find() is not None
 
 
 def _first_possible(facts: Sequence[Fact], degrees: Iterable[Polynomial]) -> list[Fact]:

@@ -37,7 +37,7 @@ class AlgebraicEvidence(Evidence):
         self._whole = Problem(problem.facts + assumed) if assumed else problem
 
     def _system(self) -> System:
-        return System(self._whole.scope, self._whole.constraints)
+        return System(self._whole.domains, self._whole.constraints)
 
     def _answers(self, system: System, limit: int) -> list[Answer]:
         return list(islice(answers(system, self._whole.goals), limit))
@@ -87,12 +87,12 @@ class AlgebraicEvidence(Evidence):
         needed = whole.measured_first(self._relevant())
         background = [*(whole.constraints[at] for at in asking), answer.refutation]
         needed = cores.minimal_clash(
-            cores.clash_test(whole.scope, whole.constraints, background), needed, SUPPORT_PATIENCE
+            cores.clash_test(whole.domains, whole.constraints, background), needed, SUPPORT_PATIENCE
         )
 
         def suffice(some: Problem) -> bool:
             asked = Problem([*some.facts, *whole.queries])
-            found = islice(answers(System(asked.scope, asked.constraints), asked.goals), 2)
+            found = islice(answers(System(asked.domains, asked.constraints), asked.goals), 2)
             return [one.values for one in found] == [answer.values]
 
         declarers = whole.declarers_of([*needed, *asking], () if asking else whole.scope.declarers)
@@ -111,7 +111,7 @@ class AlgebraicEvidence(Evidence):
         for at, fact in enumerate(whole.facts):
             if isinstance(fact, Option) and (fact.group, fact.label) in chosen:
                 fails = build.negate(holds(whole.scope.resolve(fact.condition)))
-                test = cores.clash_test(whole.scope, whole.constraints, [fails])
+                test = cores.clash_test(whole.domains, whole.constraints, [fails])
                 if (enough := test(others)) is not None:
                     yield from (*sorted(cores.minimal_clash(test, enough, SUPPORT_PATIENCE)), at)
 

@@ -61,7 +61,7 @@ def infimum(system: System, term: Term) -> Extreme:
     term = system.reduce(term)
     if not term.names:
         return Extreme(_value(system, term), True)
-    system = System(system.scope, system.linked(term.names))
+    system = System(system.domains, system.linked(term.names))
     huge = _beyond_reach(system, term)
     for candidate in _quick_candidates(system, term):
         if found := _proved(system, term, candidate, huge):
@@ -107,7 +107,7 @@ def _quick_candidates(system: System, term: Term) -> Iterator[Term]:
         sized = [(size, value) for value in values if (size := approximate(value)) is not None]
         if sized:
             yield min(sized, key=lambda pair: pair[0])[1]
-    if (candidate := Session(system.scope, system.rest).linear_infimum(term)) is not None:
+    if (candidate := Session(system.domains, system.rest).linear_infimum(term)) is not None:
         yield candidate
 
 

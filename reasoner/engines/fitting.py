@@ -19,11 +19,13 @@ def assumptions(problem: Problem, stated: System) -> list[tuple[Fact, Term]]:
 
     Every member of a clash is withdrawn: keeping some would force an odd exact value on the others.
     """
-    proposed = [(one, problem.lower(one)) for fact in problem.facts for one in fact._proposals(stated)]
+    proposed = [
+        (one, problem.lower(one)) for fact in problem.facts for one in fact._proposals(problem.scope, stated.reduce)
+    ]
     while proposed and not stated.find(*(constraint for _, constraint in proposed)):
         if not stated.find():
             return []
-        test = clash_test(problem.scope, [constraint for _, constraint in proposed], problem.constraints)
+        test = clash_test(problem.domains, [constraint for _, constraint in proposed], problem.constraints)
         clash = minimal_clash(test, range(len(proposed)))
         proposed = [pair for at, pair in enumerate(proposed) if at not in clash]
     return proposed

@@ -4,20 +4,26 @@ from __future__ import annotations
 
 import os
 import threading
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
 import z3
 
-from reasoner._runtime.deadline import GaveUp, OutOfTime, check_time, seconds_left
+from reasoner._runtime.deadline import GaveUp, OutOfTime, check_time, on_side_thread, seconds_left
+from reasoner._runtime.errors import FactError
 from reasoner._terms import Term, build
 from reasoner._terms.algebraic import algebraic
-from reasoner.engines.smtlib import Script
-from reasoner.facts.scope import Scope
+from reasoner._terms.domains import PRIVATE, Domains
+from reasoner._terms.smtlib import Script
+from reasoner._terms.term import walk
 
 _NO_TIMEOUT_MS = 2**32 - 1
-_ISOLATING_DIGITS = 40
+# Python cannot see Ctrl-C while z3 runs, so a check that takes longer than this moves to another thread.
+_BLOCKING_SECONDS = 0.1
+_ISOLATING_DIGITS = (40, 400, 1200)
 _LONGEST_NUMBER = 4000  # Python will not read much longer integers
 
 _per_thread = threading.local()
@@ -40,8 +46,14 @@ def _context() -> Any:
             _per_thread.context = z3.Context()
             # The collector may free z3's objects from any thread.
             z3.Z3_enable_concurrent_dec_ref(_per_thread.context.ref())
-            _per_thread.nlsat = z3.Tactic("qfnra-nlsat", _per_thread.context)
     return _per_thread.context
+
+
+def _nlsat(context: Any) -> Any:
+    """The complete method for real algebra. It is slow to make, so the context keeps it."""
+    if not hasattr(context, "nlsat"):
+        context.nlsat = z3.Tactic("qfnra-nlsat", context)
+    return context.nlsat
 
 
 def _fraction(value: Any) -> Fraction:
@@ -58,20 +70,63 @@ def _term(value: Any) -> Term:
         return build.number(_fraction(value))
     if not z3.is_algebraic_value(value):
         raise GaveUp("the solver found a world but could not give its values")
-    middle, slack = _fraction(value.approx(_ISOLATING_DIGITS)), Fraction(2, 10**_ISOLATING_DIGITS)
-    return algebraic([int(_fraction(part)) for part in value.poly()], middle - slack, middle + slack)
+    coefficients = [int(_fraction(part)) for part in value.poly()]
+    for digits in _ISOLATING_DIGITS:
+        middle, slack = _fraction(value.approx(digits)), Fraction(2, 10**digits)
+        with suppress(FactError):  # another root is as near
+            return algebraic(coefficients, middle - slack, middle + slack)
+    raise GaveUp("two roots are too close together to tell apart")
 
 
-def _limit_time(solver: Any) -> None:
-    check_time()
-    solver.set("timeout", int(min(seconds_left() * 1000 + 1, _NO_TIMEOUT_MS)))
+def _satisfiable(solver: Any, check: Callable[[], int] | None = None) -> bool:
+    """Run a solver's check, within the time limit and open to Ctrl-C. Raises `GaveUp` where z3 cannot tell."""
+    check = check or (lambda: int(solver.check().r))
+
+    def attempt(seconds: float, run: Callable[[], int]) -> int:
+        check_time()
+        # With ctrl_c, z3 would swap the process's SIGINT handler in and out, from any thread.
+        solver.set("timeout", int(min(seconds * 1000 + 1, _NO_TIMEOUT_MS)), "ctrl_c", False)
+        return run()
+
+    try:
+        started = time.monotonic()
+        outcome = attempt(min(seconds_left(), _BLOCKING_SECONDS), check)
+        if outcome == z3.Z3_L_UNDEF and time.monotonic() - started >= _BLOCKING_SECONDS:
+            # A context that was interrupted may still be busy, so only one that finishes is used again.
+            vars(_per_thread).pop("context", None)
+            outcome = attempt(seconds_left(), lambda: on_side_thread(check, solver.ctx.interrupt))
+            _per_thread.context = solver.ctx
+    except z3.Z3Exception as error:
+        check_time()
+        raise GaveUp(f"the solver failed: {error}") from error
+    if outcome == z3.Z3_L_UNDEF:
+        reason = solver.reason_unknown()
+        is_late = seconds_left() <= 0 or reason in ("timeout", "canceled")
+        raise OutOfTime if is_late else GaveUp(f"the solver gave up: {reason}")
+    return bool(outcome == z3.Z3_L_TRUE)
+
+
+def missed_value(domains: Domains, constraints: Sequence[Term], term: Term, low: Term, high: Term) -> Term | None:
+    """Return a number strictly between `low` and `high` that `term` is in no world, if there is one."""
+    value, context = build.name(PRIVATE), _context()
+    ends = (build.lt(*pair) for pair in ((low, value), (value, high)) if build.INFINITY not in walk(*pair))
+    inside, taken = Script(domains, one_hot=False), Script(domains, one_hot=False, quantified=True)
+    for script, parts in ((inside, ends), (taken, [*constraints, build.eq(term, value)])):
+        script.text(value)
+        script.lines += [f"(assert {script.text(part)})" for part in parts]
+    outer, inner = (z3.parse_smt2_string("\n".join(script.lines), ctx=context) for script in (inside, taken))
+    own, same = (z3.Real(script.text(value), context) for script in (inside, taken))
+    bound = [getattr(z3, sort)(symbol, context) for symbol, sort in taken.symbols.values()]
+    solver = z3.Solver(ctx=context) if "Int" in taken.sorts else z3.Tactic("nlqsat", context).solver()
+    solver.add(*outer, z3.ForAll(bound, z3.Not(z3.And(*inner, own == same))))
+    return _term(solver.model().eval(own, model_completion=True)) if _satisfiable(solver) else None
 
 
 class Session:
     """Constraints that can be checked again and again, with some of them switched on or off."""
 
-    def __init__(self, scope: Scope, constraints: Sequence[Term] = ()) -> None:
-        self.script = Script(scope, one_hot=True)
+    def __init__(self, domains: Domains, constraints: Sequence[Term] = ()) -> None:
+        self.script, self._context = Script(domains, one_hot=True), _context()
         self._solver: Any = None
         self._method = ""
         self._lines_sent = 0
@@ -87,11 +142,11 @@ class Session:
         """Constraints that hold only when `check` names their position. Meant for linear problems."""
         for constraint in constraints:
             self._switches.append(switch := self.script.fresh("Bool"))
-            self._switch_terms.append(z3.Bool(switch, _context()))
+            self._switch_terms.append(z3.Bool(switch, self._context))
             self.script.lines.append(f"(assert (=> {switch} {self.script.text(constraint)}))")
 
     def _prepare(self) -> None:
-        script, context = self.script, _context()
+        script, context = self.script, self._context
         if script.nonlinear:
             method = "general" if "Int" in script.sorts else "nlsat"
         else:
@@ -101,34 +156,23 @@ class Session:
             self._method, self._lines_sent = method, 0
             self._solver = {
                 "general": lambda: z3.Solver(ctx=context),
-                "nlsat": lambda: _per_thread.nlsat.solver(),
+                "nlsat": lambda: _nlsat(context).solver(),
                 "finite": lambda: z3.SolverFor("QF_FD", ctx=context),
                 "linear": lambda: z3.SimpleSolver(ctx=context),
             }[method]()
-            # z3 would otherwise swap the process's SIGINT handler in and out, from any thread.
-            self._solver.set("ctrl_c", False)
         if self._lines_sent < len(script.lines):
             self._solver.from_string("\n".join(script.lines[self._lines_sent :]))
             self._lines_sent = len(script.lines)
-        _limit_time(self._solver)
 
     def check(self, switched_on: Sequence[int] = ()) -> bool:
         """Whether a world fits. Raises `GaveUp` where z3 cannot tell."""
         try:
             self._prepare()
-            switches = (z3.Ast * len(switched_on))(*(self._switch_terms[at].ast for at in switched_on))
-            outcome = z3.Z3_solver_check_assumptions(_context().ref(), self._solver.solver, len(switches), switches)
         except z3.Z3Exception as error:
-            check_time()
             raise GaveUp(f"the solver failed: {error}") from error
-        if outcome == z3.Z3_L_UNDEF:
-            reason = self._solver.reason_unknown()
-            raise (
-                OutOfTime
-                if seconds_left() <= 0 or reason in ("timeout", "canceled")
-                else GaveUp(f"the solver gave up: {reason}")
-            )
-        return bool(outcome == z3.Z3_L_TRUE)
+        switches = (z3.Ast * len(switched_on))(*(self._switch_terms[at].ast for at in switched_on))
+        arguments = self._context.ref(), self._solver.solver, len(switches), switches
+        return _satisfiable(self._solver, lambda: z3.Z3_solver_check_assumptions(*arguments))
 
     def core(self) -> set[int]:
         """After a failed check: the positions of switched constraints that suffice for the failure."""
@@ -137,15 +181,15 @@ class Session:
 
     def values(self) -> dict[str, Term]:
         """After a successful check: every variable's value."""
-        model, context, script = self._solver.model(), _context(), self.script
+        model, context, script = self._solver.model(), self._context, self.script
         found: dict[str, Term] = {}
         for name, literals in script.literals.items():
             chosen = (value for value, literal in literals.items() if z3.is_true(model[z3.Bool(literal, context)]))
             found[name] = next(chosen)
         for name, (symbol, sort) in script.symbols.items():
-            if name not in found:
+            if name not in found and name[0] != PRIVATE:
                 found[name] = _term(model.eval(getattr(z3, sort)(symbol, context), model_completion=True))
-                if script.scope.domain(name).kind == "choice":
+                if script.domains[name].kind == "choice":
                     found[name] = build.word(list(script.words)[int(found[name].atom)])
         return found
 
@@ -154,10 +198,10 @@ class Session:
         objective = self.script.text(term)
         if self.script.nonlinear:
             return None
-        optimizer = z3.Optimize(ctx=_context())
+        optimizer = z3.Optimize(ctx=self._context)
         optimizer.from_string("\n".join([*self.script.lines, f"(minimize {objective})"]))
-        _limit_time(optimizer)
-        if optimizer.check() != z3.sat:
-            return None
-        infinite, finite, _ = z3.OptimizeObjective(optimizer, 0, False).lower_values()
-        return None if _fraction(infinite) else _term(finite)
+        with suppress(GaveUp):
+            if _satisfiable(optimizer):
+                infinite, finite, _ = z3.OptimizeObjective(optimizer, 0, False).lower_values()
+                return None if _fraction(infinite) else _term(finite)
+        return None

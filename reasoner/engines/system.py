@@ -8,12 +8,13 @@ from functools import cached_property
 
 from reasoner._runtime.deadline import check_time
 from reasoner._terms import Term, build
+from reasoner._terms.domains import Domains
+from reasoner._terms.guards import defined
 from reasoner._terms.intervals import Range, settled
 from reasoner._terms.numbers import simplest_between
 from reasoner._terms.term import CONSTANT_OPS, walk
-from reasoner.engines import linear
+from reasoner.engines import linear, pi
 from reasoner.engines.smt import Session
-from reasoner.facts.scope import Scope
 
 Assignment = dict[str, Term]
 
@@ -24,28 +25,35 @@ _ANSWER = "!answer"
 
 
 def is_opaque(term: Term) -> bool:
-    """Whether it holds something that is shown but not solved for: pi, or a function's own variable."""
-    return any(node.op in ("pi", "symbol") for node in walk(term))
+    """Whether it holds a function's own variable, which is shown but not solved for."""
+    return any(node.op == "symbol" for node in walk(term))
 
 
 def _is_bound(constraint: Term) -> bool:
     return constraint.op in ("le", "lt") and len(constraint.names) == 1
 
 
-def evaluated(term: Term, scope: Scope, *, canonical: bool = False) -> Term:
+def _values(domains: Domains, constraints: Sequence[Term]) -> Assignment | None:
+    if pi.occurs_in(*constraints):
+        return pi.values(domains, constraints)
+    session = Session(domains, constraints)
+    return session.values() if session.check() else None
+
+
+def evaluated(term: Term, domains: Domains, *, canonical: bool = False) -> Term:
     """A term with no variables, reduced to constants, radicals and algebraic numbers."""
     term = settled(term)
     if not term.args:
         return term
     if term.op == "ite":
-        return evaluated(term.args[1 if evaluated(term.args[0], scope).atom else 2], scope, canonical=canonical)
+        return evaluated(term.args[1 if evaluated(term.args[0], domains).atom else 2], domains, canonical=canonical)
     if term.sort == "truth":
-        return build.truth(Session(scope, [term]).check())
-    if term.sort == "shape" or is_opaque(term):
-        return build.rebuild(term, [evaluated(arg, scope, canonical=canonical) for arg in term.args])
+        return build.truth(_values(domains, [term]) is not None)
+    if term.sort == "shape" or is_opaque(term) or pi.occurs_in(term):
+        return build.rebuild(term, [evaluated(arg, domains, canonical=canonical) for arg in term.args])
     if not canonical and all(node.op in _RADICAL_OPS for node in walk(term)):
         return term
-    session = Session(scope, [build.eq(build.name(_ANSWER), term)])
+    session = Session(domains, [build.eq(build.name(_ANSWER), term)])
     session.check()
     return session.values()[_ANSWER]
 
@@ -57,22 +65,19 @@ class World:
         self._system, self._free = system, free
 
     def value(self, term: Term) -> Term:
-        scope, reduced = self._system.scope, self._system.reduce(term)
-        values = {name: self._free.get(name) or scope.domain(name).any_value() for name in reduced.names}
+        domains, reduced = self._system.domains, self._system.reduce(term)
+        values = {name: self._free.get(name) or domains[name].any_value() for name in reduced.names}
         irrational = bool(reduced.args) and any(value.op not in CONSTANT_OPS for value in values.values())
-        return evaluated(build.substitute(reduced, values), scope, canonical=irrational)
+        return evaluated(build.substitute(reduced, values), domains, canonical=irrational)
 
 
 class System:
     """Constraints, simplified as far as elimination goes. `rest` is what is left over the free variables."""
 
-    def __init__(self, scope: Scope, constraints: Iterable[Term], _parent: System | None = None) -> None:
-        self.scope = scope
+    def __init__(self, domains: Domains, constraints: Iterable[Term], _parent: System | None = None) -> None:
+        self.domains = domains
         self.rest: list[Term] = []
-        inherited: bool = (
-            _parent.contradictory if _parent else any(domain.size == 0 for domain in scope.domains.values())
-        )
-        self.contradictory: bool = inherited
+        self.contradictory: bool = _parent.contradictory if _parent else domains.any_empty
         self._elimination: linear.Elimination = linear.Elimination(_parent._elimination.solved if _parent else None)
         self._fixed: Assignment = dict(_parent._fixed) if _parent else {}
         self._solved_parts: dict[tuple[Term, ...], Assignment | None] = _parent._solved_parts if _parent else {}
@@ -80,13 +85,15 @@ class System:
             self._simplify(build.conjuncts(constraints), _parent.rest if _parent else [])
 
     def given(self, *constraints: Term) -> System:
-        return System(self.scope, constraints, self) if constraints else self
+        return System(self.domains, constraints, self) if constraints else self
 
     def reduce(self, term: Term) -> Term:
         """`term` over the free variables."""
         solved = self._elimination.solved
         term = build.substitute(term, {name: linear.term_of(solved[name]) for name in term.names if name in solved})
-        return build.substitute(term, self._fixed) if self._fixed and term.names else term
+        if not self._fixed or self._fixed.keys().isdisjoint(term.names):
+            return term
+        return self.reduce(build.substitute(term, self._fixed))
 
     def _simplify(self, waiting: list[Term], simplified: list[Term]) -> None:
         while True:
@@ -100,8 +107,10 @@ class System:
             reduced = [self.reduce(constraint) for constraint in kept]
             waiting = build.conjuncts(part if part.names else settled(part) for part in reduced)
             if waiting == kept:
-                self.rest = list(dict.fromkeys(simplified + kept))
-                return
+                if (waiting := self._solve_with_pi(kept, simplified)) is kept:
+                    self.rest = list(dict.fromkeys(simplified + kept))
+                    return
+                waiting, simplified = build.conjuncts(map(self.reduce, simplified + waiting)), []
 
     def _absorb(self, constraint: Term) -> bool:
         """Use up a constraint that solves for a variable, or that is decided; False if it must be kept."""
@@ -127,6 +136,16 @@ class System:
             return self._eliminate(row)
         return self._solve_for_side(left, right) or self._solve_for_side(right, left)
 
+    def _solve_with_pi(self, constraints: list[Term], others: list[Term]) -> list[Term]:
+        """z3 cannot meet an equation with pi in it, so swap one for a definition and the condition that this brings."""
+        for equation in (one for one in constraints if one.op == "eq" and pi.occurs_in(one)):
+            bounded = [min(one.names) for one in constraints + others if _is_bound(one)]
+            reals = sorted(name for name in equation.names if self.domains[name].kind == "real")
+            if found := pi.isolated(equation, sorted(reals, key=bounded.count)):
+                self._fixed[found[0]] = found[1]
+                return [defined(found[1]), *(one for one in constraints if one is not equation)]
+        return constraints
+
     def _solve_for_side(self, side: Term, value: Term) -> bool:
         """Fix a variable to a word, or to a constant that elimination cannot hold, such as sqrt(2) or 5/pi."""
         if side.op == "pick":
@@ -136,7 +155,7 @@ class System:
         if value.names or len(varying) != 1 or varying[0].op != "name":
             return False
         name, scale = varying[0].atom, build.mul(*(factor for factor in factors if not factor.names))
-        if self.scope.domain(name).kind != "real" or name in self._elimination.solved:
+        if self.domains[name].kind != "real" or name in self._elimination.solved:
             return False
         return settled(build.ne(scale, 0)) is build.TRUE and self._fix(name, build.div(value, scale))
 
@@ -144,13 +163,13 @@ class System:
         if name in self._fixed:
             return False
         self._fixed[name] = value
-        self.contradictory |= not self.scope.domain(name).admits(value)
+        self.contradictory |= not self.domains[name].admits(value)
         return True
 
     def _eliminate(self, row: linear.Row) -> bool:
         check_time()
         names = [name for name in row if name]
-        reals = [name for name in names if self.scope.domain(name).kind == "real"]
+        reals = [name for name in names if self.domains[name].kind == "real"]
         # An integer is solved for only when that pins it, or it would lose its domain.
         if not reals and len(names) > 1:
             return False
@@ -158,7 +177,7 @@ class System:
             return False
         pivot = self._elimination.solve_for(reals or names, row)
         if not reals:
-            self.contradictory |= not self.scope.domain(pivot).admits(linear.term_of(self._elimination.solved[pivot]))
+            self.contradictory |= not self.domains[pivot].admits(linear.term_of(self._elimination.solved[pivot]))
         return True
 
     @cached_property
@@ -201,7 +220,7 @@ class System:
         check_time()
         whole = build.all_of(*part)
         is_guessable = all(constraint.op != "eq" for constraint in part)
-        if is_guessable and all(self.scope.domain(name).kind == "real" for name in whole.names):
+        if is_guessable and all(self.domains[name].kind == "real" for name in whole.names):
             for guess in self._guesses(sorted(whole.names)):
                 if all(settled(build.substitute(constraint, guess)) is build.TRUE for constraint in part):
                     return guess
@@ -210,8 +229,7 @@ class System:
             part = tuple(build.conjuncts(one if _is_bound(one) else settled(one, self.ranges) for one in part))
             if build.FALSE in part:
                 return None
-        session = Session(self.scope, part)
-        return session.values() if session.check() else None
+        return _values(self.domains, part)
 
     def _guesses(self, names: list[str]) -> Iterator[Assignment]:
         for attempt, share in enumerate(_GUESSES):
@@ -233,7 +251,7 @@ class Searcher:
     """For listing many worlds: z3 keeps what it has learnt from one to the next."""
 
     def __init__(self, system: System) -> None:
-        self._system, self._session = system, Session(system.scope, system.rest)
+        self._system, self._session = system, Session(system.domains, system.rest)
 
     def find_with(self, constraint: Term) -> World | None:
         """Add a constraint for good, and find a world."""

@@ -16,7 +16,6 @@ from reasoner.facts import fields
 if TYPE_CHECKING:
     from reasoner._problem import Problem
     from reasoner._result import Result
-    from reasoner.engines.system import System
     from reasoner.facts.scope import Scope
 
 FACT_TYPES: dict[str, type[Fact]] = {}
@@ -100,8 +99,8 @@ class Fact:
         """The quantities that `_lower` holds within a tolerance."""
         return ()
 
-    def _proposals(self, system: System) -> Iterable[Fact]:
-        """Exact facts to assume in place of measurements. `system` holds all that is stated."""
+    def _proposals(self, scope: Scope, reduce: Callable[[Term], Term]) -> Iterable[Fact]:
+        """Exact facts to assume in place of measurements. `reduce` puts into a term what is stated exactly."""
         return ()
 
     def _claim(self, scope: Scope) -> tuple[Term, Term] | None:

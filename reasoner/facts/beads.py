@@ -10,10 +10,11 @@ from typing import Literal
 import attrs
 
 from reasoner._terms import Term, build
+from reasoner._terms.domains import Domain
 from reasoner._terms.numbers import NumberLike, exact
 from reasoner.facts import fields
 from reasoner.facts.base import Fact
-from reasoner.facts.scope import Domain, Scope
+from reasoner.facts.scope import Scope
 
 MOST_BEADS = 100
 DECKS: tuple[Literal["upper", "lower"], ...] = ("upper", "lower")

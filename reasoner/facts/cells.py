@@ -12,10 +12,11 @@ import attrs
 from reasoner._runtime.deadline import clock_stopped
 from reasoner._runtime.errors import FactError
 from reasoner._terms import Term, build
+from reasoner._terms.domains import Domain
 from reasoner.facts import fields
 from reasoner.facts.base import Fact
 from reasoner.facts.queries import Value
-from reasoner.facts.scope import Domain, Scope
+from reasoner.facts.scope import Scope
 
 if TYPE_CHECKING:
     from reasoner._problem import Problem

@@ -12,10 +12,12 @@ import attrs
 from reasoner._runtime.deadline import clock_stopped
 from reasoner._runtime.errors import FactError
 from reasoner._terms import Term, build
+from reasoner._terms.domains import Domain
+from reasoner._terms.notation import with_plain_indices
 from reasoner._terms.symbolic import as_term
 from reasoner.facts import fields
 from reasoner.facts.base import NO_SOURCE, Fact, Source
-from reasoner.facts.scope import Domain, Scope
+from reasoner.facts.scope import Scope
 
 if TYPE_CHECKING:
     from reasoner._problem import Problem
@@ -81,7 +83,7 @@ class Chance(Fact):
             )
         if {term.op for term in terms} not in ({"number"}, {"word"}, {"truth"}):
             raise fields.bad(f"the values of {name}", "all rational numbers, all words or all truths", listed)
-        self.__attrs_init__(name, chances, terms, source=source)
+        self.__attrs_init__(with_plain_indices(name) if isinstance(name, str) else name, chances, terms, source=source)
 
     def describe(self) -> str:
         ranked = sorted(self._possible(), key=lambda pair: -pair[1])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import numbers
+import re
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import Any
@@ -12,8 +13,9 @@ import attrs
 
 from reasoner._runtime.errors import Box, FactError, Span, quoted
 from reasoner._terms import Term, build
+from reasoner._terms.notation import with_plain_indices
 from reasoner._terms.numbers import NumberLike, exact
-from reasoner._terms.symbolic import Formula, as_term, assumptions_of
+from reasoner._terms.symbolic import Formula, as_term, assumptions_of, name_of
 
 Validator = Callable[[Any, "attrs.Attribute[Any]", Any], None]
 
@@ -53,12 +55,11 @@ def listed(values: Any, field: str) -> tuple[Any, ...]:
 def names(given: str | Iterable[Any]) -> tuple[str, ...]:
     """One name, several in one string (`"x y"`), or a list of names or sympy symbols."""
     if isinstance(given, str):
-        return tuple(given.replace(",", " ").split())
-    several = given if isinstance(given, Iterable) else [given]
-    found = tuple(getattr(one, "name", one) for one in several)
+        given = re.findall(r"(?:\[[^][]*\]|[^\s,])+", given)
+    found = tuple(map(name_of, given if isinstance(given, Iterable) else [given]))
     if not all(isinstance(one, str) and one and "`" not in one for one in found):
         raise bad("names", "a list of names", given)
-    return found
+    return tuple(map(with_plain_indices, found))
 
 
 def condition(value: Formula) -> Term:
@@ -74,7 +75,7 @@ def terms(values: Iterable[Formula]) -> tuple[Term, ...]:
     return tuple(map(as_term, listed(values, "formulas")))
 
 
-def optional_term(value: Formula) -> Term | None:
+def optional_term(value: Formula | None) -> Term | None:
     return None if value is None else as_term(value)
 
 

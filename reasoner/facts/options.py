@@ -8,11 +8,12 @@ import attrs
 
 from reasoner._runtime.errors import Box, FactError
 from reasoner._terms import Term, build
+from reasoner._terms.domains import Domain
 from reasoner._terms.guards import holds
 from reasoner.facts import fields
 from reasoner.facts.base import Fact
 from reasoner.facts.queries import Goal, Query
-from reasoner.facts.scope import Domain, Scope
+from reasoner.facts.scope import Scope
 
 
 @attrs.frozen

@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import attrs
 
 from reasoner._terms import Term, build
-from reasoner._terms.numbers import exact, standing_out
+from reasoner._terms.numbers import exact
 from reasoner.facts import fields
 from reasoner.facts.base import Fact, Measurement
 from reasoner.facts.relations import Measured, reading_text
 from reasoner.facts.scope import Scope
-
-if TYPE_CHECKING:
-    from reasoner.engines.system import System
 
 
 def _for_each_axis(value: Any) -> tuple[Fraction, ...]:
@@ -85,8 +82,8 @@ class Point(Fact):
     def _measurements(self, scope: Scope) -> Iterator[Measurement]:
         return (one for reading in self._readings() if reading for one in reading._measurements(scope))
 
-    def _proposals(self, system: System) -> Iterator[Fact]:
-        x, y = (one and standing_out(one.value, one.tolerance, one.step or Fraction(1)) for one in self._readings())
+    def _proposals(self, scope: Scope, reduce: Callable[[Term], Term]) -> Iterator[Fact]:
+        x, y = (one._simplest if one else None for one in self._readings())
         if x is not None or y is not None:
             reason = f"the simplest place for {self.describe()}"
             yield Point(self.name, x, y, source=attrs.evolve(self.source, kind="assumed", text=reason, path=()))

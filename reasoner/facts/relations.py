@@ -3,22 +3,19 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 import attrs
 
 from reasoner._runtime.errors import FactError
 from reasoner._terms import Term, build
+from reasoner._terms.domains import Domain
 from reasoner._terms.numbers import exact, short_decimal, standing_out
 from reasoner._terms.symbolic import as_term
 from reasoner.facts import fields
 from reasoner.facts.base import Fact, Measurement
-from reasoner.facts.scope import Domain, Scope
-
-if TYPE_CHECKING:
-    from reasoner.engines.system import System
+from reasoner.facts.scope import Scope
 
 
 @attrs.frozen
@@ -102,9 +99,12 @@ class Measured(Fact):
     def _measurements(self, scope: Scope) -> Iterable[Measurement]:
         return [Measurement(self.quantity, self.value, self.tolerance)]
 
-    def _proposals(self, system: System) -> Iterator[Fact]:
-        simplest = None if self.step is None else standing_out(self.value, self.tolerance, self.step)
-        if simplest is not None:
+    @property
+    def _simplest(self) -> Fraction | None:
+        return None if self.step is None else standing_out(self.value, self.tolerance, self.step)
+
+    def _proposals(self, scope: Scope, reduce: Callable[[Term], Term]) -> Iterator[Fact]:
+        if (simplest := self._simplest) is not None:
             source = attrs.evolve(
                 self.source, kind="assumed", text=f"the simplest value in {reading_text(self.value, self.tolerance)}"
             )

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Literal, TypeVar
-
-import attrs
+from typing import TYPE_CHECKING, TypeVar
 
 from reasoner._runtime.errors import FactError, quoted
 from reasoner._terms import Term, build
+from reasoner._terms.domains import REAL, Domain
 from reasoner._terms.functions import FUNCTIONS, Function, apply
 from reasoner._terms.term import VARIABLE_OPS, walk
 
@@ -20,43 +19,6 @@ _F = TypeVar("_F", bound="Fact")
 _TAKES_CONDITIONS = frozenset({"and", "or", "not", "count"})
 _TAKES_ANYTHING = frozenset({"tuple", "record", "set", "union", "interval"})
 _SORT_WORDS = {"number": "a number", "truth": "a condition", "word": "a word", "shape": "a point or another object"}
-
-
-@attrs.frozen
-class Domain:
-    kind: Literal["real", "integer", "boolean", "choice"]
-    low: int | None = None
-    high: int | None = None
-    words: tuple[str, ...] = ()
-
-    @property
-    def size(self) -> int | None:
-        """How many values there are, if finitely many."""
-        if self.kind == "integer" and self.low is not None and self.high is not None:
-            return max(self.high - self.low + 1, 0)
-        return {"boolean": 2, "choice": len(self.words)}.get(self.kind)
-
-    def values(self) -> list[Term]:
-        """The values of a finite domain."""
-        if self.low is not None and self.high is not None:
-            return [build.number(value) for value in range(self.low, self.high + 1)]
-        return [build.FALSE, build.TRUE] if self.kind == "boolean" else [build.word(word) for word in self.words]
-
-    def any_value(self) -> Term:
-        if self.kind in ("boolean", "choice"):
-            return self.values()[0]
-        value = 0 if self.low is None else max(self.low, 0)
-        return build.number(value if self.high is None else min(value, self.high))
-
-    def admits(self, value: Term) -> bool:
-        """Whether a constant of the right sort is in the domain."""
-        if self.kind != "integer":
-            return self.kind != "choice" or value.atom in self.words
-        within = (self.low is None or self.low <= value.atom) and (self.high is None or value.atom <= self.high)
-        return bool(within and value.atom.denominator == 1)
-
-
-REAL = Domain("real")
 
 
 def _both(name: str, old: Domain, new: Domain) -> Domain:

@@ -26,7 +26,6 @@ if TYPE_CHECKING:
     from reasoner._curves.samples import Band, Samples
     from reasoner._problem import Problem
     from reasoner._result import Result
-    from reasoner.engines.system import System
 
 MIN_POINTS = 5
 MAX_POINTS = 20_000
@@ -139,14 +138,13 @@ class Stroke(AboutPolynomial):
             from reasoner._curves.degree import check_stated_degree
         return check_stated_degree(self._samples, degree)
 
-    def _proposals(self, system: System) -> Iterator[Fact]:
+    def _proposals(self, scope: Scope, reduce: Callable[[Term], Term]) -> Iterator[Fact]:
         with clock_stopped():
             from reasoner._curves.rounding import Rounding
-        scope = system.scope
         if has_open_degree(scope, self.name) or "x" in self.unscaled:
             return
         row = row_of(scope, self.name)
-        stated = list(map(system.reduce, row))
+        stated = list(map(reduce, row))
         while len(stated) > 1 and stated[-1] == build.ZERO:
             stated.pop()
         if (degree := len(stated) - 1) in self._samples.degrees and any(term.names for term in stated):

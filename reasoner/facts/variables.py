@@ -10,10 +10,11 @@ from typing import Any
 import attrs
 
 from reasoner._terms import Term, build
+from reasoner._terms.domains import Domain
 from reasoner._terms.symbolic import as_term
 from reasoner.facts import fields
 from reasoner.facts.base import Fact
-from reasoner.facts.scope import Domain, Scope
+from reasoner.facts.scope import Scope
 
 _NAMES_SHOWN = 6
 

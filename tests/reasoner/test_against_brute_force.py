@@ -145,11 +145,13 @@ def cvc5_says(script):
     solver.setOption("rlimit-per", "5000")
     parser = cvc5.InputParser(solver, symbols)
     parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, script, "exported")
+    verdict = None
     while not (command := parser.nextCommand()).isNull():
         said = command.invoke(solver, symbols).strip()
         if command.getCommandName() == "check-sat":
-            return said
-    return None
+            verdict = said
+        assert "error" not in said or verdict.startswith("unknown"), script
+    return verdict
 
 
 def test_a_second_solver_agrees_on_exported_problems():

@@ -32,13 +32,19 @@ PIECES = [
         (r"2\frac{1}{2} + \sqrt[3]{27}", "11/2"),
         ("if(x > 2, floor(7/2), ceil(7/2)) + 7 % x", "4"),
         ("1.5e2", "150"),
+        (r"3\;\tfrac{1}{4} + 1~\frac12 + 2½", "29/4"),
+        ("50% + x", "7/2"),
+        (r"x*10\% - 1", "-7/10"),
+        ("7 % 4", "3"),
     ],
 )
 def test_notation(text, value):
     assert solve(["x = 3"], text).answer == value
 
 
-@pytest.mark.parametrize("text", ["", "x +", "2 3", "the cat sat", r"\sin(x)", "x = (1", "sqrt(1, 2)", "x and"])
+@pytest.mark.parametrize(
+    "text", ["", "x +", "2 3", "the cat sat", r"\sin(x)", "x = (1", "sqrt(1, 2)", "x and", "x[i]", "5%-2"]
+)
 def test_an_unreadable_formula_is_quoted(text):
     with pytest.raises(reasoner.FactError, match="cannot read the formula") as caught:
         Relation(text)

@@ -1,7 +1,12 @@
 """Faults that users of other solvers have met."""
 
+import _thread
+import importlib
 import itertools
 import multiprocessing
+import subprocess
+import sys
+import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import pytest
@@ -104,3 +109,38 @@ def test_text_is_never_run_and_monsters_are_refused(text, capsys):
     with pytest.raises(reasoner.ReasonerError):
         solve([text])
     assert capsys.readouterr().out == ""
+
+
+def test_ctrl_c_stops_the_solver_and_the_next_call_works():
+    threading.Timer(0.5, _thread.interrupt_main).start()
+    with pytest.raises(KeyboardInterrupt):
+        solve(HARD, timeout=None)
+    assert solve(["x^2 = 4", "x > 0"]).answer == "2"
+
+
+def test_two_dummies_with_one_name_are_two_unknowns():
+    one, other = sympy.Dummy("t"), sympy.Dummy("t", positive=True)
+    assert solve([Integer([one], -3, 0), sympy.Eq(one**2, 4), sympy.Eq(other**2, 9)], one + other).answer == "1"
+
+
+def test_a_damaged_cache_of_compiled_code_is_written_again(tmp_path):
+    (tmp_path / "double.py").write_text(
+        "from reasoner._runtime.jit import kernel\n"
+        "@kernel\n"
+        "def double(x): return 2 * x\n"
+        "print(double(21), len(double.stats.cache_hits))\n"
+    )
+
+    def run():
+        return subprocess.run([sys.executable, tmp_path / "double.py"], capture_output=True, text=True).stdout.split()
+
+    assert run() == ["42", "0"]
+    for file in tmp_path.glob("__pycache__/*.nb?"):
+        file.write_bytes(file.read_bytes()[:20])
+    assert [run(), run()] == [["42", "0"], ["42", "1"]]
+
+
+def test_only_the_packages_own_folders_import_from_a_checkout():
+    for folder in ("benchmarks", "tests", "scripts", "reasoner"):
+        with pytest.raises(ModuleNotFoundError):
+            importlib.import_module(f"reasoner.{folder}")

@@ -79,7 +79,25 @@ x, y = sympy.symbols("x y")
         (["x^2 < 4 or x = 5"], Solutions("x"), "(-2, 2) U {5}"),
         (["|x| = x"], Solutions("x"), "[0, oo)"),
         (["(x - 1)/(x + 1) >= 0"], Solutions("x"), "(-oo, -1) U [1, oo)"),
-        (["x + y = 3"], Solutions("x"), "INCOMPLETE"),
+        (["x + y = 3"], Solutions("x"), "(-oo, oo)"),
+        (["u^2 + 4v^2 = 4", "u^2 >= 2"], Solutions("u"), "[-2, -sqrt(2)] U [sqrt(2), 2]"),
+        (["y = x + 1/x"], Solutions("y"), "(-oo, -2] U [2, oo)"),
+        (["y = x^2 or y = -1"], Solutions("y"), "{-1} U [0, oo)"),
+        (["|u| + |v| < 2"], Solutions("u*v"), "(-1, 1)"),
+        (["x^2 >= 9"], Solutions("1 - 2x"), "(-oo, -5] U [7, oo)"),
+        ([Integer("n", 0, 1), "n <= x < n + 1/2"], Solutions("x"), "[0, 1/2) U [1, 3/2)"),
+        (["x^2 + y^2 = 1"], Solutions("(x, y)"), "UNKNOWN"),
+        (["x^2 + y^2 = 1"], Count("x"), "oo"),
+        (["x^2 = 3*10^(-120)", "x < 0"], "10^60*x", "-sqrt(3)"),
+        (["x^3 = 2(10^20*x - 1)^2"], Count("x"), "3"),
+        (["x + y = 1"], "pi*x + pi*y", "pi"),
+        (["pi*r^2 = 4", "r < 0"], "r", "-2/sqrt(pi)"),
+        ([Integer("n"), "n < 100 pi < n + 1"], "n", "314"),
+        (["0 <= r <= 3", "A = pi r^2"], Greatest("A"), "9*pi"),
+        (["A = pi r^2", "A > 13", "|r| < 2"], "A", "CONFLICT"),
+        (["x = pi", "10^55*x = floor(10^55*x)"], "x", "UNKNOWN"),
+        (["q[0] + q[1] = 5", "q[0] = 1"], "q[1]", "4"),
+        ([Integer("g[0,1] g[1, 0]", 0, 1), "g[0, 1] + g[1,0] = 2"], None, "g[0, 1] = 1; g[1, 0] = 1"),
         (["a = -1"], Solutions("x", where="x^2 = a"), "{}"),
         (["a != 0"], Solutions("x", where="a*(x - 1) = 0"), "{1}"),
         (["a >= 0"], Solutions("x", where="a*(x - 1) = 0"), "INCOMPLETE"),
@@ -159,6 +177,14 @@ class TestMeasurements:
     def test_nothing_is_assumed_where_the_interval_decides(self):
         result = solve(self.legs, "a < b")
         assert (result.answer, result.assumptions) == ("yes", ())
+
+    def test_pi_beside_a_measurement(self):
+        around = solve([Measured("C", 44, 0.5), "C = 2 pi r"], "r", assume=False)
+        assert (around.status, around.value) == (Status.ESTIMATE, 22 / sympy.pi)
+        assert around.bounds == sympy.Interval(87 / (4 * sympy.pi), 89 / (4 * sympy.pi))
+        can = [Measured("V", 330.4, 0.3), Measured("h", 11.5, 0.1), "V = pi r^2 h"]
+        assert float(solve([*can, "r > 0"], "r", assume=False).value) == pytest.approx(3.0241, abs=1e-4)
+        assert solve(can, "r", assume=False).status is Status.INCOMPLETE
 
     def test_an_assumption_that_clashes_is_withdrawn(self):
         result = solve([*self.legs, "a + b = 7.02"], "a")

@@ -4,15 +4,22 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial, wraps
 
 from reasoner._runtime.errors import FactError
 from reasoner._terms import Term, algebraic, build
 from reasoner._terms.functions import plane, polygons, polynomials, transformations
+from reasoner._terms.operators import OPERATORS
 
 Function = Callable[..., Term]
 
 _signature = cache(inspect.signature)
+
+
+def constructor(op: str) -> Function:
+    """The function that builds an operator's terms, with the signature of its row."""
+    row = OPERATORS[op]
+    return row.fold or wraps(row.exact or row.means or build.applied)(partial(build.applied, op))
 
 
 def compare(left: Term, right: Term) -> Term:
@@ -33,22 +40,12 @@ def _symbol(name: Term) -> Term:
 
 # These are applied while parsing; their names cannot be used for anything else.
 PRIMITIVES: dict[str, Function] = {
+    **{row.called: constructor(op) for op, row in OPERATORS.items() if row.called},
     "sqrt": lambda value: build.root(value),
     "cbrt": lambda value: build.root(value, 3),
     "root": lambda value, degree: build.power(value, build.div(1, degree)),
-    "abs": build.absolute,
     "Abs": build.absolute,
-    "floor": build.floor,
     "ceil": lambda value: -build.floor(-value),
-    "mod": build.mod,
-    "min": build.least,
-    "max": build.greatest,
-    "sum": build.add,
-    "product": build.mul,
-    "count": build.count,
-    "distinct": build.distinct,
-    "integer": build.is_integer,
-    "if": build.ite,
     "symbol": _symbol,
     "equation": equation,
     "algebraic": algebraic.written,

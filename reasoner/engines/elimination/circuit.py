@@ -185,7 +185,7 @@ class Circuit:
             check_time()
             pairs = zip(inputs.items(), entries, strict=True)
             known = {slot.atom: self._constant(term.sort, entry) for (term, slot), entry in pairs}
-            system = System(self.scope, [build.substitute(stated, known)])
+            system = System(self.posed.domains, [build.substitute(stated, known)])
             if wanted is None:
                 return int(system.find() is not None)
             goal = build.substitute(wanted, known)

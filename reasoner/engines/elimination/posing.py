@@ -49,6 +49,7 @@ class Posed:
 
     def __init__(self, problem: Problem, asked: Collection[Term], given: Collection[str] = ()) -> None:
         self.scope, self.given, self.chances = problem.scope, given, chances_in(problem)
+        self.domains = problem.domains
         self.definitions: dict[str, Term] = {}
         pairs = zip(problem.facts, problem.constraints, strict=True)
         stated = [constraint for fact, constraint in pairs if not isinstance(fact, Chance)]

@@ -2,68 +2,22 @@
 
 from __future__ import annotations
 
-import itertools
-import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import reduce
 from typing import Any
 
 import numpy as np
 
-from reasoner._runtime.errors import FactError, quoted
-from reasoner._terms import Term, build
-from reasoner._terms.intervals import approximate
+from reasoner._terms import Term, build, floats
 from reasoner.engines.mazes.kernels import NO_PATH
 from reasoner.facts.cells import CONNECTED, QUANTITIES
 from reasoner.facts.grid import Array
 
 JOINED = Term("flag", (), CONNECTED)
 
-# Floats stand in for exact fractions here; sides closer than this, relative to their size, are equal.
-_ROUNDING = 1e-12
 _WORST_MISS = 1e12
 
 Columns = Mapping[str, Array]
-
-
-def _equal(left: Any, right: Any) -> Any:
-    return (left == right) | (abs(left - right) < _ROUNDING * np.minimum(abs(left), abs(right)))
-
-
-def _folding(function: Callable[[Any, Any], Any]) -> Callable[..., Any]:
-    return lambda *parts: reduce(function, parts)
-
-
-def _floor(value: Any) -> Any:
-    return np.where(_equal(value, np.rint(value)), np.rint(value), np.floor(value))
-
-
-def _sum(*parts: Any) -> Any:
-    """With what is only rounding taken as zero, so that `a - b = 0` agrees with `a = b`."""
-    total = sum(parts)
-    return np.where(abs(total) < _ROUNDING * sum(map(abs, parts)), 0.0, total)
-
-
-_OPERATIONS: dict[str, Callable[..., Any]] = {
-    "add": _sum,
-    "mul": _folding(np.multiply),
-    "div": np.divide,
-    "abs": np.abs,
-    "floor": _floor,
-    "mod": lambda value, modulus: _sum(value, -modulus * _floor(value / modulus)),
-    "min": _folding(np.minimum),
-    "max": _folding(np.maximum),
-    "count": lambda *parts: sum(part.astype(float) for part in parts),
-    "ite": np.where,
-    "eq": lambda left, right: left == right if left.dtype == bool else _equal(left, right),
-    "le": lambda left, right: (left < right) | _equal(left, right),
-    "lt": lambda left, right: (left < right) & ~_equal(left, right),
-    "not": np.logical_not,
-    "and": _folding(np.logical_and),
-    "or": _folding(np.logical_or),
-    "integer": lambda value: _equal(value, np.rint(value)),
-    "distinct": lambda *parts: ~np.any([_equal(*pair) for pair in itertools.combinations(parts, 2)], axis=0),
-}
 
 
 def columns_of(measures: Array) -> Columns:
@@ -72,24 +26,8 @@ def columns_of(measures: Array) -> Columns:
 
 def evaluated(term: Term, columns: Columns) -> Array:
     """The term's value, a float or a truth, in each filling."""
-    size = len(next(iter(columns.values())))
-
-    def visit(node: Term) -> Any:
-        if node.op in ("name", "flag"):
-            return columns[node.atom].astype(float if node.op == "name" else bool)
-        if node.op == "truth":
-            return np.full(size, node.atom)
-        if not node.names and (constant := approximate(node)) is not None:
-            return np.full(size, float(constant) if abs(constant) < 1e300 else math.inf if constant > 0 else -math.inf)
-        if node.op in ("pow", "root"):
-            base = visit(node.args[0])
-            return base**node.atom if node.op == "pow" else np.sign(base) * abs(base) ** (1 / node.atom)
-        if node.op not in _OPERATIONS:
-            raise FactError(f"a maze's formulas take numbers and conditions, not {quoted(node)}", "unsupported")
-        return _OPERATIONS[node.op](*map(visit, node.args))
-
     with np.errstate(all="ignore"):  # where a division fails, the condition that it brings rejects the filling
-        return np.asarray(visit(term))
+        return np.asarray(floats.evaluated(term, columns))
 
 
 def fitting(conditions: Sequence[Term], measures: Array) -> Array:

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from collections.abc import Sequence
 
 import attrs
 import numpy as np
 
-from reasoner._runtime.deadline import check_time
+from reasoner._runtime.jit import on_threads
 from reasoner._terms import Term
 from reasoner.engines.mazes.blocks import Chances, packed, unpacked
 from reasoner.engines.mazes.formulas import fitting
@@ -22,8 +20,6 @@ from reasoner.facts.grid import Array
 GROUPS = 16
 # In cells times fillings: what one thread takes at a time (about a millisecond), and what is unpacked at a time.
 _TASK_WORK = 4_000_000
-
-_T = TypeVar("_T")
 
 
 @attrs.frozen(eq=False)
@@ -61,22 +57,6 @@ class Sample:
         if self.groups is None:
             return 0.0
         return float(np.bincount(self.groups, self.weights, GROUPS).std(ddof=1) * math.sqrt(GROUPS))
-
-
-def on_threads(work: Callable[[Any], _T], tasks: Sequence[Any], threads: int) -> Iterator[_T]:
-    """`map`, in order, within the time limit. The first task runs here, where compiling stops the caller's clock."""
-    alone = len(tasks) if threads == 1 or len(tasks) < 3 else 1
-    for task in tasks[:alone]:
-        check_time()
-        yield work(task)
-    if alone < len(tasks):
-        pool = ThreadPoolExecutor(threads)
-        try:
-            for result in pool.map(work, tasks[alone:]):
-                check_time()
-                yield result
-        finally:
-            pool.shutdown(cancel_futures=True)
 
 
 def enumerated(layout: Layout, chances: Array, conditions: Sequence[Term]) -> Sample | None:

@@ -8,13 +8,12 @@ from itertools import combinations
 
 from reasoner._runtime.deadline import GaveUp, check_time
 from reasoner._terms import Term, build
-from reasoner._terms.term import CONSTANT_OPS
-from reasoner.facts.scope import Scope
+from reasoner._terms.domains import PRIVATE, Domains
+from reasoner._terms.term import CONSTANT_OPS, VARIABLE_OPS
 
 MAX_ONE_HOT = 64
 _LONGEST_INLINE = 2000
 _SIMPLE_NAME = re.compile(r"[\w.]+", re.ASCII)
-_OPERATORS = {"add": "+", "mul": "*", "eq": "=", "le": "<=", "lt": "<"}
 
 # An expression's text and its SMT sort.
 Typed = tuple[str, str]
@@ -38,10 +37,11 @@ class Script:
 
     With `one_hot`, a small finite variable is a Boolean for each value, so that all-different puzzles become
     plain satisfiability; it gets an integer twin only if it is used in arithmetic. That encoding is z3's own.
+    With `quantified`, the text can stand under a quantifier: it has no division or choice, and its symbols are its own.
     """
 
-    def __init__(self, scope: Scope, *, one_hot: bool) -> None:
-        self.scope, self.one_hot = scope, one_hot
+    def __init__(self, domains: Domains, *, one_hot: bool, quantified: bool = False) -> None:
+        self.domains, self.one_hot, self.quantified = domains, one_hot, quantified
         self.lines: list[str] = []
         self.symbols: dict[str, Typed] = {}
         self.literals: dict[str, dict[Term, str]] = {}
@@ -70,7 +70,7 @@ class Script:
         return f"{prefix}!{self._made}"
 
     def fresh(self, sort: str, symbol: str | None = None) -> str:
-        symbol = symbol or self._new_name("k")
+        symbol = symbol or self._new_name("q" if self.quantified else "k")
         self.lines.append(f"(declare-const {symbol} {sort})")
         self.sorts.add(sort)
         return symbol
@@ -80,7 +80,7 @@ class Script:
 
     def _variable(self, name: str) -> Typed:
         if name not in self.symbols:
-            domain = self.scope.domain(name)
+            domain = self.domains[name]
             sort = {"real": "Real", "boolean": "Bool"}.get(domain.kind, "Int")
             symbol = self.fresh(sort, f"v.{name}" if _SIMPLE_NAME.fullmatch(name) else None)
             self.symbols[name] = symbol, sort
@@ -99,7 +99,7 @@ class Script:
 
     def _is_listable(self, term: Term) -> bool:
         if term.op in ("name", "pick"):
-            return self.one_hot and (self.scope.domain(term.atom).size or MAX_ONE_HOT + 1) <= MAX_ONE_HOT
+            return self.one_hot and (self.domains[term.atom].size or MAX_ONE_HOT + 1) <= MAX_ONE_HOT
         return term.op in CONSTANT_OPS and term.sort != "truth"
 
     def _by_value(self, term: Term) -> dict[Term, str]:
@@ -107,7 +107,7 @@ class Script:
         if term.op in CONSTANT_OPS:
             return {term: "true"}
         if term.atom not in self.literals:
-            self.literals[term.atom] = literals = {v: self.fresh("Bool") for v in self.scope.domain(term.atom).values()}
+            self.literals[term.atom] = literals = {v: self.fresh("Bool") for v in self.domains[term.atom].values()}
             self._assert(_applied("or", list(literals.values())))
             self._assert(self._at_most_one(list(literals.values()), pairwise=term.op == "pick"))
             self._link(term.atom)
@@ -133,12 +133,12 @@ class Script:
             parts += [_applied("or", some) for some in takers.values()]
         return _applied("and", parts)
 
-    def _alike(self, terms: tuple[Term, ...], at_least: str = "") -> tuple[list[str], str]:
-        """The terms in one sort: integers become reals if a real is among them."""
+    def _alike(self, terms: tuple[Term, ...], *, real: bool) -> tuple[list[str], str]:
+        """The terms in one sort: integers become reals if a real is among them. A condition beside them stays one."""
         parts = [self.typed(term) for term in terms]
-        if at_least != "Real" and all(sort != "Real" for _, sort in parts):
-            return [text for text, _ in parts], parts[0][1]
-        return [self._real(term) for term in terms], "Real"
+        if not real and all(sort != "Real" for _, sort in parts):
+            return [text for text, _ in parts], parts[-1][1]
+        return [self.text(term) if term.sort == "truth" else self._real(term) for term in terms], "Real"
 
     def _real(self, term: Term) -> str:
         if term.op == "number":
@@ -150,24 +150,25 @@ class Script:
         return text if sort == "Real" else f"(to_real {text})"
 
     def _translated(self, term: Term) -> Typed:
-        op, args = term.op, term.args
-        if not args:
-            return self._leaf(term)
-        if op in ("and", "or", "not"):
-            return f"({op} {' '.join(map(self.text, args))})", "Bool"
+        op, args, row = term.op, term.args, term.operator
         if op in ("eq", "distinct") and all(map(self._is_listable, args)):
             return self._listed_comparison(term), "Bool"
-        if op in ("eq", "le", "lt", "distinct"):
-            return f"({_OPERATORS.get(op, op)} {' '.join(self._alike(args)[0])})", "Bool"
-        if op == "integer":
-            text, sort = self.typed(args[0])
-            if sort == "Real":
-                self.sorts.add("Int")
-            return "true" if sort == "Int" else f"(is_int {text})", "Bool"
-        if op == "ite":
-            branches, sort = self._alike(args[1:])
-            return f"(ite {self.text(args[0])} {' '.join(branches)})", sort
-        return self._arithmetic(term)
+        self.nonlinear |= row.whole == "never" or (op == "mul" and sum(arg.op != "number" for arg in args) > 1)
+        if row.smt and not (self.quantified and row.satisfies and term.sort == "number"):
+            parts, sort = self._alike(args, real=row.whole == "never")
+            gives = "Bool" if term.sort == "truth" else "Int" if row.whole == "always" else sort
+            self.sorts.update(["Int"] if row.whole == "always" else [])
+            if isinstance(row.smt, str):
+                return f"({row.smt} {' '.join(parts)})", gives
+            if sort in row.smt:
+                return row.smt[sort].format(*parts), gives
+        if row.means:
+            return self.typed(row.means(*args, *term.atoms))
+        if row.satisfies:
+            value = build.name(self._new_name(PRIVATE))
+            self._assert(self.text(row.satisfies(value, *args, *term.atoms)))
+            return self.typed(value)
+        return self._leaf(term)
 
     def _leaf(self, term: Term) -> Typed:
         if term.op == "number":
@@ -177,45 +178,6 @@ class Script:
             return str(term.atom).lower(), "Bool"
         if term.op == "word":
             return str(self.words.setdefault(term.atom, len(self.words))), "Int"
-        if term.op == "algebraic":
-            coefficients, low, high = term.atom
-            root, value = self.fresh("Real"), "0.0"
-            for coefficient in reversed(coefficients):
-                value = f"(+ {_numeral(Fraction(coefficient), 'Real')} (* {root} {value}))"
-            self._assert(f"(and (= {value} 0.0) (<= {_numeral(low, 'Real')} {root} {_numeral(high, 'Real')}))")
-            self.nonlinear = True
-            return root, "Real"
-        if not term.names:
+        if term.op not in VARIABLE_OPS:
             raise GaveUp(f"{term} is not an algebraic number, so it cannot be reasoned about beside unknowns")
         return self._variable(term.atom)
-
-    def _arithmetic(self, term: Term) -> Typed:
-        op, args = term.op, term.args
-        if op == "count":
-            return _applied("+", [f"(ite {self.text(arg)} 1 0)" for arg in args]), "Int"
-        if term.sort != "number":
-            raise GaveUp(f"{term} cannot be reasoned about as a number")
-        parts, sort = self._alike(args, "Real" if op in ("div", "root") else "")
-        self.nonlinear |= op in ("div", "pow", "root") or (op == "mul" and sum(a.op != "number" for a in args) > 1)
-        if op in ("add", "mul", "div"):
-            return _applied(_OPERATORS.get(op, "/"), parts), sort
-        if op == "pow":
-            return f"(let ((b {parts[0]})) {_applied('*', ['b'] * term.atom)})", sort
-        if op == "root":
-            root = self.fresh("Real")
-            meaning = f"(= {_applied('*', [root] * term.atom)} {parts[0]})"
-            self._assert(meaning if term.atom % 2 else f"(=> (>= {parts[0]} 0.0) (and (>= {root} 0.0) {meaning}))")
-            return root, "Real"
-        if op == "abs":
-            return self.typed(build.greatest(args[0], -args[0]))
-        if op in ("min", "max"):
-            best, order = parts[0], "<=" if op == "min" else ">="
-            for part in parts[1:]:
-                best = f"(let ((a {best}) (b {part})) (ite ({order} a b) a b))"
-            return best, sort
-        if op == "mod":
-            if sort == "Real":
-                return self.typed(args[0] - args[1] * build.floor(args[0] / args[1]))
-            return f"(mod {parts[0]} {parts[1]})", sort
-        self.sorts.add("Int")
-        return (f"(to_int {parts[0]})" if sort == "Real" else parts[0]), "Int"
