@@ -10,9 +10,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from reasoner._problem import as_facts
 from reasoner._runtime.errors import FactError, ReasonerError
 from reasoner.facts import Fact, Value, dumps, loads
+from reasoner.facts.given import as_facts
 
 MAX_TEXT_BYTES = 100_000_000
 

@@ -29,14 +29,15 @@ def explanation(result: Result) -> str:
     writers = {Status.CONFLICT: _conflict, Status.INCOMPLETE: _incomplete}
     lines = list(writers.get(result.status, _answered)(result))
     if result.confidence < 1:
-        lines.append(f"Confidence in the readings: {math.floor(result.confidence * 100) / 100:.2f}")
+        lines.append(f"Confidence: {math.floor(result.confidence * 100) / 100:.2f}")
     return "\n".join(lines)
 
 
 def _subject(result: Result) -> str:
-    if result._evidence.problem.asks_everything and len(result._evidence.problem.queries) > 1:
+    problem, statuses = result._verdict.problem, result._verdict.statuses
+    if problem.asks_everything and len(problem.queries) > 1:
         return "every unknown"
-    text = "; ".join(query.describe() for query in result._evidence.problem.queries)
+    text = "; ".join(one.describe() for at, one in enumerate(problem.queries) if statuses[at] is Status.INCOMPLETE)
     return text if len(text) <= _LONGEST_SUBJECT else "what is asked"
 
 
@@ -50,7 +51,7 @@ def _listed(heading: str, facts: Sequence[Fact]) -> Iterator[str]:
 
 
 def _notes(result: Result) -> Iterator[str]:
-    return (f"  {note}" for note in result._evidence.notes)
+    return (f"  {note}" for note in result._verdict.gathered("notes"))
 
 
 def _possibilities(result: Result) -> Iterator[str]:
@@ -70,14 +71,13 @@ def _possibilities(result: Result) -> Iterator[str]:
 
 
 def _answered(result: Result) -> Iterator[str]:
-    queries = result._evidence.problem.queries
+    queries = result._verdict.problem.queries
     yield f"{result.status}: {result.answer}"
     if not any(query.label for query in queries):
-        values = [result.value] if len(queries) == 1 else result.value
-        for query, value in zip(queries, values, strict=True):
+        for at, query in enumerate(queries):
             if isinstance(query, Choose):
                 continue
-            exact = result.status is Status.UNIQUE
+            value, exact = result._verdict.values[at], result._verdict.statuses[at] is Status.UNIQUE
             subject = query.describe() if len(query.describe()) <= _LONGEST_SUBJECT else "the answer"
             link = ":" if isinstance(value, bool | str) else " =" if exact else " ≈"
             yield f"  {subject}{link} {shown(value) if exact else approximate_text(value)}"

@@ -1,163 +1,202 @@
-"""A problem: facts and queries, lowered to constraints over one scope."""
+"""A problem: facts and queries, lowered once to constraints and goals, and frozen."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
-from typing import Any
+import copy
+from collections.abc import Iterable, Mapping, Sequence
 
 import attrs
-import sympy
 
 from reasoner._runtime.deadline import check_time
 from reasoner._runtime.errors import FactError, quoted
 from reasoner._terms import Term, build
 from reasoner._terms.domains import Domains
 from reasoner._terms.guards import defined, holds
-from reasoner._terms.symbolic import assumptions_of
-from reasoner.facts.base import Fact, Measurement, Source
-from reasoner.facts.options import Choose, Option
-from reasoner.facts.queries import Goal, Query, Value
-from reasoner.facts.relations import Relation
+from reasoner._terms.term import connected
+from reasoner.facts import Cell, Chance, Choose, Connected, Fact, Maze, Option, Query, Relation, Source, Value
+from reasoner.facts.base import Measurement
+from reasoner.facts.cells import MAZE_NAMES, QUANTITIES, guarded, has_value
+from reasoner.facts.given import members_of
+from reasoner.facts.queries import Goal
 from reasoner.facts.scope import Scope
 
 
-def as_facts(given: Any) -> list[Fact]:
-    """Typed facts from typed facts, text or sympy relations: one, or several."""
-    if isinstance(given, str | Fact | sympy.Basic):
-        given = [given]
-    if not isinstance(given, Iterable) or isinstance(given, bytes | dict):
-        raise FactError(f"facts must be a list, not {quoted(repr(given))}", "bad_fact")
-    facts: list[Fact] = []
-    for one in given:
-        check_time()
-        if isinstance(one, Fact):
-            facts.append(one)
-        elif isinstance(one, str):
-            facts.append(Relation(one, source=Source(text=one)))
-        elif isinstance(one, sympy.Basic | Term):
-            facts.append(Relation(one))
-        else:
-            hint = "; with sympy, write Eq(a, b), not a == b" if isinstance(one, bool) else ""
-            raise FactError(f"{quoted(repr(one))} is not a fact, a relation or text{hint}", "bad_fact")
-    return facts
+@attrs.frozen
+class Options:
+    """As `solve` takes them."""
+
+    timeout: float | None = None
+    assume: bool = True
+    seed: int = 0
 
 
-def as_queries(given: Any) -> list[Fact]:
-    """The queries in `solve`'s second argument, with the assumptions of any sympy symbols in it."""
-    if isinstance(given, list) or (isinstance(given, tuple) and any(isinstance(part, Query) for part in given)):
-        return [query for part in given for query in as_queries(part)]
-    if isinstance(given, Query):
-        return [given]
-    assumed = assumptions_of(given) if isinstance(given, sympy.Basic) else []
-    return [*map(Relation, assumed), Value(given)]
+_USUAL, _NONE = Options(), frozenset[str]()
 
 
+@attrs.frozen(eq=False)
 class Problem:
-    """`facts` holds the queries too, as these can bring conditions; `constraints` runs parallel to it."""
+    """`facts` holds the queries too, as these can bring conditions. A pass makes a new problem from an old one."""
 
-    def __init__(
-        self, facts: Sequence[Fact], *, timeout: float | None = None, assume: bool = True, seed: int = 0
-    ) -> None:
-        self.facts = tuple(facts)
-        self.timeout, self.assume, self.seed = timeout, assume, seed
+    facts: tuple[Fact, ...]
+    options: Options = _USUAL
+    scope: Scope = attrs.Factory(Scope)
+    domains: Domains = attrs.Factory(lambda: Domains({}))
+    maze: Maze | None = None
+    chances: Mapping[str, Chance] = attrs.Factory(dict)
+    # For each fact: all that it states, and the names that it uses.
+    constraints: tuple[Term, ...] = ()
+    uses: tuple[frozenset[str], ...] = ()
+    # The facts that measure something, by position, and the quantities that they leave inexact.
+    measuring: tuple[tuple[int, Fact], ...] = ()
+    measurements: tuple[Measurement, ...] = ()
+    queries: tuple[Query, ...] = ()
+    goals: tuple[Goal, ...] = ()
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {key: getattr(self, key) for key in ("facts", "timeout", "assume", "seed")}
+    @staticmethod
+    def of(facts: Sequence[Fact], options: Options = _USUAL, *, asking: bool = True) -> Problem:
+        """Lower the facts. `asking` with no query is for the choice among any options, or for every unknown."""
+        scope = Scope(members_of(facts))
+        problem = Problem((), options, scope, Domains(scope.domains), _the_maze(scope), _chances(scope))
+        problem = problem._lowered(facts, scope.members)
+        _check_run_together_names(problem)
+        if not asking:
+            return problem
+        groups = dict.fromkeys(option.group for option in scope.facts_of(Option))
+        queries: Sequence[Query] = scope.facts_of(Query) or [*map(Choose, groups)]
+        if not queries:
+            names = [*dict.fromkeys([*(QUANTITIES if problem.maze else ()), *problem.named_things()])]
+            names = [name for name in names if not problem.maze or name in QUANTITIES or name not in MAZE_NAMES]
+            queries = [Value(problem.shown_as(name), label=name if names[1:] else None) for name in names]
+            # Asking for a maze's path supposes that there is one.
+            problem = problem.stating(*queries) if problem.maze else problem
+        queries = tuple(queries or [Value(True)])
+        problem = attrs.evolve(problem, queries=queries, goals=tuple(problem._goal(one, scope) for one in queries))
+        if problem.maze:
+            _check_maze_queries(problem)
+        return problem
 
-    @cached_property
-    def scope(self) -> Scope:
-        return Scope(self.facts)
+    def stating(self, *facts: Fact) -> Problem:
+        """Return the problem with more facts, which declare nothing new."""
+        return self._lowered(facts, members_of(facts, len(self.facts)))
 
-    @cached_property
-    def _lowered(self) -> list[tuple[Term, frozenset[str]]]:
-        lowered = []
-        for fact in self.facts:
+    def assuming(self, why: str, constraints: Sequence[Term]) -> Problem:
+        """Return the problem with more constraints, each as an assumed fact."""
+        facts = (Relation(one, source=Source(text=why, kind="assumed")) for one in constraints)
+        uses = (*self.uses, *(one.names for one in constraints))
+        return attrs.evolve(self, facts=(*self.facts, *facts), constraints=(*self.constraints, *constraints), uses=uses)
+
+    def asking(self, positions: Sequence[int]) -> Problem:
+        """Return the problem with only some of its queries."""
+        queries, goals = tuple(self.queries[at] for at in positions), tuple(self.goals[at] for at in positions)
+        return attrs.evolve(self, queries=queries, goals=goals)
+
+    def _lowered(self, facts: Sequence[Fact], members: Iterable[tuple[int, Fact]]) -> Problem:
+        constraints, uses = [*self.constraints, *[build.TRUE] * len(facts)], [*self.uses, *[_NONE] * len(facts)]
+        scope, used = copy.copy(self.scope), set[str]()
+        measuring, measurements, scope.note = [*self.measuring], [*self.measurements], used.add
+        # Cells bring no formulas, and there can be a million of them.
+        for at, fact in (member for member in members if not isinstance(member[1], Cell)):
             check_time()
-            self.scope.used = set()
-            lowered.append((self.lower(fact), frozenset(self.scope.used)))
-        self.scope.check_run_together_names()
-        return lowered
+            parts = [self._condition(term, scope) for term in fact._lower(scope)]
+            if isinstance(fact, Query) and (goal := self._goal(fact, scope)).where is None:
+                parts += [defined(goal.term), has_value(goal.term) if self.maze else build.TRUE]
+            constraints[at], uses[at] = build.all_of(constraints[at], *parts), uses[at] | used
+            if found := list(fact._measurements(scope)):
+                measuring.append((at, fact))
+                measurements += [one._replace(quantity=scope.resolve(one.quantity)) for one in found if one.tolerance]
+            used.clear()
+        lowered = {"constraints": constraints, "uses": uses, "measuring": measuring, "measurements": measurements}
+        return attrs.evolve(self, facts=(*self.facts, *facts), **{key: tuple(some) for key, some in lowered.items()})  # type: ignore[arg-type]
 
-    @cached_property
-    def constraints(self) -> list[Term]:
-        return [constraint for constraint, _ in self._lowered]
-
-    @cached_property
-    def domains(self) -> Domains:
-        self.constraints  # noqa: B018 (lowering finds the Booleans)
-        return Domains(self.scope.domains)
-
-    def lower(self, fact: Fact) -> Term:
-        """All that a fact states, with the conditions of its divisions and roots."""
-        parts = [self._condition(term) for term in fact._lower(self.scope)]
-        if isinstance(fact, Query) and (goal := self.goal(fact)).where is None:
-            parts.append(defined(goal.term))
-        return build.all_of(*parts)
-
-    def _condition(self, term: Term) -> Term:
-        resolved = self.scope.resolve(term)
+    def _condition(self, term: Term, scope: Scope) -> Term:
+        """With the conditions of its divisions and roots."""
+        resolved = scope.resolve(term)
         if resolved.sort != "truth":
             raise FactError(f"{quoted(term)} states nothing: a fact needs a comparison, such as =", "bad_fact")
-        return holds(resolved)
+        return guarded(holds(resolved)) if self.maze else holds(resolved)
 
-    def goal(self, query: Query) -> Goal:
-        goal = query._goal(self.scope)
-        term = self.scope.resolve(goal.term)
+    def _goal(self, query: Query, scope: Scope) -> Goal:
+        goal = query._goal(scope)
+        term = scope.resolve(goal.term)
         if goal.kind in ("least", "greatest") and term.sort != "number":
             raise FactError(f"{quoted(goal.term)} is not a number, so it has no {goal.kind} value", "bad_query")
-        where = None if goal.where is None else build.all_of(self._condition(goal.where), defined(term))
-        return Goal(goal.kind, term, where, goal.over)
-
-    @cached_property
-    def queries(self) -> tuple[Query, ...]:
-        """Those given; else the choice among any options; else every unknown, in alphabetical order."""
-        if given := self.scope.facts_of(Query):
-            return tuple(given)
-        if groups := dict.fromkeys(option.group for option in self.scope.facts_of(Option)):
-            return tuple(map(Choose, groups))
-        names = self.named_things()
-        labelled = len(names) > 1
-        return tuple(Value(self.shown_as(name), label=name if labelled else None) for name in names) or (Value(True),)
+        if goal.loss and any(part.sort not in ("number", "truth") for part in parts_of(term)):
+            raise FactError(f"only numbers and conditions can be estimated, not {quoted(goal.term)}", "bad_query")
+        where = goal.where and build.all_of(self._condition(goal.where, scope), defined(term))
+        return attrs.evolve(goal, term=guarded(term) if self.maze else term, where=where)
 
     @property
     def asks_everything(self) -> bool:
         return not self.scope.facts_of(Query) and not self.scope.facts_of(Option)
 
+    @property
+    def asked(self) -> Term:
+        """The one goal's term, or a tuple of them all."""
+        return self.goals[0].term if len(self.goals) == 1 else build.tuple_of(*(goal.term for goal in self.goals))
+
     def named_things(self) -> list[str]:
-        """The objects, and the variables that are neither part of one nor bound by a query."""
-        scope = self.scope
-        mentioned = {name for _, used in self._lowered for name in used if name in scope.unknowns}
-        hidden = {name for value in scope.objects.values() for name in value.names}
-        bound = {name for query in scope.facts_of(Query) for name in query._goal(scope).over}
-        hidden |= bound - build.tuple_of(*self.constraints).names
-        return sorted({*scope.declarers, *mentioned} - hidden)
+        """Return the objects, and the variables that are neither part of one nor bound by a query."""
+        hidden = {name for value in self.scope.objects.values() for name in value.names}
+        hidden |= {name for goal in self.goals for name in goal.over} - build.tuple_of(*self.constraints).names
+        return sorted(set(self.scope.declarers).union(*self.uses) - hidden)
 
     def shown_as(self, name: str) -> Term:
-        """A named thing as an answer: a line or a circle by its equation, not by its bare numbers."""
+        """Return a named thing as an answer: a line or a circle by its equation, not by its bare numbers."""
         is_curve = name in self.scope.objects and self.scope.objects[name].op == "record"
         return build.call("equation_of", build.name(name)) if is_curve else build.name(name)
 
-    @cached_property
-    def goals(self) -> list[Goal]:
-        return [self.goal(query) for query in self.queries]
-
-    @cached_property
-    def measurements(self) -> list[Measurement]:
-        found = (one for fact in self.facts for one in fact._measurements(self.scope) if one.tolerance)
-        return [attrs.evolve(one, quantity=self.scope.resolve(one.quantity)) for one in found]
-
     def measured_first(self, positions: Iterable[int]) -> list[int]:
-        return sorted(positions, key=lambda at: not list(self.facts[at]._measurements(self.scope)))
+        measuring = dict(self.measuring)
+        return sorted(positions, key=lambda at: at not in measuring)
 
     def declarers_of(self, positions: Iterable[int], names: Iterable[str] = ()) -> list[int]:
-        """The other facts that declare these names, or those which the facts at these positions use."""
+        """Return the other facts that declare these names, or those which the facts at these positions use."""
         positions = set(positions)
-        used = {name for position in positions for name in self._lowered[position][1]}.union(names)
+        used = set(names).union(*(self.uses[at] for at in positions))
         return sorted({at for name in used for at in self.scope.declarers.get(name, ())} - positions)
 
-    def engine(self) -> Callable[[Problem], Any] | None:
-        engines = {fact._engine() for fact in self.facts} - {None}
-        if len(engines) > 1:
-            raise FactError("these kinds of fact cannot be solved together", "unsupported")
-        return engines.pop() if engines else None
+    def relevant(self) -> list[int]:
+        """Return the statements that share a variable with the goals, directly or through others."""
+        names = {name for goal in self.goals for name in goal.names}.union(MAZE_NAMES if self.maze else ())
+        asked = build.tuple_of(*map(build.name, names))
+        linked = build.tuple_of(*connected([asked, *build.conjuncts(self.constraints)])[0]).names
+        sharing = (at for at, one in enumerate(self.constraints) if one.names & linked)
+        return [at for at in sharing if not isinstance(self.facts[at], Query)]
+
+
+def parts_of(term: Term) -> list[Term]:
+    """Return the numbers, words and conditions in a term that may be a tuple."""
+    return [part for arg in term.args for part in parts_of(arg)] if term.op in ("tuple", "record") else [term]
+
+
+def _the_maze(scope: Scope) -> Maze | None:
+    mazes = scope.facts_of(Maze)
+    if len(mazes) != 1 and any(isinstance(fact, Maze | Cell | Connected) for _, fact in scope.members):
+        raise FactError(f"a problem about a maze needs one Maze fact, not {len(mazes)}", "bad_fact")
+    return mazes[0] if mazes else None
+
+
+def _chances(scope: Scope) -> dict[str, Chance]:
+    found: dict[str, Chance] = {}
+    for chance in scope.facts_of(Chance):
+        if found.setdefault(chance.name, chance) != chance or (chance.name in MAZE_NAMES and scope.facts_of(Maze)):
+            raise FactError(f"{chance.name} is given two sets of probabilities", "bad_fact")
+    return found
+
+
+def _check_run_together_names(problem: Problem) -> None:
+    """Refuse `xy` beside `x` and `y`: as a third unknown it would quietly pose another problem."""
+    unknowns = _NONE.union(*problem.uses) - problem.scope.objects.keys()
+    for name in sorted(name for name in unknowns if name[1:] and name not in problem.domains and unknowns >= {*name}):
+        message = f'{name} could be a name or a product: write {"*".join(name)}, or declare Real("{name}")'
+        raise FactError(message, "ambiguous")
+
+
+def _check_maze_queries(problem: Problem) -> None:
+    """A name that only a query has is a slip for one of the maze's, not a fact left out."""
+    pairs = zip(problem.uses, problem.facts, strict=True)
+    stated = (uses for uses, fact in pairs if uses and not isinstance(fact, Query))
+    known = {*problem.domains, *build.tuple_of(*problem.scope.objects.values()).names}.union(*stated)
+    if strangers := {name for goal in problem.goals for name in goal.names} - known:
+        message = f"a query can use the facts' names and {', '.join(sorted(MAZE_NAMES))}, not {quoted(min(strangers))}"
+        raise FactError(message, "bad_fact")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import enum
 import html
 import json
 from collections.abc import Mapping, Sequence
@@ -12,27 +11,15 @@ from typing import Any
 import attrs
 import sympy
 
-from reasoner._evidence import Evidence
 from reasoner._problem import Problem
 from reasoner._runtime.errors import Box
 from reasoner._terms.answer_text import approximate_text, shown
+from reasoner._verdict.joining import Status, Verdict
 from reasoner.facts.base import Fact
 from reasoner.facts.options import Choose, options_in
 from reasoner.facts.queries import Query
 
-
-class Status(enum.StrEnum):
-    """Always about the asked quantity."""
-
-    UNIQUE = "UNIQUE"
-    INCOMPLETE = "INCOMPLETE"
-    CONFLICT = "CONFLICT"
-    ESTIMATE = "ESTIMATE"
-    UNKNOWN = "UNKNOWN"
-
-
-def _read_only(mapping: Mapping[Any, Any] | None) -> Mapping[Any, Any] | None:
-    return None if mapping is None else MappingProxyType(mapping)
+__all__ = ["Result", "Status", "make_result", "unknown"]
 
 
 @attrs.frozen(repr=False, kw_only=True)
@@ -49,82 +36,83 @@ class Result:
     bbox: Box | None = None
     family: str | None = None
     reason: str | None = None
-    _evidence: Evidence = attrs.field(eq=False)
+    _verdict: Verdict = attrs.field(eq=False)
 
     @property
     def facts(self) -> tuple[Fact, ...]:
         """All that was solved, the queries included."""
-        return self._evidence.problem.facts
+        return self._verdict.problem.facts
 
     @property
     def confidence(self) -> float:
-        """The probability that the readings behind the verdict are right."""
-        return 0.0 if self.status is Status.UNKNOWN else self._evidence.confidence()
+        """The probability that the verdict is right: that its readings are, and any value named among weighed ones."""
+        return 0.0 if self.status is Status.UNKNOWN else self._verdict.confidence
 
     @property
     def assumptions(self) -> tuple[Fact, ...]:
         """The exact values that were assumed in place of measurements."""
-        return self._evidence.assumptions
+        return self._verdict.gathered("assumptions")
 
     @property
     def support(self) -> tuple[Fact, ...]:
         """UNIQUE: facts that suffice for the value. ESTIMATE: the facts that bear on it."""
-        return self._evidence.support
+        return self._verdict.gathered("support")
 
     @property
     def conflict(self) -> tuple[Fact, ...]:
         """CONFLICT: facts that clash, and no longer do if any one is removed."""
-        return self._evidence.conflict
+        return self._verdict.gathered("conflict")
 
     @property
     def repair(self) -> tuple[Fact, ...]:
         """CONFLICT: the least trusted facts whose removal ends every clash."""
-        return self._evidence.repair
+        return self._verdict.gathered("repair")
 
     @property
     def worlds(self) -> tuple[Mapping[str, Any], ...]:
         """INCOMPLETE: two worlds that fit and disagree, each from names to values."""
-        return tuple(map(MappingProxyType, self._evidence.worlds))
+        return tuple(map(MappingProxyType, self._verdict.gathered("worlds")))
 
     @property
     def candidates(self) -> tuple[Any, ...] | None:
         """INCOMPLETE or ESTIMATE: every possible value, if there are few."""
-        return self._evidence.candidates
+        return self._verdict.candidates
 
     @property
     def bounds(self) -> Any:
         """INCOMPLETE or ESTIMATE: a sympy `Interval` proven to hold a number; a tuple of them for a point."""
-        return self._evidence.bounds
+        return self._verdict.bounds
 
     @property
     def suggestion(self) -> Fact | None:
         """INCOMPLETE: a further fact that would settle it. For a maze's ESTIMATE: the cell most worth looking at."""
-        return self._evidence.suggestion
+        return next(iter(self._verdict.known("suggestion")), None)
 
     @property
     def distribution(self) -> Mapping[Any, float] | None:
         """With chances: each value's probability."""
-        return _read_only(self._evidence.distribution)
+        return None if (found := self._verdict.distribution) is None else MappingProxyType(found)
 
     @property
     def sampling_error(self) -> float | None:
         """The standard error of a sampled estimate; None where nothing was sampled."""
-        return self._evidence.sampling_error
+        return max(self._verdict.known("sampling_error"), default=None)
 
     @property
     def posteriors(self) -> Mapping[str, Mapping[Any, float]] | None:
         """With chances: each variable's probabilities, given the evidence."""
-        return _read_only(self._evidence.posteriors)
+        found = self._verdict.known("posteriors")
+        return MappingProxyType({name: table for some in found for name, table in some.items()}) if found else None
 
     @property
     def likeliest(self) -> tuple[tuple[Mapping[str, Any], float], ...]:
         """With chances: the most probable assignments, each with its probability."""
-        return self._evidence.likeliest
+        return self._verdict.likeliest
 
     @property
     def log_evidence(self) -> float | None:
         """With chances: the natural logarithm of the probability that the stated facts hold."""
-        return self._evidence.log_evidence
+        return self._verdict.log_evidence
 
     def explain(self) -> str:
         """A few lines that say why, quoting where each fact came from."""
@@ -178,11 +166,11 @@ def _family(facts: Sequence[Fact]) -> str | None:
     return next((fact.family for fact in facts if isinstance(fact, Query) and fact.family), None)
 
 
-def make_result(problem: Problem, status: Status, values: Sequence[Any] | None, evidence: Evidence) -> Result:
-    """`values` has one entry for each of the problem's queries, or is None where the verdict has no value."""
-    family = _family(problem.facts)
-    if values is None:
-        return Result(status=status, value=None, answer=status.name, family=family, evidence=evidence)
+def make_result(verdict: Verdict) -> Result:
+    problem, status, family = verdict.problem, verdict.status, _family(verdict.problem.facts)
+    if not verdict.values:
+        return Result(status=status, value=None, answer=status.name, family=family, verdict=verdict)
+    values = [verdict.values[at] for at in range(len(problem.queries))]
     parts = list(zip(problem.queries, values, strict=True))
     chosen = (
         option.box
@@ -194,15 +182,12 @@ def make_result(problem: Problem, status: Status, values: Sequence[Any] | None, 
     return Result(
         status=status,
         value=values[0] if len(values) == 1 else tuple(values),
-        answer="; ".join(_part_text(query, value, status) for query, value in parts),
+        answer="; ".join(_part_text(*part, verdict.statuses[at]) for at, part in enumerate(parts)),
         bbox=next(chosen, None),
         family=family,
-        evidence=evidence,
+        verdict=verdict,
     )
 
 
 def unknown(reason: str, facts: Sequence[Fact] = ()) -> Result:
-    status, evidence = Status.UNKNOWN, Evidence(Problem(facts))
-    return Result(
-        status=status, value=None, answer=status.name, family=_family(facts), reason=reason, evidence=evidence
-    )
+    return attrs.evolve(make_result(Verdict(Problem(tuple(facts)), Status.UNKNOWN)), reason=reason)

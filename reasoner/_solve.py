@@ -3,37 +3,25 @@
 from __future__ import annotations
 
 import numbers
-from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
 
-from reasoner._problem import Problem, as_facts, as_queries
-from reasoner._result import Result, unknown
-from reasoner._runtime.deadline import GaveUp, clock_stopped, time_limit
+from reasoner._problem import Options, Problem
+from reasoner._result import Result, make_result, unknown
+from reasoner._runtime.deadline import GaveUp, time_limit
 from reasoner._runtime.errors import FactError
+from reasoner._terms.smtlib import Script
 from reasoner._terms.term import walk
-from reasoner.facts.base import Fact
-from reasoner.facts.queries import Query
+from reasoner._verdict.rule import decide
+from reasoner.engines.system import System, is_opaque
+from reasoner.facts import Fact, Polynomial, Stroke
+from reasoner.facts.given import Facts, Queries, as_facts
 
 _SECONDS_TO_FIND_A_WORLD = 2.0
 
 
-def _posed(facts: Any, query: Any) -> list[Fact]:
-    given = as_facts(facts)
-    if query is None:
-        return given
-    return [*(fact for fact in given if not isinstance(fact, Query)), *as_queries(query)]
-
-
-def _engine_for(problem: Problem) -> Callable[[Problem], Result]:
-    """Engines are imported on first use."""
-    with clock_stopped():
-        from reasoner.engines.algebra import decide
-
-        return problem.engine() or decide
-
-
-def solve(facts: Any, query: Any = None, *, timeout: float | None = 10.0, assume: bool = True, seed: int = 0) -> Result:
+def solve(
+    facts: Facts, query: Queries | None = None, *, timeout: float | None = 10.0, assume: bool = True, seed: int = 0
+) -> Result:
     """Find what the facts say about the query.
 
     `facts` holds typed facts, sympy relations or text. `query` is a formula, a `Query` or a list of them, and
@@ -49,17 +37,16 @@ def solve(facts: Any, query: Any = None, *, timeout: float | None = 10.0, assume
     """
     if not isinstance(seed, numbers.Integral) or seed < 0:
         raise FactError(f"seed must be a whole number, zero or more, not {seed!r}", "bad_option")
-    posed: list[Fact] = []
+    given: list[Fact] = []
     try:
         with time_limit(timeout):
-            posed = _posed(facts, query)
-            problem = Problem(posed, timeout=timeout, assume=assume, seed=int(seed))
-            return _engine_for(problem)(problem)
+            given = as_facts(facts, query)
+            return make_result(decide(given, Options(timeout, assume, int(seed))))
     except GaveUp as stop:
-        return unknown(str(stop), posed)
+        return unknown(str(stop), given)
 
 
-def to_smtlib(facts: Any, query: Any = None) -> str:
+def to_smtlib(facts: Facts, query: Queries | None = None) -> str:
     """The facts as a standard SMT-LIB script, which is satisfiable unless they are in CONFLICT.
 
     A variable `x` is `v.x`, the n-th fact is the assertion `fact.n`, and asked numbers are fetched by `get-value`.
@@ -74,16 +61,14 @@ def to_smtlib(facts: Any, query: Any = None) -> str:
     (check-sat)
     (get-value (v.x))
     """
-    from reasoner._terms.smtlib import Script
-    from reasoner.engines.system import System, is_opaque
-
-    problem = Problem(_posed(facts, query))
-    if problem.engine():
-        raise FactError("chances, strokes and a least degree have no SMT-LIB form", "unsupported")
+    problem = Problem.of(as_facts(facts, query))
+    is_least = any(fact.degree == "least" for fact in problem.scope.facts_of(Polynomial))
+    if problem.chances or problem.maze or problem.scope.facts_of(Stroke) or is_least:
+        raise FactError("chances, mazes, strokes and a least degree have no SMT-LIB form", "unsupported")
     script = Script(problem.domains, one_hot=False)
     try:
         for name in problem.scope.domains:
-            script.text(problem.scope.variable(name))
+            script.text(problem.domains.variable(name))
         for number, (fact, constraint) in enumerate(zip(problem.facts, problem.constraints, strict=True), 1):
             if (text := script.text(constraint)) != "true":
                 script.lines += [f"; {' '.join(fact.describe().split())}", f"(assert (! {text} :named fact.{number}))"]

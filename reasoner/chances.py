@@ -9,19 +9,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from reasoner._problem import Problem, as_facts, as_queries
+from reasoner._problem import Problem
 from reasoner._runtime.deadline import GaveUp, time_limit
 from reasoner._runtime.errors import FactError
 from reasoner._terms.numbers import exact
 from reasoner._terms.symbolic import value_of
+from reasoner.engines.definitions import TOO_DEEP, Reduced, assembled
 from reasoner.engines.elimination.circuit import Circuit, Spelling
+from reasoner.engines.elimination.inference import decoded, open_edges
 from reasoner.engines.elimination.kernels import first_bad_row
 from reasoner.engines.elimination.layers import eliminated
-from reasoner.engines.elimination.posing import TOO_DEEP, Posed
 from reasoner.engines.elimination.trellis import Floats, Trellis, logarithm
-from reasoner.engines.elimination.weighing import asked_in, assembled, decoded, open_edges, parts_of
 from reasoner.facts import fields
 from reasoner.facts.chances import ROUNDING_SLACK
+from reasoner.facts.given import Facts, Queries, as_facts
 from reasoner.facts.queries import Query
 
 __all__ = ["CompiledProblem"]
@@ -55,42 +56,46 @@ class CompiledProblem:
     values: tuple[Any, ...]
 
     def __init__(
-        self, facts: Any, query: Any = None, *, given: str | Iterable[str] = (), timeout: float | None = 60.0
+        self,
+        facts: Facts,
+        query: Queries | None = None,
+        *,
+        given: str | Iterable[str] = (),
+        timeout: float | None = 60.0,
     ) -> None:
-        listed = as_facts(facts)
-        if query is not None:
-            listed = [*(fact for fact in listed if not isinstance(fact, Query)), *as_queries(query)]
         self.given = tuple(dict.fromkeys(fields.names(given)))
         try:
             with time_limit(timeout):
-                self._compile(Problem(listed))
+                self._compile(Problem.of(as_facts(facts, query)))
         except RecursionError:
             raise FactError(TOO_DEEP, "too_large") from None
         except GaveUp as stop:
             raise FactError(f"the problem cannot be compiled: {stop}", "too_large") from None
 
     def _compile(self, problem: Problem) -> None:
-        asked = asked_in(problem) if problem.scope.facts_of(Query) else None
+        asked = problem.asked if problem.scope.facts_of(Query) else None
+        if problem.maze:
+            raise FactError("a maze cannot be compiled", "unsupported")
         if asked and any(goal.kind != "value" for goal in problem.goals):
             raise FactError("only a value can be asked of a compiled problem", "bad_query")
-        posed = Posed(problem, parts_of(asked) if asked else [], self.given)
-        if not posed.chances:
+        reduced = Reduced.of(problem if asked else problem.asking([]), self.given)
+        if not reduced.chances:
             raise FactError("there is no Chance among the facts", "bad_fact")
-        if both := [name for name in self.given if name in posed.chances]:
+        if both := [name for name in self.given if name in reduced.chances]:
             raise FactError(f"{both[0]} has chances, so it cannot be given; give it a table of 0 and 1", "bad_fact")
-        circuit = Circuit(posed, every_value=True)
+        circuit = Circuit(reduced, every_value=True)
         self._spellings: dict[str, Spelling] = {}
         early = {}
-        for name in (name for name in self.given if name in posed.definitions):
-            term = posed.definitions[name]
-            if any(map(posed.is_free, term.names)):
+        for name in (name for name in self.given if name in reduced.definitions):
+            term = reduced.definitions[name]
+            if any(map(reduced.is_free, term.names)):
                 raise FactError(f"the facts do not settle {name}, so it cannot be given", "bad_fact")
             if (spelling := circuit.spelling(term)) and spelling.places[-1] >= _WORTH_SPELLING:
                 circuit.spell(term, spelling)
                 self._spellings[name] = spelling
             else:
                 early[name] = circuit.output(term)
-        outputs = [circuit.output(term) for term in posed.asked]
+        outputs = [circuit.output(term) for term in reduced.asked]
         gates = {name: output.gate for name, output in early.items()}
         layers = eliminated(circuit.required, [*circuit.variables.values()], gates, [gate for gate, _ in outputs])
         self._trellis = trellis = Trellis(layers)
@@ -98,8 +103,8 @@ class CompiledProblem:
             raise FactError("the facts would leave the query open even if every chance were pinned", "bad_query")
         answers = trellis.layers[-1].entries
         self.values = tuple(assembled(asked, iter(decoded(outputs, row))) for row in answers) if asked else ()
-        self.variables = tuple(posed.chances)
-        self._priors = {name: np.array(chance.probabilities) for name, chance in posed.chances.items()}
+        self.variables = tuple(reduced.chances)
+        self._priors = {name: np.array(chance.probabilities) for name, chance in reduced.chances.items()}
         self._can_be_unknown = set() if trellis.loose else {*early, *self._spellings}
         self._choices: dict[str, dict[Any, int]] = {}
         for layer in trellis.layers:

@@ -6,23 +6,23 @@ from reasoner._runtime.lazy import on_first_use
 
 if TYPE_CHECKING:
     from reasoner.adapters.maze.files import save_predictions
-    from reasoner.adapters.maze.fitting import fit
     from reasoner.adapters.maze.generating import generate
-    from reasoner.adapters.maze.predicting import predict
-    from reasoner.adapters.maze.prior import Prior
+    from reasoner.adapters.maze.prior.fitting import fit
+    from reasoner.adapters.maze.prior.predicting import predict
+    from reasoner.adapters.maze.prior.storage import Prior
     from reasoner.adapters.maze.scoring import Score, score
     from reasoner.adapters.maze.stating import facts, fillings
 
 __all__ = ["Prior", "Score", "facts", "fillings", "fit", "generate", "predict", "save_predictions", "score"]
 
 _HOMES = {
-    "Prior": "prior",
+    "Prior": "prior.storage",
     "Score": "scoring",
     "facts": "stating",
     "fillings": "stating",
-    "fit": "fitting",
+    "fit": "prior.fitting",
     "generate": "generating",
-    "predict": "predicting",
+    "predict": "prior.predicting",
     "save_predictions": "files",
     "score": "scoring",
 }

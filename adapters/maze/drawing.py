@@ -6,10 +6,9 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from reasoner._result import Result
+from reasoner._sampler import Board, sampled
 from reasoner.adapters.overlays import CHOSEN, CLASH, font, with_banner
-from reasoner.engines.mazes.posed import Posed
-from reasoner.engines.mazes.verdict import Weighed
-from reasoner.facts import Cell
+from reasoner.facts import Cell, Maze
 from reasoner.facts.grid import UNSEEN, WALL, Array, Grid
 
 Colour = tuple[int, int, int]
@@ -75,18 +74,18 @@ def _panel(grid: Grid, colours: Array, title: str, ramp: tuple[Colour, ...] | No
 
 def heat_map(result: Result) -> Image.Image:
     """Each unseen cell's posterior, how much a look at it would tell, and one filling; or the walls in a conflict."""
-    evidence = result._evidence
-    grid = (evidence.posed if isinstance(evidence, Weighed) else Posed(evidence.problem)).grid
+    evidence, maze = sampled(result), next(fact for fact in result.facts if isinstance(fact, Maze))
+    grid = (evidence.board if evidence else Board(maze, (one for one in result.facts if isinstance(one, Cell)))).grid
     plain, unseen = _PLAIN[grid.cells], grid.cells == UNSEEN
     panels = []
-    if not isinstance(evidence, Weighed) or (maps := evidence.maps) is None:
+    if evidence is None or (maps := evidence.maps) is None:
         clashing = [(fact.row, fact.column) for fact in result.conflict if isinstance(fact, Cell)]
         for place in clashing:
             plain[place] = CLASH
         panels.append(_panel(grid, plain, "The cells in conflict are red" if clashing else "The maze", None, None))
     else:
         walls, worth = maps
-        best = evidence.best_look
+        best = result.suggestion if isinstance(result.suggestion, Cell) else None
         layers = [("Chance that an unseen cell is a wall", walls, _WALL_RAMP)]
         if best is not None:
             layers.append((f"Worth of a look: most at ({best.row}, {best.column})", worth / worth.max(), _WORTH_RAMP))

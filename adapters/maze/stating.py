@@ -13,13 +13,13 @@ from PIL import Image
 from reasoner._result import Result
 from reasoner._runtime.deadline import check_time
 from reasoner._runtime.errors import FactError, ImageError, ReasonerError
+from reasoner._sampler import sampled
 from reasoner.adapters.files import PathLike
 from reasoner.adapters.maze.batches import whole
 from reasoner.adapters.maze.files import one_maze_text
-from reasoner.adapters.maze.forecasts import Belief, marginals
 from reasoner.adapters.maze.grids import Position, as_grid, as_text, grid_of
-from reasoner.adapters.maze.prior import Prior, as_prior
-from reasoner.engines.mazes.verdict import Weighed
+from reasoner.adapters.maze.prior.forecasts import Belief
+from reasoner.adapters.maze.prior.storage import Prior, as_prior
 from reasoner.facts import Cell, Connected, Fact, Maze, Source, fields
 from reasoner.facts.base import NO_SOURCE
 from reasoner.facts.grid import OPEN, UNSEEN, WALL, Array, Grid
@@ -120,7 +120,7 @@ def facts(
     chances = np.full(grid.cells.shape, np.nan if chance is None else fields.chance(chance))
     if (learnt := as_prior(prior)) is not None:
         belief = Belief.about(grid, learnt, 0)
-        chances[grid.cells == UNSEEN] = marginals(belief.chances(), belief.key)
+        chances[grid.cells == UNSEEN] = belief.chances(grid).marginals(belief.key)
     if own is not None:
         chances = np.where(np.isnan(own), chances, own)
     found = cell_facts(grid, chances) if cells is None else pictured_facts(cells, grid, chances)
@@ -141,9 +141,8 @@ def fillings(result: Result, count: int = 1) -> list[str]:
     >>> fillings(reasoner.solve(facts("S?.\n##T")))
     ['S..\n##T']
     """
-    evidence = getattr(result, "_evidence", None)
-    if not isinstance(evidence, Weighed):
+    if not isinstance(result, Result) or (evidence := sampled(result)) is None:
         raise ReasonerError(f"fillings need a UNIQUE or an ESTIMATE about a maze, not {result!r}", "bad_option")
-    grid = evidence.posed.grid
+    grid = evidence.board.grid
     walls = evidence.fillings(whole("count", count, 0, MAX_FILLED_CELLS // grid.cells.size))
     return [as_text(Grid(np.where(one, WALL, OPEN), grid.start, grid.goal)) for one in walls]

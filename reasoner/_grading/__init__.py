@@ -51,7 +51,7 @@ def _judged(result: Result, text: str, precision: Precision) -> bool | None:
     if result.value is None:
         _require_a_value(text)
         return False
-    queries = result._evidence.problem.queries
+    queries = result._verdict.problem.queries
     if len(queries) == 1:
         judgement = _same_part(result, queries[0], text, result.value, precision)
     else:
@@ -96,7 +96,7 @@ def _same_part(result: Result, query: Query, text: str, value: Any, precision: P
 
 
 def _letters(result: Result) -> set[str]:
-    return {name for constraint in result._evidence.problem.constraints for name in constraint.names}
+    return {name for constraint in result._verdict.problem.constraints for name in constraint.names}
 
 
 def _same_option(result: Result, query: Choose, text: str, chosen: str) -> bool | None:
@@ -105,7 +105,7 @@ def _same_option(result: Result, query: Choose, text: str, chosen: str) -> bool 
         return same_word(text, chosen, is_option=True)
     except Unreadable:
         meant = []
-        for option in options_in(result._evidence.problem.scope, query.group):
+        for option in options_in(result._verdict.problem.scope, query.group):
             said = re.sub(rf"^\(?{re.escape(option.label)}[.):]\s*", "", option.source.text or str(option.condition))
             if says_the_same(text, said):
                 meant.append(option.label)
@@ -128,9 +128,10 @@ def says_the_same(one: str, other: str) -> bool:
 def _is_ruled_out(result: Result, text: str, precision: Precision) -> bool:
     """Whether an answer that differs from an estimate is outside all that the estimate allows."""
     possible = result.candidates
-    if result.distribution and result.sampling_error is None:
+    # Weights that were worked out at the readings leave out the other values within tolerance.
+    if result.distribution and result.sampling_error is None and not any(one.loose for one in result._verdict.pieces):
         possible = tuple(value for value, chance in result.distribution.items() if chance >= NEGLIGIBLE_CHANCE)
-    queries = result._evidence.problem.queries
+    queries = result._verdict.problem.queries
     if len(queries) > 1:
         return False
     if possible:

@@ -25,6 +25,9 @@ class Domain:
             return max(self.high - self.low + 1, 0)
         return {"boolean": 2, "choice": len(self.words)}.get(self.kind)
 
+    def variable(self, name: str) -> Term:
+        return Term({"boolean": "flag", "choice": "pick"}.get(self.kind, "name"), (), name)
+
     def values(self) -> list[Term]:
         """The values of a finite domain."""
         if self.low is not None and self.high is not None:
@@ -68,4 +71,4 @@ class Domains(Mapping[str, Domain]):
         return len(self._declared)
 
     def variable(self, name: str) -> Term:
-        return Term({"boolean": "flag", "choice": "pick"}.get(self[name].kind, "name"), (), name)
+        return self[name].variable(name)

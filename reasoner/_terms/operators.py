@@ -122,7 +122,7 @@ OPERATORS: dict[str, Operator] = {
 
     # Objects and answers. A record's atom is its kind, such as "line"; an interval's says which ends are open.
     **dict.fromkeys(("tuple", "record", "set", "interval", "union"), Operator(takes="any", gives="shape")),
-    "equation": Operator(takes="any", gives="shape", sympy=lambda left, right: sympy.Eq(left, right, evaluate=False)),
+    "equation": Operator(gives="shape", sympy=lambda left, right: sympy.Eq(left, right, evaluate=False)),
     # The atom is a function's name, until a scope resolves it. The exponent of `f(x)^2` is its last operand.
     **dict.fromkeys(("call", "call_power"), Operator(takes="any", text=printing.as_unresolved)),
 }

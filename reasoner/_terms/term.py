@@ -9,7 +9,7 @@ number, a truth and a word), or a `symbol`: a function's own `x`. Every other `o
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
 Sort = Literal["number", "truth", "word", "shape"]
@@ -68,9 +68,11 @@ class Term:
             isinstance(other, Term) and self.op == other.op and self.atom == other.atom and self.args == other.args
         )
 
-    def __reduce__(self) -> tuple[type[Term], tuple[Any, ...]]:
-        # The cached hash of a string differs from process to process.
-        return Term, (self.op, self.args, self.atom, self.partial)
+    def __reduce__(self) -> tuple[Any, tuple[Any, ...]]:
+        # The cached hash of a string differs from process to process, and there is only one TRUE.
+        return (
+            (build.truth, (self.atom,)) if self.op == "truth" else (Term, (self.op, self.args, self.atom, self.partial))
+        )
 
     def __str__(self) -> str:
         return self.operator.text(self)[0]
@@ -119,6 +121,24 @@ def walk(*terms: Term) -> Iterator[Term]:
             seen.add(term)
             yield term
             waiting.extend(reversed(term.args))
+
+
+def connected(terms: Sequence[Term]) -> list[tuple[Term, ...]]:
+    """Return the terms in groups that share no variable."""
+    leaders: dict[str, str] = {}
+
+    def leader(name: str) -> str:
+        while (above := leaders.setdefault(name, name)) != name:
+            leaders[name] = name = leaders[above]
+        return name
+
+    for term in terms:
+        found = {leader(name) for name in term.names}
+        leaders.update(dict.fromkeys(found, min(found, default="")))
+    groups: dict[str, list[Term]] = {}
+    for term in terms:
+        groups.setdefault(leader(min(term.names, default="")), []).append(term)
+    return [tuple(group) for group in groups.values()]
 
 
 from reasoner._terms import build, operators  # noqa: E402 (Term's own methods need them, and they need Term)

@@ -8,10 +8,12 @@ from itertools import islice
 
 from reasoner._problem import Problem
 from reasoner._runtime.errors import FactError
+from reasoner._terms import build
 from reasoner._terms.answer_text import approximate_text, readable
 from reasoner._terms.guards import defined
 from reasoner._terms.symbolic import value_of
 from reasoner.engines import cores
+from reasoner.engines.backend import Evidence, Part, lazy
 from reasoner.engines.extremes import value_range
 from reasoner.engines.solutions import each_value
 from reasoner.engines.system import System
@@ -30,7 +32,7 @@ def with_declarations(
     problem: Problem,
     needed: Sequence[int],
     declarers: Sequence[int],
-    suffice: Callable[[Problem], bool],
+    suffice: Callable[[list[Fact]], bool],
     patience: float | None = None,
 ) -> list[int]:
     """Add to the needed facts those declarations without which they would not suffice.
@@ -42,7 +44,7 @@ def with_declarations(
     def test_beside(kept: Sequence[int]) -> cores.ClashTest:
         def test(some: Sequence[int]) -> list[int] | None:
             try:
-                return list(some) if suffice(Problem([problem.facts[at] for at in sorted({*kept, *some})])) else None
+                return list(some) if suffice([problem.facts[at] for at in sorted({*kept, *some})]) else None
             except FactError:
                 return None  # without that declaration the rest cannot even be read
 
@@ -54,35 +56,64 @@ def with_declarations(
     return sorted({*needed, *added})
 
 
-def clashing_constraints(problem: Problem) -> list[int]:
-    """Measurements are dropped first: a clash among exact facts is the plainer one to show."""
-    positions = problem.measured_first(range(len(problem.facts)))
-    return sorted(cores.minimal_clash(cores.clash_test(problem.domains, problem.constraints), positions))
+def cost_of(problem: Problem, at: int) -> float:
+    """Return the cost of withdrawing the fact at this position."""
+    if isinstance(fact := problem.facts[at], Query):
+        return _COST_OF_NOT_ASKING
+    return _COST_PER_UNKNOWN * len(problem.constraints[at].names) - _COST_PER_PLACE * at + doubting(fact)
 
 
-def minimal_conflict(problem: Problem, clash: Sequence[int]) -> tuple[Fact, ...]:
-    all_declarers = sorted({at for some in problem.scope.declarers.values() for at in some})
-    declarers = problem.declarers_of(clash) if clash else all_declarers
-    found = with_declarations(problem, clash, declarers, lambda some: not System(some.domains, some.constraints).find())
-    return tuple(problem.facts[at] for at in found)
+def doubting(fact: Fact) -> float:
+    """Return the cost of taking a fact to be misread."""
+    return _COST_PER_UNKNOWN - math.log(max(1 - fact.source.confidence, LEAST_DOUBT))
 
 
-def cheapest_repair(problem: Problem, clash: list[int]) -> tuple[Fact, ...]:
-    def cost(at: int) -> float:
-        fact = problem.facts[at]
-        if isinstance(fact, Query):
-            return _COST_OF_NOT_ASKING
-        tie_break = _COST_PER_UNKNOWN * (1 + len(problem.constraints[at].names)) - _COST_PER_PLACE * at
-        return tie_break - math.log(max(1 - fact.source.confidence, LEAST_DOUBT))
+class Clash(Evidence):
+    """The evidence where constraints have no world. Unless that is `proven`, it is first tested."""
 
-    costs = list(map(cost, range(len(problem.facts))))
-    dropped = cores.cheapest_repair(cores.clash_test(problem.domains, problem.constraints), costs, clash)
-    return tuple(problem.facts[at] for at in dropped)
+    support = ()
+
+    def __init__(self, problem: Problem, *, proven: bool = True) -> None:
+        super().__init__(problem)
+        self._proven = proven
+
+    @lazy()
+    def _clash(self) -> list[int] | None:
+        """Measurements are dropped first: a clash among exact facts is the plainer one to show."""
+        problem = self.problem
+        if not self._proven and Part(problem).system.find():
+            return None
+        positions = problem.measured_first(at for at, one in enumerate(problem.constraints) if one is not build.TRUE)
+        return sorted(cores.minimal_clash(cores.clash_test(problem.domains, problem.constraints), positions))
+
+    @lazy(())
+    def conflict(self) -> tuple[Fact, ...]:
+        problem, clash = self.problem, self._clash
+        if clash is None:
+            return ()
+        declarers = problem.declarers_of(clash, () if clash else problem.scope.declarers)
+        found = with_declarations(
+            problem, clash, declarers, lambda some: not Part(Problem.of(some, asking=False)).system.find()
+        )
+        return tuple(problem.facts[at] for at in found)
+
+    @lazy(())
+    def repair(self) -> tuple[Fact, ...]:
+        problem = self.problem
+        if not self._clash:
+            return self.conflict[-1:]  # where declarations alone clash there is no constraint to drop
+        costs = {at: cost_of(problem, at) for at, one in enumerate(problem.constraints) if one is not build.TRUE}
+        dropped = cores.cheapest_repair(cores.clash_test(problem.domains, problem.constraints), costs, self._clash)
+        return tuple(problem.facts[at] for at in dropped)
+
+    @lazy(())
+    def notes(self) -> Sequence[str]:
+        return list(islice(_gaps(self.conflict, self.repair), 1))
 
 
-def gaps(conflict: Sequence[Fact], suspects: Sequence[Fact]) -> Iterator[str]:
+def _gaps(conflict: Sequence[Fact], suspects: Sequence[Fact]) -> Iterator[str]:
     """For each clashing fact that gives a value, suspects first: what the other facts make of that quantity."""
-    problem = Problem(conflict)
+    problem = Problem.of(conflict, asking=False)
     scope, facts, clash = problem.scope, problem.facts, range(len(conflict))
     for at in sorted(clash, key=lambda at: (facts[at] not in suspects, -at)):
         if len(clash) < 2 or (claim := facts[at]._claim(scope)) is None:

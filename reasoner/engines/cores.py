@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import heapq
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from reasoner._runtime.deadline import GaveUp, OutOfTime, check_time, time_limit
-from reasoner._terms import Term
+from reasoner._terms import Term, build
 from reasoner._terms.domains import Domains
 from reasoner.engines.smt import Session
 from reasoner.engines.system import System
@@ -24,17 +24,18 @@ def clash_test(domains: Domains, constraints: Sequence[Term], background: Sequen
             None if System(domains, [*background, *(constraints[at] for at in positions)]).find() else list(positions)
         )
 
-    if len(constraints) < _WORTH_A_SESSION or System(domains, []).contradictory:
+    stated = {at: one for at, one in enumerate(constraints) if one is not build.TRUE}
+    if len(stated) < _WORTH_A_SESSION or domains.any_empty:
         return afresh
     try:
         session = Session(domains, background)
-        session.add_switched(constraints)
+        session.add_switched(stated)
     except GaveUp:
         check_time()
         return afresh  # z3 cannot take these, but elimination may not need it
 
     def incrementally(positions: Sequence[int]) -> list[int] | None:
-        if session.check(positions):
+        if session.check([at for at in positions if at in stated]):
             return None
         core = session.core()
         return [at for at in positions if at in core]
@@ -68,7 +69,7 @@ def minimal_clash(test: ClashTest, positions: Sequence[int], patience: float | N
     return kept
 
 
-def cheapest_repair(test: ClashTest, costs: Sequence[float], first_clash: list[int]) -> list[int]:
+def cheapest_repair(test: ClashTest, costs: Mapping[int, float], first_clash: list[int]) -> list[int]:
     """The cheapest positions to drop so that the rest fit: best-first search over the clashes met."""
     clashes = [first_clash]
     queue: list[tuple[float, tuple[int, ...]]] = [(0.0, ())]
@@ -78,7 +79,7 @@ def cheapest_repair(test: ClashTest, costs: Sequence[float], first_clash: list[i
         cost, dropped = heapq.heappop(queue)
         clash = next((clash for clash in clashes if set(clash).isdisjoint(dropped)), None)
         if clash is None:
-            left = test([at for at in range(len(costs)) if at not in dropped])
+            left = test([at for at in costs if at not in dropped])
             if left is None:
                 return list(dropped)
             clashes.append(clash := left if len(left) < len(costs) - len(dropped) else minimal_clash(test, left))

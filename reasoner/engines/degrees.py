@@ -1,52 +1,46 @@
-"""Settles each degree that is "least" or left to a drawn curve, and then lets the algebraic engine decide."""
+"""The pass that settles each degree that is "least" or left to a drawn curve."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import attrs
 
-from reasoner._problem import Problem
-from reasoner._result import Result, Status
+from reasoner._problem import Options, Problem
 from reasoner._runtime.deadline import GaveUp, check_time
-from reasoner.engines.algebra import decide
-from reasoner.engines.system import System
-from reasoner.facts.base import Fact
-from reasoner.facts.polynomials import Polynomial, row_of
-from reasoner.facts.queries import Query
-from reasoner.facts.strokes import Stroke
+from reasoner.engines.backend import Part
+from reasoner.facts import Fact, Polynomial, Query, Stroke
+from reasoner.facts.given import members_of
+from reasoner.facts.polynomials import row_of
+from reasoner.facts.scope import Scope
 
 
-def decide_degrees(problem: Problem) -> Result:
-    facts = list(problem.facts)
-    strokes = [fact for fact in facts if isinstance(fact, Stroke)]
-    told = [fact for fact in facts if isinstance(fact, Polynomial)]
+def with_degrees(facts: list[Fact], options: Options) -> Iterator[tuple[Problem, list[str]]]:
+    """Yield the problem, and another to try if that has no world. Each comes with any reasons to give no answer."""
+    members = [fact for _, fact in members_of(facts) if isinstance(fact, Polynomial | Stroke)]
+    told = [fact for fact in members if isinstance(fact, Polynomial)]
     bounded = {fact.name for fact in told if isinstance(fact.degree, int) or fact.formula}
-    wanted = (fact for fact in told if problem.assume or fact.source.kind != "assumed")
+    wanted = (fact for fact in told if options.assume or fact.source.kind != "assumed")
     least = {fact.name: fact for fact in wanted if fact.degree == "least"}
-    stated = _statements(facts)
     misdrawn, drawn = [], {}
-    for stroke in strokes:
+    for stroke in (fact for fact in members if isinstance(fact, Stroke)):
         if stroke.name in bounded:
-            misdrawn += stroke._check_degree(len(row_of(stated.scope, stroke.name)) - 1)
-        elif problem.assume or stroke.name in least:
+            misdrawn += stroke._check_degree(_highest(facts, stroke.name))
+        elif options.assume or stroke.name in least:
             drawn[stroke.name] = stroke, stroke._degree()
 
-    def decided(degrees: list[Fact]) -> Result:
+    def posed(degrees: list[Fact]) -> tuple[Problem, list[str]]:
         settled = facts + degrees
         for name in sorted(least.keys() - bounded - drawn.keys()):
             settled += _from_facts(settled, least[name])
-        return decide(Problem(settled, timeout=problem.timeout, assume=problem.assume, seed=problem.seed))
+        return Problem.of(settled, options), misdrawn
 
-    result = decided([_assumed(stroke, degree) for stroke, degree in drawn.values()])
-    if result.status is Status.CONFLICT and drawn:
+    yield posed([_assumed(stroke, degree) for stroke, degree in drawn.values()])
+    if drawn:
         degrees: list[Fact] = []
         for stroke, degree in drawn.values():
             degrees += _reconsidered(facts + degrees, stroke, degree, least.get(stroke.name))
-        result = decided(degrees)
-    if misdrawn and result.status is not Status.CONFLICT:
-        raise GaveUp(misdrawn[0])
-    return result
+        yield posed(degrees)
 
 
 def _assumed(stroke: Stroke, degree: int) -> Polynomial:
@@ -54,14 +48,14 @@ def _assumed(stroke: Stroke, degree: int) -> Polynomial:
     return Polynomial(stroke.name, degree, source=source)
 
 
-def _statements(facts: Sequence[Fact], *more: Fact) -> Problem:
-    return Problem([*(fact for fact in facts if not isinstance(fact, Query)), *more])
+def _highest(facts: Sequence[Fact], name: str) -> int:
+    return len(row_of(Scope(members_of(fact for fact in facts if not isinstance(fact, Query))), name)) - 1
 
 
 def _is_possible(facts: Sequence[Fact], *more: Fact) -> bool:
     check_time()
-    problem = _statements(facts, *more)
-    return System(problem.domains, problem.constraints).find() is not None
+    statements = [*(fact for fact in facts if not isinstance(fact, Query)), *more]
+    return Part(Problem.of(statements, asking=False)).system.find() is not None
 
 
 def _first_possible(facts: Sequence[Fact], degrees: Iterable[Polynomial]) -> list[Fact]:
@@ -69,8 +63,7 @@ def _first_possible(facts: Sequence[Fact], degrees: Iterable[Polynomial]) -> lis
 
 
 def _from_facts(facts: Sequence[Fact], least: Polynomial) -> list[Fact]:
-    highest = len(row_of(_statements(facts).scope, least.name)) - 1
-    degrees = [attrs.evolve(least, degree=degree) for degree in range(highest + 1)]
+    degrees = [attrs.evolve(least, degree=degree) for degree in range(_highest(facts, least.name) + 1)]
     # Where no degree will do, any one shows the clash.
     return _first_possible(facts, degrees) or degrees[-1:]  # type: ignore[return-value]
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from typing import Any
@@ -130,19 +130,17 @@ class Session:
         self._solver: Any = None
         self._method = ""
         self._lines_sent = 0
-        self._switches: list[str] = []
-        self._switch_terms: list[Any] = []
+        self._switches: dict[int, Any] = {}
         self.add(*constraints)
 
     def add(self, *constraints: Term) -> None:
         for constraint in constraints:
             self.script.lines.append(f"(assert {self.script.text(constraint)})")
 
-    def add_switched(self, constraints: Sequence[Term]) -> None:
+    def add_switched(self, constraints: Mapping[int, Term]) -> None:
         """Constraints that hold only when `check` names their position. Meant for linear problems."""
-        for constraint in constraints:
-            self._switches.append(switch := self.script.fresh("Bool"))
-            self._switch_terms.append(z3.Bool(switch, self._context))
+        for at, constraint in constraints.items():
+            self._switches[at] = z3.Bool(switch := self.script.fresh("Bool"), self._context)
             self.script.lines.append(f"(assert (=> {switch} {self.script.text(constraint)}))")
 
     def _prepare(self) -> None:
@@ -170,13 +168,13 @@ class Session:
             self._prepare()
         except z3.Z3Exception as error:
             raise GaveUp(f"the solver failed: {error}") from error
-        switches = (z3.Ast * len(switched_on))(*(self._switch_terms[at].ast for at in switched_on))
+        switches = (z3.Ast * len(switched_on))(*(self._switches[at].ast for at in switched_on))
         arguments = self._context.ref(), self._solver.solver, len(switches), switches
         return _satisfiable(self._solver, lambda: z3.Z3_solver_check_assumptions(*arguments))
 
     def core(self) -> set[int]:
         """After a failed check: the positions of switched constraints that suffice for the failure."""
-        positions = {term.get_id(): at for at, term in enumerate(self._switch_terms)}
+        positions = {term.get_id(): at for at, term in self._switches.items()}
         return {positions[term.get_id()] for term in self._solver.unsat_core()}
 
     def values(self) -> dict[str, Term]:

@@ -12,7 +12,7 @@ from reasoner._terms.domains import Domains
 from reasoner._terms.guards import defined
 from reasoner._terms.intervals import Range, settled
 from reasoner._terms.numbers import simplest_between
-from reasoner._terms.term import CONSTANT_OPS, walk
+from reasoner._terms.term import CONSTANT_OPS, connected, walk
 from reasoner.engines import linear, pi
 from reasoner.engines.smt import Session
 
@@ -257,21 +257,3 @@ class Searcher:
         """Add a constraint for good, and find a world."""
         self._session.add(self._system.reduce(constraint))
         return World(self._system, self._session.values()) if self._session.check() else None
-
-
-def connected(constraints: Sequence[Term]) -> list[tuple[Term, ...]]:
-    """The constraints in groups that share no variable."""
-    leaders: dict[str, str] = {}
-
-    def leader(name: str) -> str:
-        while (above := leaders.setdefault(name, name)) != name:
-            leaders[name] = name = leaders[above]
-        return name
-
-    for constraint in constraints:
-        found = {leader(name) for name in constraint.names}
-        leaders.update(dict.fromkeys(found, min(found, default="")))
-    groups: dict[str, list[Term]] = {}
-    for constraint in constraints:
-        groups.setdefault(leader(min(constraint.names, default="")), []).append(constraint)
-    return [tuple(group) for group in groups.values()]

@@ -2,13 +2,13 @@
 
 from reasoner.facts.base import Fact, Source
 from reasoner.facts.beads import Abacus, Beads
-from reasoner.facts.cells import Cell, Connected, Estimate, Maze
+from reasoner.facts.cells import Cell, Connected, Maze
 from reasoner.facts.chances import Chance
 from reasoner.facts.curves import Circle, Ellipse, Line
 from reasoner.facts.options import Choose, Option
 from reasoner.facts.points import Point
 from reasoner.facts.polynomials import Factor, Polynomial, Roots
-from reasoner.facts.queries import Count, Greatest, Least, Query, Solutions, Value
+from reasoner.facts.queries import Count, Estimate, Greatest, Least, Query, Solutions, Value
 from reasoner.facts.relations import AllDifferent, Measured, Relation
 from reasoner.facts.storage import dumps, loads, schema
 from reasoner.facts.strokes import Stroke

@@ -4,19 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import attrs
 
 from reasoner._runtime.errors import Box, FactError, Span, quoted
 from reasoner._terms import Term
-from reasoner._terms.symbolic import Formula, as_term
+from reasoner._terms.symbolic import Formula
 from reasoner.facts import fields
-
-if TYPE_CHECKING:
-    from reasoner._problem import Problem
-    from reasoner._result import Result
-    from reasoner.facts.scope import Scope
+from reasoner.facts.scope import Scope
 
 FACT_TYPES: dict[str, type[Fact]] = {}
 
@@ -46,8 +42,7 @@ def _as_source(value: Source | str) -> Source:
     return value if isinstance(value, Source) else Source(text=value)
 
 
-@attrs.frozen
-class Measurement:
+class Measurement(NamedTuple):
     """A quantity that a fact holds within a tolerance."""
 
     quantity: Term
@@ -75,25 +70,27 @@ class Fact:
     def __init_subclass__(cls) -> None:
         FACT_TYPES[type_name(cls)] = cls
 
-    def constraints(self) -> Iterable[Formula]:
-        """What the fact states, as text or sympy relations."""
-        if type(self)._lower is Fact._lower and not _is_built_in(type(self)):
+    def constraints(self) -> Iterable[Formula | Fact]:
+        """Return what the fact states: text, sympy relations or other facts.
+
+        A built-in fact that says more than a formula can, such as a declaration or a measurement, returns itself.
+        """
+        if not any(map(is_built_in, type(self).__mro__)):
             raise FactError(f"the fact type {type(self).__name__} must define constraints()", "bad_fact")
-        return ()
+        return [self]
 
     def describe(self) -> str:
         """The fact in a few words, for explanations."""
         return repr(self)
 
-    # The rest is how the built-in facts talk to the engines; it may change.
+    # The rest is how the built-in facts lower themselves; it may change.
 
     def _declare(self, scope: Scope) -> None:
         """Give names their meanings. This runs for every fact before any is lowered."""
 
     def _lower(self, scope: Scope) -> Iterable[Term]:
         """The constraints as terms; the problem resolves their names and adds the conditions of divisions."""
-        stated = self.constraints()
-        return map(as_term, [stated] if isinstance(stated, str) else stated)
+        return ()
 
     def _measurements(self, scope: Scope) -> Iterable[Measurement]:
         """The quantities that `_lower` holds within a tolerance."""
@@ -107,18 +104,14 @@ class Fact:
         """A quantity and the value given for it, so that a conflict can say by how much it is off."""
         return None
 
-    def _engine(self) -> Callable[[Problem], Result] | None:
-        """The engine that must take any problem with this fact in it, if not the algebraic one."""
-        return None
 
-
-def _is_built_in(kind: type) -> bool:
+def is_built_in(kind: type) -> bool:
     return kind.__module__.startswith("reasoner.facts.") and kind.__module__ != __name__
 
 
 def type_name(kind: type) -> str:
     """The name that a fact type is saved under."""
-    return kind.__name__ if _is_built_in(kind) else f"{kind.__module__}.{kind.__name__}"
+    return kind.__name__ if is_built_in(kind) else f"{kind.__module__}.{kind.__name__}"
 
 
 def cite(fact: Fact) -> str:

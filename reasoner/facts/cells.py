@@ -4,30 +4,24 @@ from __future__ import annotations
 
 import numbers
 import operator
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, Literal
+from collections.abc import Iterable
+from typing import Any, Literal
 
 import attrs
 
-from reasoner._runtime.deadline import clock_stopped
 from reasoner._runtime.errors import FactError
 from reasoner._terms import Term, build
 from reasoner._terms.domains import Domain
 from reasoner.facts import fields
 from reasoner.facts.base import Fact
-from reasoner.facts.queries import Value
+from reasoner.facts.queries import Loss as Loss
 from reasoner.facts.scope import Scope
-
-if TYPE_CHECKING:
-    from reasoner._problem import Problem
-    from reasoner._result import Result
 
 MAX_CELLS = 1_000_000
 QUANTITIES = ("obstacles", "reachable", "components", "path")
 CONNECTED = "connected"
-
-Loss = Literal["percentage", "absolute", "squared"]
-LOSSES = ("percentage", "absolute", "squared")
+JOINED = Term("flag", (), CONNECTED)
+MAZE_NAMES = frozenset({*QUANTITIES, CONNECTED})
 
 
 def _count(value: Any) -> int:
@@ -54,20 +48,8 @@ def check_size(height: int, width: int) -> None:
         raise FactError(f"a maze of {height}x{width} is too large: the limit is {MAX_CELLS:,} cells", "too_large")
 
 
-def _sample(problem: Problem) -> Result:
-    with clock_stopped():
-        from reasoner.engines.mazes.verdict import decide
-    return decide(problem)
-
-
 @attrs.frozen
-class _MazeFact(Fact):
-    def _engine(self) -> Callable[[Problem], Result]:
-        return _sample
-
-
-@attrs.frozen
-class Maze(_MazeFact):
+class Maze(Fact):
     """A grid whose cells are open unless a `Cell` says otherwise.
 
     It gives formulas the numbers `obstacles`, `reachable` (open cells joined to the start, itself included),
@@ -75,7 +57,7 @@ class Maze(_MazeFact):
 
     >>> import reasoner
     >>> facts = [Maze(2, 3, (0, 0), (0, 2)), Cell(0, 1, "unseen", 0.25), Cell(1, 1, "wall")]
-    >>> reasoner.solve(facts, Estimate("connected"))
+    >>> reasoner.solve(facts, reasoner.facts.Estimate("connected"))
     <Result ESTIMATE: 0.75>
     >>> reasoner.solve([*facts, Connected()], "path")
     <Result UNIQUE: 2>
@@ -106,7 +88,7 @@ class Maze(_MazeFact):
 
 
 @attrs.frozen
-class Cell(_MazeFact):
+class Cell(Fact):
     """What is known of one cell.
 
     An unseen cell is a wall with probability `chance`; without one, the maze's known cells give it. A further `Cell`
@@ -128,7 +110,7 @@ class Cell(_MazeFact):
 
 
 @attrs.frozen
-class Connected(_MazeFact):
+class Connected(Fact):
     """Some path of open cells joins the maze's start to its goal."""
 
     def describe(self) -> str:
@@ -138,14 +120,27 @@ class Connected(_MazeFact):
         return [build.name(CONNECTED)]
 
 
-@attrs.frozen
-class Estimate(Value):
-    """A quantity of a maze, as the number with the least expected percentage, absolute or squared error.
+def has_value(term: Term) -> Term:
+    """The condition under which a number exists: `path` does only where start and goal are connected."""
+    if term.sort == "truth" or "path" not in term.names:
+        return build.TRUE
+    if term.op == "name":
+        return JOINED
+    if term.op == "ite":
+        condition, then, otherwise = term.args
+        return build.all_of(
+            build.implies(guarded(condition), has_value(then)), build.any_of(guarded(condition), has_value(otherwise))
+        )
+    return build.all_of(*map(has_value, term.args))
 
-    A condition counts as 1 or 0, so under the squared loss its estimate is its probability.
-    """
 
-    loss: Loss = attrs.field(default="squared", validator=fields.one_of(*LOSSES))
-
-    def _engine(self) -> Callable[[Problem], Result]:
-        return _sample
+def guarded(term: Term) -> Term:
+    """With each comparison of `path` false where there is no path."""
+    if "path" not in term.names:
+        return term
+    inner = build.rebuild(term, [guarded(part) for part in term.args])
+    if term.sort == "truth" and term.args and term.args[0].sort == "number":
+        return build.all_of(*map(has_value, term.args), inner)
+    if term.op == "not" and term.args[0].op == "eq":  # how "!=" is held
+        return build.all_of(*map(has_value, term.args[0].args), inner)
+    return inner

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import math
 import numbers
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
 
 import attrs
 
-from reasoner._runtime.deadline import clock_stopped
 from reasoner._runtime.errors import FactError
 from reasoner._terms import Term, build
 from reasoner._terms.domains import Domain
@@ -19,19 +18,9 @@ from reasoner.facts import fields
 from reasoner.facts.base import NO_SOURCE, Fact, Source
 from reasoner.facts.scope import Scope
 
-if TYPE_CHECKING:
-    from reasoner._problem import Problem
-    from reasoner._result import Result
-
 # How far from 1 probabilities may add up: enough for three thirds written as 0.33.
 ROUNDING_SLACK = 0.02
 _VALUES_SHOWN = 4
-
-
-def weigh(problem: Problem) -> Result:
-    with clock_stopped():
-        from reasoner.engines.elimination.verdict import verdict
-    return verdict(problem)
 
 
 def _plain(value: Any) -> Any:
@@ -98,9 +87,6 @@ class Chance(Fact):
             (value, chance / total) for value, chance in zip(self.values, self.probabilities, strict=True) if chance
         ]
 
-    def _chances(self) -> Iterable[Chance]:
-        return [self]
-
     def _domain(self) -> Domain:
         atoms = tuple(value.atom for value in self.values)
         if self.values[0].op != "number":
@@ -115,9 +101,6 @@ class Chance(Fact):
         possible = self._possible()
         if len(possible) != self._domain().size:
             yield build.any_of(*(build.eq(build.name(self.name), value) for value, _ in possible))
-
-    def _engine(self) -> Callable[[Problem], Result]:
-        return weigh
 
 
 def _checked(name: str, given: tuple[Any, ...]) -> tuple[float, ...]:

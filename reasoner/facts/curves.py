@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import combinations
 
 import attrs
@@ -44,6 +45,10 @@ def curve_kind(equation: Term) -> str | None:
     if found[2, 0] == found[0, 2]:
         return "circle"
     return None if ratio.op == "number" and ratio.atom < 0 else "ellipse"
+
+
+def _height(a: Term, b: Term, c: Term, x: Term) -> Term:
+    return (c - a * x) / b
 
 
 def _points(given: Formula) -> tuple[Term, ...]:
@@ -103,7 +108,7 @@ class Line(_Curve):
 
     def _declare(self, scope: Scope) -> None:
         a, b, c = self._unknowns("a", "b", "c")
-        scope.define(self.name, record("line", a, b, c), lambda x: (c - a * x) / b)
+        scope.define(self.name, record("line", a, b, c), partial(_height, a, b, c))
 
     def _lower(self, scope: Scope) -> Iterator[Term]:
         a, b, _ = own = self._unknowns("a", "b", "c")

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import combinations
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import attrs
 
@@ -19,10 +19,6 @@ from reasoner.facts import fields
 from reasoner.facts.base import Fact
 from reasoner.facts.queries import Least
 from reasoner.facts.scope import Scope
-
-if TYPE_CHECKING:
-    from reasoner._problem import Problem
-    from reasoner._result import Result
 
 # Coefficients beyond those that the facts can pin, so that a polynomial of open degree can always do otherwise.
 _SPARE_COEFFICIENTS = 2
@@ -46,7 +42,7 @@ class AboutPolynomial(Fact):
         scope.define(self.name, formula, _Values(self.name, row))
 
     def _row(self, scope: Scope) -> list[Term]:
-        scope.used.add(self.name)
+        scope.note(self.name)
         return row_of(scope, self.name)
 
     def _conditions(self, scope: Scope) -> int:
@@ -110,13 +106,6 @@ class Polynomial(AboutPolynomial):
         if self.formula is not None:
             given = _expanded(scope, self, ())
             yield from map(build.eq, row, [*given, *[build.ZERO] * len(row)])
-
-    def _engine(self) -> Callable[[Problem], Result] | None:
-        if self.degree != "least":
-            return None
-        from reasoner.engines.degrees import decide_degrees
-
-        return decide_degrees
 
 
 def _counts(values: Iterable[int] | None) -> tuple[int, ...] | None:
@@ -249,15 +238,13 @@ def _row(scope: Scope, name: str, within: tuple[str, ...]) -> list[Term]:
 def formulas_in(fact: Fact) -> Iterator[Term]:
     for value in attrs.astuple(fact, recurse=False):
         yield from (part for part in (value if isinstance(value, tuple) else [value]) if isinstance(part, Term))
-    stated = fact.constraints()
-    yield from map(as_term, [stated] if isinstance(stated, str) else stated)
 
 
 def _free_degree(scope: Scope, name: str) -> int:
     """A degree that stands for all degrees: Hermite interpolation can meet the facts and still vary the answer."""
     conditions = sum(fact._conditions(scope) for fact in scope.facts_of(AboutPolynomial) if fact.name == name)
     least_asked = {fact.quantity for fact in scope.facts_of(Least)}
-    for node in walk(*(term for fact in scope.facts for term in formulas_in(fact))):
+    for node in walk(*(term for fact in scope.facts_of(Fact) for term in formulas_in(fact))):
         if node.op.startswith("call") and node.atom == name:
             conditions += 1
         elif node.op.startswith("call") and name in node.names:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, get_args
 
 import attrs
 
@@ -15,6 +15,8 @@ from reasoner.facts.scope import Scope
 MAX_DECIMALS = 30
 
 GoalKind = Literal["value", "solutions", "count", "least", "greatest"]
+Loss = Literal["percentage", "absolute", "squared"]
+LOSSES = get_args(Loss)
 
 
 @attrs.frozen
@@ -25,6 +27,12 @@ class Goal:
     term: Term
     where: Term | None = None
     over: tuple[str, ...] = ()
+    loss: Loss | None = None
+
+    @property
+    def names(self) -> frozenset[str]:
+        """The problem's variables that its answer can depend on."""
+        return self.term.names.union(self.where.names if self.where else ()).difference(self.over)
 
 
 @attrs.frozen(kw_only=True)
@@ -69,6 +77,24 @@ class Value(_Quantity):
     """The value of a number, a tuple, a word or a condition (answered yes or no)."""
 
     _kind, _wording = "value", "{}"
+
+
+@attrs.frozen
+class Estimate(Value):
+    """The number with the least expected `loss`: "percentage", "absolute" or "squared" error.
+
+    A condition counts as 1 or 0, so under the squared loss its estimate is its probability.
+
+    >>> import reasoner
+    >>> skewed = reasoner.facts.Chance("a", {1: 0.3, 2: 0.3, 10: 0.4})
+    >>> reasoner.solve([skewed], [Estimate("a"), Estimate("a", "absolute"), Estimate("a > 1")])
+    <Result ESTIMATE: 4.9; 2; 0.7>
+    """
+
+    loss: Loss = attrs.field(default="squared", validator=fields.one_of(*LOSSES))
+
+    def _goal(self, scope: Scope) -> Goal:
+        return Goal("value", self.quantity, loss=self.loss)
 
 
 @attrs.frozen

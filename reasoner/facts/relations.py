@@ -12,7 +12,7 @@ from reasoner._runtime.errors import FactError
 from reasoner._terms import Term, build
 from reasoner._terms.domains import Domain
 from reasoner._terms.numbers import exact, short_decimal, standing_out
-from reasoner._terms.symbolic import as_term
+from reasoner._terms.symbolic import Formula, as_term
 from reasoner.facts import fields
 from reasoner.facts.base import Fact, Measurement
 from reasoner.facts.scope import Scope
@@ -38,6 +38,9 @@ class Relation(Fact):
                 scope.declare(part.args[0].atom, Domain("integer"))
         scope.note_conditions(self.formula)
 
+    def constraints(self) -> Iterable[Formula | Fact]:
+        return [self.formula]
+
     def _lower(self, scope: Scope) -> Iterable[Term]:
         return [self.formula]
 
@@ -55,6 +58,9 @@ class AllDifferent(Fact):
 
     def describe(self) -> str:
         return f"{', '.join(map(str, self.quantities))} are all different"
+
+    def constraints(self) -> Iterable[Formula | Fact]:
+        return [build.distinct(*self.quantities)]
 
     def _lower(self, scope: Scope) -> Iterable[Term]:
         return [build.distinct(*self.quantities)]

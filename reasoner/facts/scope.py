@@ -2,22 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, TypeVar
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
 
 from reasoner._runtime.errors import FactError, quoted
 from reasoner._terms import Term, build
-from reasoner._terms.domains import REAL, Domain
+from reasoner._terms.domains import Domain
 from reasoner._terms.functions import FUNCTIONS, Function, apply
 from reasoner._terms.term import VARIABLE_OPS, walk
 
-if TYPE_CHECKING:
-    from reasoner.facts.base import Fact
+_F = TypeVar("_F")
 
-_F = TypeVar("_F", bound="Fact")
-
-_TAKES_CONDITIONS = frozenset({"and", "or", "not", "count"})
-_TAKES_ANYTHING = frozenset({"tuple", "record", "set", "union", "interval"})
 _SORT_WORDS = {"number": "a number", "truth": "a condition", "word": "a word", "shape": "a point or another object"}
 
 
@@ -34,27 +29,30 @@ def _both(name: str, old: Domain, new: Domain) -> Domain:
 
 
 class Scope:
-    def __init__(self, facts: Sequence[Fact]) -> None:
-        self.facts = facts
+    """Built from each fact with its position, and not changed after that."""
+
+    def __init__(self, members: Sequence[tuple[int, Any]] = ()) -> None:
+        self.members = members
         self.domains: dict[str, Domain] = {}
         self.objects: dict[str, Term] = {}
         self.functions: dict[str, Function] = {}
         # For each declared name, the positions of the facts that declare it.
         self.declarers: dict[str, list[int]] = {}
-        # Every declared or free name that formulas have used since the problem last cleared it.
-        self.used: set[str] = set()
-        self.unknowns: dict[str, None] = {}
+        # Told of each object or variable that a formula uses. Lowering sets it, on a copy.
+        self.note: Callable[[str], object] = str
         self._bare_words: set[str] = set()
         self._conditions: set[str] = set()
-        self._by_type: dict[type, list[Fact]] = {}
+        self._by_type: dict[type, list[Any]] = {}
         self._declaring = 0
-        for self._declaring, fact in enumerate(facts):
+        for self._declaring, fact in members:
             fact._declare(self)
+        for name in sorted(self._conditions - self._bare_words - self.objects.keys()):
+            self.domains.setdefault(name, Domain("boolean"))
 
     def facts_of(self, kind: type[_F]) -> list[_F]:
         if kind not in self._by_type:
-            self._by_type[kind] = [fact for fact in self.facts if isinstance(fact, kind)]
-        return self._by_type[kind]  # type: ignore[return-value]
+            self._by_type[kind] = [fact for _, fact in self.members if isinstance(fact, kind)]
+        return self._by_type[kind]
 
     def declare(self, name: str, domain: Domain, *, bare_words: bool = True) -> None:
         if name in self.objects:
@@ -80,15 +78,9 @@ class Scope:
         if formula.op == "name":
             self._conditions.add(formula.atom)
         for node in walk(formula):
-            if node.op in _TAKES_CONDITIONS or node.op == "ite":
+            if node.operator.takes == "truth" or node.op == "ite":
                 places = node.args[:1] if node.op == "ite" else node.args
                 self._conditions.update(arg.atom for arg in places if arg.op == "name")
-
-    def domain(self, name: str) -> Domain:
-        return self.domains.get(name, REAL)
-
-    def variable(self, name: str) -> Term:
-        return Term({"boolean": "flag", "choice": "pick"}.get(self.domain(name).kind, "name"), (), name)
 
     def resolve(self, term: Term) -> Term:
         """`term` with its names and calls replaced by what they mean, and its sorts checked."""
@@ -110,22 +102,19 @@ class Scope:
 
     def _meaning(self, term: Term) -> Term:
         name = term.atom
-        self.used.add(name)
+        if name in self._bare_words and name not in self.domains and name not in self.objects:
+            return build.word(name)
+        self.note(name)
         if name in self.objects:
             return self.resolve(self.objects[name])
-        if name not in self.domains:
-            if name in self._bare_words:
-                return build.word(name)
-            if name in self._conditions:
-                self.domains[name] = Domain("boolean")
-        self.unknowns[name] = None
-        return term if self.domain(name).kind in ("real", "integer") else self.variable(name)
+        return self.domains[name].variable(name) if name in self.domains else term
 
     def _called(self, term: Term, args: list[Term], exponent: Term) -> Term:
         name = term.atom
         body = self.functions.get(name) or FUNCTIONS.get(name)
         if body is not None:
-            self.used.add(name)
+            if name in self.functions:
+                self.note(name)
             return self.resolve(build.power(apply(name, body, args), exponent))
         if len(args) > 1 or (len(name) > 1 and name not in self.domains):
             raise FactError(f"{quoted(name)} is not a known function; for a product, write *", "unknown_function")
@@ -135,30 +124,18 @@ class Scope:
             )
         return self.resolve(build.name(name) * build.power(args[0], exponent))
 
-    def check_run_together_names(self) -> None:
-        """Refuse `xy` beside `x` and `y`: as a third unknown it would quietly pose another problem."""
-        for name in self.unknowns:
-            if len(name) > 1 and name not in self.domains and all(letter in self.unknowns for letter in name):
-                product = "*".join(name)
-                raise FactError(
-                    f'{name} could be a name or a product: write {product}, or declare Real("{name}")', "ambiguous"
-                )
-
 
 def _two_meanings(name: str) -> FactError:
     return FactError(f"the name {name} is given two meanings", "bad_fact")
 
 
 def _check_sorts(term: Term, args: list[Term]) -> None:
-    if term.op in _TAKES_ANYTHING or not args:
-        return
-    wanted = ["truth" if term.op in _TAKES_CONDITIONS else "number"] * len(args)
+    takes = term.operator.takes
+    if term.op == "eq" and args[0].sort == "shape":
+        raise FactError(f"the two sides of {quoted(term)} cannot be compared", "bad_formula")
+    wanted = [{"any": arg.sort, "alike": args[0].sort}.get(takes, takes) for arg in args]
     if term.op == "ite":
-        wanted = ["truth", args[1].sort, args[2].sort]
-    elif term.op in ("eq", "distinct"):
-        if args[0].sort == "shape" and term.op == "eq":
-            raise FactError(f"the two sides of {quoted(term)} cannot be compared", "bad_formula")
-        wanted = [args[0].sort] * len(args)
+        wanted[0] = "truth"
     for written, arg, sort in zip(term.args, args, wanted, strict=True):
         if arg.sort != sort:
             message = f"in {quoted(term)}, {written} is {_SORT_WORDS[arg.sort]} where {_SORT_WORDS[sort]} is needed"

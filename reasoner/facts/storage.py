@@ -15,11 +15,11 @@ from typing import Any
 import attrs
 
 import reasoner
-from reasoner._problem import as_facts
 from reasoner._runtime.errors import FactError, quoted
 from reasoner._terms import Term
 from reasoner._terms.symbolic import as_term
 from reasoner.facts.base import FACT_TYPES, Fact, type_name
+from reasoner.facts.given import as_facts
 
 FORMAT = "reasoner.facts"
 VERSION = 1

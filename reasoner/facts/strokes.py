@@ -24,8 +24,6 @@ from reasoner.facts.scope import Scope
 if TYPE_CHECKING:
     from reasoner._curves.rounding import Move
     from reasoner._curves.samples import Band, Samples
-    from reasoner._problem import Problem
-    from reasoner._result import Result
 
 MIN_POINTS = 5
 MAX_POINTS = 20_000
@@ -166,11 +164,6 @@ class Stroke(AboutPolynomial):
             quantity = build.call("coefficient", build.name(name), order)
         return Relation(build.eq(quantity, value), source=source)
 
-    def _engine(self) -> Callable[[Problem], Result]:
-        from reasoner.engines.degrees import decide_degrees
-
-        return decide_degrees
-
 
 def is_polynomial(stroke: Stroke) -> bool:
     """Return whether a polynomial explains the drawn curve at least as well as any curve that looks like one."""
@@ -184,7 +177,7 @@ def is_polynomial(stroke: Stroke) -> bool:
 
 def _places(scope: Scope, name: str) -> tuple[Fraction, ...]:
     """The numbers at which the facts give, or ask for, the polynomial's value."""
-    nodes = walk(*(term for fact in scope.facts for term in formulas_in(fact)))
+    nodes = walk(*(term for fact in scope.facts_of(Fact) for term in formulas_in(fact)))
     places = [node.args[0] for node in nodes if node.op.startswith("call") and node.atom == name]
     places += [root for fact in scope.facts_of(Roots) if fact.name == name for root in fact.values]
     found = {place.atom for place in places if place.op == "number"}

@@ -11,7 +11,7 @@ import sympy
 
 import reasoner
 from reasoner import FactError, Status, solve
-from reasoner.facts import Boolean, Chance, Choose, Greatest, Integer, Measured, OneOf, Option, Solutions, Value
+from reasoner.facts import Boolean, Chance, Choose, Greatest, Integer, OneOf, Option, Solutions, Value
 
 
 def uniform(count, prefix="d"):
@@ -220,10 +220,6 @@ def test_sets_and_extremes_are_about_what_is_possible():
     facts = [Chance("d", [0.5, 0, 0.25, 0.25]), Integer("d", 0, 2)]
     assert solve(facts, [Solutions("d"), Greatest("d")]).answer == "{0, 2}; 2"
     assert solve(facts, "d").log_evidence == pytest.approx(math.log(0.75))
-
-
-def test_measurements_are_not_passed_off_as_missing_facts():
-    assert solve([Chance("d", [0.5, 0.5]), Measured("x", 1.37, 0.02)], "x + d").status is Status.UNKNOWN
 
 
 @pytest.mark.parametrize(

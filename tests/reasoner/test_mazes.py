@@ -18,7 +18,7 @@ import sympy
 import reasoner
 from reasoner import Source, solve
 from reasoner.adapters import maze
-from reasoner.facts import Cell, Connected, Estimate, Least, Maze, dumps, loads
+from reasoner.facts import Cell, Connected, Estimate, Maze, dumps, loads
 
 NAMES = ("obstacles", "reachable", "components", "path")
 
@@ -73,15 +73,15 @@ CONDITIONS = {
 @pytest.fixture(params=["enumerated", "sampled"])
 def method(request, monkeypatch):
     if request.param == "sampled":
-        monkeypatch.setattr("reasoner.engines.mazes.weighing.MOST_ENUMERATED", 1)
+        monkeypatch.setattr("reasoner.engines.mazes.fillings.MOST_ENUMERATED", 1)
     return request.param
 
 
 @pytest.mark.parametrize("condition", CONDITIONS)
 def test_verdicts_bounds_and_distributions_match_enumeration(condition, method, monkeypatch):
     monkeypatch.setattr("reasoner.engines.mazes.rare._MOST_STALLS", 0)
-    monkeypatch.setattr("reasoner.engines.mazes.weighing._MOST_DRAWS", 2**16)
-    monkeypatch.setattr("reasoner.engines.mazes.weighing._MOST_POPULATION", 128)
+    monkeypatch.setattr("reasoner.engines.mazes.fillings._MOST_DRAWS", 2**16)
+    monkeypatch.setattr("reasoner.engines.mazes.fillings._MOST_POPULATION", 128)
     for seed in range(12):
         rows = random_rows(seed, seed % 7)
         worlds = [(found, weight) for _, found, weight in every_filling(rows, 0.4) if CONDITIONS[condition](found)]
@@ -269,7 +269,6 @@ def test_running_out_of_time_is_unknown():
         (lambda: solve([Cell(0, 0, "wall")]), "one Maze"),
         (lambda: solve([*maze.facts(["S?T"]), Cell(5, 5, "wall")]), "outside"),
         (lambda: solve(maze.facts(["S?T"]), "walls"), 'not "walls"'),
-        (lambda: solve(maze.facts(["S?T"]), Least("path")), "a Value or an Estimate"),
     ],
 )
 def test_bad_facts(attempt, message):

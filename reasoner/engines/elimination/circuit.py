@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import operator
 from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
 from functools import reduce
@@ -19,6 +18,7 @@ from reasoner._terms.guards import defined
 from reasoner._terms.symbolic import value_of
 from reasoner._terms.term import CONSTANT_OPS, VARIABLE_OPS
 from reasoner.engines.answers import answers
+from reasoner.engines.definitions import MAX_VALUES_TRIED, Reduced, linear_form
 from reasoner.engines.elimination.columns import Span, simplest, size_of, span_of
 from reasoner.engines.elimination.gates import (
     TRUTH,
@@ -32,7 +32,6 @@ from reasoner.engines.elimination.gates import (
     Sum,
     Variable,
 )
-from reasoner.engines.elimination.posing import MAX_VALUES_TRIED, Posed, linear_form
 from reasoner.engines.system import System
 from reasoner.facts.queries import Goal
 
@@ -40,9 +39,7 @@ from reasoner.facts.queries import Goal
 OPEN = 0
 
 _CODES = (0, 2**31)
-_COMPARISONS = {"eq": operator.eq, "le": operator.le, "lt": operator.lt}
-_EXACT_OPS = {*CONSTANT_OPS, *VARIABLE_OPS, *_COMPARISONS, "add", "mul", "div", "pow", "abs", "floor", "mod", "min"}
-_EXACT_OPS |= {"max", "count", "not", "and", "or", "distinct", "integer", "ite"}
+_LEAVES = CONSTANT_OPS | VARIABLE_OPS
 
 
 class Output(NamedTuple):
@@ -80,8 +77,8 @@ class Spelling(NamedTuple):
 class Circuit:
     """With `every_value`, a chance keeps the values that have probability zero: a batch may bring others."""
 
-    def __init__(self, posed: Posed, *, every_value: bool = False) -> None:
-        self.posed, self.scope = posed, posed.scope
+    def __init__(self, reduced: Reduced, *, every_value: bool = False) -> None:
+        self.reduced, self.domains = reduced, reduced.domains
         self._gates: dict[Term, Gate] = {}
         self._serial = count()
         self._exact: dict[Term, bool] = {}
@@ -90,19 +87,19 @@ class Circuit:
         self.variables: dict[str, Variable] = {}
         self.values: dict[str, list[Term]] = {}
         self.required: list[Gate] = []
-        for name, chance in posed.chances.items():
+        for name, chance in reduced.chances.items():
             self._add(name, "chance", chance.values if every_value else [value for value, _ in chance._possible()])
-            if (domain := self.scope.domain(name)) != chance._domain():
+            if (domain := self.domains[name]) != chance._domain():
                 allowed = {self._entry(value) for value in chance.values if domain.admits(value)}
                 self.required.append(Pointwise([self.variables[name]], TRUTH, allowed.__contains__))
-        for name in posed.given:
-            if name not in posed.definitions:
-                if posed.is_free(name):
+        for name in reduced.given:
+            if name not in reduced.definitions:
+                if reduced.is_free(name):
                     message = f"{name} needs an equation that defines it, or at most {MAX_VALUES_TRIED} declared values"
                     raise FactError(message, "bad_fact")
-                self._add(name, "given", self.scope.domain(name).values())
-        self._tangles = self._tangled([condition for condition in posed.conditions if not self._is_exact(condition)])
-        self.required += [self._gate(condition) for condition in posed.conditions if self._is_exact(condition)]
+                self._add(name, "given", self.domains[name].values())
+        self._tangles = self._tangled([condition for condition in reduced.conditions if not self._is_exact(condition)])
+        self.required += [self._gate(condition) for condition in reduced.conditions if self._is_exact(condition)]
         self.required += [self._solver_gate(conditions) for _, conditions in self._tangles]
 
     def _add(self, name: str, role: Role, values: Sequence[Term]) -> None:
@@ -124,9 +121,9 @@ class Circuit:
 
     def _is_exact(self, term: Term) -> bool:
         if term not in self._exact:
-            is_free = term.op in VARIABLE_OPS and self.posed.is_free(term.atom)
-            is_plain = term.op in _EXACT_OPS and term.sort != "shape" and not is_free
-            self._exact[term] = is_plain and all(map(self._is_exact, term.args))
+            is_free = term.op in VARIABLE_OPS and self.reduced.is_free(term.atom)
+            is_plain = term.op in _LEAVES or (term.operator.exact is not None and term.sort != "shape")
+            self._exact[term] = is_plain and not is_free and all(map(self._is_exact, term.args))
         return self._exact[term]
 
     def output(self, term: Term) -> Output:
@@ -159,7 +156,7 @@ class Circuit:
         groups: list[tuple[set[str], list[Term]]] = []
         for condition in conditions:
             check_time()
-            free = set(filter(self.posed.is_free, condition.names))
+            free = set(filter(self.reduced.is_free, condition.names))
             joined = [group for group in groups if group[0] & free]
             groups = [group for group in groups if not group[0] & free]
             members = [one for _, some in joined for one in some]
@@ -185,7 +182,7 @@ class Circuit:
             check_time()
             pairs = zip(inputs.items(), entries, strict=True)
             known = {slot.atom: self._constant(term.sort, entry) for (term, slot), entry in pairs}
-            system = System(self.posed.domains, [build.substitute(stated, known)])
+            system = System(self.domains, [build.substitute(stated, known)])
             if wanted is None:
                 return int(system.find() is not None)
             goal = build.substitute(wanted, known)
@@ -206,7 +203,7 @@ class Circuit:
             return _fixed(self._entry(term))
         if op in VARIABLE_OPS:
             if term.atom not in self.variables:
-                self._add(term.atom, "hidden", self.scope.domain(term.atom).values())
+                self._add(term.atom, "hidden", self.domains[term.atom].values())
             return self.variables[term.atom]
         if op in ("add", "count") or (op == "mul" and args[0].op == "number"):
             return self._sum(term)
@@ -217,8 +214,8 @@ class Circuit:
             if span and size_of(span) <= MAX_VALUES_TRIED:
                 return Different(list(map(self._gate, args)), *span)
             return self._gate(build.all_of(*(build.ne(*pair) for pair in combinations(args, 2))))
-        if op in _COMPARISONS and args[0].sort == "number":
-            return self._comparison(op, args[0] - args[1])
+        if op in ("eq", "le", "lt") and args[0].sort == "number":
+            return self._comparison(op, args[0] - args[1], term.operator.exact)
         if op == "mod" and args[1].atom.denominator == 1 and self._gate(args[0]).span:
             return self._sum(args[0], args[1].atom.numerator)
         return _applied(term, [self._gate(arg) for arg in args])
@@ -229,7 +226,7 @@ class Circuit:
             return _fixed(simplest(constant % modulus if modulus else constant))
         return Sum(list(map(self._gate, weights)), list(map(simplest, weights.values())), simplest(constant), modulus)
 
-    def _comparison(self, op: str, difference: Term) -> Gate:
+    def _comparison(self, op: str, difference: Term, compare: Any) -> Gate:
         weights, constant = linear_form(difference)
         if op == "eq" and len(weights) == 1:
             ((part, weight),) = weights.items()
@@ -238,7 +235,7 @@ class Circuit:
                 return ProductIs(factors, int(-constant / weight))
         operands = list(map(self._gate, weights))
         if not operands or any(operand.span is None for operand in operands):
-            return Pointwise([self._sum(difference)], TRUTH, lambda value: _COMPARISONS[op](value, 0))
+            return Pointwise([self._sum(difference)], TRUTH, lambda value: compare(value, 0))
         scale = math.lcm(constant.denominator, *(weight.denominator for weight in weights.values()))
         whole = [int(weight * scale) for weight in weights.values()]
         return Comparison(operands, whole, int(constant * scale) + (op == "lt"), equal=op == "eq")
@@ -258,25 +255,22 @@ def _hull(spans: Sequence[Span]) -> Span:
 
 def _applied(term: Term, operands: list[Gate]) -> Gate:
     """A division by zero gives 0: the conditions that come with it rule that case out, or make it irrelevant."""
-    spans = [operand.span for operand in operands]
-    first = spans[0]
-    match term.op:
-        case "mul":
-            largest = math.inf if None in spans else math.prod(max(size_of(span), 1) for span in spans)
-            return Fold(operands, reduce(_product, spans), np.multiply, largest)
-        case "min" | "and" | "max" | "or":
-            join = np.minimum if term.op in ("min", "and") else np.maximum
-            return Fold(operands, _hull(spans), join, size_of(_hull(spans)))
-        case "ite":
-            return Pointwise(operands, _hull(spans[1:]), lambda test, then, otherwise: then if test else otherwise)
-        case "pow":
-            return Pointwise(operands, reduce(_product, spans * term.atom), lambda base: base**term.atom)
-        case "abs":
-            return Pointwise(operands, first and (0, int(size_of(first))), abs)
-        case "div":
-            return Pointwise(operands, None, lambda top, bottom: simplest(Fraction(top, bottom)) if bottom else 0)
-        case "integer":
-            return Pointwise(operands, TRUTH, lambda value: value.denominator == 1)
-        case "floor":
-            return Pointwise(operands, first, math.floor)
-    return Pointwise(operands, *{"eq": (TRUTH, operator.eq), "mod": (None, operator.mod)}[term.op])
+    spans, row = [operand.span for operand in operands], term.operator
+    if term.op == "mul":
+        largest = math.inf if None in spans else math.prod(max(size_of(span), 1) for span in spans)
+        return Fold(operands, reduce(_product, spans), np.multiply, largest)
+    if term.op in ("min", "and", "max", "or"):
+        join = np.minimum if term.op in ("min", "and") else np.maximum
+        return Fold(operands, _hull(spans), join, size_of(_hull(spans)))
+
+    def exactly(*entries: Any) -> Any:
+        try:
+            return simplest(exact(*(map(Fraction, entries) if row.whole == "never" else entries), *term.atoms))
+        except ZeroDivisionError:
+            return 0
+
+    exact: Any = row.exact
+    if term.sort == "truth" or None in spans or row.whole == "never" or not row.interval:
+        return Pointwise(operands, TRUTH if term.sort == "truth" else None, exactly)
+    ends = row.interval(*(tuple(map(Fraction, span)) for span in spans if span), *term.atoms)
+    return Pointwise(operands, ends and span_of(ends), exactly)

@@ -43,6 +43,10 @@ class Chances:
         kernels.draw(key, first_block, self.parents, self.entries, self._digits, lanes, walls)
         return walls
 
+    def marginals(self, key: np.uint64, blocks: int = 16) -> Array:
+        """Return each cell's own chance of being a wall, as drawn."""
+        return np.asarray((unpacked(self.draw(key, 0, blocks)).sum(axis=1) + 0.5) / (blocks * LANES + 1))
+
 
 def unpacked(walls: Array) -> Array:
     """Blocks as a row of zeros and ones for each cell, with a column for each filling."""

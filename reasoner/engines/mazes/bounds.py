@@ -11,9 +11,9 @@ import numpy as np
 from reasoner._runtime.deadline import check_time
 from reasoner._terms import Term, build
 from reasoner._terms.intervals import Range, settled
-from reasoner.engines.mazes.formulas import JOINED, evaluated
+from reasoner.engines.mazes.formulas import evaluated
 from reasoner.engines.mazes.routes import bottlenecks, cheapest_route
-from reasoner.facts.cells import CONNECTED
+from reasoner.facts.cells import CONNECTED, JOINED
 from reasoner.facts.grid import OPEN, UNSEEN, WALL, Array, Grid
 
 Ranges = dict[str, tuple[int, int]]
@@ -66,6 +66,12 @@ class Narrowed:
     @property
     def exact_ranges(self) -> dict[str, Range]:
         return {name: (Fraction(low), Fraction(high)) for name, (low, high) in self.ranges.items()}
+
+    @property
+    def implied(self) -> list[Term]:
+        """What is proven, as conditions."""
+        joined = [] if self.connected is None else [build.eq(JOINED, build.truth(self.connected))]
+        return [*joined, *(build.between(low, build.name(name), high) for name, (low, high) in self.ranges.items())]
 
     def simplified(self, term: Term) -> Term:
         """With all that is proven put in."""

@@ -13,8 +13,6 @@ from reasoner.engines.mazes.kernels import NO_PATH
 from reasoner.facts.cells import CONNECTED, QUANTITIES
 from reasoner.facts.grid import Array
 
-JOINED = Term("flag", (), CONNECTED)
-
 _WORST_MISS = 1e12
 
 Columns = Mapping[str, Array]
@@ -22,6 +20,11 @@ Columns = Mapping[str, Array]
 
 def columns_of(measures: Array) -> Columns:
     return {**dict(zip(QUANTITIES, measures.T, strict=True)), CONNECTED: measures[:, -1] != NO_PATH}
+
+
+def values_in(measures: Array) -> dict[str, Term]:
+    """Return the constants that the maze's names have in one filling."""
+    return {name: build.constant(column.item()) for name, column in columns_of(measures[None]).items()}
 
 
 def evaluated(term: Term, columns: Columns) -> Array:
@@ -48,29 +51,3 @@ def miss(condition: Term, columns: Columns) -> Array:
         left, right = (np.nan_to_num(evaluated(side, columns)) for side in condition.args)
         gap = abs(left.clip(-_WORST_MISS, _WORST_MISS) - right.clip(-_WORST_MISS, _WORST_MISS))
     return np.where(evaluated(condition, columns), 0.0, 1 + gap)
-
-
-def has_value(term: Term) -> Term:
-    """The condition under which a number exists: `path` does only where start and goal are connected."""
-    if term.sort == "truth" or "path" not in term.names:
-        return build.TRUE
-    if term.op == "name":
-        return JOINED
-    if term.op == "ite":
-        condition, then, otherwise = term.args
-        return build.all_of(
-            build.implies(guarded(condition), has_value(then)), build.any_of(guarded(condition), has_value(otherwise))
-        )
-    return build.all_of(*map(has_value, term.args))
-
-
-def guarded(term: Term) -> Term:
-    """With each comparison of `path` false where there is no path."""
-    if "path" not in term.names:
-        return term
-    inner = build.rebuild(term, [guarded(part) for part in term.args])
-    if term.sort == "truth" and term.args and term.args[0].sort == "number":
-        return build.all_of(*map(has_value, term.args), inner)
-    if term.op == "not" and term.args[0].op == "eq":  # how "!=" is held
-        return build.all_of(*map(has_value, term.args[0].args), inner)
-    return inner

@@ -15,11 +15,12 @@ from scipy.special import expit, logit
 
 from reasoner._runtime.deadline import GaveUp, check_time
 from reasoner._terms import Term, build
+from reasoner.engines.losses import GROUPS
 from reasoner.engines.mazes.blocks import Chances, packed, unpacked
 from reasoner.engines.mazes.formulas import columns_of, fitting, miss
 from reasoner.engines.mazes.kernels import LANES
 from reasoner.engines.mazes.layout import Layout
-from reasoner.engines.mazes.sampling import GROUPS, Sample
+from reasoner.engines.mazes.sampling import Sample
 from reasoner.facts.grid import Array
 
 _TILTS = (0, -1, 1, -2, 2, -4, 4, -8, 8, -16, 16)

@@ -10,14 +10,13 @@ import numpy as np
 
 from reasoner._runtime.jit import on_threads
 from reasoner._terms import Term
+from reasoner.engines.losses import GROUPS
 from reasoner.engines.mazes.blocks import Chances, packed, unpacked
 from reasoner.engines.mazes.formulas import fitting
 from reasoner.engines.mazes.kernels import LANES
 from reasoner.engines.mazes.layout import Layout
 from reasoner.facts.grid import Array
 
-# Independent parts of a sample; how much they differ gives the sampling error.
-GROUPS = 16
 # In cells times fillings: what one thread takes at a time (about a millisecond), and what is unpacked at a time.
 _TASK_WORK = 4_000_000
 
@@ -44,7 +43,7 @@ class Sample:
     def expected_walls(self, values: Array) -> Array:
         """For each unseen cell and each column of `values`, the mean of that value where the cell is a wall, else 0."""
         weighted = np.zeros((len(self.walls) * LANES, values.shape[1]))
-        weighted[self.kept] = values * self.weights[:, None]
+        np.add.at(weighted, self.kept, values * self.weights[:, None])
         total = np.zeros((self.walls.shape[1], values.shape[1]))
         step = max(_TASK_WORK // (LANES * max(len(total), 1)), 1)
         for first in range(0, len(self.walls), step):

@@ -1,23 +1,15 @@
-"""A problem's facts as a grid, chances and conditions."""
-
-from __future__ import annotations
+"""A maze's facts as a grid and its unseen cells' chances."""
 
 from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
 
-from reasoner._problem import Problem
 from reasoner._runtime.deadline import check_time
-from reasoner._runtime.errors import FactError, quoted
-from reasoner._terms import Term, build
-from reasoner._terms.guards import defined
-from reasoner.engines.mazes.formulas import JOINED, guarded, has_value
+from reasoner._runtime.errors import FactError
 from reasoner.engines.mazes.own_prior import own_chances
-from reasoner.facts.base import Fact
-from reasoner.facts.cells import CONNECTED, QUANTITIES, Cell, Maze
+from reasoner.facts import Cell, Fact, Maze
 from reasoner.facts.grid import OPEN, UNSEEN, WALL, Array, Grid
-from reasoner.facts.queries import Query
 
 # A learnt or estimated chance is never certain.
 LEAST_CHANCE = 1e-6
@@ -29,21 +21,15 @@ def _state(cell: Cell) -> int:
     return OPEN if cell.state == "open" or cell.chance == 0 else UNSEEN
 
 
-class Posed:
+class Board:
     """`cells` has the fact that says most about each cell. `clash` is two facts that disagree on one, if any do."""
 
-    def __init__(self, problem: Problem) -> None:
-        # Cells bring no formulas, and there can be a million of them.
-        self.rest = Problem([fact for fact in problem.facts if not isinstance(fact, Cell)])
-        mazes = self.rest.scope.facts_of(Maze)
-        if len(mazes) != 1:
-            raise FactError(f"a problem about a maze needs one Maze fact, not {len(mazes)}", "bad_fact")
-        self.maze = mazes[0]
+    def __init__(self, maze: Maze, cells: Iterable[Cell]) -> None:
+        self.maze = maze
         self.cells: dict[tuple[int, int], Cell] = {}
         self.clash: tuple[Fact, ...] = ()
-        for at, fact in enumerate(problem.facts):
-            if isinstance(fact, Cell):
-                self._add(fact)
+        for at, cell in enumerate(cells):
+            self._add(cell)
             if not at % 10_000:
                 check_time()
         states = np.full((self.maze.height, self.maze.width), OPEN, np.int8)
@@ -78,29 +64,3 @@ class Posed:
         if not np.isnan(given).any():
             return given
         return np.where(np.isnan(given), own_chances(self.grid.cells).clip(LEAST_CHANCE, 1 - LEAST_CHANCE), given)
-
-    @cached_property
-    def stated(self) -> list[tuple[Fact, Term]]:
-        """Each fact that restricts the fillings, with its condition. Asking for a path's length supposes a path."""
-        found = []
-        for fact, constraint in zip(self.rest.facts, self.rest.constraints, strict=True):
-            terms = [constraint]
-            if isinstance(fact, Query):
-                asked = self.rest.goal(fact).term
-                constraint = build.TRUE if asked.sort == "truth" else build.all_of(defined(asked), has_value(asked))
-                terms.append(asked)
-            if strangers := build.tuple_of(*terms).names - {*QUANTITIES, CONNECTED}:
-                known = f"{', '.join(QUANTITIES)} and {CONNECTED}"
-                raise FactError(f"a maze's formulas can use {known}, not {quoted(min(strangers))}", "bad_fact")
-            if constraint != build.TRUE:
-                found.append((fact, guarded(constraint)))
-        return found
-
-    @property
-    def joining(self) -> list[Fact]:
-        """The facts that need start and goal to be connected."""
-        return [fact for fact, condition in self.stated if JOINED in conditions_of([condition])]
-
-
-def conditions_of(terms: Iterable[Term]) -> list[Term]:
-    return [part for part in dict.fromkeys(build.conjuncts(terms)) if part != build.TRUE]

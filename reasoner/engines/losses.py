@@ -1,14 +1,38 @@
 """The point estimate that is best for a loss, and its sampling error."""
 
-from __future__ import annotations
-
 import math
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
+import sympy
+from numpy.typing import NDArray
 
-from reasoner.engines.mazes.sampling import GROUPS
-from reasoner.facts.cells import Loss
-from reasoner.facts.grid import Array
+from reasoner._runtime.deadline import GaveUp
+from reasoner.facts.queries import Loss
+
+Array = NDArray[Any]
+
+# Independent parts of a sample; how much they differ gives the sampling error.
+GROUPS = 16
+
+
+def flattened(value: Any) -> list[Any]:
+    return [one for part in value for one in flattened(part)] if isinstance(value, tuple) else [value]
+
+
+def as_float(value: Any) -> float:
+    if getattr(value, "free_symbols", None):
+        raise GaveUp(f"{value} is a formula, which cannot be estimated")
+    return float(value)
+
+
+def estimate(values: Array, weights: Array, loss: Loss, exact: Callable[[int], Any]) -> Any:
+    """Return the best estimate as users get it. `exact` gives the value at an index exactly."""
+    if not np.isfinite(values).all():
+        raise GaveUp("the values are too large to weigh")
+    best = best_estimate(values, weights, loss)
+    return sympy.Float(best) if loss == "squared" else exact(int(np.searchsorted(values, best)))
 
 
 def _for_loss(values: Array, weights: Array, loss: Loss) -> Array:

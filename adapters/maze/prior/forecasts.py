@@ -8,26 +8,15 @@ import math
 import attrs
 import numpy as np
 
-from reasoner.adapters.maze.networks import Regression
-from reasoner.adapters.maze.prior import Prior
-from reasoner.adapters.maze.structure import Odds, odds_in
-from reasoner.engines.mazes.blocks import Chances, key_for, unpacked
-from reasoner.engines.mazes.formulas import JOINED
-from reasoner.engines.mazes.kernels import LANES
-from reasoner.engines.mazes.layout import Layout
-from reasoner.engines.mazes.own_prior import own_chances
-from reasoner.engines.mazes.rare import led_to
-from reasoner.engines.mazes.routes import bottlenecks
-from reasoner.engines.mazes.sampling import drawn
-from reasoner.facts.grid import OPEN, Array, Grid
+from reasoner._sampler import LANES, Chances, connected_fillings, key_for, own_chances
+from reasoner.adapters.maze.prior.networks import Regression
+from reasoner.adapters.maze.prior.storage import Prior
+from reasoner.adapters.maze.prior.structure import Odds, odds_in
+from reasoner.facts.grid import Array, Grid
 
 QUANTILES = 256
 _LEVELS = (np.arange(QUANTILES) + 0.5) / QUANTILES
 _STRONGEST_BIAS = 6.0
-_MOST_DRAWS_A_SAMPLE = 8
-_POPULATION = 256
-# If fewer of a first few fillings than this connect, it pays to open the cells that every route needs.
-_SELDOM = 0.25
 
 
 @attrs.frozen(eq=False)
@@ -56,10 +45,6 @@ def key_of(grid: Grid, seed: int) -> np.uint64:
 def hidden_walls(chances: Chances, key: np.uint64, blocks: int = 2) -> float:
     """How many of the unseen cells are walls, on average."""
     return float(np.bitwise_count(chances.draw(key, 0, blocks)).sum()) / (blocks * LANES)
-
-
-def marginals(chances: Chances, key: np.uint64, blocks: int = 16) -> Array:
-    return np.asarray((unpacked(chances.draw(key, 0, blocks)).sum(axis=1) + 0.5) / (blocks * LANES + 1))
 
 
 def hiding_features(odds: Odds, key: np.uint64) -> Array:
@@ -92,26 +77,15 @@ class Belief:
         odds = odds_in(prior._parts["structure"], grid.cells)
         return cls(grid, key, prior, odds, hiding_bias(Regression(prior._parts["hiding"]), hiding_features(odds, key)))
 
-    def chances(self) -> Chances:
-        return Chances.independent(own_chances(self.grid.cells)) if self.odds is None else self.odds.chances(self.bias)
-
-    def _with_open(self, which: Array) -> Belief:
-        grid = self.grid.filled(which, OPEN)
-        odds = None if self.prior is None else odds_in(self.prior._parts["structure"], grid.cells)
-        return attrs.evolve(self, grid=grid, odds=odds)
+    def chances(self, grid: Grid) -> Chances:
+        """Return how to draw the unseen cells of its grid, or of that grid with some of them opened."""
+        if self.prior is None or self.odds is None:
+            return Chances.independent(own_chances(grid.cells))
+        odds = self.odds if grid is self.grid else odds_in(self.prior._parts["structure"], grid.cells)
+        return odds.chances(self.bias)
 
     def forecast(self, samples: int) -> Forecast:
-        grid = self.grid.fresh()
-        layout, chances = Layout(grid), self.chances()
-        first = layout.measure(chances.draw(~self.key, 0, 1))
-        connecting = np.count_nonzero(first[:, -1] >= 0) / LANES
-        if connecting < _SELDOM and (needed := bottlenecks(grid)[0]).any():
-            opened = self._with_open(needed)
-            layout, chances = Layout(opened.grid), opened.chances()
-        most = _MOST_DRAWS_A_SAMPLE * samples
-        sample = drawn(layout, chances, [JOINED], self.key, wanted=samples, most=most, threads=1)
-        if len(sample.kept) < LANES // 2:
-            sample = led_to(layout, marginals(chances, self.key), [JOINED], self.key, _POPULATION)
-        values = np.sort(sample.measures.T, axis=1)[:, (_LEVELS * len(sample.kept)).astype(int)]
+        measures, connecting = connected_fillings(self.grid, self.chances, self.key, samples)
+        values = np.sort(measures.T, axis=1)[:, (_LEVELS * len(measures)).astype(int)]
         context = [] if self.odds is None else [*self.odds.summary, self.bias, connecting]
         return Forecast(values.astype(np.float32), np.array(context))

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from fractions import Fraction
+from typing import Any
 
-from reasoner._problem import Problem
-from reasoner._runtime.deadline import check_time
-from reasoner._runtime.errors import FactError
+from reasoner._problem import Problem, parts_of
+from reasoner._runtime.deadline import GaveUp, check_time
 from reasoner._terms import Term, build
-from reasoner.facts.chances import Chance
+from reasoner._terms.domains import Domains
+from reasoner.facts import Chance
+from reasoner.facts.cells import MAZE_NAMES
 
 # A variable with more values than this is not tried value by value.
 MAX_VALUES_TRIED = 200
@@ -35,60 +37,75 @@ def linear_form(term: Term) -> tuple[Linear, Fraction]:
     return {part: weight for part, weight in weights.items() if weight}, constant
 
 
-def chances_in(problem: Problem) -> dict[str, Chance]:
-    found: dict[str, Chance] = {}
-    for fact in problem.facts:
-        for chance in fact._chances() if hasattr(fact, "_chances") else ():
-            if found.setdefault(chance.name, chance) is not chance and found[chance.name] != chance:
-                raise FactError(f"{chance.name} is given two sets of probabilities", "bad_fact")
-    return found
+def assembled(term: Term, parts: Iterator[Any]) -> Any:
+    """Return values in the shape of a term that may be a tuple: the inverse of `parts_of`."""
+    return tuple(assembled(arg, parts) for arg in term.args) if term.op in ("tuple", "record") else next(parts)
 
 
-class Posed:
-    """`conditions` and `asked` no longer mention the names in `definitions`."""
+class Reduced:
+    """`conditions`, and `asked`, the parts of `shape`, no longer mention the names in `definitions`.
 
-    def __init__(self, problem: Problem, asked: Collection[Term], given: Collection[str] = ()) -> None:
-        self.scope, self.given, self.chances = problem.scope, given, chances_in(problem)
-        self.domains = problem.domains
+    Nothing random is solved for: neither the `chances` nor the `sampled` names. The `given` names are, last of all.
+    """
+
+    def __init__(
+        self,
+        domains: Domains,
+        chances: Mapping[str, Chance],
+        stated: Iterable[Term],
+        shape: Term,
+        given: Collection[str] = (),
+        sampled: Collection[str] = (),
+    ) -> None:
+        self.domains, self.chances, self.shape, self.given = domains, chances, shape, given
+        self._random = {*chances, *sampled}
         self.definitions: dict[str, Term] = {}
+        try:
+            kept = [condition for condition in build.conjuncts(stated) if not self._defines(condition)]
+            for name, value in self.definitions.items():
+                domain = domains[name]
+                kept += [build.is_integer(value)] if domain.kind == "integer" else []
+                kept += [] if domain.low is None else [build.le(domain.low, value)]
+                kept += [] if domain.high is None else [build.le(value, domain.high)]
+            kept.append(build.truth(not domains.any_empty))
+            self.conditions = list(dict.fromkeys(build.conjuncts(map(self._expanded, kept))))
+            self.asked = [self._expanded(term) for term in parts_of(shape)]
+        except RecursionError:
+            raise GaveUp(TOO_DEEP) from None
+
+    @staticmethod
+    def of(problem: Problem, given: Collection[str] = ()) -> Reduced:
         pairs = zip(problem.facts, problem.constraints, strict=True)
-        stated = [constraint for fact, constraint in pairs if not isinstance(fact, Chance)]
-        kept = [condition for condition in build.conjuncts(stated) if not self._defines(condition)]
-        for name, value in self.definitions.items():
-            domain = self.scope.domain(name)
-            kept += [build.is_integer(value)] if domain.kind == "integer" else []
-            kept += [] if domain.low is None else [build.le(domain.low, value)]
-            kept += [] if domain.high is None else [build.le(value, domain.high)]
-        if any(domain.size == 0 for domain in self.scope.domains.values()):
-            kept.append(build.FALSE)
-        self.conditions = list(dict.fromkeys(build.conjuncts(map(self._expanded, kept))))
-        self.asked = [self._expanded(term) for term in asked]
+        stated = [one for fact, one in pairs if one is not build.TRUE and not isinstance(fact, Chance)]
+        return Reduced(
+            problem.domains, problem.chances, stated, problem.asked, given, MAZE_NAMES if problem.maze else ()
+        )
 
     def _expanded(self, term: Term) -> Term:
         return build.substitute(term, self.definitions)
 
     def is_free(self, name: str) -> bool:
-        size = self.scope.domain(name).size
-        return name not in self.chances and (size is None or size > MAX_VALUES_TRIED)
+        size = self.domains[name].size
+        return name not in self._random and (size is None or size > MAX_VALUES_TRIED)
 
     def _defines(self, condition: Term) -> bool:
         check_time()
         if condition.op != "eq" or condition.args[0].sort != "number":
             return False
         weights, constant = linear_form(self._expanded(condition.args[0] - condition.args[1]))
-        is_alone = len(condition.names - self.chances.keys()) == 1
+        is_alone = len(condition.names - self._random) == 1
         # Small variables that share an equation, such as a digit and its carry, are quicker tried than solved for.
         solvable = [
             part
             for part in weights
             if part.op == "name"
-            and part.atom not in self.chances
+            and part.atom not in self._random
             and (self.is_free(part.atom) or is_alone)
             and sum(part.atom in other.names for other in weights) == 1
         ]
         if not solvable:
             return False
-        pivot = min(solvable, key=lambda part: (part.atom in self.given, self.scope.domain(part.atom).kind != "real"))
+        pivot = min(solvable, key=lambda part: (part.atom in self.given, self.domains[part.atom].kind != "real"))
         scale = -1 / weights.pop(pivot)
         parts = (
             scale * weight * (build.count(part) if part.sort == "truth" else part) for part, weight in weights.items()

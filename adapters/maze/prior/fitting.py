@@ -11,13 +11,13 @@ import numpy as np
 from reasoner.adapters.files import PathLike
 from reasoner.adapters.maze.batches import Runner, whole
 from reasoner.adapters.maze.files import Named, load_mazes, load_numbers
-from reasoner.adapters.maze.forecasts import Belief, Forecast, hidden_walls, hiding_bias, hiding_features, key_of
 from reasoner.adapters.maze.grids import bad_maze
-from reasoner.adapters.maze.networks import Layers, Regression, cross_validated
-from reasoner.adapters.maze.predicting import usual_samples
-from reasoner.adapters.maze.prior import Prior
+from reasoner.adapters.maze.prior.forecasts import Belief, Forecast, hidden_walls, hiding_bias, hiding_features, key_of
+from reasoner.adapters.maze.prior.networks import Layers, Regression, cross_validated
+from reasoner.adapters.maze.prior.predicting import usual_samples
+from reasoner.adapters.maze.prior.storage import Prior
+from reasoner.adapters.maze.prior.structure import Odds, learn_structure, odds_in
 from reasoner.adapters.maze.scoring import best_for_score, loss_and_slope, tail_of
-from reasoner.adapters.maze.structure import Odds, learn_structure, odds_in
 from reasoner.facts.cells import QUANTITIES
 from reasoner.facts.grid import UNSEEN, Array, Grid
 

@@ -9,7 +9,8 @@ import attrs
 import numpy as np
 from scipy.special import expit
 
-from reasoner.adapters.maze.contexts import (
+from reasoner._sampler import Chances
+from reasoner.adapters.maze.prior.contexts import (
     EARLIER,
     INPUTS,
     MOST_PARENTS,
@@ -21,8 +22,7 @@ from reasoner.adapters.maze.contexts import (
     rates_of,
     summary_of,
 )
-from reasoner.adapters.maze.networks import Layers, Learner, forward
-from reasoner.engines.mazes.blocks import Chances
+from reasoner.adapters.maze.prior.networks import Layers, Learner, forward
 from reasoner.facts.grid import UNSEEN, WALL, Array
 
 SIZES = (INPUTS, 96, 32)

@@ -13,9 +13,9 @@ import numpy as np
 
 from reasoner._runtime.errors import ReasonerError
 from reasoner.adapters.files import PathLike, file_error, written_atomically
-from reasoner.adapters.maze.contexts import SUMMARY
-from reasoner.adapters.maze.networks import Layers, Regression, layer_shapes
-from reasoner.adapters.maze.structure import SIZES
+from reasoner.adapters.maze.prior.contexts import SUMMARY
+from reasoner.adapters.maze.prior.networks import Layers, Regression, layer_shapes
+from reasoner.adapters.maze.prior.structure import SIZES
 from reasoner.facts.cells import QUANTITIES
 from reasoner.facts.grid import Array
 

@@ -9,35 +9,22 @@ from typing import Any
 import numpy as np
 import sympy
 
-from reasoner._problem import Problem
-from reasoner._runtime.deadline import check_time
+from reasoner._problem import parts_of
+from reasoner._runtime.deadline import GaveUp, check_time
 from reasoner._terms import Term, build
+from reasoner._terms.symbolic import value_of
+from reasoner.engines.definitions import TOO_DEEP, Reduced, assembled
 from reasoner.engines.elimination.circuit import OPEN, Circuit, Output, Spelling
 from reasoner.engines.elimination.gates import Gate, Variable
 from reasoner.engines.elimination.layers import TooWide, eliminated
-from reasoner.engines.elimination.posing import Posed
 from reasoner.engines.elimination.search import likeliest_answers
 from reasoner.engines.elimination.trellis import Trellis, branches, logarithm
 from reasoner.engines.system import is_opaque
 
 MAX_ANSWERS_LISTED = 100_000
 MAX_ANSWERS_SEARCHED = 100
-# Where searching is possible, listing every answer gets only this share of the memory.
+# Where searching is possible, or nothing is asked, listing gets only this share of the memory.
 _LISTING_SHARE = 2**-5
-
-
-def parts_of(term: Term) -> list[Term]:
-    return [part for arg in term.args for part in parts_of(arg)] if term.op in ("tuple", "record") else [term]
-
-
-def assembled(term: Term, parts: Iterator[Any]) -> Any:
-    """The inverse of `parts_of`, on values."""
-    return tuple(assembled(arg, parts) for arg in term.args) if term.op in ("tuple", "record") else next(parts)
-
-
-def asked_in(problem: Problem) -> Term:
-    terms = [goal.term for goal in problem.goals]
-    return terms[0] if len(terms) == 1 else build.tuple_of(*terms)
 
 
 def decoded(outputs: Sequence[Output], entries: Sequence[Any]) -> list[Any]:
@@ -52,28 +39,34 @@ def open_edges(trellis: Trellis, outputs: Sequence[Output]) -> np.typing.NDArray
     return branches(last) | is_open[last.choices]
 
 
-class Weighing:
+def inferred(reduced: Reduced) -> Inference:
+    try:
+        return Inference(reduced)
+    except RecursionError:
+        raise GaveUp(TOO_DEEP) from None
+
+
+class Inference:
     """`distribution` has every possible answer if `complete`, and else the most probable ones.
 
     If the answer is open, `open_case` is values for the chances that leave it so, and nothing is weighed.
     """
 
-    def __init__(self, problem: Problem) -> None:
-        self._asked = asked_in(problem)
-        self.posed = Posed(problem, parts_of(self._asked))
-        self.circuit = circuit = Circuit(self.posed)
-        self._outputs = [circuit.output(term) for term in self.posed.asked]
+    def __init__(self, reduced: Reduced) -> None:
+        self.reduced, self._asked = reduced, reduced.shape
+        self.circuit = circuit = Circuit(self.reduced)
+        self._outputs = [circuit.output(term) for term in self.reduced.asked]
         self._tables = {
             name: np.array([[probability for _, probability in chance._possible()]])
-            for name, chance in self.posed.chances.items()
+            for name, chance in self.reduced.chances.items()
         }
         self.distribution: dict[Any, float] = {}
         self.log_evidence, self.complete = -math.inf, True
         self.open_case: dict[str, Term] | None = None
-        spellings = [circuit.spelling(term) for term in self.posed.asked]
+        spellings = [circuit.spelling(term) for term in self.reduced.asked]
         size = math.prod(span[1] - span[0] + 1 for output in self._outputs if (span := output.gate.span))
         if size <= MAX_ANSWERS_LISTED or (len(spellings) == 1 and spellings[0] is None) or not self._is_searchable():
-            self._list(1.0)
+            self._list(1.0 if self._outputs else _LISTING_SHARE)
             return
         try:
             self._list(_LISTING_SHARE)
@@ -82,8 +75,8 @@ class Weighing:
 
     def _is_searchable(self) -> bool:
         """Whether the chances alone are sure to settle the answer."""
-        others = {name for term in self.posed.asked for name in term.names} - self.posed.chances.keys()
-        if any(map(self.posed.is_free, others)):
+        others = {name for term in self.reduced.asked for name in term.names} - self.reduced.chances.keys()
+        if any(map(self.reduced.is_free, others)):
             return False
         return not others or not self._eliminated({}, []).loose
 
@@ -112,11 +105,11 @@ class Weighing:
             gate.name if isinstance(gate, Variable) and gate.role == "chance" else f"!{at}"
             for at, (gate, _) in enumerate(self._outputs)
         ]
-        for term, name, (gate, _), spelling in zip(self.posed.asked, names, self._outputs, spellings, strict=True):
+        for term, name, (gate, _), spelling in zip(self.reduced.asked, names, self._outputs, spellings, strict=True):
             asked |= {digit.name for digit in spelling.digits} if spelling else {name}
             if spelling:
                 circuit.spell(term, spelling)
-            elif name not in self.posed.chances:
+            elif name not in self.reduced.chances:
                 early[name] = gate
         self._trellis = trellis = self._eliminated(early, [])
         if trellis.is_empty:
@@ -139,25 +132,29 @@ class Weighing:
     def _log_weights(self) -> np.typing.NDArray[np.float64]:
         return logarithm(self._trellis.weights(self._tables, 1))
 
-    def posteriors(self) -> dict[str, dict[Term, float]]:
+    def posteriors(self) -> dict[str, dict[Any, float]]:
         log_weights = self._log_weights()
         (chances,) = np.exp(self._trellis.log_slopes(log_weights)[1] + log_weights)
-        return {
-            name: dict(zip(self.circuit.values[name], chances[self._trellis.slots[name]].tolist(), strict=True))
-            for name in self.posed.chances
-        }
+        found = {}
+        for name, chance in self.reduced.chances.items():
+            shares = dict(zip(self.circuit.values[name], chances[self._trellis.slots[name]].tolist(), strict=True))
+            found[name] = {value_of(value): shares.get(value, 0.0) for value in chance.values}
+        return found
 
     def assignments(self) -> Iterator[tuple[dict[str, Term], float]]:
         """Values for the chances, the most probable first, each with its log-probability before any evidence."""
         for choices, weight in self._trellis.best_paths(self._log_weights()[0]):
-            yield {name: self.circuit.values[name][choices[name]] for name in self.posed.chances}, weight
+            yield {name: self.circuit.values[name][choices[name]] for name in self.reduced.chances}, weight
+
+    def pins(self, values: dict[str, Term]) -> list[Term]:
+        return [build.eq(self.reduced.domains.variable(name), value) for name, value in values.items()]
 
     def bounds(self) -> Any:
         """An interval round a number's possible values; a tuple of them for a point."""
         parts = parts_of(self._asked)
         if any(part.sort != "number" for part in parts) or parts not in ([self._asked], list(self._asked.args)):
             return None
-        if any(map(is_opaque, self.posed.asked)):
+        if any(map(is_opaque, self.reduced.asked)):
             return None
         ends: Sequence[Any] = [None if output.is_open(OPEN) else output.gate.span for output in self._outputs]
         if self.complete:

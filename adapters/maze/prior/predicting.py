@@ -8,17 +8,17 @@ from typing import Any
 import numpy as np
 
 from reasoner._runtime.errors import ReasonerError
+from reasoner._sampler import LANES, best_estimate
 from reasoner.adapters.files import PathLike
 from reasoner.adapters.maze.batches import Runner, whole
 from reasoner.adapters.maze.files import load_mazes
-from reasoner.adapters.maze.forecasts import QUANTILES, Belief, Forecast
-from reasoner.adapters.maze.networks import Regression
-from reasoner.adapters.maze.prior import Prior, as_prior
+from reasoner.adapters.maze.prior.forecasts import QUANTILES, Belief, Forecast
+from reasoner.adapters.maze.prior.networks import Regression
+from reasoner.adapters.maze.prior.storage import Prior, as_prior
 from reasoner.adapters.maze.scoring import best_for_score
-from reasoner.engines.mazes.kernels import LANES
-from reasoner.engines.mazes.losses import best_estimate
-from reasoner.facts.cells import LOSSES, QUANTITIES, Loss
+from reasoner.facts.cells import QUANTITIES
 from reasoner.facts.grid import Array
+from reasoner.facts.queries import LOSSES, Loss
 
 MAX_SAMPLES = 1_000_000
 # In cells times fillings: large mazes get fewer samples, unless a number is asked for.

@@ -1,0 +1,138 @@
+"""The status rule. A query is
+
+- in CONFLICT if any part of the problem has no world;
+- UNIQUE if it is proven that every world gives it one value;
+- INCOMPLETE if two worlds disagree that agree on everything measured or random;
+- and otherwise an ESTIMATE.
+"""
+
+import math
+from itertools import islice
+from typing import Any, NamedTuple
+
+import sympy
+
+from reasoner._problem import Options, Problem
+from reasoner._runtime.deadline import GaveUp
+from reasoner._terms import Term
+from reasoner._terms.symbolic import value_of
+from reasoner._verdict.joining import Piece, Status, Verdict
+from reasoner.engines import fitting
+from reasoner.engines.answers import answers
+from reasoner.engines.backend import Evidence, NoWorld, Part, Survey
+from reasoner.engines.conflicts import Clash
+from reasoner.engines.degrees import with_degrees
+from reasoner.engines.incomplete import Disagreement
+from reasoner.engines.planner import plan, surveyed
+from reasoner.engines.support import Derivation, Spread
+from reasoner.facts import Fact
+
+# Evidence is the same if the logarithms of its probability are this close.
+_SAME_EVIDENCE = 1e-9
+
+
+def decide(facts: list[Fact], options: Options) -> Verdict:
+    """Return the verdict, or raise `GaveUp`."""
+    for problem, doubts in with_degrees(facts, options):
+        if (verdict := _verdict(problem)).status is not Status.CONFLICT:
+            if doubts:
+                raise GaveUp(doubts[0])
+            break
+    return verdict
+
+
+class _Found(NamedTuple):
+    """The survey of a part that has a world; and the same with its measurements pinned, if it was open."""
+
+    part: Part
+    positions: list[int]
+    survey: Survey
+    pinned: Survey
+
+    def status(self, proven: bool) -> Status:
+        return Status.UNIQUE if proven else Status.ESTIMATE if self.pinned.open_case is None else Status.INCOMPLETE
+
+    def piece(self) -> Piece:
+        (part, positions, survey, pinned), loose = self, None
+        if part.is_weighed and pinned is not survey:
+            loose = Spread(part.problem.assuming("", survey.evidence.implied if survey.evidence else ()))
+        evidence = pinned.evidence or (Derivation if all(survey.proven) else Spread)(part.problem)
+        return Piece(evidence, positions, part.is_weighed and not part.asks_possibilities, loose)
+
+
+def _verdict(problem: Problem) -> Verdict:
+    parts, found, failure = list(plan(problem)), [], None
+    for at, (part, positions) in enumerate(parts):
+        try:
+            fitted, survey = _fitted(part)
+            if isinstance(survey, NoWorld):
+                # A repair has to end the clashes in the other parts too.
+                others = (Clash(one.problem, proven=False) for one, _ in parts[at + 1 :] if not one.problem.maze)
+                return Verdict(
+                    problem, Status.CONFLICT, [*map(Piece, (survey.evidence or Clash(part.problem), *others))]
+                )
+            found.append(_Found(fitted, positions, survey, _at_readings(fitted, survey)))
+        except GaveUp as stop:
+            failure = failure or stop  # a clash in another part would still be a verdict
+    if failure:
+        raise failure
+    statuses = {
+        at: one.status(sure) for one in found for at, sure in zip(one.positions, one.survey.proven, strict=True)
+    }
+    if Status.INCOMPLETE in statuses.values():
+        return Verdict(problem, Status.INCOMPLETE, [_disagreement(problem, found)], statuses)
+    pairs = (pair for one in found for pair in zip(one.positions, one.pinned.values, strict=True))
+    values = {at: _value(value, problem.goals[at].loss) for at, value in pairs}
+    status = Status.ESTIMATE if Status.ESTIMATE in statuses.values() else Status.UNIQUE
+    return Verdict(problem, status, [one.piece() for one in found], statuses, values)
+
+
+def _fitted(part: Part) -> tuple[Part, Survey | NoWorld]:
+    """Survey the part, with simple values assumed for its measurements where the answer needs them."""
+    if not part.is_weighed:
+        return (fitted := fitting.with_assumptions(part)), surveyed(fitted)
+    survey = surveyed(part)
+    is_open = isinstance(survey, Survey) and survey.open_case is not None
+    if is_open and (fitted := fitting.with_assumptions(part)) is not part and _weighs_alike(part, fitted):
+        return fitted, surveyed(fitted)
+    return part, survey
+
+
+def _at_readings(part: Part, survey: Survey) -> Survey:
+    """Survey an open part again with its measurements pinned, to tell a missing fact from an inexact one."""
+    if survey.open_case is None or not part.problem.measurements:
+        return survey
+    central = fitting.pinned_to(part, fitting.central_world(part))
+    # The readings alone could be a special case, such as a factor that is measured as zero.
+    others = islice(answers(part.system.given(*survey.open_case), part.problem.goals), 2)
+    surveys = [surveyed(central), *(surveyed(fitting.pinned_to(part, answer.world)) for answer in others)]
+    if still := next((one for one in surveys if isinstance(one, Survey) and one.open_case is not None), None):
+        return still
+    if isinstance(surveys[0], NoWorld) or (part.is_weighed and not _weighs_alike(part, central)):
+        raise GaveUp("which chances are possible depends on where a measurement lies within its tolerance")
+    return surveys[0]
+
+
+def _weighs_alike(part: Part, narrower: Part) -> bool:
+    """Whether the further constraints rule out nothing that is random."""
+    found = (surveyed(Part(one.problem.asking([]))).evidence for one in (part, narrower))
+    before, after = (evidence.log_evidence if evidence else None for evidence in found)
+    return before is not None and after is not None and math.isclose(before, after, abs_tol=_SAME_EVIDENCE)
+
+
+def _disagreement(problem: Problem, found: list[_Found]) -> Piece:
+    """This evidence is about the whole problem, so that its worlds have every name."""
+    whole, positions = problem, []
+    for part, own, _, pinned in found:
+        case = (pinned.evidence or Evidence(problem)).example if pinned.open_case is None else pinned.open_case
+        whole = whole.stating(*part.problem.facts[len(problem.facts) :]).assuming("one possible case", case)
+        positions += [] if pinned.open_case is None else own
+    return Piece(Disagreement(whole.asking(sorted(positions))), sorted(positions))
+
+
+def _value(value: Any, loss: str | None) -> Any:
+    """As users get it. The estimate of a condition is a number."""
+    value = value_of(value) if isinstance(value, Term) else value
+    if loss and isinstance(value, tuple):
+        return tuple(_value(part, loss) for part in value)
+    return sympy.Integer(int(value)) if loss and isinstance(value, bool) else value
