@@ -28,6 +28,11 @@ class Result:
 
     `value` is exact, or None; a question in several parts has a tuple. `answer` is one line of text. `bbox` is the
     box of a chosen option, `family` the kind of problem, and `reason` says why the status is UNKNOWN.
+
+    >>> import reasoner
+    >>> result = reasoner.solve(["x^2 = 4"])
+    >>> result.status.name, result.candidates, result.to_dict()["evidence"]["candidates"], result.explain()[:10]
+    ('INCOMPLETE', (-2, 2), ['-2', '2'], 'INCOMPLETE')
     """
 
     status: Status
@@ -120,7 +125,7 @@ class Result:
 
         return explanation(self)
 
-    def check(self, response: Any, *, tolerance: float | None = None) -> bool | None:
+    def check(self, response: object, *, tolerance: float | None = None) -> bool | None:
         r"""Whether a student's or a model's answer is right; None if that cannot be judged.
 
         `tolerance` is absolute. Without it, a decimal must be rounded rightly, as asked or to two decimals or more.
@@ -141,6 +146,7 @@ class Result:
         return as_plain_data(self)
 
     def to_json(self) -> str:
+        """Return `to_dict` as JSON text."""
         return json.dumps(self.to_dict(), ensure_ascii=False, allow_nan=False)
 
     def __repr__(self) -> str:

@@ -22,7 +22,7 @@ _SECONDS_TO_FIND_A_WORLD = 2.0
 def solve(
     facts: Facts, query: Queries | None = None, *, timeout: float | None = 10.0, assume: bool = True, seed: int = 0
 ) -> Result:
-    """Find what the facts say about the query.
+    """Return what the facts say about the query.
 
     `facts` holds typed facts, sympy relations or text. `query` is a formula, a `Query` or a list of them, and
     replaces any query among the facts; with neither, every unknown is asked for. `timeout` is in seconds. With
@@ -47,7 +47,7 @@ def solve(
 
 
 def to_smtlib(facts: Facts, query: Queries | None = None) -> str:
-    """The facts as a standard SMT-LIB script, which is satisfiable unless they are in CONFLICT.
+    """Return `solve`'s facts and query as a standard SMT-LIB script, satisfiable unless they are in CONFLICT.
 
     A variable `x` is `v.x`, the n-th fact is the assertion `fact.n`, and asked numbers are fetched by `get-value`.
     That is an error after `unsat`, so it is left out unless a world is found here within two seconds.

@@ -37,8 +37,8 @@ Given = Mapping[str, Iterable[Any]]
 class CompiledProblem:
     """The facts' structure, with the probabilities of their `Chance`s left to be filled in row by row.
 
-    `given` names the variables whose values come with each row, as its evidence. `variables` is the chances' names,
-    and `values` the query's possible values.
+    `facts` and `query` are as for `solve`, and `timeout` limits the compiling. `given` names the variables whose values
+    come with each row, as its evidence. `variables` is the chances' names, and `values` the query's possible values.
 
     Every method takes `tables`: an array (rows, variables, values) in the order of `variables`, or a mapping from
     names to arrays (rows, values), where a chance that is left out keeps its own probabilities. `given` maps each
@@ -124,15 +124,15 @@ class CompiledProblem:
         """The natural logarithm of the probability that the facts hold in each row."""
         return self._trellis.distribution(*self._inputs(tables, given))[1]
 
-    def gradient(self, tables: Tables, given: Given | None = None) -> Any:
+    def gradient(self, tables: Tables, given: Given | None = None) -> Floats | dict[str, Floats]:
         """The derivative of `log_evidence` by each entry of the tables, in their form; zero in an impossible row."""
         return self._derived(tables, given, posterior=False)
 
-    def posteriors(self, tables: Tables, given: Given | None = None) -> Any:
+    def posteriors(self, tables: Tables, given: Given | None = None) -> Floats | dict[str, Floats]:
         """Each variable's probabilities given the row's evidence, in the tables' form; zero in an impossible row."""
         return self._derived(tables, given, posterior=True)
 
-    def _derived(self, tables: Tables, given: Given | None, *, posterior: bool) -> Any:
+    def _derived(self, tables: Tables, given: Given | None, *, posterior: bool) -> Floats | dict[str, Floats]:
         log_weights = logarithm(self._trellis.weights(*self._inputs(tables, given)))
         slopes = self._trellis.log_slopes(log_weights)[1]
         values = np.exp(slopes + log_weights if posterior else slopes)

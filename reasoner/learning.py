@@ -44,6 +44,11 @@ class ConstraintLoss(torch.nn.Module):
 
     `reduction` is "mean", "sum" or "none". A row whose evidence is impossible is an error that names it, except with
     "none", where its loss is infinite and its gradient zero.
+
+    >>> from reasoner.facts import Chance
+    >>> loss = ConstraintLoss(CompiledProblem([Chance("a", [0.5, 0.5]), "a = 1"]))
+    >>> loss(torch.zeros(1, 1, 2))
+    tensor(0.6931)
     """
 
     def __init__(self, problem: CompiledProblem, *, reduction: Literal["mean", "sum", "none"] = "mean") -> None:

@@ -25,6 +25,8 @@ PAGES = with_examples([ROOT / "README.md", *(ROOT / "docs").rglob("*.md")])
 
 @pytest.mark.parametrize("name", MODULES)
 def test_docstrings(name):
+    if name == "reasoner.learning":
+        pytest.importorskip("torch")
     assert doctest.testmod(importlib.import_module(name), optionflags=FLAGS).failed == 0
 
 

@@ -21,7 +21,7 @@ FRACTION_LUCK = Fraction(1, 5)
 
 NumberLike = int | float | Fraction | Decimal | str
 
-_WRITTEN = re.compile(r"[-+]?(\d+/0*[1-9]\d*|(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?)", re.ASCII)
+WRITTEN = r"[-+]?([0-9]+/0*[1-9][0-9]*|([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,3})?)"
 
 
 def simplest_between(low: Fraction, high: Fraction) -> Fraction:
@@ -69,7 +69,7 @@ def exact(value: NumberLike) -> Fraction:
         return value
     if isinstance(value, str | Decimal):
         written = str(value).strip()
-        if len(written) > MAX_DIGITS or not _WRITTEN.fullmatch(written):
+        if len(written) > MAX_DIGITS or not re.fullmatch(WRITTEN, written):
             raise FactError(f"{quoted(value)} is not a number of at most {MAX_DIGITS} digits", "bad_number")
         return Fraction(written)
     if isinstance(value, bool) or not isinstance(value, numbers.Real):

@@ -22,14 +22,18 @@ class Source:
     """Where a fact came from.
 
     `text` is the words that gave it, at `span` in the question. `box` is `(x0, y0, x1, y1)` in the picture's
-    pixels, and `path` the pixels of a traced line. `confidence` is the chance that it was read right.
+    pixels, and `path` the pixels of a traced line. `confidence` is the chance that it was read right. `kind` says
+    whether it was stated, measured or assumed.
+
+    >>> Source(text="Tom has one", confidence=0.9).kind
+    'stated'
     """
 
-    text: str | None = attrs.field(default=None, validator=attrs.validators.optional(fields.text))
+    text: str | None = attrs.field(default=None, validator=fields.text)
     span: Span | None = attrs.field(default=None, converter=fields.optional_span)
     box: Box | None = attrs.field(default=None, converter=fields.optional_box)
     path: tuple[tuple[float, float], ...] = attrs.field(default=(), converter=fields.pixel_path, repr=False)
-    confidence: float = attrs.field(default=1.0, converter=fields.chance)
+    confidence: float = attrs.field(default=1.0, converter=fields.chance, validator=fields.share)
     kind: Literal["stated", "measured", "assumed"] = attrs.field(
         default="stated", validator=fields.one_of("stated", "measured", "assumed")
     )

@@ -79,9 +79,12 @@ class Abacus(Fact):
 
 @attrs.frozen
 class Beads(Fact):
-    """How many beads of one deck, on the rod with this place value, have been moved to the beam.
+    """`counted` beads of one `deck`, on the rod of `abacus` with this `place` value, have been moved to the beam.
 
     When read from a picture, `source.path` holds the middle of each of those beads.
+
+    >>> Beads("soroban", 10, "lower", 2).describe()
+    '2 lower beads count on the 10 rod of soroban'
     """
 
     abacus: str = attrs.field(validator=fields.name)

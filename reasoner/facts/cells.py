@@ -50,7 +50,7 @@ def check_size(height: int, width: int) -> None:
 
 @attrs.frozen
 class Maze(Fact):
-    """A grid whose cells are open unless a `Cell` says otherwise.
+    """A grid of `height` by `width` cells, with a `start` and a `goal`. A cell is open unless a `Cell` says otherwise.
 
     It gives formulas the numbers `obstacles`, `reachable` (open cells joined to the start, itself included),
     `components` (of open cells) and `path` (the fewest steps from start to goal), and the condition `connected`.
@@ -63,8 +63,8 @@ class Maze(Fact):
     <Result UNIQUE: 2>
     """
 
-    height: int = attrs.field(converter=_count)
-    width: int = attrs.field(converter=_count)
+    height: int = attrs.field(converter=_count, validator=fields.not_negative)
+    width: int = attrs.field(converter=_count, validator=fields.not_negative)
     start: tuple[int, int] = attrs.field(converter=position)
     goal: tuple[int, int] = attrs.field(converter=position)
 
@@ -89,16 +89,19 @@ class Maze(Fact):
 
 @attrs.frozen
 class Cell(Fact):
-    """What is known of one cell.
+    """The `state` of the cell at `row` and `column`.
 
     An unseen cell is a wall with probability `chance`; without one, the maze's known cells give it. A further `Cell`
     may say what an unseen cell turned out to be.
+
+    >>> Cell(0, 1, "unseen", 0.25).describe()
+    'cell (0, 1) is unseen, a wall with chance 0.25'
     """
 
-    row: int = attrs.field(converter=_count)
-    column: int = attrs.field(converter=_count)
+    row: int = attrs.field(converter=_count, validator=fields.not_negative)
+    column: int = attrs.field(converter=_count, validator=fields.not_negative)
     state: Literal["wall", "open", "unseen"] = attrs.field(validator=fields.one_of("wall", "open", "unseen"))
-    chance: float | None = attrs.field(default=None, converter=_optional_chance)
+    chance: float | None = attrs.field(default=None, converter=_optional_chance, validator=fields.share)
 
     def __attrs_post_init__(self) -> None:
         if self.chance is not None and self.state != "unseen":
@@ -111,7 +114,12 @@ class Cell(Fact):
 
 @attrs.frozen
 class Connected(Fact):
-    """Some path of open cells joins the maze's start to its goal."""
+    """Some path of open cells joins the maze's start to its goal.
+
+    >>> import reasoner
+    >>> reasoner.solve([Maze(1, 3, (0, 0), (0, 2)), Cell(0, 1, "wall"), Connected()]).answer
+    'CONFLICT'
+    """
 
     def describe(self) -> str:
         return "the start and the goal are connected"

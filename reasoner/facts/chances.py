@@ -30,7 +30,7 @@ def _plain(value: Any) -> Any:
 
 @attrs.frozen(init=False)
 class Chance(Fact):
-    """A variable's probabilities, before any evidence and independent of other chances. Only zero is impossible.
+    """The probabilities of `name`, before any evidence and independent of other chances. Only zero is impossible.
 
     `probabilities` is a list (for `values`, by default 0, 1, 2, ...), a mapping from numbers or words, or one
     number, for a condition that holds with that probability. Every other fact is then evidence.

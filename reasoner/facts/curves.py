@@ -96,7 +96,7 @@ class _Curve(Fact):
 
 @attrs.frozen
 class Line(_Curve):
-    """A line, which may be vertical, with whatever is known of it: its equation, points on it, its slope.
+    """The line `name`, which may be vertical, with any of its `equation`, points that it goes `through`, and `slope`.
 
     >>> import reasoner
     >>> lines = [Line("l", "5x - 3y + 4 = 0"), Line("m", through=[(-4, 1)]), "perpendicular(l, m)"]
@@ -151,7 +151,7 @@ class _Round(_Curve):
 
 @attrs.frozen
 class Circle(_Round):
-    """A circle, with whatever is known of it: its equation, points on it, its center, its radius.
+    """The circle `name`, with any of its `equation`, points that it goes `through`, `center` and `radius`.
 
     >>> import reasoner
     >>> reasoner.solve([Circle("c", "x^2 + y^2 - 2x = 3")], ["center(c)", "radius(c)"]).answer
@@ -163,7 +163,7 @@ class Circle(_Round):
 
 @attrs.frozen
 class Ellipse(_Round):
-    """An ellipse whose axes are along x and y. `radii` is the pair of its half-widths along them.
+    """An ellipse with axes along x and y, given as a `Circle` is. `radii` is the pair of its half-widths along them.
 
     >>> import reasoner
     >>> reasoner.solve([Ellipse("e", center=(1, 2), radii=(3, 2))], "equation_of(e)").answer

@@ -24,12 +24,20 @@ def bad(field: str, expected: str, value: object) -> FactError:
     return FactError(f"{field} must be {expected}, not {quoted(repr(value))[1:-1]}", "bad_fact")
 
 
-def checked(expected: str, test: Callable[[Any], bool]) -> Validator:
+def checked(expected: str, test: Callable[[Any], bool], **in_schema: Any) -> Validator:
+    """`in_schema` says as much of the test as JSON Schema can."""
+
     def validate(fact: Any, field: attrs.Attribute[Any], value: Any) -> None:
-        if not test(value):
+        if not (test(value) or (value is None and field.default is None)):
             raise bad(f"{type(fact).__name__}.{field.name}", expected, value)
 
+    vars(validate)["in_schema"] = in_schema
     return validate
+
+
+def limits(kind: type, name: str) -> dict[str, Any]:
+    """Return what a field's validator asks for, as JSON Schema."""
+    return dict(getattr(attrs.fields_dict(kind)[name].validator, "in_schema", {}))
 
 
 def one_of(*allowed: str) -> Validator:
@@ -37,13 +45,19 @@ def one_of(*allowed: str) -> Validator:
 
 
 def whole(low: int, high: int) -> Validator:
-    return checked(f"a whole number from {low} to {high}", lambda value: type(value) is int and low <= value <= high)
+    expected = f"a whole number from {low} to {high}"
+    return checked(expected, lambda value: type(value) is int and low <= value <= high, minimum=low, maximum=high)
 
 
+_NAME = r"^[^`]*[^`\s][^`]*$"
 text = checked("text", lambda value: isinstance(value, str))
-name = checked("a name", lambda value: isinstance(value, str) and bool(value.strip()) and "`" not in value)
+name = checked(
+    "a name", lambda value: isinstance(value, str) and bool(value.strip()) and "`" not in value, pattern=_NAME
+)
+some_names = checked("one name or more", bool, minItems=1, items={"type": "string", "pattern": _NAME})
 flag = checked("True or False", lambda value: isinstance(value, bool))
-not_negative = checked("zero or more", lambda value: value >= 0)
+not_negative = checked("zero or more", lambda value: value >= 0, minimum=0)
+share = checked("from 0 to 1", lambda value: value is not None and 0 <= value <= 1, minimum=0, maximum=1)
 
 
 def listed(values: Any, field: str) -> tuple[Any, ...]:

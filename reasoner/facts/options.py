@@ -18,7 +18,7 @@ from reasoner.facts.scope import Scope
 
 @attrs.frozen
 class Option(Fact):
-    """One option of a multiple choice: it is right only if its condition holds, and one of its group is right.
+    """The option `label` of a multiple choice: it is right only if its `condition` holds, and one of its `group` is.
 
     `box` is where it is printed, and becomes `result.bbox` if it is chosen.
 
@@ -52,9 +52,13 @@ def options_in(scope: Scope, group: str) -> list[Option]:
 
 @attrs.frozen
 class Choose(Query):
-    """Which option of the group is right: CONFLICT if none can be, INCOMPLETE if two can.
+    """Which option of the `group` is right: CONFLICT if none can be, INCOMPLETE if two can.
 
     With `exactly_one`, that no second option holds is evidence too.
+
+    >>> import reasoner
+    >>> reasoner.solve(["x in {1, 3}", Option("A", "x < 2"), Option("B", "x < 4")], Choose(exactly_one=True)).answer
+    'B'
     """
 
     group: str = attrs.field(default="option", validator=fields.name)

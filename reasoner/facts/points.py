@@ -25,7 +25,7 @@ def _for_each_axis(value: Any) -> tuple[Fraction, ...]:
 
 @attrs.frozen
 class Point(Fact):
-    """A named point. Formulas can use `A`, `A.x` and `A.y`; a coordinate that is left out is unknown.
+    """The point `name` at `x` and `y`. Formulas can use `A`, `A.x` and `A.y`; a coordinate left out is unknown.
 
     With a `tolerance` the point is measured, and `solve` may assume the multiple of `step` that stands out there.
     Each of these is one number, or one for each axis.

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import combinations
-from typing import Any, Literal
+from typing import Literal
 
 import attrs
 
@@ -69,13 +69,15 @@ def row_of(scope: Scope, name: str) -> list[Term]:
     return values.row
 
 
-def _is_degree(value: Any) -> bool:
-    return value in (None, "least") or (type(value) is int and 0 <= value <= MAX_DEGREE)
+_DEGREES = f'a whole number from 0 to {MAX_DEGREE}, "least" or None'
+_degree = fields.checked(
+    _DEGREES, lambda one: one == "least" or (type(one) is int and 0 <= one <= MAX_DEGREE), minimum=0, maximum=MAX_DEGREE
+)
 
 
 @attrs.frozen
 class Polynomial(AboutPolynomial):
-    """A polynomial, with its degree or its formula if these are known. Formulas can then use `p(2)` and `p` itself.
+    """The polynomial `name`, with its `degree` or its `formula` in `variable` if known. Facts can use `p(2)` and `p`.
 
     The degree `"least"` is the lowest at which the other facts hold. With neither, every degree is possible.
 
@@ -86,9 +88,7 @@ class Polynomial(AboutPolynomial):
     '2'
     """
 
-    degree: int | Literal["least"] | None = attrs.field(
-        default=None, validator=fields.checked(f'a whole number from 0 to {MAX_DEGREE}, "least" or None', _is_degree)
-    )
+    degree: int | Literal["least"] | None = attrs.field(default=None, validator=_degree)
     formula: Term | None = attrs.field(default=None, kw_only=True, converter=fields.optional_term)
     variable: str = attrs.field(default="x", kw_only=True, validator=fields.name)
 
@@ -114,7 +114,7 @@ def _counts(values: Iterable[int] | None) -> tuple[int, ...] | None:
 
 @attrs.frozen
 class Roots(AboutPolynomial):
-    """Some or all of a polynomial's roots, which may hold unknowns. One that is listed twice is at least double.
+    """The `values` are roots of the polynomial `name`, and may hold unknowns. One listed twice is at least double.
 
     `multiplicities`, one for each root, are exact.
 
@@ -175,7 +175,7 @@ class Roots(AboutPolynomial):
 
 @attrs.frozen
 class Factor(AboutPolynomial):
-    """A formula in the polynomial's variable that divides it.
+    """A `formula` in the variable of the polynomial `name` that divides it.
 
     >>> import reasoner
     >>> reasoner.solve([Polynomial("p", formula="x^3 + k*x + 6"), Factor("p", "x - 2")], "k").answer

@@ -41,13 +41,14 @@ class Query(Fact):
 
     `decimals` rounds the answer (not the value). `label` names this part of a several-part answer. `family`
     names the kind of problem, for sorting a bank. `working` is quantities that the explanation also shows.
+
+    >>> isinstance(Value("x", decimals=2), Query)
+    True
     """
 
-    decimals: int | None = attrs.field(
-        default=None, validator=attrs.validators.optional(fields.whole(-MAX_DECIMALS, MAX_DECIMALS))
-    )
-    label: str | None = attrs.field(default=None, validator=attrs.validators.optional(fields.text))
-    family: str | None = attrs.field(default=None, validator=attrs.validators.optional(fields.text))
+    decimals: int | None = attrs.field(default=None, validator=fields.whole(-MAX_DECIMALS, MAX_DECIMALS))
+    label: str | None = attrs.field(default=None, validator=fields.text)
+    family: str | None = attrs.field(default=None, validator=fields.text)
     working: tuple[Term, ...] = attrs.field(default=(), converter=fields.terms)
 
     def _goal(self, scope: Scope) -> Goal:
@@ -74,14 +75,19 @@ class _Quantity(Query):
 
 @attrs.frozen
 class Value(_Quantity):
-    """The value of a number, a tuple, a word or a condition (answered yes or no)."""
+    """The value of `quantity`: a number, a tuple, a word or a condition (answered yes or no).
+
+    >>> import reasoner
+    >>> reasoner.solve(["3x = 2"], Value("x", decimals=2, label="x")).answer
+    'x = 0.67'
+    """
 
     _kind, _wording = "value", "{}"
 
 
 @attrs.frozen
 class Estimate(Value):
-    """The number with the least expected `loss`: "percentage", "absolute" or "squared" error.
+    """The number for `quantity` with the least expected `loss`: "percentage", "absolute" or "squared" error.
 
     A condition counts as 1 or 0, so under the squared loss its estimate is its probability.
 
@@ -99,14 +105,24 @@ class Estimate(Value):
 
 @attrs.frozen
 class Least(_Quantity):
-    """The least value that the facts allow."""
+    """The least value of `quantity` that the facts allow.
+
+    >>> import reasoner
+    >>> reasoner.solve(["x > 0"], Least("x + 1/x")).answer
+    '2'
+    """
 
     _kind, _wording = "least", "the least value of {}"
 
 
 @attrs.frozen
 class Greatest(_Quantity):
-    """The greatest value that the facts allow."""
+    """The greatest value of `quantity` that the facts allow.
+
+    >>> import reasoner
+    >>> reasoner.solve(["x + y = 10"], Greatest("x*y")).answer
+    '25'
+    """
 
     _kind, _wording = "greatest", "the greatest value of {}"
 
@@ -126,7 +142,7 @@ class _Collection(_Quantity):
 
 @attrs.frozen
 class Solutions(_Collection):
-    """Every value that the facts allow, as one set.
+    """Every value of `quantity` that the facts allow, whatever the other unknowns are, as one set.
 
     With `where`, it is the values that satisfy that condition as the names in `over` (by default, the
     quantity's) run freely. That set may be empty, and is INCOMPLETE if it depends on something left open.
@@ -143,6 +159,11 @@ class Solutions(_Collection):
 
 @attrs.frozen
 class Count(_Collection):
-    """How many values `Solutions` would give."""
+    """How many values `Solutions` would give for the same `quantity`, `where` and `over`.
+
+    >>> import reasoner
+    >>> reasoner.solve(["x^3 = x"], Count("x")).answer
+    '3'
+    """
 
     _kind, _wording = "count", "the number of values of {}"

@@ -20,7 +20,12 @@ from reasoner.facts.scope import Scope
 
 @attrs.frozen
 class Relation(Fact):
-    """An equation, an inequality or any logical mix of them. Text and sympy relations given to `solve` become this."""
+    """A `formula` that holds: comparisons in any logical mix. Text and sympy relations given to `solve` become this.
+
+    >>> import reasoner
+    >>> reasoner.solve([Relation("2x = 6", source="twice it is six")]).answer
+    '3'
+    """
 
     formula: Term = attrs.field(converter=fields.condition)
 
@@ -52,7 +57,12 @@ class Relation(Fact):
 
 @attrs.frozen
 class AllDifferent(Fact):
-    """No two of the quantities are equal."""
+    """No two of the `quantities` are equal.
+
+    >>> import reasoner
+    >>> reasoner.solve([AllDifferent(["x", "2"]), "x^2 = 4"]).answer
+    '-2'
+    """
 
     quantities: tuple[Term, ...] = attrs.field(converter=fields.terms)
 
@@ -75,7 +85,7 @@ def reading_text(value: Fraction, tolerance: Fraction) -> str:
 
 @attrs.frozen
 class Measured(Fact):
-    """A quantity is within `tolerance` of `value`.
+    """`quantity` is within `tolerance` of `value`.
 
     Where an answer needs more than that, `solve` assumes the multiple of `step`, or the small fraction of it,
     that stands out in the interval. With `step=None` nothing is ever assumed.
@@ -93,7 +103,7 @@ class Measured(Fact):
         default=Fraction(1),
         kw_only=True,
         converter=fields.optional_exact,
-        validator=fields.checked("positive or None", lambda step: step is None or step > 0),
+        validator=fields.checked("positive or None", lambda step: step is None or step > 0, exclusiveMinimum=0),
     )
 
     def describe(self) -> str:

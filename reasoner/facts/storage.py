@@ -7,22 +7,25 @@ import inspect
 import json
 import types
 import typing
-from collections.abc import Iterable
+from collections.abc import Sequence
+from decimal import Decimal
 from fractions import Fraction
 from functools import cache
 from typing import Any
 
 import attrs
 
-import reasoner
 from reasoner._runtime.errors import FactError, quoted
 from reasoner._terms import Term
+from reasoner._terms.numbers import WRITTEN
 from reasoner._terms.symbolic import as_term
+from reasoner.facts import fields
 from reasoner.facts.base import FACT_TYPES, Fact, type_name
-from reasoner.facts.given import as_facts
+from reasoner.facts.given import Facts, as_facts
 
 FORMAT = "reasoner.facts"
 VERSION = 1
+_BASES = ("Query", "AboutPolynomial")
 
 _SCALARS: dict[Any, dict[str, Any]] = {
     str: {"type": "string"},
@@ -30,7 +33,7 @@ _SCALARS: dict[Any, dict[str, Any]] = {
     float: {"type": "number"},
     bool: {"type": "boolean"},
     type(None): {"type": "null"},
-    Fraction: {"type": ["string", "number"], "description": 'An exact number, such as 3, 0.25 or "1/3".'},
+    Fraction: {"type": ["string", "number"], "pattern": f"^{WRITTEN}$", "description": 'Such as 3, 0.25 or "1/3".'},
     Term: {"type": ["string", "number", "boolean"], "description": 'A formula, such as "2(x - 1) + y^2".'},
 }
 
@@ -70,8 +73,8 @@ def as_plain(fact: Fact) -> dict[str, Any]:
     return {"type": type_name(type(fact)), **_plain(fact)}
 
 
-def dumps(facts: Iterable[Any]) -> str:
-    """The facts as JSON text, one to a line.
+def dumps(facts: Facts) -> str:
+    """Return the facts, in any form that `solve` takes, as JSON text with one to a line.
 
     >>> from reasoner.facts import Relation
     >>> loads(dumps([Relation("x + 1 = 3")]))
@@ -93,20 +96,27 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
+class _Written(float):
+    """A JSON number with a point or an exponent. Where an exact number belongs, it is its `digits` that count."""
+
+    digits: str
+
+
 def _number(text: str) -> float:
     """JSON does not tell 2.0 from 2, and some writers add the point."""
-    value = float(text)
-    return int(value) if value.is_integer() and abs(value) < 2**53 else value
+    (value := _Written(text)).digits = text
+    return int(value) if abs(value) < 2**53 and Decimal(text) == int(value) else value
 
 
 def loads(text: str | bytes) -> list[Fact]:
-    """Facts from JSON text. A fact type of your own must be defined first; nothing is imported by name."""
+    """Return the facts in JSON text. A fact type of your own must be defined first; nothing is imported by name.
+
+    >>> loads('{"format": "reasoner.facts", "version": 1, "facts": [{"type": "Real", "names": ["x"], "low": 0.1}]}')
+    [Real(names=('x',), low=Fraction(1, 10), high=None)]
+    """
     try:
-        document = json.loads(
-            text.lstrip("\ufeff") if isinstance(text, str) else text,
-            object_pairs_hook=_without_repeats,
-            parse_float=_number,
-        )
+        bare = text.lstrip("\ufeff") if isinstance(text, str) else text
+        document = json.loads(bare, object_pairs_hook=_without_repeats, parse_float=_number)
     except (ValueError, RecursionError) as error:
         raise _bad(f"not valid JSON: {error}") from None
     if not isinstance(document, dict) or document.get("format") != FORMAT:
@@ -150,15 +160,24 @@ def _typed(value: Any, kind: Any, place: str) -> Any:
         if wrong := [key for key in value if key not in known] or [key for key in required if key not in value]:
             raise _bad(f"{place} {'needs the' if wrong[0] in known else 'has no'} field {quoted(wrong[0])}")
         return kind(**{key: _typed(part, known[key], f"{place}.{key}") for key, part in value.items()})
+    if place in ("OneOf.values", "Chance.values") and origin and all(isinstance(part, str) for part in value):
+        return _constants(value)
     if origin in (tuple, list):
         kinds = parameters if _is_fixed_tuple(kind) else parameters[:1] * len(value)
         return origin(_typed(part, one, place) for part, one in zip(value, kinds, strict=True))
-    if kind is Fraction:
-        term = as_term(value)
-        if term.op != "number":
-            raise _bad(f"{place} must be a number, not {quoted(value)}")
-        return term.atom
-    return as_term(value) if kind is Term else value
+    if kind not in (Term, Fraction):
+        return float(value) if isinstance(value, float) else value
+    if (term := as_term(getattr(value, "digits", value))).op != "number" and kind is Fraction:
+        raise _bad(f"{place} must be a number, not {quoted(value)}")
+    return term if kind is Term else term.atom
+
+
+def _constants(texts: list[str]) -> Sequence[Term | str]:
+    """Return the numbers, truths or quoted words that the texts spell; or else each text is itself a word."""
+    with contextlib.suppress(FactError):
+        if {term.op for term in map(as_term, texts)} in ({"number"}, {"truth"}, {"word"}):
+            return list(map(as_term, texts))
+    return texts
 
 
 def _is_fixed_tuple(kind: Any) -> bool:
@@ -168,7 +187,7 @@ def _is_fixed_tuple(kind: Any) -> bool:
 def _could_be(value: Any, kind: Any) -> bool:
     if typing.get_origin(kind) in (tuple, list):
         return isinstance(value, list) and (not _is_fixed_tuple(kind) or len(value) == len(typing.get_args(kind)))
-    accepted = {float: (int, float), Fraction: (str, int, float), Term: (str, int, float, bool)}
+    accepted = {float: (int, _Written), Fraction: (str, int, _Written), Term: (str, int, _Written, bool)}
     if typing.get_origin(kind) is typing.Literal:
         return value in typing.get_args(kind)
     return type(value) in ((dict,) if attrs.has(kind) else accepted.get(kind, (kind,)))
@@ -180,19 +199,24 @@ def _required(kind: Any) -> list[str]:
 
 def _storable_types() -> dict[str, type[Fact]]:
     """The public built-in types, and users' own, whose names have their module's in front."""
-    public = set(reasoner.facts.__all__) - {"Query"}
-    return {name: kind for name, kind in FACT_TYPES.items() if name in public or "." in name}
+    return {name: kind for name, kind in FACT_TYPES.items() if name[0] != "_" or "." in name if name not in _BASES}
 
 
 def schema() -> dict[str, Any]:
-    """The JSON Schema of what `loads` reads, with every fact type that is defined so far."""
+    """Return the JSON Schema of what `loads` reads, with every fact type that is defined so far.
+
+    >>> schema()["$defs"]["Measured"]["required"]
+    ['type', 'quantity', 'value', 'tolerance']
+    """
     definitions: dict[str, Any] = {}
 
     def of_class(kind: Any) -> dict[str, Any]:
         return {
             "type": "object",
             "description": " ".join((kind.__doc__ or "").split(">>>")[0].split()),
-            "properties": {name: of_type(part) for name, part in _field_types(kind).items()},
+            "properties": {
+                name: of_type(part) | fields.limits(kind, name) for name, part in _field_types(kind).items()
+            },
             "required": _required(kind),
             "additionalProperties": False,
         }

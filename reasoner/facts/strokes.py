@@ -53,7 +53,7 @@ _positive = fields.checked("positive", lambda pair: pair is None or 1 / _LARGEST
 
 @attrs.frozen(repr=False)
 class Stroke(AboutPolynomial):
-    """The polynomial's graph passes within `tolerance` of these points, which follow a drawn line in order.
+    """The graph of the polynomial `name` passes within `tolerance` of the `points`, which follow a drawn line in order.
 
     All is in axis units, and `tolerance` is one number or one for each axis. `precision` is how exactly the points
     follow the ink: about a pixel, and by default a quarter of the tolerance. `dots` are marked on the curve, and so
@@ -69,7 +69,9 @@ class Stroke(AboutPolynomial):
 
     points: tuple[Pair, ...] = attrs.field(
         converter=fields.pixel_path,
-        validator=fields.checked(f"{MIN_POINTS} to {MAX_POINTS:,} points with different x", _is_line),
+        validator=fields.checked(
+            f"{MIN_POINTS} to {MAX_POINTS:,} points with different x", _is_line, minItems=MIN_POINTS
+        ),
     )
     tolerance: Pair = attrs.field(converter=_pair, validator=_positive)
     precision: Pair | None = attrs.field(default=None, kw_only=True, converter=_optional_pair, validator=_positive)

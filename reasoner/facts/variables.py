@@ -21,7 +21,7 @@ _NAMES_SHOWN = 6
 
 @attrs.frozen
 class _Declaration(Fact):
-    names: tuple[str, ...] = attrs.field(converter=fields.names, validator=fields.checked("one name or more", bool))
+    names: tuple[str, ...] = attrs.field(converter=fields.names, validator=fields.some_names)
 
     def _subject(self, one: str, several: str) -> str:
         if len(self.names) == 1:
@@ -41,7 +41,12 @@ class _Numbers(_Declaration):
 
 @attrs.frozen
 class Real(_Numbers):
-    """Real numbers, from `low` to `high` inclusive where these are given."""
+    """The `names` are real numbers, from `low` to `high` inclusive where these are given.
+
+    >>> import reasoner
+    >>> reasoner.solve([Real("x", low=0), "x^2 = 2"]).answer
+    'sqrt(2)'
+    """
 
     def describe(self) -> str:
         return self._subject("a real number", "real numbers") + self._range()
@@ -60,7 +65,7 @@ class Real(_Numbers):
 
 @attrs.frozen
 class Integer(_Numbers):
-    """Whole numbers, from `low` to `high` inclusive where these are given.
+    """The `names` are whole numbers, from `low` to `high` inclusive where these are given.
 
     >>> import reasoner
     >>> reasoner.solve([Integer("n", 1, 9), "n^2 < 4"]).answer
@@ -79,7 +84,12 @@ class Integer(_Numbers):
 
 @attrs.frozen
 class Boolean(_Declaration):
-    """Truth values. A name that stands as a condition by itself is taken for one without this."""
+    """The `names` are truths. A name that stands as a condition by itself is taken for one without this.
+
+    >>> import reasoner
+    >>> reasoner.solve([Boolean("p q"), "p != q", "q"], "p").answer
+    'no'
+    """
 
     def describe(self) -> str:
         return self._subject("true or false", "each true or false")
@@ -100,7 +110,7 @@ def _all_words_or_all_numbers(values: tuple[Term, ...]) -> bool:
 
 @attrs.frozen
 class OneOf(_Declaration):
-    """A finite choice among words, or among numbers. Formulas can use the words bare or in double quotes.
+    """Each of the `names` is one of the `values`: words or numbers. Formulas can use a word bare or in double quotes.
 
     >>> import reasoner
     >>> reasoner.solve([OneOf("hat", ["red", "blue"]), "hat != red"]).answer
@@ -108,7 +118,8 @@ class OneOf(_Declaration):
     """
 
     values: tuple[Term, ...] = attrs.field(
-        converter=_choices, validator=fields.checked("some words, or some numbers", _all_words_or_all_numbers)
+        converter=_choices,
+        validator=fields.checked("some words, or some numbers", _all_words_or_all_numbers, minItems=1),
     )
 
     def describe(self) -> str:

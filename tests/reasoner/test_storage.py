@@ -101,3 +101,42 @@ def test_a_damaged_document_gives_a_verdict_or_an_error_of_ours():
         except reasoner.ReasonerError as error:
             outcomes.add(type(error))
     assert {reasoner.Result, reasoner.FactError} <= outcomes
+
+
+def document(*entries):
+    return f'{{"format": "reasoner.facts", "version": 1, "facts": [{", ".join(entries)}]}}'
+
+
+@pytest.mark.parametrize(
+    ("entry", "answer"),
+    [
+        ('{"type": "Measured", "quantity": "x", "value": 0.987654321, "tolerance": 0}', "987654321/1000000000"),
+        ('{"type": "OneOf", "names": ["x"], "values": [1.00000000000000000001]}', f"{10**20 + 1}/{10**20}"),
+        ('{"type": "Point", "name": "x", "x": 1e-3, "y": 2.5E30}', f"(1/1000, {25 * 10**29})"),
+        ('{"type": "OneOf", "names": ["x"], "values": ["dark green"]}', "dark green"),
+        ('{"type": "OneOf", "names": ["x"], "values": ["red"]}', "red"),
+        ('{"type": "Chance", "name": "x", "probabilities": [0, 1], "values": ["7", "n/a (other)"]}', "n/a (other)"),
+    ],
+)
+def test_numbers_are_as_written_and_words_need_no_second_quotes(entry, answer):
+    jsonschema.validate(json.loads(document(entry)), schema())
+    assert reasoner.solve(loads(document(entry))).answer == answer
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        '{"type": "Real", "names": []}',
+        '{"type": "Real", "names": ["x"], "low": "small"}',
+        '{"type": "Measured", "quantity": "x", "value": 1, "tolerance": -1}',
+        '{"type": "Value", "quantity": "x", "decimals": 99}',
+        '{"type": "Relation", "formula": "x = 1", "source": {"confidence": 2}}',
+        '{"type": "Cell", "row": -1, "column": 0, "state": "wall"}',
+        '{"type": "Polynomial", "name": " ", "degree": 2}',
+        '{"type": "Polynomial", "name": "p", "degree": 1000}',
+    ],
+)
+def test_the_schema_has_each_fields_limits(entry):
+    assert not jsonschema.Draft202012Validator(schema()).is_valid(json.loads(document(entry)))
+    with pytest.raises(reasoner.FactError):
+        loads(document(entry))
