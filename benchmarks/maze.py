@@ -12,8 +12,7 @@ import reasoner
 from reasoner.adapters import maze
 from reasoner.adapters.maze.grids import as_grid
 from reasoner.adapters.maze.scene import SCENE
-from reasoner.engines.mazes.blocks import Chances, key_for
-from reasoner.engines.mazes.layout import Layout
+from reasoner.engines.mazes.blocks import Chances, Layout, key_for
 from reasoner.facts.grid import WALL
 
 from .timing import QUICK, median_seconds, ratio, tesseract_ratio

@@ -14,20 +14,9 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 __all__ = [
-    "Fact",
-    "FactError",
-    "ImageError",
-    "QuestionError",
-    "ReasonerError",
-    "Result",
-    "Source",
-    "Status",
-    "ask",
-    "facts",
-    "read",
-    "solve",
-    "to_smtlib",
-]
+    "Fact", "FactError", "ImageError", "QuestionError", "ReasonerError", "Result", "Source", "Status", "ask", "facts",
+    "read", "solve", "to_smtlib",
+]  # fmt: skip
 
 find_beside(__name__, __file__, ("adapters", "perception"))
 __getattr__ = on_first_use(__name__, dict.fromkeys(("ask", "read"), "adapters.asking"))

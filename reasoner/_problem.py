@@ -1,24 +1,17 @@
 """A problem: facts and queries, lowered once to constraints and goals, and frozen."""
 
-from __future__ import annotations
-
 import copy
 from collections.abc import Iterable, Mapping, Sequence
 
 import attrs
 
-from reasoner._runtime.deadline import check_time
-from reasoner._runtime.errors import FactError, quoted
-from reasoner._terms import Term, build
-from reasoner._terms.domains import Domains
-from reasoner._terms.guards import defined, holds
-from reasoner._terms.term import connected
+from reasoner._runtime import FactError, check_time, quoted
+from reasoner._terms import Domains, Term, build, connected, defined, holds
 from reasoner.facts import Cell, Chance, Choose, Connected, Fact, Maze, Option, Query, Relation, Source, Value
-from reasoner.facts.base import Measurement
+from reasoner.facts.base import Measurement, Scope
 from reasoner.facts.cells import MAZE_NAMES, QUANTITIES, guarded, has_value
 from reasoner.facts.given import members_of
 from reasoner.facts.queries import Goal
-from reasoner.facts.scope import Scope
 
 
 @attrs.frozen
@@ -53,7 +46,7 @@ class Problem:
     goals: tuple[Goal, ...] = ()
 
     @staticmethod
-    def of(facts: Sequence[Fact], options: Options = _USUAL, *, asking: bool = True) -> Problem:
+    def of(facts: Sequence[Fact], options: Options = _USUAL, *, asking: bool = True) -> "Problem":
         """Lower the facts. `asking` with no query is for the choice among any options, or for every unknown."""
         scope = Scope(members_of(facts))
         problem = Problem((), options, scope, Domains(scope.domains), _the_maze(scope), _chances(scope))
@@ -75,22 +68,22 @@ class Problem:
             _check_maze_queries(problem)
         return problem
 
-    def stating(self, *facts: Fact) -> Problem:
+    def stating(self, *facts: Fact) -> "Problem":
         """Return the problem with more facts, which declare nothing new."""
         return self._lowered(facts, members_of(facts, len(self.facts)))
 
-    def assuming(self, why: str, constraints: Sequence[Term]) -> Problem:
+    def assuming(self, why: str, constraints: Sequence[Term]) -> "Problem":
         """Return the problem with more constraints, each as an assumed fact."""
         facts = (Relation(one, source=Source(text=why, kind="assumed")) for one in constraints)
         uses = (*self.uses, *(one.names for one in constraints))
         return attrs.evolve(self, facts=(*self.facts, *facts), constraints=(*self.constraints, *constraints), uses=uses)
 
-    def asking(self, positions: Sequence[int]) -> Problem:
+    def asking(self, positions: Sequence[int]) -> "Problem":
         """Return the problem with only some of its queries."""
         queries, goals = tuple(self.queries[at] for at in positions), tuple(self.goals[at] for at in positions)
         return attrs.evolve(self, queries=queries, goals=goals)
 
-    def _lowered(self, facts: Sequence[Fact], members: Iterable[tuple[int, Fact]]) -> Problem:
+    def _lowered(self, facts: Sequence[Fact], members: Iterable[tuple[int, Fact]]) -> "Problem":
         constraints, uses = [*self.constraints, *[build.TRUE] * len(facts)], [*self.uses, *[_NONE] * len(facts)]
         scope, used = copy.copy(self.scope), set[str]()
         measuring, measurements, scope.note = [*self.measuring], [*self.measurements], used.add

@@ -1,10 +1,10 @@
-"""The verdict, as callers get it."""
+"""The verdict as callers get it: a value, words that say why, and plain data."""
 
-from __future__ import annotations
-
+import heapq
 import html
 import json
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Iterator, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any
 
@@ -12,14 +12,20 @@ import attrs
 import sympy
 
 from reasoner._problem import Problem
-from reasoner._runtime.errors import Box
-from reasoner._terms.answer_text import approximate_text, shown
-from reasoner._verdict.joining import Status, Verdict
-from reasoner.facts.base import Fact
-from reasoner.facts.options import Choose, options_in
-from reasoner.facts.queries import Query
+from reasoner._runtime import Box
+from reasoner._terms import approximate_text, readable, shown
+from reasoner._verdict import Status, Verdict, independent
+from reasoner.engines.backend import LIKELIEST_LISTED
+from reasoner.facts import Choose, Option, Query
+from reasoner.facts.base import Fact, cite
+from reasoner.facts.storage import as_plain
 
 __all__ = ["Result", "Status", "make_result", "unknown"]
+
+RESULT_FORMAT, RESULT_VERSION = "reasoner.result", 1
+MAX_FACTS_SHOWN = 12
+MAX_CHANCES_SHOWN = 4
+_LONGEST_SUBJECT = 100
 
 
 @attrs.frozen(repr=False, kw_only=True)
@@ -112,18 +118,25 @@ class Result:
     @property
     def likeliest(self) -> tuple[tuple[Mapping[str, Any], float], ...]:
         """With chances: the most probable assignments, each with its probability."""
-        return self._verdict.likeliest
+        tables = [found for found in self._verdict.known("likeliest") if found]
+        return tuple(sorted(independent(tables), key=lambda pair: -pair[1])[:LIKELIEST_LISTED]) if tables else ()
 
     @property
     def log_evidence(self) -> float | None:
         """With chances: the natural logarithm of the probability that the stated facts hold."""
-        return self._verdict.log_evidence
+        if self.status is Status.CONFLICT:
+            return -math.inf if self._verdict.problem.chances or self._verdict.problem.maze else None
+        logs = [piece.evidence.log_evidence for piece in self._verdict.pieces if piece.is_weighed]
+        return None if not logs or None in logs else sum(filter(None, logs), 0.0)
 
     def explain(self) -> str:
         """A few lines that say why, quoting where each fact came from."""
-        from reasoner._explain import explanation
-
-        return explanation(self)
+        if self.status is Status.UNKNOWN:
+            return f"UNKNOWN: {self.reason}."
+        lines = [*{Status.CONFLICT: _conflict, Status.INCOMPLETE: _incomplete}.get(self.status, _answered)(self)]
+        if (confidence := self.confidence) < 1:
+            lines.append(f"Confidence: {math.floor(confidence * 100) / 100:.2f}")
+        return "\n".join(lines)
 
     def check(self, response: object, *, tolerance: float | None = None) -> bool | None:
         r"""Whether a student's or a model's answer is right; None if that cannot be judged.
@@ -141,9 +154,7 @@ class Result:
 
     def to_dict(self) -> dict[str, Any]:
         """The verdict and its evidence as plain data; values are text, in the form of `answer`."""
-        from reasoner._explain import as_plain_data
-
-        return as_plain_data(self)
+        return _as_plain_data(self)
 
     def to_json(self) -> str:
         """Return `to_dict` as JSON text."""
@@ -168,32 +179,114 @@ def _part_text(query: Query, value: Any, status: Status) -> str:
     return f"{query.label} {text}" if isinstance(value, tuple | sympy.Eq) else f"{query.label} = {text}"
 
 
-def _family(facts: Sequence[Fact]) -> str | None:
-    return next((fact.family for fact in facts if isinstance(fact, Query) and fact.family), None)
-
-
 def make_result(verdict: Verdict) -> Result:
-    problem, status, family = verdict.problem, verdict.status, _family(verdict.problem.facts)
+    problem, status = verdict.problem, verdict.status
+    family = next((fact.family for fact in problem.facts if isinstance(fact, Query) and fact.family), None)
     if not verdict.values:
         return Result(status=status, value=None, answer=status.name, family=family, verdict=verdict)
     values = [verdict.values[at] for at in range(len(problem.queries))]
     parts = list(zip(problem.queries, values, strict=True))
-    chosen = (
-        option.box
-        for query, value in parts
-        if isinstance(query, Choose)
-        for option in options_in(problem.scope, query.group)
-        if option.label == value
-    )
-    return Result(
-        status=status,
-        value=values[0] if len(values) == 1 else tuple(values),
-        answer="; ".join(_part_text(*part, verdict.statuses[at]) for at, part in enumerate(parts)),
-        bbox=next(chosen, None),
-        family=family,
-        verdict=verdict,
-    )
+    picked = {(query.group, value) for query, value in parts if isinstance(query, Choose)}
+    box = next((one.box for one in problem.scope.facts_of(Option) if (one.group, one.label) in picked), None)
+    answer = "; ".join(_part_text(*part, verdict.statuses[at]) for at, part in enumerate(parts))
+    value = values[0] if len(values) == 1 else tuple(values)
+    return Result(status=status, value=value, answer=answer, bbox=box, family=family, verdict=verdict)
 
 
 def unknown(reason: str, facts: Sequence[Fact] = ()) -> Result:
     return attrs.evolve(make_result(Verdict(Problem(tuple(facts)), Status.UNKNOWN)), reason=reason)
+
+
+def _subject(result: Result) -> str:
+    problem, statuses = result._verdict.problem, result._verdict.statuses
+    if problem.asks_everything and len(problem.queries) > 1:
+        return "every unknown"
+    text = "; ".join(one.describe() for at, one in enumerate(problem.queries) if statuses[at] is Status.INCOMPLETE)
+    return text if len(text) <= _LONGEST_SUBJECT else "what is asked"
+
+
+def _listed(heading: str, facts: Sequence[Fact]) -> Iterator[str]:
+    if facts:
+        yield heading
+    for fact in facts[:MAX_FACTS_SHOWN]:
+        yield f"  - {cite(fact)}" + (" must have a value" if isinstance(fact, Query) else "")
+    if len(facts) > MAX_FACTS_SHOWN:
+        yield f"  - and {len(facts) - MAX_FACTS_SHOWN} more"
+
+
+def _possibilities(result: Result) -> Iterator[str]:
+    text = approximate_text if result.status is Status.ESTIMATE else readable
+    if result.distribution:
+        likeliest = heapq.nlargest(MAX_CHANCES_SHOWN, result.distribution.items(), key=lambda pair: pair[1])
+        yield "Most probable: " + ", ".join(f"{text(value)} ({chance:.1%})" for value, chance in likeliest)
+    elif result.candidates:
+        yield f"It can be {' or '.join(map(text, result.candidates))}."
+        return
+    if result.bounds == sympy.Reals:
+        yield "It has no least or greatest value."
+    elif result.bounds is not None:
+        yield f"It lies in {text(result.bounds)}."
+    if result.sampling_error is not None:
+        yield f"Sampling error: {result.sampling_error:.2g}"
+
+
+def _answered(result: Result) -> Iterator[str]:
+    queries = result._verdict.problem.queries
+    yield f"{result.status}: {result.answer}"
+    if not any(query.label for query in queries):
+        for at, query in enumerate(queries):
+            if isinstance(query, Choose):
+                continue
+            value, exact = result._verdict.values[at], result._verdict.statuses[at] is Status.UNIQUE
+            subject = query.describe() if len(query.describe()) <= _LONGEST_SUBJECT else "the answer"
+            link = ":" if isinstance(value, bool | str) else " =" if exact else " ≈"
+            yield f"  {subject}{link} {shown(value) if exact else approximate_text(value)}"
+    yield from map("  {}".format, result._verdict.gathered("notes"))
+    if result.status is Status.ESTIMATE:
+        yield from _possibilities(result)
+    yield from _listed("Because:", result.support)
+    if result.status is Status.ESTIMATE:
+        yield from _listed("Assuming:", [fact for fact in result.assumptions if fact not in result.support])
+
+
+def _incomplete(result: Result) -> Iterator[str]:
+    yield f"INCOMPLETE: the facts do not settle {_subject(result)}."
+    yield from _possibilities(result)
+    yield from map("  {}".format, result._verdict.gathered("notes"))
+    yield from _listed("Assuming:", result.assumptions)
+    if result.suggestion is not None:
+        yield f"A further fact would settle it, such as: {result.suggestion.describe()}"
+
+
+def _conflict(result: Result) -> Iterator[str]:
+    yield from _listed("CONFLICT: these cannot all hold:", result.conflict) if result.conflict else ["CONFLICT"]
+    yield from map("  {}".format, result._verdict.gathered("notes"))
+    yield from _listed("The cheapest repair is to withdraw:", result.repair)
+
+
+def _as_plain_data(result: Result) -> dict[str, Any]:
+    def by_text(chances: Any) -> dict[str, float]:
+        return {shown(value): float(chance) for value, chance in chances.items()}
+
+    def named(values: Any) -> dict[str, str]:
+        return {name: shown(value) for name, value in values.items()}
+
+    evidence = {
+        **{key: list(map(as_plain, getattr(result, key))) for key in ("support", "assumptions", "conflict", "repair")},
+        "worlds": list(map(named, result.worlds)),
+        "candidates": result.candidates and list(map(shown, result.candidates)),
+        "bounds": None if result.bounds is None else shown(result.bounds),
+        "suggestion": result.suggestion and as_plain(result.suggestion),
+        "distribution": result.distribution and by_text(result.distribution),
+        "sampling_error": result.sampling_error,
+        "posteriors": result.posteriors and {name: by_text(chances) for name, chances in result.posteriors.items()},
+        "likeliest": [{"values": named(values), "probability": chance} for values, chance in result.likeliest],
+        "log_evidence": None if result.log_evidence == -math.inf else result.log_evidence,
+    }
+    value, bbox = None if result.value is None else shown(result.value), result.bbox and list(result.bbox)
+    return {
+        "format": RESULT_FORMAT, "version": RESULT_VERSION, "status": result.status.name, "answer": result.answer,
+        "value": value, "bbox": bbox, "family": result.family, "confidence": result.confidence, "reason": result.reason,
+        "explanation": result.explain(),
+        "evidence": {key: part for key, part in evidence.items() if part is not None and part != []},
+    }  # fmt: skip

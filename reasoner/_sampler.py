@@ -7,14 +7,10 @@ import numpy as np
 from reasoner._result import Result
 from reasoner.engines.losses import best_estimate
 from reasoner.engines.mazes.backend import Sampled
-from reasoner.engines.mazes.blocks import Chances, key_for
-from reasoner.engines.mazes.board import Board
-from reasoner.engines.mazes.kernels import LANES
-from reasoner.engines.mazes.layout import Layout
-from reasoner.engines.mazes.own_prior import own_chances
-from reasoner.engines.mazes.rare import led_to
-from reasoner.engines.mazes.routes import bottlenecks
-from reasoner.engines.mazes.sampling import drawn
+from reasoner.engines.mazes.blocks import LANES, Chances, Layout, key_for
+from reasoner.engines.mazes.board import Board, own_chances
+from reasoner.engines.mazes.bounds import bottlenecks
+from reasoner.engines.mazes.sampling import drawn, led_to
 from reasoner.facts.cells import JOINED
 from reasoner.facts.grid import OPEN, Array, Grid
 

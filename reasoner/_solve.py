@@ -1,17 +1,15 @@
 """Facts in, verdict out."""
 
-from __future__ import annotations
-
 import numbers
 from contextlib import suppress
 
 from reasoner._problem import Options, Problem
 from reasoner._result import Result, make_result, unknown
-from reasoner._runtime.deadline import GaveUp, time_limit
-from reasoner._runtime.errors import FactError
+from reasoner._runtime import FactError, GaveUp, time_limit
+from reasoner._terms import walk
 from reasoner._terms.smtlib import Script
-from reasoner._terms.term import walk
-from reasoner._verdict.rule import decide
+from reasoner._verdict import decide
+from reasoner.engines.definitions import TOO_DEEP
 from reasoner.engines.system import System, is_opaque
 from reasoner.facts import Fact, Polynomial, Stroke
 from reasoner.facts.given import Facts, Queries, as_facts
@@ -20,7 +18,7 @@ _SECONDS_TO_FIND_A_WORLD = 2.0
 
 
 def solve(
-    facts: Facts, query: Queries | None = None, *, timeout: float | None = 10.0, assume: bool = True, seed: int = 0
+    facts: Facts, query: Queries = None, *, timeout: float | None = 10.0, assume: bool = True, seed: int = 0
 ) -> Result:
     """Return what the facts say about the query.
 
@@ -42,11 +40,11 @@ def solve(
         with time_limit(timeout):
             given = as_facts(facts, query)
             return make_result(decide(given, Options(timeout, assume, int(seed))))
-    except GaveUp as stop:
-        return unknown(str(stop), given)
+    except (GaveUp, RecursionError) as stop:
+        return unknown(str(stop) if isinstance(stop, GaveUp) else TOO_DEEP, given)
 
 
-def to_smtlib(facts: Facts, query: Queries | None = None) -> str:
+def to_smtlib(facts: Facts, query: Queries = None) -> str:
     """Return `solve`'s facts and query as a standard SMT-LIB script, satisfiable unless they are in CONFLICT.
 
     A variable `x` is `v.x`, the n-th fact is the assertion `fact.n`, and asked numbers are fetched by `get-value`.
@@ -82,6 +80,5 @@ def to_smtlib(facts: Facts, query: Queries | None = None) -> str:
     with suppress(GaveUp), time_limit(_SECONDS_TO_FIND_A_WORLD):
         if wanted and System(problem.domains, problem.constraints).find():
             fetch = [f"(get-value ({' '.join(wanted)}))"]
-    return "\n".join(
-        ["(set-option :produce-models true)", "(set-logic ALL)", *legend, *script.lines, "(check-sat)", *fetch]
-    )
+    head = ["(set-option :produce-models true)", "(set-logic ALL)"]
+    return "\n".join([*head, *legend, *script.lines, "(check-sat)", *fetch])

@@ -1,7 +1,5 @@
 """A problem with chances, compiled once and then run on whole batches of probability tables."""
 
-from __future__ import annotations
-
 import numbers
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -10,20 +8,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from reasoner._problem import Problem
-from reasoner._runtime.deadline import GaveUp, time_limit
-from reasoner._runtime.errors import FactError
-from reasoner._terms.numbers import exact
-from reasoner._terms.symbolic import value_of
+from reasoner._runtime import FactError, GaveUp, time_limit
+from reasoner._terms import exact, value_of
 from reasoner.engines.definitions import TOO_DEEP, Reduced, assembled
+from reasoner.engines.elimination.backend import decoded, open_edges
 from reasoner.engines.elimination.circuit import Circuit, Spelling
-from reasoner.engines.elimination.inference import decoded, open_edges
-from reasoner.engines.elimination.kernels import first_bad_row
 from reasoner.engines.elimination.layers import eliminated
-from reasoner.engines.elimination.trellis import Floats, Trellis, logarithm
-from reasoner.facts import fields
+from reasoner.engines.elimination.trellis import Floats, Trellis, first_bad_row, logarithm
+from reasoner.facts import Query, fields
 from reasoner.facts.chances import ROUNDING_SLACK
 from reasoner.facts.given import Facts, Queries, as_facts
-from reasoner.facts.queries import Query
 
 __all__ = ["CompiledProblem"]
 
@@ -56,12 +50,7 @@ class CompiledProblem:
     values: tuple[Any, ...]
 
     def __init__(
-        self,
-        facts: Facts,
-        query: Queries | None = None,
-        *,
-        given: str | Iterable[str] = (),
-        timeout: float | None = 60.0,
+        self, facts: Facts, query: Queries = None, *, given: str | Iterable[str] = (), timeout: float | None = 60.0
     ) -> None:
         self.given = tuple(dict.fromkeys(fields.names(given)))
         try:
@@ -78,7 +67,7 @@ class CompiledProblem:
             raise FactError("a maze cannot be compiled", "unsupported")
         if asked and any(goal.kind != "value" for goal in problem.goals):
             raise FactError("only a value can be asked of a compiled problem", "bad_query")
-        reduced = Reduced.of(problem if asked else problem.asking([]), self.given)
+        reduced = Reduced(problem if asked else problem.asking([]), self.given)
         if not reduced.chances:
             raise FactError("there is no Chance among the facts", "bad_fact")
         if both := [name for name in self.given if name in reduced.chances]:
@@ -194,9 +183,7 @@ class CompiledProblem:
                 raise FactError(f"{name} is given for {len(listed)} rows, but the tables have {rows}", "bad_table")
             keys = [_key(value) for value in listed]
             if None in keys and name not in self._can_be_unknown:
-                raise FactError(
-                    f"row {keys.index(None)}: {name} is needed, as the chances do not settle it", "bad_table"
-                )
+                raise FactError(f"row {keys.index(None)}: {name} is needed: the chances leave it open", "bad_table")
             if spelling := self._spellings.get(name):
                 digits = [spelling.digits_of(key) for key in keys]
                 choices = {digit.name: [row[at] for row in digits] for at, digit in enumerate(spelling.digits)}

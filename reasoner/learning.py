@@ -1,7 +1,5 @@
 """Learning from constraints: a torch loss that is minus the log-probability that the stated facts hold."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal
 

@@ -1,6 +1,7 @@
 """The shape of the package: who imports whom, what importing costs, and what the wheel holds."""
 
 import ast
+import graphlib
 import shutil
 import subprocess
 import sys
@@ -8,6 +9,8 @@ import zipfile
 from pathlib import Path
 
 import pytest
+
+import reasoner
 
 ROOT = Path(__file__).parent.parent
 FOLDERS = {"reasoner": "reasoner", "perception": "reasoner/perception", "adapters": "reasoner/adapters"}
@@ -28,6 +31,52 @@ def test_the_core_looks_outward_only_to_offer_ask_and_the_command():
     outward = ("reasoner.adapters", "reasoner.perception")
     looking = {path for path, name in our_imports("reasoner") if name.startswith(outward)}
     assert looking == {"reasoner/__init__.py", "reasoner/__main__.py"}
+
+
+# From the ground up. Whatever else is in reasoner/ is its face.
+FLOORS = ["_runtime", "_terms", "_curves", "facts", "_problem", "engines", "_verdict"]
+# A term's own methods build terms, and a result's own methods grade.
+OWN_METHODS = {
+    ("reasoner._terms.term", "reasoner._terms.build"),
+    ("reasoner._terms.term", "reasoner._terms.operators"),
+    ("reasoner._result", "reasoner._grading"),
+}
+
+
+def core_imports():
+    """For each module of the core, those that it imports: anywhere in it, for type checkers too."""
+    paths = {path.relative_to(ROOT).as_posix() for path in (ROOT / "reasoner").rglob("*.py")}
+    modules = {path: path.removesuffix(".py").removesuffix("/__init__").replace("/", ".") for path in paths}
+    graph = {module: set() for module in modules.values()}
+    for path, name in our_imports("reasoner"):
+        target = name if name in graph else name.rpartition(".")[0]
+        if target in graph and (modules[path], target) not in OWN_METHODS:
+            graph[modules[path]].add(target)
+    return graph
+
+
+def test_a_floor_imports_only_those_below_it():
+    def floor(module):
+        folder = [*module.split("."), ""][1]
+        return FLOORS.index(folder) if folder in FLOORS else len(FLOORS)
+
+    graph = core_imports()
+    assert {floor(module) for module in graph} == set(range(len(FLOORS) + 1))
+    assert [(one, other) for one in graph for other in graph[one] if floor(other) > floor(one)] == []
+
+
+def test_the_cores_files_import_each_other_in_no_ring():
+    assert len(list(graphlib.TopologicalSorter(core_imports()).static_order())) > len(FLOORS)
+
+
+def test_adapters_use_no_engine():
+    inner = ("reasoner.engines", "reasoner._verdict", "reasoner._problem")
+    assert [(path, name) for path, name in our_imports("adapters") if name.startswith(inner)] == []
+
+
+def test_every_public_fact_and_function_of_the_core_has_an_example():
+    public = [*(getattr(reasoner.facts, name) for name in reasoner.facts.__all__), reasoner.solve, reasoner.to_smtlib]
+    assert [thing for thing in (*public, reasoner.Result) if ">>>" not in (thing.__doc__ or "")] == []
 
 
 def test_perception_knows_no_facts():

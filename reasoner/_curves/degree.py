@@ -1,17 +1,24 @@
-"""The degree of the polynomial that a stroke shows, or the reason why it shows none."""
+"""The degree of the polynomial that a stroke shows; or why it shows none, such as a lookalike that fits better."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
-from reasoner._curves.lookalikes import closest_lookalike
+import numpy as np
+
 from reasoner._curves.rounding import Rounding
-from reasoner._curves.samples import PRECISE, Samples
-from reasoner._runtime.deadline import GaveUp
+from reasoner._curves.samples import PRECISE, Floats, Samples
+from reasoner._runtime import GaveUp
 
 # A misfit that falls to this share is a better explanation of the stroke, not merely a more pliant one.
 SHARP_DROP = 0.5
 _AS_GOOD = 1.3
 _PLOTTED, _NOISE, _ROUGH = 0.15, 0.3, 1.5
 _GAIN_PER_COEFFICIENT = 2.6
+_GRID = 24
+_REFINEMENTS = 3
+_RIDGE = 1e-12
+# An ellipse of which less than this share of its upright radius is seen could as well be a parabola.
+_LEAST_ARC_HEIGHT = 0.5
 
 
 def drawn_degree(samples: Samples) -> int:
@@ -26,12 +33,13 @@ def drawn_degree(samples: Samples) -> int:
         for degree in higher:
             # A sketch of the least degree is better fitted by a higher one too, but never as well as a plot is.
             if is_rough or plain.freedom or samples.fit(degree).misfit < _PLOTTED:
-                rounding = Rounding(samples, degree)
-                run = rounding.best()
-                stands_out = run.gain >= max(
-                    _GAIN_PER_COEFFICIENT * (degree + 1 - len(samples.unscaled[:1])), plain.gain
-                )
-                if exact := not run.freedom and stands_out and rounding.is_of_full_degree(run):
+                run = (rounding := Rounding(samples, degree)).best()
+                least_gain = _GAIN_PER_COEFFICIENT * (degree + 1 - len(samples.unscaled[:1]))
+                if (
+                    exact := not run.freedom
+                    and run.gain >= max(least_gain, plain.gain)
+                    and rounding.is_of_full_degree(run)
+                ):
                     chosen = degree
                     break
         if is_rough and not exact and not plain.moves:
@@ -73,3 +81,56 @@ def check_stated_degree(samples: Samples, degree: int) -> list[str]:
     if samples.fit(drawn_degree(samples)).misfit > PRECISE:
         raise GaveUp(reason)
     return [reason]
+
+
+class Lookalike(NamedTuple):
+    misfit: float
+    name: str
+    parameters: int
+
+
+def _beyond_end(t: Floats, k: Floats) -> Floats:
+    """The distance to a place outside the stroke: on the left for positive k, and the nearer the larger k is."""
+    return np.asarray(1 + np.where(k < 0, -t, t) + np.exp(-np.abs(k)))
+
+
+# A name, the range of the one parameter that is not linear, and the columns beside a constant.
+_FAMILIES: tuple[tuple[str, tuple[float, float], Callable[[Floats, Floats], list[Floats]]], ...] = (
+    ("a sine wave", (2.0, 20.0), lambda t, k: [np.sin(k * t), np.cos(k * t)]),
+    ("an exponential", (-12.0, 12.0), lambda t, k: [np.exp(k * t - np.abs(k))]),
+    ("a logarithm", (-7.0, 7.0), lambda t, k: [np.log(_beyond_end(t, k))]),
+    ("a square root", (-7.0, 7.0), lambda t, k: [np.sqrt(_beyond_end(t, k))]),
+    ("a hyperbola", (-7.0, 7.0), lambda t, k: [1 / _beyond_end(t, k)]),
+    ("two straight pieces", (-0.9, 0.9), lambda t, k: [np.abs(t - k), t + 0 * k]),
+)
+
+
+def closest_lookalike(samples: Samples) -> Lookalike:
+    return min((*_families(samples), *_ellipse(samples)))
+
+
+def _families(samples: Samples) -> Iterator[Lookalike]:
+    heights = samples.y * samples.weights
+    for name, (low, high), columns in _FAMILIES:
+        for _ in range(_REFINEMENTS):
+            tried = np.linspace(low, high, _GRID)
+            parts = columns(samples.t, tried[:, None])
+            design = np.stack([np.ones_like(parts[0]), *parts], axis=1) * samples.weights
+            normal = design @ design.transpose(0, 2, 1)
+            normal += _RIDGE * normal[:, :1, :1] * np.eye(len(parts) + 1)
+            solved = np.linalg.solve(normal, (design @ heights)[..., None])
+            misfits = samples.misfit((solved * design).sum(axis=1) - heights)
+            best = int(misfits.argmin())
+            low, high = tried[max(best - 1, 0)], tried[min(best + 1, _GRID - 1)]
+        yield Lookalike(float(misfits[best]), name, len(parts) + 2)
+
+
+def _ellipse(samples: Samples) -> Iterator[Lookalike]:
+    """Fitted as u^2 + a v^2 + b u + c v + d = 0."""
+    u, v = samples.x / samples.precision[0], samples.y / samples.precision[1]
+    u, v = u - u.mean(), v - v.mean()
+    design = np.column_stack([v**2, u, v, np.ones_like(u)])
+    a, b, c, d = solved = np.linalg.lstsq(design, -(u**2))[0]
+    if a > 0 and np.ptp(v) ** 2 >= _LEAST_ARC_HEIGHT**2 * (b**2 / 4 + c**2 / (4 * a) - d) / a:
+        distances = (u**2 + design @ solved) / np.maximum(np.hypot(2 * u + b, 2 * a * v + c), _RIDGE)
+        yield Lookalike(float(samples.misfit(distances)), "an arc of a circle or an ellipse", 4)

@@ -3,28 +3,39 @@
 The fit is a Gaussian belief about the coefficients. A move rounds one feature of it (a root, a turning point, a height,
 a coefficient) to a simple value, and narrows the belief. Its gain is the log of the odds that the value is there by
 design, not by luck. A beam search finds the best runs of moves, and what all the good runs agree on is assumed.
-"""
 
-from __future__ import annotations
+A simple value comes with a width: its chance, over the density of the numbers around it that are not simple. A
+measurement whose own density at the value is well above one over that width has found it by more than luck.
+"""
 
 import heapq
 import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from reasoner._curves.samples import Floats, Samples
-from reasoner._curves.simplicity import coefficients_near, coordinates_near, lattices_in
-from reasoner._runtime.deadline import check_time
-from reasoner._terms import Term, build
-from reasoner._terms.intervals import approximate
+from reasoner._runtime import check_time
+from reasoner._terms import Term, approximate, build
 
+# The chances that a coordinate is a multiple of these shares of its axis's round unit.
+_PARTS_OF_ONE = {(1, 1): 0.7, (1, 2): 0.12, (1, 3): 0.04, (1, 4): 0.04, (1, 5): 0.02}
+_PARTS_OF_POWER = {(1, 1): 0.4, (1, 2): 0.2, (1, 5): 0.1, (1, 10): 0.3}
+_UNITS_IN_VIEW = 30
+# A fraction's chance falls with this power of its numerator times its denominator.
+_FALL = 1.1
+_WIDTH_OF_ONE = 0.8
+_MAX_DENOMINATOR = 12
+_DECIMAL_COST = 2.5
+_LARGEST = 1e100
+# Each spacing's numerator and denominator, and its width.
+Lattices = tuple[tuple[int, int, float], ...]
 Feature = Literal["root", "turn", "height", "coefficient"]
 Key = tuple[float, ...]
-
 # A run is assumed only where no other that disagrees comes within these odds.
 MARGIN = math.log(4)
 # Before it is measured, a feature of a drawn curve is this much likelier to be simple than not.
@@ -48,8 +59,50 @@ _LEAST_VIEW_IN_PRECISIONS = 100
 _SETTLED = 1e-5
 
 
+def lattices_in(extent: float) -> Lattices:
+    """The lattices on which simple coordinates lie, in a view of this extent, coarsest first."""
+    return _lattices(math.ceil(math.log10(extent / _UNITS_IN_VIEW)))
+
+
+@lru_cache(maxsize=64)
+def _lattices(power: int) -> Lattices:
+    chances = {Fraction(*share): chance / (1 + abs(power)) for share, chance in _PARTS_OF_ONE.items()}
+    for share, chance in _PARTS_OF_POWER.items() if power else ():
+        spacing = Fraction(*share) * Fraction(10) ** power
+        chances[spacing] = chances.get(spacing, 0) + chance / (1 if power > 0 else 2)
+    ordered = sorted(chances.items(), reverse=True)
+    return tuple((*spacing.as_integer_ratio(), chance * float(spacing)) for spacing, chance in ordered)
+
+
+def coordinates_near(value: float, lattices: Lattices, reach: float) -> Iterator[tuple[float, float]]:
+    """The nearest point of each lattice that has one within reach, with the width of the coarsest that it is on."""
+    found: set[float] = set()
+    for top, bottom, width in lattices:
+        place = round(value * bottom / top) * top / bottom
+        if abs(place - value) <= reach and place not in found:
+            found.add(place)
+            yield place, width
+
+
+def coefficients_near(value: float, reach: float) -> Iterator[tuple[float, float]]:
+    """The small fractions, unit fractions and one-digit decimals within reach of a value, each with its width."""
+    size = abs(value)
+    if not 1 / _LARGEST < size < _LARGEST:
+        return
+    pairs = [(round(size * bottom), bottom) for bottom in range(_MAX_DENOMINATOR, 0, -1)]
+    pairs += [(top, round(top / size)) for top in (1, 2, 3)]
+    costs = {top / bottom: float(top * bottom) for top, bottom in pairs if top * bottom and math.gcd(top, bottom) == 1}
+    power = math.floor(math.log10(size))
+    digit = round(size / 10.0**power)
+    decimal = float(f"{digit}e{power}")
+    costs[decimal] = min(costs.get(decimal, math.inf), digit * (1 + _DECIMAL_COST * abs(power)) ** 2)
+    for simple, cost in costs.items():
+        if abs(simple - size) <= reach:
+            yield math.copysign(simple, value), _WIDTH_OF_ONE * size / cost**_FALL
+
+
 class Move(NamedTuple):
-    """At `x`, the derivatives of these orders are `value`. Each has the width of `simplicity`."""
+    """At `x`, the derivatives of these orders are `value`. Each has a width."""
 
     feature: Feature
     x: float
@@ -68,8 +121,7 @@ class Belief(NamedTuple):
     moves: tuple[Move, ...] = ()
 
 
-def _by_gain(belief: Belief) -> float:
-    return belief.gain
+_by_gain = attrgetter("gain")
 
 
 class Rounding:
@@ -77,10 +129,8 @@ class Rounding:
 
     def __init__(self, samples: Samples, degree: int, stated: Sequence[Term] | None = None) -> None:
         self._samples, self._degree, self._scaled = samples, degree, not samples.unscaled
-        self._extents = [
-            max(float(np.ptp(values)), _LEAST_VIEW_IN_PRECISIONS * precision)
-            for values, precision in zip((samples.x, samples.y), samples.precision, strict=True)
-        ]
+        spans = zip((samples.x, samples.y), samples.precision, strict=True)
+        self._extents = [max(float(np.ptp(values)), _LEAST_VIEW_IN_PRECISIONS * unit) for values, unit in spans]
         self._lattices = [lattices_in(extent) for extent in self._extents]
         self._sizes: dict[tuple[float, int], float] = {}
         self._rows: dict[tuple[float, int], Floats] = {}
@@ -150,16 +200,13 @@ class Rounding:
                 return None
             along = self._row(move.x, order) @ moved.spread / error
             shift = moved.spread @ along
-            moved = Belief(
-                gain, moved.mean + shift * gap / error, moved.spread - shift[:, None] * along, moved.freedom - 1
-            )
+            mean, spread = moved.mean + shift * gap / error, moved.spread - shift[:, None] * along
+            moved = Belief(gain, mean, spread, moved.freedom - 1)
         return None if moved is belief else moved._replace(moves=(*belief.moves, move))
 
     def _holds(self, move: Move, belief: Belief) -> bool:
         estimates = (self._estimate(belief, move.x, order) for order in move.orders)
-        return all(
-            max(error, abs(value - move.value) * math.sqrt(_SETTLED)) <= tiny for value, error, tiny in estimates
-        )
+        return all(max(error, abs(got - move.value) * math.sqrt(_SETTLED)) <= tiny for got, error, tiny in estimates)
 
     def _successors(self, belief: Belief) -> dict[Key, Belief]:
         """Moves that come to the same polynomial pool their odds: it is then simple in several ways at once."""
@@ -190,9 +237,8 @@ class Rounding:
 
     def best(self) -> Belief:
         """The run of moves with the highest gain, less the moves that a run nearly as good disagrees with."""
-        best, *others = (
-            one for one in self.runs() if one.gain >= _LEAST_MEAN_GAIN * (self._start.freedom - one.freedom)
-        )
+        freedom = self._start.freedom
+        best, *others = (one for one in self.runs() if one.gain >= _LEAST_MEAN_GAIN * (freedom - one.freedom))
         rivals = [one for one in others if one.gain > best.gain - MARGIN]
         agreed = tuple(move for move in best.moves if all(self._holds(move, rival) for rival in rivals))
         return best._replace(moves=agreed, freedom=best.freedom + len(best.moves) - len(agreed))
@@ -223,13 +269,8 @@ class Rounding:
     def _root(self, belief: Belief, x: float, multiplicity: int, width: float) -> Iterator[Move]:
         if abs(self._row(x, 0) @ belief.mean) <= self._samples.tolerance[1] or multiplicity == 1:
             # The sizes that the lower derivatives would have if they were not zero by design.
-            sizes = [
-                self._extents[1]
-                * math.factorial(order + 1)
-                * (2 / self._extents[0]) ** order
-                * _EXTRA_MULTIPLICITY_ODDS
-                for order in range(multiplicity - 1)
-            ]
+            (across, up), orders = self._extents, range(multiplicity - 1)
+            sizes = [up * math.factorial(k + 1) * (2 / across) ** k * _EXTRA_MULTIPLICITY_ODDS for k in orders]
             yield Move("root", x, tuple(range(multiplicity)), 0.0, (*sizes, width))
 
     @cached_property

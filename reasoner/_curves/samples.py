@@ -4,8 +4,6 @@ Distances are in units of the samples' precision, which is about a pixel. Fits a
 along the stroke's width, as powers of x would be ill-conditioned far from the origin.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from fractions import Fraction
@@ -15,7 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
-
+Pair = Sequence[float]
+Pairs = Sequence[Pair] | Floats
 MAX_FITTED_DEGREE = 9
 # Below this misfit, a fit is as good as the tracing.
 PRECISE = 0.5
@@ -66,14 +65,7 @@ class Fit(NamedTuple):
 class Samples:
     """Points along a drawn curve, with the fits to them. `Stroke` describes the arguments."""
 
-    def __init__(
-        self,
-        points: Sequence[Sequence[float]] | Floats,
-        precision: Sequence[float],
-        tolerance: Sequence[float],
-        dots: Sequence[Sequence[float]] = (),
-        unscaled: str = "",
-    ) -> None:
+    def __init__(self, points: Pairs, precision: Pair, tolerance: Pair, dots: Pairs = (), unscaled: str = "") -> None:
         self.dots, self.unscaled = dots, unscaled
         given = np.asarray(points, dtype=float)
         given = given[np.linspace(0, len(given) - 1, min(len(given), _MAX_SAMPLES)).round().astype(int)]

@@ -1,7 +1,5 @@
 """A student's or a model's answer against a result: True, False, or None where it cannot be judged."""
 
-from __future__ import annotations
-
 import re
 from typing import Any
 
@@ -9,14 +7,11 @@ import sympy
 
 from reasoner._grading.formulas import Precision, Unreadable, written_number
 from reasoner._grading.responses import as_text, conclusion, final_answer, inside, pieces, trimmed
-from reasoner._grading.values import every, same
-from reasoner._grading.words import EMPTY_SET, claimed_verdict, labels_in, same_word
+from reasoner._grading.values import EMPTY_SET, claimed_verdict, every, labels_in, same, same_word
 from reasoner._result import Result, Status
-from reasoner._runtime.deadline import GaveUp, time_limit
-from reasoner._runtime.errors import FactError
-from reasoner._terms.numbers import exact
-from reasoner.facts.options import Choose, options_in
-from reasoner.facts.queries import Query
+from reasoner._runtime import FactError, GaveUp, time_limit
+from reasoner._terms import exact
+from reasoner.facts.queries import Choose, Query, options_in
 
 TIME_LIMIT = 5.0
 # Against an estimate, a value less probable than this is wrong; a likelier one cannot be judged.
@@ -77,9 +72,8 @@ def _parts(text: str, queries: tuple[Query, ...]) -> list[str]:
     if (parts := next((split for split in splits if len(split) == len(queries)), None)) is None:
         raise Unreadable
     parts = list(map(trimmed, parts))
-    labelled = {
-        match[1]: match[2] for part in parts if (match := re.fullmatch(r"(\w+'*) ?(?:[=:≈] ?|(?=\())(.+)", part))
-    }
+    matches = (re.fullmatch(r"(\w+'*) ?(?:[=:≈] ?|(?=\())(.+)", part) for part in parts)
+    labelled = {match[1]: match[2] for match in matches if match}
     if labelled.keys() == {query.label for query in queries}:
         return [labelled[str(query.label)] for query in queries]
     return parts
@@ -90,13 +84,10 @@ def _same_part(result: Result, query: Query, text: str, value: Any, precision: P
         return _same_option(result, query, text, value)
     asked = query.label or query.describe()
     named = re.fullmatch(r"([a-z]) ?=[^=]*", text)
-    if named and len(asked) == 1 and named[1] != asked and named[1] in _letters(result):
+    constraints = result._verdict.problem.constraints
+    if named and len(asked) == 1 and named[1] != asked and any(named[1] in one.names for one in constraints):
         return False
     return same(text, value, Precision(precision.tolerance, query.decimals))
-
-
-def _letters(result: Result) -> set[str]:
-    return {name for constraint in result._verdict.problem.constraints for name in constraint.names}
 
 
 def _same_option(result: Result, query: Choose, text: str, chosen: str) -> bool | None:
@@ -118,9 +109,8 @@ def says_the_same(one: str, other: str) -> bool:
     """Whether two short texts are the same but for spacing and notation, or are the same number."""
     one, other = (re.sub(r"^[a-z] ?= ?", "", final_answer(text)) for text in (one, other))
     try:
-        return one.replace(" ", "").casefold() == other.replace(" ", "").casefold() or (
-            written_number(one) == written_number(other)
-        )
+        is_alike = one.replace(" ", "").casefold() == other.replace(" ", "").casefold()
+        return is_alike or written_number(one) == written_number(other)
     except Unreadable:
         return False
 

@@ -4,8 +4,6 @@ Formulas are compared by their values, to many digits and at several places. Unl
 time in proportion to their length, whatever a response holds.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from fractions import Fraction
@@ -16,13 +14,9 @@ import mpmath
 import sympy
 
 from reasoner._grading.responses import pieces
-from reasoner._runtime.deadline import check_time
-from reasoner._runtime.errors import FactError
-from reasoner._terms import Term, algebraic, build
-from reasoner._terms.grammar import parse
+from reasoner._runtime import FactError, check_time
+from reasoner._terms import Term, algebraic, as_term, build, parse, walk
 from reasoner._terms.numbers import MAX_BITS, decimal_text
-from reasoner._terms.symbolic import as_term
-from reasoner._terms.term import walk
 
 WORKING_DIGITS = 120
 # A decimal that nobody asked for stands for the exact value if it is rounded rightly, with this many of both

@@ -1,17 +1,14 @@
 """The final answer within a response, and the pieces that it lists."""
 
-from __future__ import annotations
-
 import json
 import re
 from typing import Any
 
-from reasoner._terms.answer_text import shown
+from reasoner._terms import shown
 
 # Only the end of a longer response is looked at.
 MAX_RESPONSE_LENGTH = 100_000
 MAX_ANSWER_LENGTH = 2_000
-
 _BOX = re.compile(r"\\(?:boxed|fbox)\s*\{")
 _JOINS_BOXES = re.compile(r"(?:[\s$,;]|\\[()\[\]]|\\q?quad|\band\b|\bor\b|\\text\{\s*(?:and|or)\s*\}|\b\w\s*=)*")
 _TAGGED = re.compile(r"<answer>([^<]*(?:<(?!/?answer>)[^<]*)*)</answer>", re.IGNORECASE)
@@ -24,29 +21,16 @@ _REMARK = re.compile(r" \((?:[A-Za-z]{4}|to )[^()]*\)| is (?:the )?(?:correct|ri
 _VERB = re.compile(
     r"\b(?:is|are|equals|(?:would|will|must) be|we (?:get|have|find)|gives|I (?:choose|pick))\b:?", re.IGNORECASE
 )
-_RESPELLINGS = tuple(
-    (re.compile(pattern), plain)
-    for pattern, plain in (
-        (r"\\(?:text(?:bf|it|rm)?|math(?:rm|bf|it)|mbox)\s*\{([^{}]*)\}", r" \1 "),
-        (r"\\(?:left|right|[bB]igg?|displaystyle)(?![a-zA-Z])|\\[()\[\]!]|\\?\$|`", ""),
-        (r"(?<=\d)(?:\\,|[\u202f\u2009\xa0])(?=\d{3}(?!\d))", ""),
-        (r"\\[,;: ]|\\q?quad|[^\S\n]+", " "),
-        (r"\\([{}%])|\{(,)\}", r"\1\2"),
-        (r"[−–]", "-"),
-        (r"\\overline\{([A-Z']+)\}", r"\1"),
-        (r"^<([^<>]*,[^<>]*)>$", r"(\1)"),
-        (r"\\approx|~", "≈"),
-        (r"\\pm|\+/-", "±"),
-        (r"\\infty|\b(?:[iI]nfinity|inf|oo)\b", "∞"),
-        (r"\\cup|(?<=[)\]}]) ?U ?(?=[(\[{])", "∪"),
-        (r"\\(?:emptyset|varnothing)|∅", "{}"),
-        (r"\\langle|⟨", "("),
-        (r"\\rangle|⟩", ")"),
-        (r"\\in\b", "∈"),
-        (r"\^ ?\{?\\circ\}?", "°"),
-        (r"(?<![\w)])\*\*(?=\S)([^*\n]+)\*\*(?![\w(])", r"\1"),
-    )
-)
+_RESPELLINGS = (
+    (r"\\(?:text(?:bf|it|rm)?|math(?:rm|bf|it)|mbox)\s*\{([^{}]*)\}", r" \1 "),
+    (r"\\(?:left|right|[bB]igg?|displaystyle)(?![a-zA-Z])|\\[()\[\]!]|\\?\$|`", ""),
+    (r"(?<=\d)(?:\\,|[\u202f\u2009\xa0])(?=\d{3}(?!\d))", ""), (r"\\[,;: ]|\\q?quad|[^\S\n]+", " "),
+    (r"\\([{}%])|\{(,)\}", r"\1\2"), (r"[−–]", "-"), (r"\\overline\{([A-Z']+)\}", r"\1"),
+    (r"^<([^<>]*,[^<>]*)>$", r"(\1)"), (r"\\approx|~", "≈"), (r"\\pm|\+/-", "±"),
+    (r"\\infty|\b(?:[iI]nfinity|inf|oo)\b", "∞"), (r"\\cup|(?<=[)\]}]) ?U ?(?=[(\[{])", "∪"),
+    (r"\\(?:emptyset|varnothing)|∅", "{}"), (r"\\langle|⟨", "("), (r"\\rangle|⟩", ")"), (r"\\in\b", "∈"),
+    (r"\^ ?\{?\\circ\}?", "°"), (r"(?<![\w)])\*\*(?=\S)([^*\n]+)\*\*(?![\w(])", r"\1"),
+)  # fmt: skip
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
@@ -82,7 +66,7 @@ def final_answer(response: str) -> str:
     if len(text) > MAX_ANSWER_LENGTH:
         return ""
     for pattern, plain in _RESPELLINGS:
-        text = pattern.sub(plain, text)
+        text = re.sub(pattern, plain, text)
     return trimmed(text)
 
 

@@ -1,7 +1,5 @@
 """A time limit that holds in any thread: long loops call `check_time`, and solvers get `seconds_left`."""
 
-from __future__ import annotations
-
 import ctypes
 import math
 import sys
@@ -20,7 +18,6 @@ from reasoner._runtime.errors import FactError
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
-
 _SECONDS_BETWEEN_STOPS = 0.05
 _MOST_CANCELS = 10
 

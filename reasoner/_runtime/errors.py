@@ -1,7 +1,5 @@
 """The few errors that callers see."""
 
-from __future__ import annotations
-
 from typing import Any
 
 Box = tuple[float, float, float, float]

@@ -4,8 +4,6 @@ Kernels never use `parallel=True`, which breaks under forks and threads: they re
 them on threads. numba notices changes only in a kernel's own file, so keep the kernels it calls in that file.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """How the package's modules are found: on first use, and in a checkout."""
 
-from __future__ import annotations
-
 import importlib
 import sys
 from collections.abc import Callable, Mapping, Sequence

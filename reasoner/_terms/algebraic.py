@@ -1,7 +1,5 @@
 """Real algebraic numbers: a polynomial with integer coefficients, and an interval that holds one root of it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
@@ -9,14 +7,12 @@ from typing import Any
 
 import sympy
 
-from reasoner._runtime.deadline import interruptible
-from reasoner._runtime.errors import FactError
+from reasoner._runtime import FactError, interruptible
 from reasoner._terms import build
 from reasoner._terms.numbers import PRECISION_BITS
 from reasoner._terms.term import Term
 
 Atom = tuple[tuple[int, ...], Fraction, Fraction]
-
 _X = sympy.Symbol("x")
 
 

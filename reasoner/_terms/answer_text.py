@@ -1,7 +1,5 @@
 """Values as one line of text."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
@@ -69,17 +67,13 @@ def shown(value: Any, decimals: int | None = None) -> str:
     return _text(value, _exact if decimals is None else lambda number: decimal_text(_fraction(number), decimals))
 
 
-def _decimal(value: Any, digits: int) -> str:
-    return short_decimal(_fraction(value), digits)
-
-
 def approximate_text(value: Any, digits: int = SIGNIFICANT_DIGITS) -> str:
     """With every number as a short decimal: an estimate has no exact digits to keep."""
     if isinstance(value, sympy.Expr | sympy.Eq) and value.free_symbols:
         value = value if isinstance(value, sympy.Eq) else sympy.expand(value)
         odd = (one for one in value.atoms(sympy.Rational) if one.q > _LARGEST_DENOMINATOR)
-        value = value.xreplace({one: sympy.Float(_decimal(one, digits), digits) for one in odd})
-    return _text(value, lambda number: _decimal(number, digits))
+        value = value.xreplace({one: sympy.Float(short_decimal(_fraction(one), digits), digits) for one in odd})
+    return _text(value, lambda number: short_decimal(_fraction(number), digits))
 
 
 def readable(value: Any) -> str:
@@ -88,7 +82,7 @@ def readable(value: Any) -> str:
     def number(one: Any) -> str:
         if len(exact := _exact(one)) <= _LONGEST_READABLE and not (one.is_Rational and one.q > _LARGEST_DENOMINATOR):
             return exact
-        short = _decimal(one, SIGNIFICANT_DIGITS)
+        short = short_decimal(_fraction(one), SIGNIFICANT_DIGITS)
         return short if one.is_Rational and Fraction(short) == _fraction(one) else f"≈{short}"
 
     return _text(value, number)

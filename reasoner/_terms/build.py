@@ -1,11 +1,14 @@
-"""Constructors that fold constants, and never drop a part that may be undefined."""
+"""Constructors that fold constants and never drop a part that may be undefined, and the conditions that it brings.
 
-from __future__ import annotations
+A comparison with an undefined side neither holds nor fails, so `1/x > 0` and `not 1/x > 0` both rule out
+x = 0, while `x = 0 or 1/x > 0` does not.
+"""
 
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
+from functools import partial
 
-from reasoner._runtime.errors import FactError, quoted
+from reasoner._runtime import FactError, quoted
 from reasoner._terms.numbers import MAX_BITS, bit_size, bounded, exact, integer_root, too_large
 from reasoner._terms.term import CONSTANT_OPS, VARIABLE_OPS, Term
 
@@ -164,12 +167,7 @@ def applied(op: str, *operands: Operand) -> Term:
     return term
 
 
-def absolute(value: Operand) -> Term:
-    return applied("abs", value)
-
-
-def floor(value: Operand) -> Term:
-    return applied("floor", value)
+absolute, floor, is_integer = (partial(applied, op) for op in ("abs", "floor", "integer"))
 
 
 def mod(value: Operand, modulus: Operand) -> Term:
@@ -282,10 +280,6 @@ def distinct(*operands: Operand) -> Term:
     return TRUE if len(constants) == len(parts) or len(parts) < 2 else Term("distinct", parts)
 
 
-def is_integer(value: Operand) -> Term:
-    return applied("integer", value)
-
-
 def rebuild(term: Term, args: list[Term]) -> Term:
     """`term` with other arguments, folded again."""
     if all(new is old for new, old in zip(args, term.args, strict=True)):
@@ -311,3 +305,29 @@ def substitute(term: Term, values: Mapping[str, Term]) -> Term:
 
 def conjuncts(conditions: Iterable[Term]) -> list[Term]:
     return [part for part in _flat("and", conditions) if part is not TRUE]
+
+
+def holds(condition: Term, wanted: bool = True) -> Term:
+    """A condition, true exactly where `condition` is defined and comes out as `wanted`."""
+    plain = condition if wanted else negate(condition)
+    if not condition.partial:
+        return plain
+    if condition.op == "not":
+        return holds(condition.args[0], not wanted)
+    if condition.op in ("and", "or"):
+        join = all_of if (condition.op == "and") == wanted else any_of
+        return join(*(holds(arg, wanted) for arg in condition.args))
+    return all_of(defined(condition), plain)
+
+
+def defined(term: Term) -> Term:
+    """The condition under which `term` has a value."""
+    if not term.partial:
+        return TRUE
+    if term.op in ("and", "or"):
+        return any_of(holds(term), holds(term, False))
+    if term.op == "ite":
+        condition, then, otherwise = term.args
+        return any_of(all_of(holds(condition), defined(then)), all_of(holds(condition, False), defined(otherwise)))
+    own = term.operator.defined
+    return all_of(*map(defined, term.args), own(*term.args, *term.atoms) if own else TRUE)

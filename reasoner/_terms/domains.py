@@ -5,7 +5,8 @@ from typing import Literal
 
 import attrs
 
-from reasoner._terms import Term, build
+from reasoner._terms import build
+from reasoner._terms.term import Term
 
 # No user's name holds this. The core's own variables start with it, and "x`2" is a copy of x, with the same domain.
 PRIVATE = "`"
@@ -72,3 +73,7 @@ class Domains(Mapping[str, Domain]):
 
     def variable(self, name: str) -> Term:
         return self[name].variable(name)
+
+    def pins(self, values: Mapping[str, Term]) -> list[Term]:
+        """Return the conditions that the variables have these values."""
+        return [build.eq(self.variable(name), value) for name, value in values.items()]

@@ -1,26 +1,21 @@
 """Multiplying out: a term as its coefficients in one variable, lowest power first."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
-from reasoner._runtime.deadline import check_time
-from reasoner._runtime.errors import FactError, quoted
-from reasoner._terms import Term, build
+from reasoner._runtime import FactError, check_time, quoted
+from reasoner._terms import build
 from reasoner._terms.numbers import bounded
-from reasoner._terms.term import walk
+from reasoner._terms.term import Term, walk
 
 MAX_DEGREE = 60
 MAX_PRODUCTS = 100_000
-
 # The power of the variable, and the other factors with their powers.
 _Monomial = tuple[int, frozenset[tuple[Term, int]]]
 _Sum = dict[_Monomial, Fraction]
 # The coefficients of a function that is called by name, or None if the name is no function's.
 Lookup = Callable[[str], Sequence[Term] | None]
-
 _PLAIN: frozenset[tuple[Term, int]] = frozenset()
 _ONE = Fraction(1)
 
@@ -117,15 +112,10 @@ def coefficients(term: Term, variable: str | None = None, lookup: Lookup = lambd
 def value_at(polynomial: Sequence[Term], x: build.Operand, order: int = 0) -> Term:
     """The value at `x` of the polynomial with these coefficients, or of its derivative of this order."""
     x = build.number(x)
+    powers = range(order, len(polynomial))
     if x.op == "number":
-        factors = [math.perm(power, order) * x.atom ** (power - order) for power in range(order, len(polynomial))]
-        return build.add(*map(build.mul, factors, polynomial[order:]))
-    return build.add(
-        *(
-            build.mul(math.perm(power, order), polynomial[power], build.power(x, power - order))
-            for power in reversed(range(order, len(polynomial)))
-        )
-    )
+        return build.add(*(build.mul(math.perm(k, order) * x.atom ** (k - order), polynomial[k]) for k in powers))
+    return build.add(*(build.mul(math.perm(k, order), polynomial[k], x ** (k - order)) for k in reversed(powers)))
 
 
 def divided(polynomial: Sequence[Term], divisor: Sequence[Term]) -> tuple[list[Term], list[Term]]:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from reasoner._runtime.deadline import GaveUp
+from reasoner._runtime import GaveUp
 from reasoner._terms.intervals import approximate
 from reasoner._terms.term import VARIABLE_OPS, Term
 

@@ -1,22 +1,17 @@
 """Text to terms, through a grammar of our own: nothing that a user writes is run as code."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Callable
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from reasoner._runtime.deadline import clock_stopped
-from reasoner._runtime.errors import FactError, quoted
-from reasoner._terms import Term, build
+from reasoner._runtime import FactError, clock_stopped, quoted
+from reasoner._terms import build
 from reasoner._terms.functions import PRIMITIVES, apply
 from reasoner._terms.notation import KEYWORDS, NAME, plain_notation
 from reasoner._terms.numbers import exact
-
-if TYPE_CHECKING:
-    from lark import Lark
+from reasoner._terms.term import Term
 
 MAX_LENGTH = 100_000
 MAX_DEPTH = 100
@@ -36,8 +31,7 @@ _GRAMMAR = rf"""
 ?unsigned: group | group POWER signed -> raised
     | CALL arguments ")" -> call | CALL arguments ")" POWER signed -> call_power
 ?literal: NUMBER -> number | WORD -> word | literal "％" -> percent
-?group: NAME -> name | ESCAPED -> escaped | "(" start ")" -> bracketed | "[" start "]" -> bracketed
-    | group "％" -> percent
+?group: NAME -> name | ESCAPED -> escaped | "(" start ")" | "[" start "]" | group "％" -> percent
 arguments: formula ("," formula)*
 
 CALL.2: /(?!(?:and|or|not|implies|iff|in|pi)\b){NAME}\s*\(/
@@ -59,31 +53,23 @@ _COMPARISONS: dict[str, Callable[[Term, Term], Term]] = {
 _CONSTANTS = {"true": build.TRUE, "True": build.TRUE, "false": build.FALSE, "False": build.FALSE, "pi": build.PI}
 
 
+def _spread(constructor: Callable[..., Term]) -> Any:
+    return staticmethod(lambda parts: constructor(*parts))
+
+
 class _Rules:
     """One method a grammar rule; each gets the rule's children."""
 
-    def tuple(self, parts: list[Term]) -> Term:
-        return build.tuple_of(*parts)
+    tuple, implies, either = _spread(build.tuple_of), _spread(build.implies), _spread(build.any_of)
+    both, negate, arguments = _spread(build.all_of), _spread(build.negate), list
 
     def iff(self, sides: list[Term]) -> Term:
         # Under "not", bare names are known for conditions.
         return build.eq(*map(build.negate, sides))
 
-    def implies(self, sides: list[Term]) -> Term:
-        return build.implies(*sides)
-
-    def either(self, parts: list[Term]) -> Term:
-        return build.any_of(*parts)
-
-    def both(self, parts: list[Term]) -> Term:
-        return build.all_of(*parts)
-
-    def negate(self, parts: list[Term]) -> Term:
-        return build.negate(*parts)
-
     def comparison(self, parts: list[Any]) -> Term:
-        links = range(1, len(parts), 2)
-        return build.all_of(*(_COMPARISONS[parts[at]](parts[at - 1], parts[at + 1]) for at in links))
+        links = zip(parts[::2], parts[1::2], parts[2::2], strict=False)
+        return build.all_of(*(_COMPARISONS[sign](left, right) for left, sign, right in links))
 
     def member(self, parts: list[Any]) -> Term:
         return build.any_of(*(build.eq(parts[0], option) for option in parts[1]))
@@ -100,8 +86,9 @@ class _Rules:
             if not isinstance(part, Term):
                 operator = str(part)
                 continue
-            if operator is None and part.op == factors[-1].op == "name" and _is_prose(factors[-1].atom, part.atom):
-                raise FactError(f'"{factors[-1].atom} {part.atom}" has no operator between its words', "bad_formula")
+            names = [factors[-1].atom, part.atom] if operator is None and part.op == factors[-1].op == "name" else []
+            if any(len(name) > 1 and name.isalpha() for name in names):
+                raise FactError(f'"{" ".join(names)}" has no operator between its words', "bad_formula")
             if operator in ("/", "%"):
                 factors = [(build.div if operator == "/" else build.mod)(build.mul(*factors), part)]
             else:
@@ -143,19 +130,9 @@ class _Rules:
     def escaped(self, parts: list[str]) -> Term:
         return build.name(parts[0][1:-1])
 
-    def bracketed(self, parts: list[Term]) -> Term:
-        return parts[0]
-
-    def arguments(self, parts: list[Term]) -> list[Term]:
-        return parts
-
-
-def _is_prose(*names: str) -> bool:
-    return any(len(name) > 1 and name.isalpha() for name in names)
-
 
 @cache
-def _parser() -> Lark:
+def _parser() -> Any:
     with clock_stopped():
         from lark import Lark
 
@@ -204,7 +181,7 @@ def parse(text: str, *, single_letters: bool = False) -> Term:
         plain = plain_notation(text, brackets_multiply=single_letters)
         if single_letters:
             plain = re.sub(r"(?<![\\_A-Za-z])[A-Za-z]{2,}", _split_letters, plain)
-        term: Term = _parser().parse(plain)  # type: ignore[assignment]
+        term: Term = _parser().parse(plain)
         _check_depth(term)
         return term
     except UnexpectedInput as error:

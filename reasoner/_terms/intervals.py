@@ -10,7 +10,6 @@ from reasoner._terms.numbers import PRECISION_BITS, integer_root
 from reasoner._terms.term import Term
 
 Range = tuple[Fraction, Fraction]
-
 _PI_DIGITS = Fraction("3.14159265358979323846264338327950288419716939937510")
 PI: Range = (_PI_DIGITS, _PI_DIGITS + Fraction(1, 10**50))
 _EITHER: Range = (Fraction(0), Fraction(1))

@@ -1,11 +1,12 @@
-"""LaTeX and Unicode mathematics, respelled in the plain notation that the grammar reads."""
+"""How formulas are written: LaTeX and Unicode respelled for the grammar, and terms as text that it reads back."""
 
-from __future__ import annotations
-
+import json
 import re
 import unicodedata
+from collections.abc import Callable
 
-from reasoner._runtime.errors import FactError, quoted
+from reasoner._runtime import FactError, quoted
+from reasoner._terms.term import VARIABLE_OPS, Term
 
 _PART = r"[^\W\d]\w*'*(?:\[-?\d+(?:, -?\d+)*\])*"
 NAME = rf"{_PART}(?:\.{_PART})*"
@@ -50,6 +51,11 @@ _BRACKETS_AFTER_NAME = re.compile(r"(?<![^\W\d])([^\W\d]\w*'*)\s*((?:\[[^\[\]()]
 _INDEX = re.compile(r"\[\s*-?\d{1,9}\s*(?:,\s*-?\d{1,9}\s*)*\]", re.ASCII)
 _QUOTED = re.compile(r'("(?:[^"\\]|\\.)*"|`[^`]*`)')
 _OPERAND_END = re.compile(r"(?<!\band)(?<!\bor)(?<!\bnot)(?<!\bimplies)(?<!\biff)(?<=[\w)\]'])$")
+# Text, and how tightly it binds.
+Printed = tuple[str, int]
+
+_OR, _AND, _NOT, _COMPARE, _SUM, _PRODUCT, _POWER, _ATOM = range(8)
+_PLAIN_NAME = re.compile(NAME, re.ASCII)
 
 
 def plain_notation(text: str, *, brackets_multiply: bool = False) -> str:
@@ -79,9 +85,7 @@ def _disambiguated(text: str, brackets_multiply: bool) -> str:
         if found[1] in KEYWORDS or (_INDEX.sub("", found[2]) and brackets_multiply):
             return f"{found[1]} {found[2]}"
         if _INDEX.sub("", found[2]):
-            raise FactError(
-                f"in {quoted(found[0])} an index must be a whole number; for a product, write *", "ambiguous"
-            )
+            raise FactError(f"in {quoted(found[0])} an index must be an integer; for a product, write *", "ambiguous")
         return found[1] + with_plain_indices(found[2])
 
     if "%" in text and _PERCENT_OR_REMAINDER.search(text := _PERCENT.sub("％", text)):
@@ -115,3 +119,82 @@ def _bars_to_abs(text: str) -> str:
         open_bars += -1 if closes else 1
         done += (")" if closes else " abs(") + piece
     return done
+
+
+def _inner(term: Term, level: int) -> str:
+    text, own = term.operator.text(term)
+    return text if own >= level else f"({text})"
+
+
+def _listed(terms: tuple[Term, ...]) -> str:
+    return ", ".join(map(str, terms))
+
+
+def as_leaf(term: Term) -> Printed:
+    if term.op == "number":
+        return str(term.atom), _ATOM if term.atom.denominator == 1 and term.atom >= 0 else _PRODUCT
+    if term.op in VARIABLE_OPS:
+        is_plain = _PLAIN_NAME.fullmatch(term.atom) and term.atom not in KEYWORDS
+        return (term.atom if is_plain else f"`{term.atom}`"), _ATOM
+    if term.op in ("word", "symbol"):
+        text = json.dumps(term.atom, ensure_ascii=False)
+        return (text if term.op == "word" else f"symbol({text})"), _ATOM
+    return (str(term.atom).lower() if term.op == "truth" else term.op), _ATOM
+
+
+def as_call(term: Term) -> Printed:
+    head = {"record": term.atom, "tuple": ""}.get(term.op, term.operator.called or term.op)
+    return f"{head}({_listed(term.args)})", _ATOM
+
+
+def as_unresolved(term: Term) -> Printed:
+    if term.op == "call":
+        return f"{term.atom}({_listed(term.args)})", _POWER
+    return f"{term.atom}({_listed(term.args[:-1])})^{_inner(term.args[-1], _ATOM)}", _POWER
+
+
+def as_junction(term: Term) -> Printed:
+    level = _OR if term.op == "or" else _AND
+    return f" {term.op} ".join(_inner(arg, level + 1) for arg in term.args), level
+
+
+def as_negation(term: Term) -> Printed:
+    if term.args[0].op == "eq":
+        return " != ".join(_inner(side, _SUM) for side in term.args[0].args), _COMPARE
+    return f"not {_inner(term.args[0], _NOT)}", _NOT
+
+
+def as_comparison(sign: str, turned_sign: str) -> Callable[[Term], Printed]:
+    def printed(term: Term) -> Printed:
+        left, right = (_inner(side, _SUM) for side in term.args)
+        turned = sign != turned_sign and term.args[0].op == "number"
+        return f"{right} {turned_sign} {left}" if turned else f"{left} {sign} {right}", _COMPARE
+
+    return printed
+
+
+def as_sum(term: Term) -> Printed:
+    first, *rest = (_inner(arg, _PRODUCT) for arg in term.args)
+    return first + "".join(f" - {part[1:]}" if part[0] == "-" else f" + {part}" for part in rest), _SUM
+
+
+def as_product(term: Term) -> Printed:
+    factors = [_inner(term.args[0], _PRODUCT), *(_inner(arg, _POWER) for arg in term.args[1:])]
+    return ("-" + "*".join(factors[1:]) if factors[0] == "-1" else "*".join(factors)), _PRODUCT
+
+
+def as_quotient(term: Term) -> Printed:
+    return f"{_inner(term.args[0], _PRODUCT)}/{_inner(term.args[1], _POWER)}", _PRODUCT
+
+
+def as_power(term: Term) -> Printed:
+    return f"{_inner(term.args[0], _ATOM)}^{term.atom}", _POWER
+
+
+def as_root(term: Term) -> Printed:
+    return f"sqrt({term.args[0]})" if term.atom == 2 else f"root({term.args[0]}, {term.atom})", _ATOM
+
+
+def as_algebraic(term: Term) -> Printed:
+    coefficients, low, high = term.atom
+    return f"algebraic({', '.join(map(str, (low, high, *coefficients)))})", _ATOM

@@ -1,14 +1,12 @@
 """Exact rational numbers from what users give."""
 
-from __future__ import annotations
-
 import math
 import numbers
 import re
 from decimal import Decimal
 from fractions import Fraction
 
-from reasoner._runtime.errors import FactError, quoted
+from reasoner._runtime import FactError, quoted
 
 FLOAT_ULPS = 4
 MAX_DIGITS = 1000
@@ -18,9 +16,7 @@ MAX_ASSUMED_DENOMINATOR = 10
 # How often a random interval of the same width may hold a value as simple. Whole steps are what people draw.
 WHOLE_STEP_LUCK = Fraction(1, 2)
 FRACTION_LUCK = Fraction(1, 5)
-
 NumberLike = int | float | Fraction | Decimal | str
-
 WRITTEN = r"[-+]?([0-9]+/0*[1-9][0-9]*|([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,3})?)"
 
 

@@ -10,7 +10,7 @@ from typing import Any, Literal
 import attrs
 import sympy
 
-from reasoner._terms import algebraic, build, floats, intervals, printing
+from reasoner._terms import algebraic, build, floats, intervals, notation
 from reasoner._terms.build import all_of, eq, implies, ite, le, ne
 from reasoner._terms.term import Sort, Term
 
@@ -34,7 +34,7 @@ class Operator:
     # for a missing `smt`, and `means` also for a missing `interval` or `floats`.
     means: Callable[..., Term] | None = None
     satisfies: Callable[..., Term] | None = None
-    text: Callable[[Term], printing.Printed] = printing.as_call
+    text: Callable[[Term], notation.Printed] = notation.as_call
     # SMT-LIB: a function's name, or a form for each sort of operand.
     smt: str | Mapping[str, str] | None = None
     # A sympy class, which is then also read as this operator, or a function.
@@ -64,26 +64,26 @@ def _sympy_root(base: Any, degree: int) -> Any:
     return -sympy.root(-base, degree) if degree % 2 and base.is_negative else sympy.root(base, degree)
 
 
-LEAF = Operator(text=printing.as_leaf)
+LEAF = Operator(text=notation.as_leaf)
 
 # fmt: off
 OPERATORS: dict[str, Operator] = {
-    "add": Operator(called="sum", exact=lambda *parts: sum(parts), fold=build.add, text=printing.as_sum,
+    "add": Operator(called="sum", exact=lambda *parts: sum(parts), fold=build.add, text=notation.as_sum,
         smt="+", sympy=sympy.Add, interval=intervals.total, floats=floats.total),
-    "mul": Operator(called="product", exact=lambda *parts: math.prod(parts), fold=build.mul, text=printing.as_product,
+    "mul": Operator(called="product", exact=lambda *parts: math.prod(parts), fold=build.mul, text=notation.as_product,
         smt="*", sympy=sympy.Mul, interval=intervals.product),
     "div": Operator(whole="never", exact=operator.truediv, fold=build.div, defined=lambda top, bottom: ne(bottom, 0),
         satisfies=lambda value, top, bottom: implies(ne(bottom, 0), eq(value * bottom, top)),
-        text=printing.as_quotient, smt="/", sympy=operator.truediv, interval=intervals.quotient),
+        text=notation.as_quotient, smt="/", sympy=operator.truediv, interval=intervals.quotient),
     # The atom is the exponent, and for a root its degree.
     "pow": Operator(exact=operator.pow, fold=build.power, means=lambda base, times: build.mul(*[base] * times),
-        text=printing.as_power, sympy=operator.pow, interval=intervals.power, floats=operator.pow),
+        text=notation.as_power, sympy=operator.pow, interval=intervals.power, floats=operator.pow),
     "root": Operator(whole="never", fold=build.root, satisfies=_is_root,
         defined=lambda base, degree: build.TRUE if degree % 2 else le(0, base),
-        text=printing.as_root, sympy=_sympy_root, interval=intervals.root, floats=floats.root),
+        text=notation.as_root, sympy=_sympy_root, interval=intervals.root, floats=floats.root),
     # The atom is integer coefficients, lowest first, and the ends of an interval that holds just one of their roots.
     "algebraic": Operator(whole="never", satisfies=algebraic.is_root,
-        text=printing.as_algebraic, sympy=algebraic.as_sympy, interval=algebraic.narrowed),
+        text=notation.as_algebraic, sympy=algebraic.as_sympy, interval=algebraic.narrowed),
     "abs": Operator(called="abs", exact=abs, means=lambda value: build.greatest(value, -value),
         sympy=sympy.Abs, interval=intervals.absolute, floats=abs),
     "floor": Operator(called="floor", whole="always", exact=math.floor, smt={"Int": "{}", "Real": "(to_int {})"},
@@ -102,11 +102,11 @@ OPERATORS: dict[str, Operator] = {
         satisfies=lambda value, test, then, other: ite(test, eq(value, then), eq(value, other)),
         smt="ite", sympy=sympy.ITE, interval=lambda test, *both: intervals.hull(*both), floats=floats.choice),
 
-    "eq": Operator(takes="alike", gives="truth", exact=operator.eq, fold=eq, text=printing.as_comparison("=", "="),
+    "eq": Operator(takes="alike", gives="truth", exact=operator.eq, fold=eq, text=notation.as_comparison("=", "="),
         smt="=", sympy=sympy.Eq, interval=intervals.equal, floats=floats.equal),
-    "le": Operator(gives="truth", exact=operator.le, fold=le, text=printing.as_comparison("<=", ">="),
+    "le": Operator(gives="truth", exact=operator.le, fold=le, text=notation.as_comparison("<=", ">="),
         smt="<=", sympy=sympy.Le, interval=intervals.ordered(operator.le), floats=floats.at_most),
-    "lt": Operator(gives="truth", exact=operator.lt, fold=build.lt, text=printing.as_comparison("<", ">"),
+    "lt": Operator(gives="truth", exact=operator.lt, fold=build.lt, text=notation.as_comparison("<", ">"),
         smt="<", sympy=sympy.Lt, interval=intervals.ordered(operator.lt), floats=lambda a, b: ~floats.at_most(b, a)),
     "distinct": Operator(called="distinct", takes="alike", gives="truth", fold=build.distinct, smt="distinct",
         exact=lambda *parts: len(set(parts)) == len(parts),
@@ -114,16 +114,16 @@ OPERATORS: dict[str, Operator] = {
     "integer": Operator(called="integer", gives="truth", exact=lambda value: value.denominator == 1,
         means=lambda value: eq(build.floor(value), value)),
     "not": Operator(takes="truth", gives="truth", exact=lambda part: part ^ True, fold=build.negate,
-        text=printing.as_negation, smt="not", sympy=sympy.Not),
+        text=notation.as_negation, smt="not", sympy=sympy.Not),
     "and": Operator(takes="truth", gives="truth", exact=lambda *parts: reduce(operator.and_, parts), fold=all_of,
-        text=printing.as_junction, smt="and", sympy=sympy.And),
+        text=notation.as_junction, smt="and", sympy=sympy.And),
     "or": Operator(takes="truth", gives="truth", exact=lambda *parts: reduce(operator.or_, parts), fold=build.any_of,
-        text=printing.as_junction, smt="or", sympy=sympy.Or),
+        text=notation.as_junction, smt="or", sympy=sympy.Or),
 
     # Objects and answers. A record's atom is its kind, such as "line"; an interval's says which ends are open.
     **dict.fromkeys(("tuple", "record", "set", "interval", "union"), Operator(takes="any", gives="shape")),
     "equation": Operator(gives="shape", sympy=lambda left, right: sympy.Eq(left, right, evaluate=False)),
     # The atom is a function's name, until a scope resolves it. The exponent of `f(x)^2` is its last operand.
-    **dict.fromkeys(("call", "call_power"), Operator(takes="any", text=printing.as_unresolved)),
+    **dict.fromkeys(("call", "call_power"), Operator(takes="any", text=notation.as_unresolved)),
 }
 # fmt: on

@@ -1,20 +1,17 @@
 """Terms as SMT-LIB text: what z3 is given, and what is exported for other solvers."""
 
-from __future__ import annotations
-
 import re
 from fractions import Fraction
 from itertools import combinations
 
-from reasoner._runtime.deadline import GaveUp, check_time
-from reasoner._terms import Term, build
+from reasoner._runtime import GaveUp, check_time
+from reasoner._terms import build
 from reasoner._terms.domains import PRIVATE, Domains
-from reasoner._terms.term import CONSTANT_OPS, VARIABLE_OPS
+from reasoner._terms.term import CONSTANT_OPS, VARIABLE_OPS, Term
 
 MAX_ONE_HOT = 64
 _LONGEST_INLINE = 2000
 _SIMPLE_NAME = re.compile(r"[\w.]+", re.ASCII)
-
 # An expression's text and its SMT sort.
 Typed = tuple[str, str]
 

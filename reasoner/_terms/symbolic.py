@@ -1,7 +1,5 @@
 """To and from sympy, whose objects are users' input and every exact answer."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any, Protocol, TypeAlias
@@ -9,14 +7,13 @@ from typing import Any, Protocol, TypeAlias
 import sympy
 from sympy.core.function import AppliedUndef
 
-from reasoner._runtime.deadline import GaveUp, interruptible
-from reasoner._runtime.errors import FactError, quoted
-from reasoner._terms import Term, algebraic, build
+from reasoner._runtime import FactError, GaveUp, interruptible, quoted
+from reasoner._terms import algebraic, build
 from reasoner._terms.functions import PRIMITIVES, constructor
 from reasoner._terms.grammar import parse
 from reasoner._terms.numbers import NumberLike, exact
 from reasoner._terms.operators import OPERATORS
-from reasoner._terms.term import VARIABLE_OPS, walk
+from reasoner._terms.term import VARIABLE_OPS, Term, walk
 
 
 class SympyObject(Protocol):
@@ -28,7 +25,6 @@ class SympyObject(Protocol):
 
 # What stands for a formula: text, a number, a truth, a sympy object, another fact's formula, or a tuple of these.
 Formula: TypeAlias = "NumberLike | SympyObject | Term | Sequence[Formula]"
-
 _FROM_SYMPY: dict[Any, Callable[..., Term]] = {
     **{row.sympy: constructor(op) for op, row in OPERATORS.items() if isinstance(row.sympy, type)},
     sympy.Pow: build.power, sympy.ceiling: PRIMITIVES["ceil"], sympy.Ne: build.ne, sympy.Implies: build.implies,
@@ -38,13 +34,10 @@ _FROM_SYMPY: dict[Any, Callable[..., Term]] = {
     sympy.Equivalent: lambda *parts: build.any_of(build.all_of(*parts), build.negate(build.any_of(*parts))),
 }  # fmt: skip
 _ASSUMPTIONS: dict[str, Callable[[Term], Term]] = {
-    "integer": build.is_integer,
-    "nonnegative": lambda value: build.le(0, value),
-    "nonpositive": lambda value: build.le(value, 0),
-    "nonzero": lambda value: build.ne(value, 0),
-    "even": lambda value: build.eq(build.mod(value, 2), 0),
-    "odd": lambda value: build.eq(build.mod(value, 2), 1),
-}
+    "integer": build.is_integer, "nonzero": lambda value: build.ne(value, 0),
+    "nonnegative": lambda value: build.le(0, value), "nonpositive": lambda value: build.le(value, 0),
+    "even": lambda value: build.eq(build.mod(value, 2), 0), "odd": lambda value: build.eq(build.mod(value, 2), 1),
+}  # fmt: skip
 
 
 def as_term(value: Formula) -> Term:
@@ -118,10 +111,8 @@ def value_of(term: Term) -> Any:
         return tuple(map(value_of, term.args))
     if term.op == "set":
         return sympy.FiniteSet(*(_member(value_of(member)) for member in term.args))
-    if term.op == "interval":
-        return sympy.Interval(*map(value_of, term.args), *term.atom)
-    if term.op == "union":
-        return sympy.Union(*map(value_of, term.args))
+    if term.op in ("interval", "union"):
+        return (sympy.Interval if term.atom else sympy.Union)(*map(value_of, term.args), *term.atom or ())
     return _expressed(term)
 
 

@@ -13,7 +13,6 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
 Sort = Literal["number", "truth", "word", "shape"]
-
 _LEAF_SORTS: dict[str, Sort] = {
     **dict.fromkeys(("number", "pi", "infinity", "name", "symbol"), "number"),
     **dict.fromkeys(("truth", "flag"), "truth"),
@@ -64,15 +63,14 @@ class Term:
         return self._hash
 
     def __eq__(self, other: object) -> bool:
-        return self is other or (
-            isinstance(other, Term) and self.op == other.op and self.atom == other.atom and self.args == other.args
-        )
+        if not isinstance(other, Term):
+            return False
+        return self is other or (self.op == other.op and self.atom == other.atom and self.args == other.args)
 
     def __reduce__(self) -> tuple[Any, tuple[Any, ...]]:
         # The cached hash of a string differs from process to process, and there is only one TRUE.
-        return (
-            (build.truth, (self.atom,)) if self.op == "truth" else (Term, (self.op, self.args, self.atom, self.partial))
-        )
+        arguments = self.op, self.args, self.atom, self.partial
+        return (build.truth, (self.atom,)) if self.op == "truth" else (Term, arguments)
 
     def __str__(self) -> str:
         return self.operator.text(self)[0]

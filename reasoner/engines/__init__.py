@@ -1,1 +1,1 @@
-"""The methods behind `solve`, one to a file. Private."""
+"""The planner, its back ends, and the methods that they share. Private."""

@@ -1,19 +1,19 @@
 """What a back end is given, and what it gives back. It finds worlds; it does not name a status."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 import attrs
 
 from reasoner._problem import Problem
-from reasoner._runtime.deadline import GaveUp, time_limit
+from reasoner._runtime import GaveUp, time_limit
 from reasoner._terms import Term
 from reasoner.engines.system import System
 from reasoner.facts import Cell, Fact, Query
 
+LIKELIEST_LISTED = 10
 _T = TypeVar("_T")
 
 
@@ -22,7 +22,7 @@ class Part:
     """A problem that one back end can take. `wider` is a part that it only adds constraints to."""
 
     problem: Problem
-    wider: Part | None = None
+    wider: "Part | None" = None
 
     @cached_property
     def system(self) -> System:
@@ -51,13 +51,13 @@ class Survey(NamedTuple):
     # In place of values: conditions that pin all that is random, and leave two worlds that disagree.
     open_case: Sequence[Term] | None = None
     # None leaves it to be worked out from the constraints.
-    evidence: Evidence | None = None
+    evidence: "Evidence | None" = None
 
 
 class NoWorld(NamedTuple):
     """A back end's proof that no world fits."""
 
-    evidence: Evidence | None = None
+    evidence: "Evidence | None" = None
 
 
 class Backend(Protocol):
@@ -69,23 +69,20 @@ class Backend(Protocol):
         """Raises `GaveUp` where it cannot tell."""
 
 
-class _Lazy:
-    def __init__(self, work: Callable[[Any], Any], fallback: Any) -> None:
-        self._work, self._fallback = work, fallback
-
-    def __get__(self, evidence: Evidence, owner: type) -> Any:
-        try:
-            with time_limit(evidence.problem.options.timeout):
-                value = self._work(evidence)
-        except GaveUp:
-            return self._fallback
-        evidence.__dict__[self._work.__name__] = value
-        return value
-
-
-def lazy(fallback: Any = None) -> Callable[[Callable[[Any], _T]], _T]:
+class lazy:
     """A cached property with the problem's time limit; if that runs out, it gives `fallback` and caches nothing."""
-    return lambda work: _Lazy(work, fallback)  # type: ignore[return-value]
+
+    def __init__(self, fallback: Any = None) -> None:
+        self._fallback = fallback
+
+    def __call__(self, work: Callable[[Any], _T]) -> _T:
+        self._work: Callable[[Any], Any] = work
+        return self  # type: ignore[return-value]
+
+    def __get__(self, evidence: "Evidence", owner: type) -> Any:
+        with suppress(GaveUp), time_limit(evidence.problem.options.timeout):
+            return vars(evidence).setdefault(self._work.__name__, self._work(evidence))
+        return self._fallback
 
 
 class Evidence:
@@ -128,9 +125,8 @@ class Evidence:
 
     @lazy(())
     def assumptions(self) -> tuple[Fact, ...]:
-        assumed = [at for at, fact in enumerate(self.problem.facts) if fact.source.kind == "assumed"]
+        facts, constraints = self.problem.facts, self.problem.constraints
+        assumed = [at for at, fact in enumerate(facts) if fact.source.kind == "assumed"]
         relevant = set(self.problem.relevant() if assumed else ())
         # One that only declares, such as a degree, has no variables to be linked by.
-        return tuple(
-            self.problem.facts[at] for at in assumed if at in relevant or not self.problem.constraints[at].names
-        )
+        return tuple(facts[at] for at in assumed if at in relevant or not constraints[at].names)

@@ -1,25 +1,25 @@
 """Why facts clash: a minimal set, the cheapest repair, and by how much they are off."""
 
-from __future__ import annotations
-
+import heapq
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
 
 from reasoner._problem import Problem
-from reasoner._runtime.errors import FactError
-from reasoner._terms import build
-from reasoner._terms.answer_text import approximate_text, readable
-from reasoner._terms.guards import defined
-from reasoner._terms.symbolic import value_of
-from reasoner.engines import cores
+from reasoner._runtime import FactError, GaveUp, OutOfTime, check_time, time_limit
+from reasoner._terms import Domains, Term, approximate_text, build, defined, readable, value_of
 from reasoner.engines.backend import Evidence, Part, lazy
+from reasoner.engines.exact import each_value
 from reasoner.engines.extremes import value_range
-from reasoner.engines.solutions import each_value
+from reasoner.engines.smt import Session
 from reasoner.engines.system import System
-from reasoner.facts.base import Fact
-from reasoner.facts.queries import Query
+from reasoner.facts import Fact, Query
 
+# Given positions of constraints: None if they fit together, else those of them that already clash.
+ClashTest = Callable[[Sequence[int]], list[int] | None]
+FactsTest = Callable[[list[Fact]], bool]
+# Below this many, elimination on each subset is quicker than setting up z3.
+_WORTH_A_SESSION = 12
 # Even a stated fact can be the wrong one.
 LEAST_DOUBT = 1e-6
 # Between facts that are trusted alike, blame the one about fewer unknowns (a clue before a rule), then the later one.
@@ -28,12 +28,83 @@ _COST_PER_PLACE = 1e-9
 _COST_OF_NOT_ASKING = 1e3
 
 
+def clash_test(domains: Domains, constraints: Sequence[Term], background: Sequence[Term] = ()) -> ClashTest:
+    def afresh(positions: Sequence[int]) -> list[int] | None:
+        system = System(domains, [*background, *(constraints[at] for at in positions)])
+        return None if system.find() else list(positions)
+
+    stated = {at: one for at, one in enumerate(constraints) if one is not build.TRUE}
+    if len(stated) < _WORTH_A_SESSION or domains.any_empty:
+        return afresh
+    try:
+        session = Session(domains, background)
+        session.add_switched(stated)
+    except GaveUp:
+        check_time()
+        return afresh  # z3 cannot take these, but elimination may not need it
+
+    def incrementally(positions: Sequence[int]) -> list[int] | None:
+        if session.check([at for at in positions if at in stated]):
+            return None
+        core = session.core()
+        return [at for at in positions if at in core]
+
+    return afresh if session.script.nonlinear else incrementally
+
+
+def minimal_clash(test: ClashTest, positions: Sequence[int], patience: float | None = None) -> list[int]:
+    """Shrink clashing positions until none can go; earlier ones go first.
+
+    Once time runs out, or one test takes more than `patience` seconds, the rest are kept: they still clash.
+    """
+    kept: list[int] = []
+    waiting = list(positions)
+    batch = max(len(waiting) // 2, 1)
+    while waiting:
+        try:
+            with time_limit(patience):
+                smaller = test(kept + waiting[batch:])
+        except OutOfTime:
+            return kept + waiting
+        except GaveUp:
+            smaller = None
+        if smaller is not None:
+            still = set(smaller)
+            waiting = [at for at in waiting[batch:] if at in still]
+        elif batch > 1:
+            batch //= 2
+        else:
+            kept.append(waiting.pop(0))
+    return kept
+
+
+def cheapest_repair(test: ClashTest, costs: Mapping[int, float], first_clash: list[int]) -> list[int]:
+    """The cheapest positions to drop so that the rest fit: best-first search over the clashes met."""
+    clashes = [first_clash]
+    queue: list[tuple[float, tuple[int, ...]]] = [(0.0, ())]
+    seen = set()
+    while queue:
+        check_time()
+        cost, dropped = heapq.heappop(queue)
+        clash = next((clash for clash in clashes if set(clash).isdisjoint(dropped)), None)
+        if clash is None:
+            left = test([at for at in costs if at not in dropped])
+            if left is None:
+                return list(dropped)
+            clashes.append(clash := left if len(left) < len(costs) - len(dropped) else minimal_clash(test, left))
+        for at in clash:
+            if (longer := tuple(sorted((*dropped, at)))) not in seen:
+                seen.add(longer)
+                heapq.heappush(queue, (cost + costs[at], longer))
+    return []
+
+
+def is_possible(statements: Sequence[Fact]) -> bool:
+    return Part(Problem.of(statements, asking=False)).system.find() is not None
+
+
 def with_declarations(
-    problem: Problem,
-    needed: Sequence[int],
-    declarers: Sequence[int],
-    suffice: Callable[[list[Fact]], bool],
-    patience: float | None = None,
+    problem: Problem, needed: list[int], declarers: list[int], suffice: FactsTest, patience: float | None = None
 ) -> list[int]:
     """Add to the needed facts those declarations without which they would not suffice.
 
@@ -41,7 +112,7 @@ def with_declarations(
     without a declaration is to pose the smaller problem afresh.
     """
 
-    def test_beside(kept: Sequence[int]) -> cores.ClashTest:
+    def test_beside(kept: Sequence[int]) -> ClashTest:
         def test(some: Sequence[int]) -> list[int] | None:
             try:
                 return list(some) if suffice([problem.facts[at] for at in sorted({*kept, *some})]) else None
@@ -50,9 +121,9 @@ def with_declarations(
 
         return test
 
-    added = cores.minimal_clash(test_beside(needed), declarers, patience)
+    added = minimal_clash(test_beside(needed), declarers, patience)
     if any(problem.constraints[at].names for at in added):
-        needed = cores.minimal_clash(test_beside(added), needed, patience)
+        needed = minimal_clash(test_beside(added), needed, patience)
     return sorted({*needed, *added})
 
 
@@ -84,7 +155,7 @@ class Clash(Evidence):
         if not self._proven and Part(problem).system.find():
             return None
         positions = problem.measured_first(at for at, one in enumerate(problem.constraints) if one is not build.TRUE)
-        return sorted(cores.minimal_clash(cores.clash_test(problem.domains, problem.constraints), positions))
+        return sorted(minimal_clash(clash_test(problem.domains, problem.constraints), positions))
 
     @lazy(())
     def conflict(self) -> tuple[Fact, ...]:
@@ -92,9 +163,7 @@ class Clash(Evidence):
         if clash is None:
             return ()
         declarers = problem.declarers_of(clash, () if clash else problem.scope.declarers)
-        found = with_declarations(
-            problem, clash, declarers, lambda some: not Part(Problem.of(some, asking=False)).system.find()
-        )
+        found = with_declarations(problem, clash, declarers, lambda some: not is_possible(some))
         return tuple(problem.facts[at] for at in found)
 
     @lazy(())
@@ -103,7 +172,7 @@ class Clash(Evidence):
         if not self._clash:
             return self.conflict[-1:]  # where declarations alone clash there is no constraint to drop
         costs = {at: cost_of(problem, at) for at, one in enumerate(problem.constraints) if one is not build.TRUE}
-        dropped = cores.cheapest_repair(cores.clash_test(problem.domains, problem.constraints), costs, self._clash)
+        dropped = cheapest_repair(clash_test(problem.domains, problem.constraints), costs, self._clash)
         return tuple(problem.facts[at] for at in dropped)
 
     @lazy(())
@@ -119,9 +188,7 @@ def _gaps(conflict: Sequence[Fact], suspects: Sequence[Fact]) -> Iterator[str]:
         if len(clash) < 2 or (claim := facts[at]._claim(scope)) is None:
             continue
         quantity, claimed = map(scope.resolve, claim)
-        others = System(
-            problem.domains, [*(problem.constraints[other] for other in clash if other != at), defined(quantity)]
-        )
+        others = System(problem.domains, [*problem.constraints[:at], *problem.constraints[at + 1 :], defined(quantity)])
         if quantity.sort != "number" or claimed.names or not others.find():
             continue
         given, stated = [value_of(value) for value, _ in islice(each_value(others, quantity), 2)], value_of(claimed)

@@ -1,22 +1,18 @@
 """A problem's constraints, with the variables that an equation defines replaced by their definitions."""
 
-from __future__ import annotations
-
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from fractions import Fraction
 from typing import Any
 
 from reasoner._problem import Problem, parts_of
-from reasoner._runtime.deadline import GaveUp, check_time
+from reasoner._runtime import check_time
 from reasoner._terms import Term, build
-from reasoner._terms.domains import Domains
 from reasoner.facts import Chance
 from reasoner.facts.cells import MAZE_NAMES
 
 # A variable with more values than this is not tried value by value.
 MAX_VALUES_TRIED = 200
 TOO_DEEP = "the definitions are nested too deeply: declare the values of the variables in between"
-
 Linear = dict[Term, Fraction]
 
 
@@ -45,41 +41,24 @@ def assembled(term: Term, parts: Iterator[Any]) -> Any:
 class Reduced:
     """`conditions`, and `asked`, the parts of `shape`, no longer mention the names in `definitions`.
 
-    Nothing random is solved for: neither the `chances` nor the `sampled` names. The `given` names are, last of all.
+    Nothing random is solved for: neither a chance nor a maze's number. The `given` names are, last of all.
     """
 
-    def __init__(
-        self,
-        domains: Domains,
-        chances: Mapping[str, Chance],
-        stated: Iterable[Term],
-        shape: Term,
-        given: Collection[str] = (),
-        sampled: Collection[str] = (),
-    ) -> None:
-        self.domains, self.chances, self.shape, self.given = domains, chances, shape, given
-        self._random = {*chances, *sampled}
-        self.definitions: dict[str, Term] = {}
-        try:
-            kept = [condition for condition in build.conjuncts(stated) if not self._defines(condition)]
-            for name, value in self.definitions.items():
-                domain = domains[name]
-                kept += [build.is_integer(value)] if domain.kind == "integer" else []
-                kept += [] if domain.low is None else [build.le(domain.low, value)]
-                kept += [] if domain.high is None else [build.le(value, domain.high)]
-            kept.append(build.truth(not domains.any_empty))
-            self.conditions = list(dict.fromkeys(build.conjuncts(map(self._expanded, kept))))
-            self.asked = [self._expanded(term) for term in parts_of(shape)]
-        except RecursionError:
-            raise GaveUp(TOO_DEEP) from None
-
-    @staticmethod
-    def of(problem: Problem, given: Collection[str] = ()) -> Reduced:
+    def __init__(self, problem: Problem, given: Collection[str] = ()) -> None:
+        self.domains, self.chances, self.shape, self.given = problem.domains, problem.chances, problem.asked, given
+        self._random = {*self.chances, *(MAZE_NAMES if problem.maze else ())}
         pairs = zip(problem.facts, problem.constraints, strict=True)
         stated = [one for fact, one in pairs if one is not build.TRUE and not isinstance(fact, Chance)]
-        return Reduced(
-            problem.domains, problem.chances, stated, problem.asked, given, MAZE_NAMES if problem.maze else ()
-        )
+        self.definitions: dict[str, Term] = {}
+        kept = [condition for condition in build.conjuncts(stated) if not self._defines(condition)]
+        for name, value in self.definitions.items():
+            domain = self.domains[name]
+            kept += [build.is_integer(value)] if domain.kind == "integer" else []
+            kept += [] if domain.low is None else [build.le(domain.low, value)]
+            kept += [] if domain.high is None else [build.le(value, domain.high)]
+        kept.append(build.truth(not self.domains.any_empty))
+        self.conditions = list(dict.fromkeys(build.conjuncts(map(self._expanded, kept))))
+        self.asked = [self._expanded(term) for term in parts_of(self.shape)]
 
     def _expanded(self, term: Term) -> Term:
         return build.substitute(term, self.definitions)
@@ -95,21 +74,14 @@ class Reduced:
         weights, constant = linear_form(self._expanded(condition.args[0] - condition.args[1]))
         is_alone = len(condition.names - self._random) == 1
         # Small variables that share an equation, such as a digit and its carry, are quicker tried than solved for.
-        solvable = [
-            part
-            for part in weights
-            if part.op == "name"
-            and part.atom not in self._random
-            and (self.is_free(part.atom) or is_alone)
-            and sum(part.atom in other.names for other in weights) == 1
-        ]
+        names = (part for part in weights if part.op == "name" and part.atom not in self._random)
+        lone = (part for part in names if sum(part.atom in other.names for other in weights) == 1)
+        solvable = [part for part in lone if self.is_free(part.atom) or is_alone]
         if not solvable:
             return False
         pivot = min(solvable, key=lambda part: (part.atom in self.given, self.domains[part.atom].kind != "real"))
         scale = -1 / weights.pop(pivot)
-        parts = (
-            scale * weight * (build.count(part) if part.sort == "truth" else part) for part, weight in weights.items()
-        )
+        parts = (scale * each * (build.count(part) if part.sort == "truth" else part) for part, each in weights.items())
         solved = {pivot.atom: build.add(*parts, scale * constant)}
         for name, value in self.definitions.items():
             if pivot.atom in value.names:

@@ -1,7 +1,5 @@
 """Least and greatest values, exactly: a candidate is guessed, and then proved by the solver."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import product
@@ -10,14 +8,10 @@ from typing import Any, NamedTuple
 import mpmath
 import sympy
 
-from reasoner._runtime.deadline import GaveUp, time_limit
-from reasoner._runtime.errors import FactError
-from reasoner._terms import Term, build
+from reasoner._runtime import FactError, GaveUp, time_limit
+from reasoner._terms import Term, approximate, build, enclosure, settled, value_of, walk
 from reasoner._terms.algebraic import algebraic
-from reasoner._terms.intervals import approximate, enclosure, settled
 from reasoner._terms.numbers import bit_size, simplest_between
-from reasoner._terms.symbolic import value_of
-from reasoner._terms.term import walk
 from reasoner.engines.smt import Session
 from reasoner.engines.system import System, is_opaque
 
@@ -99,10 +93,8 @@ def _proved(system: System, term: Term, candidate: Term, huge: int) -> Extreme |
 def _quick_candidates(system: System, term: Term) -> Iterator[Term]:
     names = sorted(term.names)
     if len(names) <= MAX_CORNER_VARIABLES and all(name in system.ranges for name in names):
-        corners = (
-            dict(zip(names, map(build.number, ends), strict=True))
-            for ends in product(*map(system.ranges.__getitem__, names))
-        )
+        ends = product(*(map(build.number, system.ranges[name]) for name in names))
+        corners = (dict(zip(names, corner, strict=True)) for corner in ends)
         values = (settled(build.substitute(term, corner)) for corner in corners)
         sized = [(size, value) for value in values if (size := approximate(value)) is not None]
         if sized:

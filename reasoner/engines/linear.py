@@ -1,7 +1,5 @@
 """Exact Gaussian elimination, one equation at a time."""
 
-from __future__ import annotations
-
 from fractions import Fraction
 
 from reasoner._terms import Term, build

@@ -8,11 +8,10 @@ import numpy as np
 import sympy
 from numpy.typing import NDArray
 
-from reasoner._runtime.deadline import GaveUp
+from reasoner._runtime import GaveUp
 from reasoner.facts.queries import Loss
 
 Array = NDArray[Any]
-
 # Independent parts of a sample; how much they differ gives the sampling error.
 GROUPS = 16
 
@@ -72,7 +71,6 @@ def sampling_error(values: Array, which: Array, weights: Array, groups: Array, l
     weights = _for_loss(values[which], weights, loss)
     totals = np.bincount(which, weights)
     median = _quantile(values, totals, 0.5)
-    error = max(
-        error_of_mean(1.0 * side, weights, groups) for side in (values[which] <= median, values[which] < median)
-    )
+    sides = values[which] <= median, values[which] < median
+    error = max(error_of_mean(1.0 * side, weights, groups) for side in sides)
     return (_quantile(values, totals, 0.5 + 2 * error) - _quantile(values, totals, 0.5 - 2 * error)) / 4

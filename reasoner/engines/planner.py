@@ -7,9 +7,8 @@ from functools import cache
 import attrs
 
 from reasoner._problem import Problem
-from reasoner._runtime.deadline import GaveUp, clock_stopped
-from reasoner._terms import Term, build
-from reasoner._terms.term import connected
+from reasoner._runtime import GaveUp, clock_stopped
+from reasoner._terms import Term, build, connected
 from reasoner.engines.backend import Backend, NoWorld, Part, Survey
 from reasoner.facts.cells import MAZE_NAMES
 

@@ -1,6 +1,7 @@
-"""z3 as the decision procedure. Nothing of z3's leaves this file, so results pickle and cross threads."""
+"""z3 as the decision procedure. Nothing of z3's leaves this file, so results pickle and cross threads.
 
-from __future__ import annotations
+z3 knows only algebraic numbers, so in place of pi it is given proven bounds on it.
+"""
 
 import os
 import threading
@@ -8,26 +9,25 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import z3
 
-from reasoner._runtime.deadline import GaveUp, OutOfTime, check_time, on_side_thread, seconds_left
-from reasoner._runtime.errors import FactError
-from reasoner._terms import Term, build
+from reasoner._runtime import FactError, GaveUp, OutOfTime, check_time
+from reasoner._runtime.deadline import on_side_thread, seconds_left
+from reasoner._terms import PRIVATE, Domains, Term, build, coefficients, intervals, walk
 from reasoner._terms.algebraic import algebraic
-from reasoner._terms.domains import PRIVATE, Domains
 from reasoner._terms.smtlib import Script
-from reasoner._terms.term import walk
 
 _NO_TIMEOUT_MS = 2**32 - 1
 # Python cannot see Ctrl-C while z3 runs, so a check that takes longer than this moves to another thread.
 _BLOCKING_SECONDS = 0.1
 _ISOLATING_DIGITS = (40, 400, 1200)
 _LONGEST_NUMBER = 4000  # Python will not read much longer integers
-
 _per_thread = threading.local()
 _creation = threading.Lock()
+_NEAR_PI = build.name(f"{PRIVATE}pi")
 
 
 def _after_fork() -> None:
@@ -152,12 +152,8 @@ class Session:
         # Used incrementally, z3 swaps its complete nonlinear methods for one that gives up.
         if method != self._method or script.nonlinear:
             self._method, self._lines_sent = method, 0
-            self._solver = {
-                "general": lambda: z3.Solver(ctx=context),
-                "nlsat": lambda: _nlsat(context).solver(),
-                "finite": lambda: z3.SolverFor("QF_FD", ctx=context),
-                "linear": lambda: z3.SimpleSolver(ctx=context),
-            }[method]()
+            logic = {"finite": partial(z3.SolverFor, "QF_FD"), "linear": z3.SimpleSolver}.get(method, z3.Solver)
+            self._solver = _nlsat(context).solver() if method == "nlsat" else logic(ctx=context)
         if self._lines_sent < len(script.lines):
             self._solver.from_string("\n".join(script.lines[self._lines_sent :]))
             self._lines_sent = len(script.lines)
@@ -203,3 +199,45 @@ class Session:
                 infinite, finite, _ = z3.OptimizeObjective(optimizer, 0, False).lower_values()
                 return None if _fraction(infinite) else _term(finite)
         return None
+
+
+def has_pi(*terms: Term) -> bool:
+    return any(node.op == "pi" for node in walk(*terms))
+
+
+def _at(term: Term, pi: Term) -> Term:
+    return pi if term.op == "pi" else build.rebuild(term, [_at(arg, pi) for arg in term.args])
+
+
+def values_around_pi(domains: Domains, constraints: Sequence[Term]) -> dict[str, Term] | None:
+    """Return values that fit wherever pi is within its bounds, or None if no values fit anywhere within them."""
+    whole, (low, high) = build.all_of(*constraints), map(build.number, intervals.PI)
+
+    def can_hold(condition: Term) -> bool:
+        return Session(domains, [_at(condition, _NEAR_PI), build.between(low, _NEAR_PI, high)]).check()
+
+    if not can_hold(whole):
+        return None
+    at_both_ends = Session(domains, [_at(whole, low), _at(whole, high)])
+    if at_both_ends.check() and not can_hold(build.negate(build.substitute(whole, found := at_both_ends.values()))):
+        return found
+    raise GaveUp("bounds on pi do not settle these facts, and they cannot be solved around it")
+
+
+def isolated(equation: Term, names: Sequence[str]) -> tuple[str, Term] | None:
+    """Return one of the names and its formula, if the equation is linear, quadratic or a pure power in it."""
+    rows = {}
+    for name in names:
+        with suppress(FactError):  # it is no polynomial in this name
+            rows[name] = coefficients(equation.args[0] - equation.args[1], name)
+    for name, (constant, *higher) in sorted(rows.items(), key=lambda pair: len(pair[1])):
+        degree = len(higher)
+        if not degree or intervals.settled(build.ne(higher[-1], 0)) is not build.TRUE:
+            continue
+        # A new unknown's sign chooses between the two roots.
+        sign = build.ONE if degree % 2 else build.ite(build.le(0, build.name(f"{name}{PRIVATE}sign")), 1, -1)
+        if all(part == build.ZERO for part in higher[:-1]):
+            return name, sign * (-constant / higher[-1]) ** (build.ONE / degree)
+        if degree == 2:
+            return name, (sign * build.root(higher[0] ** 2 - 4 * higher[1] * constant) - higher[0]) / (2 * higher[1])
+    return None

@@ -1,23 +1,16 @@
 """Finds worlds that fit constraints: by elimination and intervals where these suffice, and by z3 where not."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 
-from reasoner._runtime.deadline import check_time
-from reasoner._terms import Term, build
-from reasoner._terms.domains import Domains
-from reasoner._terms.guards import defined
-from reasoner._terms.intervals import Range, settled
+from reasoner._runtime import check_time
+from reasoner._terms import CONSTANT_OPS, Domains, Range, Term, build, connected, defined, settled, walk
 from reasoner._terms.numbers import simplest_between
-from reasoner._terms.term import CONSTANT_OPS, connected, walk
-from reasoner.engines import linear, pi
-from reasoner.engines.smt import Session
+from reasoner.engines import linear
+from reasoner.engines.smt import Session, has_pi, isolated, values_around_pi
 
 Assignment = dict[str, Term]
-
 _RADICAL_OPS = frozenset({"number", "add", "mul", "div", "pow", "root"})
 # Where in its range each variable is tried before z3 is asked: no two alike, so that differences show.
 _GUESSES = (Fraction(1, 2), Fraction(1, 5), Fraction(4, 5))
@@ -34,8 +27,8 @@ def _is_bound(constraint: Term) -> bool:
 
 
 def _values(domains: Domains, constraints: Sequence[Term]) -> Assignment | None:
-    if pi.occurs_in(*constraints):
-        return pi.values(domains, constraints)
+    if has_pi(*constraints):
+        return values_around_pi(domains, constraints)
     session = Session(domains, constraints)
     return session.values() if session.check() else None
 
@@ -49,7 +42,7 @@ def evaluated(term: Term, domains: Domains, *, canonical: bool = False) -> Term:
         return evaluated(term.args[1 if evaluated(term.args[0], domains).atom else 2], domains, canonical=canonical)
     if term.sort == "truth":
         return build.truth(_values(domains, [term]) is not None)
-    if term.sort == "shape" or is_opaque(term) or pi.occurs_in(term):
+    if term.sort == "shape" or is_opaque(term) or has_pi(term):
         return build.rebuild(term, [evaluated(arg, domains, canonical=canonical) for arg in term.args])
     if not canonical and all(node.op in _RADICAL_OPS for node in walk(term)):
         return term
@@ -61,7 +54,7 @@ def evaluated(term: Term, domains: Domains, *, canonical: bool = False) -> Term:
 class World:
     """A value for every variable."""
 
-    def __init__(self, system: System, free: Assignment) -> None:
+    def __init__(self, system: "System", free: Assignment) -> None:
         self._system, self._free = system, free
 
     def value(self, term: Term) -> Term:
@@ -74,7 +67,7 @@ class World:
 class System:
     """Constraints, simplified as far as elimination goes. `rest` is what is left over the free variables."""
 
-    def __init__(self, domains: Domains, constraints: Iterable[Term], _parent: System | None = None) -> None:
+    def __init__(self, domains: Domains, constraints: Iterable[Term], _parent: "System | None" = None) -> None:
         self.domains = domains
         self.rest: list[Term] = []
         self.contradictory: bool = _parent.contradictory if _parent else domains.any_empty
@@ -84,7 +77,7 @@ class System:
         if not self.contradictory:
             self._simplify(build.conjuncts(constraints), _parent.rest if _parent else [])
 
-    def given(self, *constraints: Term) -> System:
+    def given(self, *constraints: Term) -> "System":
         return System(self.domains, constraints, self) if constraints else self
 
     def reduce(self, term: Term) -> Term:
@@ -123,11 +116,8 @@ class System:
         if inner.op != "eq":
             return False
         left, right = inner.args
-        row = (
-            None
-            if self._fixed and not self._fixed.keys().isdisjoint(inner.names)
-            else self._elimination.difference(left, right)
-        )
+        is_stale = self._fixed and not self._fixed.keys().isdisjoint(inner.names)
+        row = None if is_stale else self._elimination.difference(left, right)
         if row is not None and linear.is_constant(row):
             return self._absorb(build.truth((not row) == (inner is constraint)))
         if inner is not constraint:
@@ -138,10 +128,10 @@ class System:
 
     def _solve_with_pi(self, constraints: list[Term], others: list[Term]) -> list[Term]:
         """z3 cannot meet an equation with pi in it, so swap one for a definition and the condition that this brings."""
-        for equation in (one for one in constraints if one.op == "eq" and pi.occurs_in(one)):
+        for equation in (one for one in constraints if one.op == "eq" and has_pi(one)):
             bounded = [min(one.names) for one in constraints + others if _is_bound(one)]
             reals = sorted(name for name in equation.names if self.domains[name].kind == "real")
-            if found := pi.isolated(equation, sorted(reals, key=bounded.count)):
+            if found := isolated(equation, sorted(reals, key=bounded.count)):
                 self._fixed[found[0]] = found[1]
                 return [defined(found[1]), *(one for one in constraints if one is not equation)]
         return constraints
@@ -242,18 +232,3 @@ class System:
                     value = simplest_between(middle - slack, middle + slack)
                 guess[name] = build.number(value)
             yield guess
-
-    def searcher(self) -> Searcher:
-        return Searcher(self)
-
-
-class Searcher:
-    """For listing many worlds: z3 keeps what it has learnt from one to the next."""
-
-    def __init__(self, system: System) -> None:
-        self._system, self._session = system, Session(system.domains, system.rest)
-
-    def find_with(self, constraint: Term) -> World | None:
-        """Add a constraint for good, and find a world."""
-        self._session.add(self._system.reduce(constraint))
-        return World(self._system, self._session.values()) if self._session.check() else None

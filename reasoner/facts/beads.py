@@ -1,7 +1,5 @@
 """An abacus, and the beads that count on its rods."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from fractions import Fraction
@@ -9,12 +7,9 @@ from typing import Literal
 
 import attrs
 
-from reasoner._terms import Term, build
-from reasoner._terms.domains import Domain
-from reasoner._terms.numbers import NumberLike, exact
+from reasoner._terms import Domain, NumberLike, Term, build, exact
 from reasoner.facts import fields
-from reasoner.facts.base import Fact
-from reasoner.facts.scope import Scope
+from reasoner.facts.base import Fact, Scope
 
 MOST_BEADS = 100
 DECKS: tuple[Literal["upper", "lower"], ...] = ("upper", "lower")
@@ -36,8 +31,7 @@ def _places(values: Iterable[NumberLike]) -> tuple[Fraction, ...]:
     return tuple(map(exact, fields.listed(values, "Abacus.places")))
 
 
-def _are_places(places: tuple[Fraction, ...]) -> bool:
-    return bool(places) and min(places) > 0 and len(set(places)) == len(places)
+_distinct = fields.checked("different positive numbers", lambda some: 0 < len(some) == len({p for p in some if p > 0}))
 
 
 @attrs.frozen
@@ -54,9 +48,7 @@ class Abacus(Fact):
     """
 
     name: str = attrs.field(validator=fields.name)
-    places: tuple[Fraction, ...] = attrs.field(
-        converter=_places, validator=fields.checked("different positive numbers", _are_places)
-    )
+    places: tuple[Fraction, ...] = attrs.field(converter=_places, validator=_distinct)
     upper: int = attrs.field(default=1, kw_only=True, validator=fields.whole(0, MOST_BEADS))
     lower: int = attrs.field(default=4, kw_only=True, validator=fields.whole(0, MOST_BEADS))
     upper_worth: int = attrs.field(default=5, kw_only=True, validator=fields.whole(1, MOST_BEADS))

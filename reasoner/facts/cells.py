@@ -1,21 +1,18 @@
 """A maze and its cells. Positions are (row, column), from 0 at the top left; a step joins two cells by a side."""
 
-from __future__ import annotations
-
 import numbers
 import operator
 from collections.abc import Iterable
 from typing import Any, Literal
 
 import attrs
+from attrs.converters import optional
 
-from reasoner._runtime.errors import FactError
-from reasoner._terms import Term, build
-from reasoner._terms.domains import Domain
+from reasoner._runtime import FactError
+from reasoner._terms import Domain, Term, build
 from reasoner.facts import fields
-from reasoner.facts.base import Fact
+from reasoner.facts.base import Fact, Scope
 from reasoner.facts.queries import Loss as Loss
-from reasoner.facts.scope import Scope
 
 MAX_CELLS = 1_000_000
 QUANTITIES = ("obstacles", "reachable", "components", "path")
@@ -37,10 +34,6 @@ def position(value: Iterable[int]) -> tuple[int, int]:
     if len(parts) != 2:
         raise fields.bad("a position", "(row, column)", value)
     return _count(parts[0]), _count(parts[1])
-
-
-def _optional_chance(value: float | None) -> float | None:
-    return None if value is None else fields.chance(value)
 
 
 def check_size(height: int, width: int) -> None:
@@ -101,7 +94,7 @@ class Cell(Fact):
     row: int = attrs.field(converter=_count, validator=fields.not_negative)
     column: int = attrs.field(converter=_count, validator=fields.not_negative)
     state: Literal["wall", "open", "unseen"] = attrs.field(validator=fields.one_of("wall", "open", "unseen"))
-    chance: float | None = attrs.field(default=None, converter=_optional_chance, validator=fields.share)
+    chance: float | None = attrs.field(default=None, converter=optional(fields.chance), validator=fields.share)
 
     def __attrs_post_init__(self) -> None:
         if self.chance is not None and self.state != "unseen":
@@ -136,9 +129,8 @@ def has_value(term: Term) -> Term:
         return JOINED
     if term.op == "ite":
         condition, then, otherwise = term.args
-        return build.all_of(
-            build.implies(guarded(condition), has_value(then)), build.any_of(guarded(condition), has_value(otherwise))
-        )
+        test = guarded(condition)
+        return build.all_of(build.implies(test, has_value(then)), build.any_of(test, has_value(otherwise)))
     return build.all_of(*map(has_value, term.args))
 
 

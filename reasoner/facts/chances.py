@@ -1,7 +1,5 @@
 """Variables whose values have probabilities."""
 
-from __future__ import annotations
-
 import math
 import numbers
 from collections.abc import Iterable, Iterator, Mapping
@@ -9,18 +7,16 @@ from typing import Any
 
 import attrs
 
-from reasoner._runtime.errors import FactError
-from reasoner._terms import Term, build
-from reasoner._terms.domains import Domain
+from reasoner._runtime import FactError
+from reasoner._terms import Domain, Term, build
 from reasoner._terms.notation import with_plain_indices
-from reasoner._terms.symbolic import as_term
 from reasoner.facts import fields
-from reasoner.facts.base import NO_SOURCE, Fact, Source
-from reasoner.facts.scope import Scope
+from reasoner.facts.base import NO_SOURCE, Fact, Scope, Source
 
 # How far from 1 probabilities may add up: enough for three thirds written as 0.33.
 ROUNDING_SLACK = 0.02
 _VALUES_SHOWN = 4
+Probabilities = Iterable[float] | Mapping[Any, float] | float
 
 
 def _plain(value: Any) -> Any:
@@ -47,12 +43,7 @@ class Chance(Fact):
     values: tuple[Term, ...] = ()
 
     def __init__(
-        self,
-        name: str,
-        probabilities: Iterable[float] | Mapping[Any, float] | float,
-        values: Iterable[Any] = (),
-        *,
-        source: Source | str = NO_SOURCE,
+        self, name: str, probabilities: Probabilities, values: Iterable[Any] = (), *, source: Source | str = NO_SOURCE
     ) -> None:
         given, listed = _plain(probabilities), fields.listed(_plain(values), f"the values of {name}")
         if isinstance(given, numbers.Real | Mapping) and listed:
@@ -62,14 +53,9 @@ class Chance(Fact):
         elif isinstance(given, numbers.Real):
             listed, given = (True, False), [given, 1 - given]
         chances = _checked(name, fields.listed(given, f"the probabilities of {name}"))
-        terms = tuple(
-            build.word(value) if isinstance(value, str) else as_term(_plain(value))
-            for value in listed or range(len(chances))
-        )
+        terms = tuple(fields.constant(_plain(value)) for value in listed or range(len(chances)))
         if len(terms) != len(chances) or len(set(terms)) < len(terms):
-            raise fields.bad(
-                f"the values of {name}", f"{len(chances)} different ones, one for each probability", listed
-            )
+            raise fields.bad(f"the values of {name}", f"{len(chances)} different ones, one a probability", listed)
         if {term.op for term in terms} not in ({"number"}, {"word"}, {"truth"}):
             raise fields.bad(f"the values of {name}", "all rational numbers, all words or all truths", listed)
         self.__attrs_init__(with_plain_indices(name) if isinstance(name, str) else name, chances, terms, source=source)
@@ -83,9 +69,7 @@ class Chance(Fact):
 
     def _possible(self) -> list[tuple[Term, float]]:
         total = math.fsum(self.probabilities)
-        return [
-            (value, chance / total) for value, chance in zip(self.values, self.probabilities, strict=True) if chance
-        ]
+        return [(value, share / total) for value, share in zip(self.values, self.probabilities, strict=True) if share]
 
     def _domain(self) -> Domain:
         atoms = tuple(value.atom for value in self.values)

@@ -1,25 +1,90 @@
-"""Lines, circles and ellipses. Each is a few unknowns, so what is left out can be found from other facts."""
+"""Points, lines, circles and ellipses. Each is a few unknowns, so what is left out can be found from other facts."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from fractions import Fraction
 from functools import partial
 from itertools import combinations
+from typing import Any
 
 import attrs
+from attrs.converters import optional
 
-from reasoner._runtime.errors import FactError, quoted
-from reasoner._terms import Term, build
+from reasoner._runtime import FactError, quoted
+from reasoner._terms import Formula, Term, as_term, build, coefficients, exact
 from reasoner._terms.build import ZERO, all_of, any_of, call, eq, lt, ne
-from reasoner._terms.expansion import coefficients
 from reasoner._terms.functions.plane import record
-from reasoner._terms.symbolic import Formula, as_term
 from reasoner.facts import fields
-from reasoner.facts.base import Fact
-from reasoner.facts.scope import Scope
+from reasoner.facts.base import Fact, Measurement, Scope
+from reasoner.facts.relations import Measured, reading_text
 
 _LINEAR = {(0, 0), (1, 0), (0, 1)}
 _QUADRATIC = {*_LINEAR, (2, 0), (0, 2)}
+
+
+def _for_each_axis(value: Any) -> tuple[Fraction, ...]:
+    both = tuple(map(exact, value)) if isinstance(value, tuple | list) else (exact(value),) * 2
+    if len(both) != 2 or min(both) < 0:
+        raise fields.bad("a point's tolerance or step", "a number that is not negative, or one for each axis", value)
+    return both
+
+
+@attrs.frozen
+class Point(Fact):
+    """The point `name` at `x` and `y`. Formulas can use `A`, `A.x` and `A.y`; a coordinate left out is unknown.
+
+    With a `tolerance` the point is measured, and `solve` may assume the multiple of `step` that stands out there.
+    Each of these is one number, or one for each axis.
+
+    >>> import reasoner
+    >>> reasoner.solve([Point("A", 1, 2), Point("B", 4, "k"), "collinear(A, B, (7, 8))"], "k").answer
+    '5'
+    >>> reasoner.solve([Point("A", 2.98, 4.03, tolerance=0.05)], "distance(A, (0, 0))").answer
+    '5'
+    """
+
+    name: str = attrs.field(validator=fields.name)
+    x: Term | None = attrs.field(default=None, converter=optional(as_term))
+    y: Term | None = attrs.field(default=None, converter=optional(as_term))
+    tolerance: tuple[Fraction, ...] = attrs.field(default=(Fraction(0),) * 2, kw_only=True, converter=_for_each_axis)
+    step: tuple[Fraction, ...] = attrs.field(default=(Fraction(1),) * 2, kw_only=True, converter=_for_each_axis)
+
+    def __attrs_post_init__(self) -> None:
+        for value, tolerance in zip((self.x, self.y), self.tolerance, strict=True):
+            if value is not None and (value.sort != "number" or (tolerance and value.op != "number")):
+                raise fields.bad(f"a coordinate of {self.name}", "a plain number" if tolerance else "a number", value)
+        if not all(self.step):
+            raise fields.bad("Point.step", "positive", self.step)
+
+    def describe(self) -> str:
+        if self.x is None and self.y is None:
+            return f"{self.name} is a point"
+        axes = zip((self.x, self.y), self.tolerance, strict=True)
+        shown = ("?" if at is None else reading_text(at.atom, reach) if reach else str(at) for at, reach in axes)
+        return f"{self.name} = ({', '.join(shown)})"
+
+    @property
+    def _unknowns(self) -> tuple[Term, Term]:
+        return build.name(f"{self.name}.x"), build.name(f"{self.name}.y")
+
+    def _readings(self) -> list[Measured | None]:
+        axes = zip(self._unknowns, (self.x, self.y), self.tolerance, self.step, strict=True)
+        return [Measured(one, at.atom, reach, step=step) if at and reach else None for one, at, reach, step in axes]
+
+    def _declare(self, scope: Scope) -> None:
+        scope.define(self.name, build.tuple_of(*self._unknowns))
+
+    def _lower(self, scope: Scope) -> Iterator[Term]:
+        for unknown, value, reading in zip(self._unknowns, (self.x, self.y), self._readings(), strict=True):
+            if value is not None:
+                yield from reading._lower(scope) if reading else [build.eq(unknown, value)]
+
+    def _measurements(self, scope: Scope) -> Iterator[Measurement]:
+        return (one for reading in self._readings() if reading for one in reading._measurements(scope))
+
+    def _proposals(self, scope: Scope, reduce: Callable[[Term], Term]) -> Iterator[Fact]:
+        x, y = (one._simplest if one else None for one in self._readings())
+        if x is not None or y is not None:
+            yield Point(self.name, x, y, source=self._assumed_from(f"the simplest place for {self.describe()}"))
 
 
 def _monomials(equation: Term) -> dict[tuple[int, int], Term]:
@@ -58,7 +123,7 @@ def _points(given: Formula) -> tuple[Term, ...]:
 @attrs.frozen
 class _Curve(Fact):
     name: str = attrs.field(validator=fields.name)
-    equation: Term | None = attrs.field(default=None, converter=fields.optional_term)
+    equation: Term | None = attrs.field(default=None, converter=optional(as_term))
     through: tuple[Term, ...] = attrs.field(default=(), kw_only=True, converter=_points)
 
     def __attrs_post_init__(self) -> None:
@@ -104,7 +169,7 @@ class Line(_Curve):
     '-3*x/5 - 7/5'
     """
 
-    slope: Term | None = attrs.field(default=None, kw_only=True, converter=fields.optional_term)
+    slope: Term | None = attrs.field(default=None, kw_only=True, converter=optional(as_term))
 
     def _declare(self, scope: Scope) -> None:
         a, b, c = self._unknowns("a", "b", "c")
@@ -128,7 +193,7 @@ class Line(_Curve):
 
 @attrs.frozen
 class _Round(_Curve):
-    center: Term | None = attrs.field(default=None, kw_only=True, converter=fields.optional_term)
+    center: Term | None = attrs.field(default=None, kw_only=True, converter=optional(as_term))
 
     def _parts(self) -> list[Term]:
         return self._unknowns("x", "y", *(("r2", "r2") if self._kind == "circle" else ("a2", "b2")))
@@ -143,9 +208,8 @@ class _Round(_Curve):
             found = _monomials(self.equation)
             a, c, d, e, f = (found.get(powers, ZERO) for powers in ((2, 0), (0, 2), (1, 0), (0, 1), (0, 0)))
             rest = a * h**2 + c * k**2 - f
-            yield all_of(
-                ne(a, 0), ne(c, 0), eq(-2 * a * h, d), eq(-2 * c * k, e), eq(a * wide, rest), eq(c * high, rest)
-            )
+            yield all_of(ne(a, 0), ne(c, 0), eq(-2 * a * h, d), eq(-2 * c * k, e))
+            yield all_of(eq(a * wide, rest), eq(c * high, rest))
         yield from super()._lower(scope)
 
 
@@ -158,7 +222,7 @@ class Circle(_Round):
     '(1, 0); 2'
     """
 
-    radius: Term | None = attrs.field(default=None, kw_only=True, converter=fields.optional_term)
+    radius: Term | None = attrs.field(default=None, kw_only=True, converter=optional(as_term))
 
 
 @attrs.frozen
@@ -170,4 +234,4 @@ class Ellipse(_Round):
     '(x - 1)**2/9 + (y - 2)**2/4 = 1'
     """
 
-    radii: Term | None = attrs.field(default=None, kw_only=True, converter=fields.optional_term)
+    radii: Term | None = attrs.field(default=None, kw_only=True, converter=optional(as_term))

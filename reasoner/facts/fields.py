@@ -1,20 +1,16 @@
 """Converters and validators for facts' fields. Each error says what was expected and what came."""
 
-from __future__ import annotations
-
 import math
 import numbers
 import re
 from collections.abc import Callable, Iterable
-from fractions import Fraction
 from typing import Any
 
 import attrs
 
-from reasoner._runtime.errors import Box, FactError, Span, quoted
+from reasoner._runtime import Box, FactError, Span, quoted
 from reasoner._terms import Term, build
 from reasoner._terms.notation import with_plain_indices
-from reasoner._terms.numbers import NumberLike, exact
 from reasoner._terms.symbolic import Formula, as_term, assumptions_of, name_of
 
 Validator = Callable[[Any, "attrs.Attribute[Any]", Any], None]
@@ -27,7 +23,7 @@ def bad(field: str, expected: str, value: object) -> FactError:
 def checked(expected: str, test: Callable[[Any], bool], **in_schema: Any) -> Validator:
     """`in_schema` says as much of the test as JSON Schema can."""
 
-    def validate(fact: Any, field: attrs.Attribute[Any], value: Any) -> None:
+    def validate(fact: Any, field: "attrs.Attribute[Any]", value: Any) -> None:
         if not (test(value) or (value is None and field.default is None)):
             raise bad(f"{type(fact).__name__}.{field.name}", expected, value)
 
@@ -51,9 +47,7 @@ def whole(low: int, high: int) -> Validator:
 
 _NAME = r"^[^`]*[^`\s][^`]*$"
 text = checked("text", lambda value: isinstance(value, str))
-name = checked(
-    "a name", lambda value: isinstance(value, str) and bool(value.strip()) and "`" not in value, pattern=_NAME
-)
+name = checked("a name", lambda one: isinstance(one, str) and bool(one.strip()) and "`" not in one, pattern=_NAME)
 some_names = checked("one name or more", bool, minItems=1, items={"type": "string", "pattern": _NAME})
 flag = checked("True or False", lambda value: isinstance(value, bool))
 not_negative = checked("zero or more", lambda value: value >= 0, minimum=0)
@@ -89,12 +83,9 @@ def terms(values: Iterable[Formula]) -> tuple[Term, ...]:
     return tuple(map(as_term, listed(values, "formulas")))
 
 
-def optional_term(value: Formula | None) -> Term | None:
-    return None if value is None else as_term(value)
-
-
-def optional_exact(value: NumberLike | None) -> Fraction | None:
-    return None if value is None else exact(value)
+def constant(value: Formula) -> Term:
+    """Text is a word here, not a formula."""
+    return build.word(value) if isinstance(value, str) else as_term(value)
 
 
 def _floats(values: Any, count: int, field: str) -> tuple[float, ...]:
@@ -113,17 +104,13 @@ def _float(value: Any) -> float:
         raise FactError("a number is too large for a position", "too_large") from None
 
 
-def optional_box(box: Iterable[float] | None) -> Box | None:
-    if box is None:
-        return None
-    x0, y0, x1, y1 = _floats(box, 4, "a box")
+def box(edges: Iterable[float]) -> Box:
+    x0, y0, x1, y1 = _floats(edges, 4, "a box")
     return x0, y0, x1, y1
 
 
-def optional_span(span: Iterable[int] | None) -> Span | None:
-    if span is None:
-        return None
-    start, end = _floats(span, 2, "a span")
+def span(ends: Iterable[int]) -> Span:
+    start, end = _floats(ends, 2, "a span")
     return int(start), int(end)
 
 

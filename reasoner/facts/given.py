@@ -5,8 +5,7 @@ from typing import TypeAlias
 
 import sympy
 
-from reasoner._runtime.deadline import check_time
-from reasoner._runtime.errors import FactError, quoted
+from reasoner._runtime import FactError, check_time, quoted
 from reasoner._terms import Term
 from reasoner._terms.symbolic import Formula, SympyObject, assumptions_of
 from reasoner.facts.base import Fact, Source, is_built_in
@@ -15,10 +14,10 @@ from reasoner.facts.relations import Relation
 
 FactLike: TypeAlias = Fact | str | SympyObject | Term
 Facts: TypeAlias = FactLike | Iterable[FactLike]
-Queries: TypeAlias = "Query | Formula | Sequence[Query | Formula]"
+Queries: TypeAlias = "Query | Formula | Sequence[Query | Formula] | None"
 
 
-def as_facts(given: Facts, query: "Queries | None" = None) -> list[Fact]:
+def as_facts(given: Facts, query: Queries = None) -> list[Fact]:
     """Return typed facts for one or several given. A `query` replaces any among them."""
     if isinstance(given, str | Fact | sympy.Basic | Term):
         given = [given]

@@ -1,7 +1,5 @@
 """One maze as an array, and plain searches of it."""
 
-from __future__ import annotations
-
 from functools import cached_property
 from typing import Any
 
@@ -13,7 +11,6 @@ from scipy import ndimage
 from reasoner._runtime.jit import kernel
 
 Array = NDArray[Any]
-
 OPEN, WALL, UNSEEN = 0, 1, 2
 _FOUR_SIDES = ndimage.generate_binary_structure(2, 1)
 
@@ -101,12 +98,12 @@ class Grid:
     def can_connect(self) -> bool:
         return bool(self.open_search[0][self.ends[0]] >= 0)
 
-    def filled(self, which: Array, state: int | Array) -> Grid:
+    def filled(self, which: Array, state: int | Array) -> "Grid":
         """With the unseen cells that the mask `which` picks made known."""
         cells = self.cells.copy()
         cells.flat[np.flatnonzero(cells == UNSEEN)[which]] = state
         return Grid(cells, self.start, self.goal)
 
-    def fresh(self) -> Grid:
+    def fresh(self) -> "Grid":
         """The same maze, to search without this one keeping the results: they are many times its size."""
         return Grid(self.cells, self.start, self.goal)

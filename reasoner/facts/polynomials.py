@@ -1,24 +1,20 @@
 """Polynomials in one variable. Each is a row of unknown coefficients, so roots and points are linear equations."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import combinations
 from typing import Literal
 
 import attrs
+from attrs.converters import optional
 
-from reasoner._runtime.errors import FactError, quoted
-from reasoner._terms import Term, build
+from reasoner._runtime import FactError, quoted
+from reasoner._terms import Term, as_term, build, walk
 from reasoner._terms.expansion import MAX_DEGREE, coefficients, divided, too_high, value_at
 from reasoner._terms.functions.polynomials import LEAD
-from reasoner._terms.symbolic import as_term
-from reasoner._terms.term import walk
 from reasoner.facts import fields
-from reasoner.facts.base import Fact
+from reasoner.facts.base import Fact, Scope
 from reasoner.facts.queries import Least
-from reasoner.facts.scope import Scope
 
 # Coefficients beyond those that the facts can pin, so that a polynomial of open degree can always do otherwise.
 _SPARE_COEFFICIENTS = 2
@@ -89,7 +85,7 @@ class Polynomial(AboutPolynomial):
     """
 
     degree: int | Literal["least"] | None = attrs.field(default=None, validator=_degree)
-    formula: Term | None = attrs.field(default=None, kw_only=True, converter=fields.optional_term)
+    formula: Term | None = attrs.field(default=None, kw_only=True, converter=optional(as_term))
     variable: str = attrs.field(default="x", kw_only=True, validator=fields.name)
 
     def describe(self) -> str:
@@ -142,11 +138,8 @@ class Roots(AboutPolynomial):
         return [value for value, count in zip(self.values, counts, strict=True) for _ in range(count)]
 
     def describe(self) -> str:
-        counts = self.multiplicities or (1,) * len(self.values)
-        each = (
-            str(value) if count == 1 else f"{value} (multiplicity {count})"
-            for value, count in zip(self.values, counts, strict=True)
-        )
+        pairs = zip(self.values, self.multiplicities or (1,) * len(self.values), strict=True)
+        each = (str(value) if count == 1 else f"{value} (multiplicity {count})" for value, count in pairs)
         return f"{self.name} has the root{'s' * (len(self.values) > 1)} {', '.join(each)}"
 
     def _conditions(self, scope: Scope) -> int:

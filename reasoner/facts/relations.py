@@ -1,21 +1,139 @@
-"""Facts that state a formula, or hold a quantity within a tolerance."""
-
-from __future__ import annotations
+"""The facts of plain algebra: declarations, formulas and measurements. An undeclared name is a real number."""
 
 import contextlib
+import math
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 
 import attrs
+from attrs.converters import optional
 
-from reasoner._runtime.errors import FactError
-from reasoner._terms import Term, build
-from reasoner._terms.domains import Domain
-from reasoner._terms.numbers import exact, short_decimal, standing_out
-from reasoner._terms.symbolic import Formula, as_term
+from reasoner._runtime import FactError
+from reasoner._terms import Domain, Formula, Term, as_term, build, exact
+from reasoner._terms.numbers import short_decimal, standing_out
 from reasoner.facts import fields
-from reasoner.facts.base import Fact, Measurement
-from reasoner.facts.scope import Scope
+from reasoner.facts.base import Fact, Measurement, Scope
+
+_NAMES_SHOWN = 6
+_step = fields.checked("positive or None", lambda step: step is None or step > 0, exclusiveMinimum=0)
+
+
+@attrs.frozen
+class _Declaration(Fact):
+    names: tuple[str, ...] = attrs.field(converter=fields.names, validator=fields.some_names)
+
+    def _subject(self, one: str, several: str) -> str:
+        if len(self.names) == 1:
+            return f"{self.names[0]} is {one}"
+        shown = self.names if len(self.names) <= _NAMES_SHOWN else (*self.names[:2], "...", self.names[-1])
+        return f"{', '.join(shown)} are {several}"
+
+
+@attrs.frozen
+class _Numbers(_Declaration):
+    low: Fraction | None = attrs.field(default=None, converter=optional(exact))
+    high: Fraction | None = attrs.field(default=None, converter=optional(exact))
+
+    def _range(self) -> str:
+        return ("" if self.low is None else f" from {self.low}") + ("" if self.high is None else f" up to {self.high}")
+
+
+@attrs.frozen
+class Real(_Numbers):
+    """The `names` are real numbers, from `low` to `high` inclusive where these are given.
+
+    >>> import reasoner
+    >>> reasoner.solve([Real("x", low=0), "x^2 = 2"]).answer
+    'sqrt(2)'
+    """
+
+    def describe(self) -> str:
+        return self._subject("a real number", "real numbers") + self._range()
+
+    def _declare(self, scope: Scope) -> None:
+        for name in self.names:
+            scope.declare(name, Domain("real"))
+
+    def _lower(self, scope: Scope) -> Iterator[Term]:
+        for name in map(build.name, self.names):
+            if self.low is not None:
+                yield build.le(self.low, name)
+            if self.high is not None:
+                yield build.le(name, self.high)
+
+
+@attrs.frozen
+class Integer(_Numbers):
+    """The `names` are whole numbers, from `low` to `high` inclusive where these are given.
+
+    >>> import reasoner
+    >>> reasoner.solve([Integer("n", 1, 9), "n^2 < 4"]).answer
+    '1'
+    """
+
+    def describe(self) -> str:
+        return self._subject("an integer", "integers") + self._range()
+
+    def _declare(self, scope: Scope) -> None:
+        low = None if self.low is None else math.ceil(self.low)
+        high = None if self.high is None else math.floor(self.high)
+        for name in self.names:
+            scope.declare(name, Domain("integer", low, high))
+
+
+@attrs.frozen
+class Boolean(_Declaration):
+    """The `names` are truths. A name that stands as a condition by itself is taken for one without this.
+
+    >>> import reasoner
+    >>> reasoner.solve([Boolean("p q"), "p != q", "q"], "p").answer
+    'no'
+    """
+
+    def describe(self) -> str:
+        return self._subject("true or false", "each true or false")
+
+    def _declare(self, scope: Scope) -> None:
+        for name in self.names:
+            scope.declare(name, Domain("boolean"))
+
+
+def _choices(values: Iterable[Formula]) -> tuple[Term, ...]:
+    return tuple(dict.fromkeys(map(fields.constant, fields.listed(values, "OneOf.values"))))
+
+
+_alike = fields.checked("words, or numbers", lambda some: {v.op for v in some} in ({"word"}, {"number"}), minItems=1)
+
+
+@attrs.frozen
+class OneOf(_Declaration):
+    """Each of the `names` is one of the `values`: words or numbers. Formulas can use a word bare or in double quotes.
+
+    >>> import reasoner
+    >>> reasoner.solve([OneOf("hat", ["red", "blue"]), "hat != red"]).answer
+    'blue'
+    """
+
+    values: tuple[Term, ...] = attrs.field(converter=_choices, validator=_alike)
+
+    def describe(self) -> str:
+        return f"{self._subject('one', 'each one')} of {', '.join(str(value.atom) for value in self.values)}"
+
+    def _declare(self, scope: Scope) -> None:
+        atoms = tuple(value.atom for value in self.values)
+        if self.values[0].op == "word":
+            domain = Domain("choice", words=atoms)
+        elif all(atom.denominator == 1 for atom in atoms):
+            domain = Domain("integer", int(min(atoms)), int(max(atoms)))
+        else:
+            domain = Domain("real")
+        for name in self.names:
+            scope.declare(name, domain)
+
+    def _lower(self, scope: Scope) -> Iterator[Term]:
+        if self.values[0].op == "number":
+            for name in map(build.name, self.names):
+                yield build.any_of(*(build.eq(name, value) for value in self.values))
 
 
 @attrs.frozen
@@ -43,10 +161,7 @@ class Relation(Fact):
                 scope.declare(part.args[0].atom, Domain("integer"))
         scope.note_conditions(self.formula)
 
-    def constraints(self) -> Iterable[Formula | Fact]:
-        return [self.formula]
-
-    def _lower(self, scope: Scope) -> Iterable[Term]:
+    def constraints(self) -> Iterable[Term]:
         return [self.formula]
 
     def _claim(self, scope: Scope) -> tuple[Term, Term] | None:
@@ -69,10 +184,7 @@ class AllDifferent(Fact):
     def describe(self) -> str:
         return f"{', '.join(map(str, self.quantities))} are all different"
 
-    def constraints(self) -> Iterable[Formula | Fact]:
-        return [build.distinct(*self.quantities)]
-
-    def _lower(self, scope: Scope) -> Iterable[Term]:
+    def constraints(self) -> Iterable[Term]:
         return [build.distinct(*self.quantities)]
 
 
@@ -99,12 +211,7 @@ class Measured(Fact):
     quantity: Term = attrs.field(converter=as_term)
     value: Fraction = attrs.field(converter=exact)
     tolerance: Fraction = attrs.field(converter=exact, validator=fields.not_negative)
-    step: Fraction | None = attrs.field(
-        default=Fraction(1),
-        kw_only=True,
-        converter=fields.optional_exact,
-        validator=fields.checked("positive or None", lambda step: step is None or step > 0, exclusiveMinimum=0),
-    )
+    step: Fraction | None = attrs.field(default=Fraction(1), kw_only=True, converter=optional(exact), validator=_step)
 
     def describe(self) -> str:
         return f"{self.quantity} = {reading_text(self.value, self.tolerance)}"
@@ -121,10 +228,8 @@ class Measured(Fact):
 
     def _proposals(self, scope: Scope, reduce: Callable[[Term], Term]) -> Iterator[Fact]:
         if (simplest := self._simplest) is not None:
-            source = attrs.evolve(
-                self.source, kind="assumed", text=f"the simplest value in {reading_text(self.value, self.tolerance)}"
-            )
-            yield Relation(build.eq(self.quantity, simplest), source=source)
+            why = f"the simplest value in {reading_text(self.value, self.tolerance)}"
+            yield Relation(build.eq(self.quantity, simplest), source=self._assumed_from(why))
 
     def _claim(self, scope: Scope) -> tuple[Term, Term]:
         return self.quantity, build.number(self.value)

@@ -1,7 +1,5 @@
 """Facts as versioned JSON, and the schema of that JSON."""
 
-from __future__ import annotations
-
 import contextlib
 import inspect
 import json
@@ -15,10 +13,9 @@ from typing import Any
 
 import attrs
 
-from reasoner._runtime.errors import FactError, quoted
-from reasoner._terms import Term
+from reasoner._runtime import FactError, quoted
+from reasoner._terms import Term, as_term
 from reasoner._terms.numbers import WRITTEN
-from reasoner._terms.symbolic import as_term
 from reasoner.facts import fields
 from reasoner.facts.base import FACT_TYPES, Fact, type_name
 from reasoner.facts.given import Facts, as_facts
@@ -26,13 +23,10 @@ from reasoner.facts.given import Facts, as_facts
 FORMAT = "reasoner.facts"
 VERSION = 1
 _BASES = ("Query", "AboutPolynomial")
-
+_JSON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean", type(None): "null"}
+_OBJECT = {"type": "object", "additionalProperties": False}
 _SCALARS: dict[Any, dict[str, Any]] = {
-    str: {"type": "string"},
-    int: {"type": "integer"},
-    float: {"type": "number"},
-    bool: {"type": "boolean"},
-    type(None): {"type": "null"},
+    **{kind: {"type": name} for kind, name in _JSON_TYPES.items()},
     Fraction: {"type": ["string", "number"], "pattern": f"^{WRITTEN}$", "description": 'Such as 3, 0.25 or "1/3".'},
     Term: {"type": ["string", "number", "boolean"], "description": 'A formula, such as "2(x - 1) + y^2".'},
 }
@@ -55,11 +49,8 @@ def _annotation(kind: type, name: str) -> Any:
 
 def _plain(value: Any) -> Any:
     if attrs.has(type(value)):
-        kept = (field for field in attrs.fields(type(value)) if field.init)
-        changed = {
-            field.name: getattr(value, field.name) for field in kept if getattr(value, field.name) != field.default
-        }
-        return {name: _plain(part) for name, part in changed.items()}
+        parts = ((field, getattr(value, field.name)) for field in attrs.fields(type(value)) if field.init)
+        return {field.name: _plain(part) for field, part in parts if part != field.default}
     if isinstance(value, tuple | list):
         return [_plain(part) for part in value]
     if isinstance(value, Term | Fraction):
@@ -211,15 +202,9 @@ def schema() -> dict[str, Any]:
     definitions: dict[str, Any] = {}
 
     def of_class(kind: Any) -> dict[str, Any]:
-        return {
-            "type": "object",
-            "description": " ".join((kind.__doc__ or "").split(">>>")[0].split()),
-            "properties": {
-                name: of_type(part) | fields.limits(kind, name) for name, part in _field_types(kind).items()
-            },
-            "required": _required(kind),
-            "additionalProperties": False,
-        }
+        properties = {name: of_type(part) | fields.limits(kind, name) for name, part in _field_types(kind).items()}
+        description = " ".join((kind.__doc__ or "").split(">>>")[0].split())
+        return {**_OBJECT, "description": description, "properties": properties, "required": _required(kind)}
 
     def of_type(kind: Any) -> dict[str, Any]:
         origin, parameters = typing.get_origin(kind), typing.get_args(kind)
@@ -243,16 +228,7 @@ def schema() -> dict[str, Any]:
         entry["properties"]["type"] = {"const": name}
         entry["required"].insert(0, "type")
         entries.append({"$ref": f"#/$defs/{name}"})
-    return {
-        "$schema": "https://json-schema.org/draft/2020-12/schema",
-        "title": "reasoner facts",
-        "type": "object",
-        "properties": {
-            "format": {"const": FORMAT},
-            "version": {"const": VERSION},
-            "facts": {"type": "array", "items": {"anyOf": entries}},
-        },
-        "required": ["format", "version", "facts"],
-        "additionalProperties": False,
-        "$defs": definitions,
-    }
+    facts = {"type": "array", "items": {"anyOf": entries}}
+    properties = {"format": {"const": FORMAT}, "version": {"const": VERSION}, "facts": facts}
+    head = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "reasoner facts", **_OBJECT}
+    return {**head, "properties": properties, "required": list(properties), "$defs": definitions}

@@ -1,25 +1,21 @@
 """A drawn curve as evidence about a polynomial."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, get_args
 
 import attrs
+from attrs.converters import optional
 
-from reasoner._runtime.deadline import GaveUp, check_time, clock_stopped
-from reasoner._terms import Term, build
-from reasoner._terms.expansion import value_at
+from reasoner._runtime import GaveUp, check_time, clock_stopped
+from reasoner._terms import Term, build, value_at, walk
 from reasoner._terms.functions.polynomials import LEAD
-from reasoner._terms.term import walk
 from reasoner.facts import fields
-from reasoner.facts.base import Fact, Measurement
+from reasoner.facts.base import Fact, Measurement, Scope
 from reasoner.facts.polynomials import AboutPolynomial, Roots, formulas_in, has_open_degree, row_of
 from reasoner.facts.relations import Relation
-from reasoner.facts.scope import Scope
 
 if TYPE_CHECKING:
     from reasoner._curves.rounding import Move
@@ -33,14 +29,11 @@ _PRECISION_PER_TOLERANCE = 0.25
 _LARGEST = 1e30
 
 Pair = tuple[float, float]
+Axes = Literal["", "x", "y", "xy"]
 
 
 def _pair(value: float | Iterable[float]) -> Pair:
     return fields.pixel_path([value if isinstance(value, Iterable) else (value, value)])[0]
-
-
-def _optional_pair(value: float | Iterable[float] | None) -> Pair | None:
-    return None if value is None else _pair(value)
 
 
 def _is_line(points: tuple[Pair, ...]) -> bool:
@@ -48,6 +41,7 @@ def _is_line(points: tuple[Pair, ...]) -> bool:
     return in_range and len(points) <= MAX_POINTS and len({x for x, _ in points}) >= MIN_POINTS
 
 
+_line = fields.checked(f"{MIN_POINTS} to {MAX_POINTS:,} points with different x", _is_line, minItems=MIN_POINTS)
 _positive = fields.checked("positive", lambda pair: pair is None or 1 / _LARGEST < min(pair) <= max(pair) < _LARGEST)
 
 
@@ -67,18 +61,11 @@ class Stroke(AboutPolynomial):
     'x**2/3 - 2'
     """
 
-    points: tuple[Pair, ...] = attrs.field(
-        converter=fields.pixel_path,
-        validator=fields.checked(
-            f"{MIN_POINTS} to {MAX_POINTS:,} points with different x", _is_line, minItems=MIN_POINTS
-        ),
-    )
+    points: tuple[Pair, ...] = attrs.field(converter=fields.pixel_path, validator=_line)
     tolerance: Pair = attrs.field(converter=_pair, validator=_positive)
-    precision: Pair | None = attrs.field(default=None, kw_only=True, converter=_optional_pair, validator=_positive)
+    precision: Pair | None = attrs.field(default=None, kw_only=True, converter=optional(_pair), validator=_positive)
     dots: tuple[Pair, ...] = attrs.field(default=(), kw_only=True, converter=fields.pixel_path)
-    unscaled: Literal["", "x", "y", "xy"] = attrs.field(
-        default="", kw_only=True, validator=fields.one_of("", "x", "y", "xy")
-    )
+    unscaled: Axes = attrs.field(default="", kw_only=True, validator=fields.one_of(*get_args(Axes)))
 
     def __repr__(self) -> str:
         return f"Stroke(name={self.name!r}, points=<{len(self.points)}>, tolerance={self.tolerance})"
@@ -88,7 +75,7 @@ class Stroke(AboutPolynomial):
         return f"the graph of {self.name} is the drawn curve{note}"
 
     @cached_property
-    def _samples(self) -> Samples:
+    def _samples(self) -> "Samples":
         with clock_stopped():
             from reasoner._curves.samples import Samples
 
@@ -99,7 +86,7 @@ class Stroke(AboutPolynomial):
     def _conditions(self, scope: Scope) -> int:
         return 1
 
-    def _bands(self, scope: Scope) -> list[Band]:
+    def _bands(self, scope: Scope) -> "list[Band]":
         """A few places along the curve stand for all of it, with those that the other facts speak of."""
         degree = None if has_open_degree(scope, self.name) else len(row_of(scope, self.name)) - 1
         return self._samples.bands(degree, () if "x" in self.unscaled else _places(scope, self.name))
@@ -151,10 +138,9 @@ class Stroke(AboutPolynomial):
             lead = degree if row[-1].atom.endswith(LEAD) else None
             yield from (self._assumed(move, lead) for move in Rounding(self._samples, degree, stated).best().moves)
 
-    def _assumed(self, move: Move, lead: int | None) -> Fact:
+    def _assumed(self, move: "Move", lead: int | None) -> Fact:
         """The fact that a rounding states. `lead` is the power of the leading coefficient, if that is known."""
-        name, order = self.name, move.orders[-1]
-        source = attrs.evolve(self.source, kind="assumed", text="the simplest that fits the curve", path=())
+        name, order, source = self.name, move.orders[-1], self._assumed_from("the simplest that fits the curve")
         if move.feature == "root":
             return Roots(name, [move.x] * len(move.orders), source=source)
         quantity, value = build.call(name, move.x), move.value / math.factorial(order)

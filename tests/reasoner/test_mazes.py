@@ -79,7 +79,7 @@ def method(request, monkeypatch):
 
 @pytest.mark.parametrize("condition", CONDITIONS)
 def test_verdicts_bounds_and_distributions_match_enumeration(condition, method, monkeypatch):
-    monkeypatch.setattr("reasoner.engines.mazes.rare._MOST_STALLS", 0)
+    monkeypatch.setattr("reasoner.engines.mazes.sampling._MOST_STALLS", 0)
     monkeypatch.setattr("reasoner.engines.mazes.fillings._MOST_DRAWS", 2**16)
     monkeypatch.setattr("reasoner.engines.mazes.fillings._MOST_POPULATION", 128)
     for seed in range(12):

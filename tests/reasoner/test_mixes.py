@@ -193,6 +193,8 @@ def test_separate_parts_are_joined():
     result = solve(facts, ["a", "x", "path"])
     assert (result.answer, result.confidence) == ("1; 1/3; 2", pytest.approx(0.6))
     assert result.distribution[0, sympy.Rational(1, 3), 4] == pytest.approx(0.05)
+    assert result.bounds == (sympy.Interval(0, 1), sympy.Interval(*[sympy.Rational(1, 3)] * 2), sympy.Interval(2, 4))
+    assert set(result.candidates) == set(result.distribution)
     assert set(result.posteriors) == {"a", "b", "(0, 1)"}
     assert result.likeliest[0] == ({"a": 1, "b": 1}, pytest.approx(0.45))
     assert "do not settle y." in solve([*facts, "y > 0"], ["a", "y", "x"]).explain()

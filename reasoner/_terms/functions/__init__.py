@@ -1,15 +1,14 @@
 """The functions that formulas can call, by name. Each builds a term out of operators."""
 
-from __future__ import annotations
-
 import inspect
 from collections.abc import Callable
 from functools import cache, partial, wraps
 
-from reasoner._runtime.errors import FactError
-from reasoner._terms import Term, algebraic, build
-from reasoner._terms.functions import plane, polygons, polynomials, transformations
+from reasoner._runtime import FactError
+from reasoner._terms import algebraic, build
+from reasoner._terms.functions import plane, polygons, polynomials
 from reasoner._terms.operators import OPERATORS
+from reasoner._terms.term import Term
 
 Function = Callable[..., Term]
 
@@ -41,18 +40,13 @@ def _symbol(name: Term) -> Term:
 # These are applied while parsing; their names cannot be used for anything else.
 PRIMITIVES: dict[str, Function] = {
     **{row.called: constructor(op) for op, row in OPERATORS.items() if row.called},
-    "sqrt": lambda value: build.root(value),
-    "cbrt": lambda value: build.root(value, 3),
-    "root": lambda value, degree: build.power(value, build.div(1, degree)),
-    "Abs": build.absolute,
-    "ceil": lambda value: -build.floor(-value),
-    "symbol": _symbol,
-    "equation": equation,
-    "algebraic": algebraic.written,
-}
+    "sqrt": lambda value: build.root(value), "cbrt": lambda value: build.root(value, 3), "Abs": constructor("abs"),
+    "root": lambda value, degree: build.power(value, build.div(1, degree)), "ceil": lambda value: -build.floor(-value),
+    "symbol": _symbol, "equation": equation, "algebraic": algebraic.written,
+}  # fmt: skip
 
 # These are applied once names have their meanings, so they see a point as a tuple.
-_OFFERED = (compare, *plane.OFFERED, *polygons.OFFERED, *polynomials.OFFERED, *transformations.OFFERED)
+_OFFERED = (compare, *plane.OFFERED, *polygons.OFFERED, *polynomials.OFFERED)
 FUNCTIONS: dict[str, Function] = {body.__name__: body for body in _OFFERED} | polygons.TESTS
 
 

@@ -1,21 +1,22 @@
-"""What formulas can say of points, lines, segments, circles and ellipses.
+"""What formulas can say of points, lines, segments, circles and ellipses, and how they can be moved.
 
 A point is a pair. The records are `line(a, b, c)` for ax + by = c, `segment(P, Q)`, `polygon(P, Q, R, ...)`, and
 `ellipse(h, k, a², b²)`, of which a circle is one.
 """
 
-from __future__ import annotations
-
+from collections.abc import Callable
 from fractions import Fraction
 from itertools import combinations, pairwise
 
-from reasoner._runtime.errors import FactError, quoted
-from reasoner._terms import Term, build
+from reasoner._runtime import FactError, quoted
+from reasoner._terms import build
 from reasoner._terms.build import Operand, all_of, any_of, eq, ite, le, lt, ne, tuple_of, word
+from reasoner._terms.term import Term
 
 UNDEFINED = build.div(1, 0)
 X, Y = build.symbol("x"), build.symbol("y")
 _HALF = Fraction(1, 2)
+_COSINES = {0: 4, 30: 3, 45: 2, 60: 1, 90: 0}  # each is the root of this, halved
 
 
 def record(kind: str, *parts: Operand) -> Term:
@@ -276,8 +277,54 @@ def quadrant(point: Term) -> Term:
     return first_that_holds(*on_axes, *upper, (lt(x, 0), "III"), otherwise="IV")
 
 
+def _mapped(shape: Term, move: Callable[[Term], Term]) -> Term:
+    """The image of a shape under a map that keeps angles."""
+    if kind_of(shape) in ("segment", "polygon"):
+        return record(shape.atom, *map(move, shape.args))
+    if kind_of(shape) == "line":
+        start = foot(tuple_of(0, 0), shape)
+        return line(move(start), move(start + tuple_of(shape.args[1], -shape.args[0])))
+    if kind_of(shape) == "circle":
+        stretch = squared_distance(move(tuple_of(0, 0)), move(tuple_of(1, 0)))
+        return record("circle", *xy(move(center(shape))), *[stretch * shape.args[2]] * 2)
+    if kind_of(shape) == "ellipse":
+        raise FactError("an ellipse cannot be transformed", "unsupported")
+    return move(tuple_of(*xy(shape)))
+
+
+def translate(shape: Term, by: Term) -> Term:
+    return _mapped(shape, lambda point: point + tuple_of(*xy(by)))
+
+
+def dilate(shape: Term, factor: Term, about: Term | None = None) -> Term:
+    return _mapped(shape, lambda point: along(about or tuple_of(0, 0), point, factor))
+
+
+def reflect(shape: Term, mirror: Term) -> Term:
+    """In a line or in a point."""
+    return _mapped(shape, lambda point: 2 * (mirror if kind_of(mirror) == "point" else foot(point, mirror)) - point)
+
+
+def _cosine(degrees: Fraction) -> Term:
+    folded = abs((degrees + 180) % 360 - 180)
+    return (-1 if folded > 90 else 1) * build.root(_COSINES[int(min(folded, 180 - folded))]) / 2
+
+
+def rotate(shape: Term, degrees: Term, about: Term | None = None) -> Term:
+    """Counterclockwise, by a multiple of 30 or 45 degrees."""
+    if degrees.op != "number" or (degrees.atom % 30 and degrees.atom % 45):
+        raise FactError(f"a rotation must be a multiple of 30 or 45 degrees, not {quoted(degrees)}", "unsupported")
+    cosine, sine, pivot = _cosine(degrees.atom), _cosine(degrees.atom - 90), about or tuple_of(0, 0)
+
+    def turned(point: Term) -> Term:
+        x, y = xy(vector(pivot, point))
+        return pivot + tuple_of(cosine * x - sine * y, sine * x + cosine * y)
+
+    return _mapped(shape, turned)
+
+
 OFFERED = (
     x_of, y_of, vector, segment, line, squared_distance, distance, length, along, midpoint, slope, slope_of, vertical,
     horizontal, collinear, parallel, perpendicular, same_line, line_relation, intersection, foot, on, inside, tangent,
-    center, radii, radius, equation_of, quadrant,
+    center, radii, radius, equation_of, quadrant, translate, dilate, reflect, rotate,
 )  # fmt: skip

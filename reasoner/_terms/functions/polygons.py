@@ -1,34 +1,16 @@
 """What formulas can say of polygons and broken lines. Each function takes a `polygon(...)`, or its corners in order."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from itertools import combinations, pairwise
 
-from reasoner._runtime.errors import FactError
-from reasoner._terms import Term, build
+from reasoner._runtime import FactError
+from reasoner._terms import build
 from reasoner._terms.build import all_of, any_of, eq, ite, lt, ne, negate, tuple_of
-from reasoner._terms.functions.plane import (
-    UNDEFINED,
-    center,
-    collinear,
-    cross,
-    distance,
-    dot,
-    first_that_holds,
-    kind_of,
-    radii,
-    radius,
-    record,
-    squared_distance,
-    vector,
-    x_of,
-    xy,
-    y_of,
-)
+from reasoner._terms.functions import plane
+from reasoner._terms.functions.plane import UNDEFINED, cross, first_that_holds, kind_of, vector, x_of, y_of
+from reasoner._terms.term import Term
 
 MAX_CORNERS = 40
-
 Corners = Sequence[Term]
 
 
@@ -37,7 +19,7 @@ def polygon(*given: Term) -> Term:
         return given[0]
     if not 3 <= len(given) <= MAX_CORNERS:
         raise FactError(f"a polygon needs from 3 to {MAX_CORNERS} corners", "bad_formula")
-    return record("polygon", *(tuple_of(*xy(corner)) for corner in given))
+    return plane.record("polygon", *(tuple_of(*plane.xy(corner)) for corner in given))
 
 
 def _sides(corners: Corners) -> list[tuple[Term, Term]]:
@@ -57,50 +39,44 @@ def _is_simple(corners: Corners) -> Term:
 def untangled(a: Term, b: Term, c: Term, d: Term) -> Term:
     """The quadrilateral with these corners, in another order if its sides would cross."""
     first, second = _is_simple((a, b, c, d)), _is_simple((a, b, d, c))
-    return polygon(
-        a, *(ite(first, one, ite(second, two, three)) for one, two, three in ((b, b, c), (c, d, b), (d, c, d)))
-    )
+    orders = (b, b, c), (c, d, b), (d, c, d)
+    return polygon(a, *(ite(first, one, ite(second, two, three)) for one, two, three in orders))
 
 
 def area(*given: Term) -> Term:
     """Of a circle, an ellipse, or a polygon whose sides do not cross."""
     if given and kind_of(given[0]) in ("circle", "ellipse"):
         wide, high = given[0].args[2:]
-        return build.PI * (wide if wide == high else build.mul(*radii(given[0]).args))
+        return build.PI * (wide if wide == high else build.mul(*plane.radii(given[0]).args))
     corners = polygon(*given).args
-    return ite(
-        _is_simple(corners), build.absolute(build.add(*(cross(*side) for side in _sides(corners)))) / 2, UNDEFINED
-    )
+    doubled = build.add(*(cross(*side) for side in _sides(corners)))
+    return ite(_is_simple(corners), build.absolute(doubled) / 2, UNDEFINED)
 
 
 def perimeter(*given: Term) -> Term:
     if given and kind_of(given[0]) in ("circle", "ellipse"):
-        return 2 * build.PI * radius(given[0])
+        return 2 * build.PI * plane.radius(given[0])
     corners = polygon(*given).args
-    return ite(_is_simple(corners), build.add(*(distance(*side) for side in _sides(corners))), UNDEFINED)
+    return ite(_is_simple(corners), build.add(*(plane.distance(*side) for side in _sides(corners))), UNDEFINED)
 
 
 def centroid(*given: Term) -> Term:
     """The center of a polygon's area."""
     shape = polygon(*given)
     if len(shape.args) == 3:
-        return center(shape)
+        return plane.center(shape)
     sides = _sides(shape.args)
     moment = build.add(*(cross(start, end) * (start + end) for start, end in sides))
     return moment / (3 * build.add(*(cross(*side) for side in sides)))
 
 
 def _squares(corners: Corners) -> list[Term]:
-    return [squared_distance(*side) for side in _sides(corners)]
+    return [plane.squared_distance(*side) for side in _sides(corners)]
 
 
 def _bends(corners: Corners) -> list[Term]:
     """At each corner: positive if its angle is acute, zero if right."""
-    return [dot(vector(here, corners[at - 2]), vector(here, corners[at])) for at, here in enumerate(_rolled(corners))]
-
-
-def _rolled(corners: Corners) -> list[Term]:
-    return [corners[-1], *corners[:-1]]
+    return [plane.dot(*(vector(corners[at - 1], corners[end]) for end in (at - 2, at))) for at in range(len(corners))]
 
 
 def _parallel_pairs(corners: Corners) -> list[Term]:
@@ -114,7 +90,7 @@ def _parallelogram(corners: Corners) -> Term:
 
 def _kite(corners: Corners) -> Term:
     a, b, c, d = _squares(corners)
-    return all_of(any_of(all_of(eq(a, b), eq(c, d)), all_of(eq(b, c), eq(d, a))), negate(collinear(*corners[1:])))
+    return all_of(any_of(all_of(eq(a, b), eq(c, d)), all_of(eq(b, c), eq(d, a))), negate(plane.collinear(*corners[1:])))
 
 
 # For each kind: its number of corners, and its test. Narrower kinds come first.
@@ -137,7 +113,7 @@ KINDS: dict[str, tuple[int, Callable[[Corners], Term]]] = {
 def _test_for(kind: str) -> Callable[..., Term]:
     def is_of_kind(*given: Term) -> Term:
         corners, (size, test) = polygon(*given).args, KINDS[kind]
-        return all_of(test(corners), negate(collinear(*corners[:3]))) if len(corners) == size else build.FALSE
+        return all_of(test(corners), negate(plane.collinear(*corners[:3]))) if len(corners) == size else build.FALSE
 
     return is_of_kind
 
@@ -165,7 +141,7 @@ def classify(*given: Term) -> Term:
         right = ((all_of(tests["right"], tests[kind]), f"right {kind}") for kind in ("isosceles", "scalene"))
         by_sides = ((tests[kind], kind) for kind in ("equilateral", "isosceles", "scalene"))
         return first_that_holds(*right, *by_sides, otherwise="not a triangle")
-    flat = any_of(*(collinear(*three) for three in combinations(corners, 3)), negate(_is_simple(corners)))
+    flat = any_of(*(plane.collinear(*three) for three in combinations(corners, 3)), negate(_is_simple(corners)))
     named = ((tests[kind], kind) for kind, (size, _) in KINDS.items() if size == 4)
     return first_that_holds((flat, "not a quadrilateral"), *named, otherwise="quadrilateral")
 

@@ -1,13 +1,11 @@
 """What formulas can say of a polynomial. Its name stands for its formula, so `leading(p - q)` works too."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 
-from reasoner._runtime.errors import FactError, quoted
-from reasoner._terms import Term, build
+from reasoner._runtime import FactError, quoted
+from reasoner._terms import build
 from reasoner._terms.expansion import MAX_DEGREE, coefficients, divided, value_at
-from reasoner._terms.term import walk
+from reasoner._terms.term import Term, walk
 
 # The top coefficient has this name only where it is known not to be zero, which keeps `leading` linear.
 LEAD = ".lead"
@@ -82,10 +80,8 @@ def _turns(polynomial: Term, x: Term, sign: int) -> Term:
     """The first derivative that is not zero is of even order, and has this sign."""
     parts = coefficients(polynomial)
     slopes = [value_at(parts, x, order) for order in range(len(parts))]
-    cases = (
-        build.all_of(*(build.eq(slope, 0) for slope in slopes[2:order]), build.lt(0, sign * slopes[order]))
-        for order in range(2, len(parts), 2)
-    )
+    flat = [build.eq(slope, 0) for slope in slopes]
+    cases = (build.all_of(*flat[2:order], build.lt(0, sign * slopes[order])) for order in range(2, len(parts), 2))
     return build.all_of(build.eq(value_at(parts, x, 1), 0), build.any_of(*cases))
 
 

@@ -8,6 +8,6 @@
 | layer | one variable's elimination: edges from a state and a value to the next state |
 | trellis | the layers in order. Each path through it is one assignment that fits the facts |
 | hidden | a finite variable with no chances: it is enough that some value of it fits |
-| free | a variable with too many values to try, left to the algebraic engine |
+| free | a variable with too many values to try, left to the exact back end |
 | given | a variable whose value comes with each row of a batch |
 """

@@ -1,4 +1,4 @@
-"""The back end for chances, and its evidence."""
+"""The back end for chances: the possible answers with their probabilities, and the assignments behind them."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -7,23 +7,153 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
+import sympy
 
-from reasoner._problem import Problem
-from reasoner._runtime.deadline import GaveUp
-from reasoner._terms.answer_text import shown
-from reasoner._terms.symbolic import value_of
-from reasoner.engines.backend import Evidence, NoWorld, Part, Survey, lazy
+from reasoner._problem import Problem, parts_of
+from reasoner._runtime import GaveUp, check_time
+from reasoner._terms import Term, shown, value_of
+from reasoner.engines.backend import LIKELIEST_LISTED, Evidence, NoWorld, Part, Survey, lazy
 from reasoner.engines.definitions import Reduced, assembled
-from reasoner.engines.elimination.inference import Inference, inferred
-from reasoner.engines.elimination.layers import TooWide
+from reasoner.engines.elimination.circuit import OPEN, Circuit, Output, Spelling
+from reasoner.engines.elimination.gates import Gate, Variable
+from reasoner.engines.elimination.layers import TooWide, eliminated
+from reasoner.engines.elimination.trellis import Trellis, branches, likeliest_answers, logarithm
+from reasoner.engines.evidence import MAX_CANDIDATES, working_lines
 from reasoner.engines.losses import as_float, estimate, flattened
-from reasoner.engines.support import MAX_CANDIDATES, working_lines
+from reasoner.engines.system import is_opaque
 from reasoner.facts.queries import Loss
 
-LIKELIEST_LISTED = 10
 _CORRECTIONS_SHOWN = 6
 # Probabilities that differ by less than this share are a tie.
 _TIE = 1e-9
+MAX_ANSWERS_LISTED = 100_000
+MAX_ANSWERS_SEARCHED = 100
+# Where searching is possible, or nothing is asked, listing gets only this share of the memory.
+_LISTING_SHARE = 2**-5
+
+
+def decoded(outputs: Sequence[Output], entries: Sequence[Any]) -> list[Any]:
+    check_time()
+    return [output.decode(entry) for output, entry in zip(outputs, entries, strict=True)]
+
+
+def open_edges(trellis: Trellis, outputs: Sequence[Output]) -> np.typing.NDArray[np.bool_]:
+    """The last layer's edges at which the answer is still open, though every chance is pinned."""
+    last = trellis.layers[-1]
+    is_open = np.array([any(map(Output.is_open, outputs, entries)) for entries in last.entries], np.bool_)
+    return branches(last) | is_open[last.choices]
+
+
+class Inference:
+    """`distribution` has every possible answer if `complete`, and else the most probable ones.
+
+    If the answer is open, `open_case` is values for the chances that leave it so, and nothing is weighed.
+    """
+
+    def __init__(self, reduced: Reduced) -> None:
+        self.reduced, self._asked = reduced, reduced.shape
+        self.circuit = circuit = Circuit(self.reduced)
+        self._outputs = [circuit.output(term) for term in self.reduced.asked]
+        chances = reduced.chances.items()
+        self._tables = {name: np.array([[share for _, share in chance._possible()]]) for name, chance in chances}
+        self.distribution: dict[Any, float] = {}
+        self.log_evidence, self.complete = -math.inf, True
+        self.open_case: dict[str, Term] | None = None
+        spellings = [circuit.spelling(term) for term in self.reduced.asked]
+        size = math.prod(span[1] - span[0] + 1 for output in self._outputs if (span := output.gate.span))
+        if size <= MAX_ANSWERS_LISTED or (len(spellings) == 1 and spellings[0] is None) or not self._is_searchable():
+            self._list(1.0 if self._outputs else _LISTING_SHARE)
+            return
+        try:
+            self._list(_LISTING_SHARE)
+        except TooWide:
+            self._search(spellings)
+
+    def _is_searchable(self) -> bool:
+        """Whether the chances alone are sure to settle the answer."""
+        others = {name for term in self.reduced.asked for name in term.names} - self.reduced.chances.keys()
+        if any(map(self.reduced.is_free, others)):
+            return False
+        return not others or not self._eliminated({}, []).loose
+
+    def _eliminated(self, early: dict[str, Gate], last: list[Gate], share: float = 1.0) -> Trellis:
+        return Trellis(eliminated(self.circuit.required, [*self.circuit.variables.values()], early, last, share))
+
+    def _list(self, share: float) -> None:
+        self._trellis = trellis = self._eliminated({}, [output.gate for output in self._outputs], share)
+        if trellis.is_empty:
+            return
+        if (undecided := open_edges(trellis, self._outputs)).any():
+            marked = trellis.layers[-1]._replace(entries=[False, True], choices=undecided.astype(np.int32))
+            self._trellis = Trellis([*trellis.layers[:-1], marked])
+            self._tables[""] = np.array([self._trellis.layers[-1].entries], np.float64)
+            self.open_case = next(self.assignments())[0]
+            return
+        (chances,), (self.log_evidence,) = trellis.distribution(self._tables, 1)
+        answers = (assembled(self._asked, iter(decoded(self._outputs, row))) for row in trellis.layers[-1].entries)
+        self.distribution = dict(zip(answers, chances.tolist(), strict=True))
+
+    def _search(self, spellings: Sequence[Spelling | None]) -> None:
+        circuit, early, asked = self.circuit, {}, set()
+        # A chance that is asked for is its own layer; any other part gets one.
+        names = [
+            gate.name if isinstance(gate, Variable) and gate.role == "chance" else f"!{at}"
+            for at, (gate, _) in enumerate(self._outputs)
+        ]
+        for term, name, (gate, _), spelling in zip(self.reduced.asked, names, self._outputs, spellings, strict=True):
+            asked |= {digit.name for digit in spelling.digits} if spelling else {name}
+            if spelling:
+                circuit.spell(term, spelling)
+            elif name not in self.reduced.chances:
+                early[name] = gate
+        self._trellis = trellis = self._eliminated(early, [])
+        if trellis.is_empty:
+            return
+        (self.log_evidence,) = trellis.distribution(self._tables, 1)[1]
+        found, complete = likeliest_answers(trellis, self._log_weights()[0], asked)
+        self.complete = complete and len(found) <= MAX_ANSWERS_SEARCHED
+        entries = {layer.name: layer.entries for layer in trellis.layers}
+
+        def entry(name: str, spelling: Spelling | None, choices: dict[str, int]) -> Any:
+            if spelling:
+                return spelling.number([choices[digit.name] for digit in spelling.digits])
+            return entries[name][choices[name]][0] if name in early else entries[name][choices[name]]
+
+        for choices, weight in found[:MAX_ANSWERS_SEARCHED]:
+            row = [entry(name, spelling, choices) for name, spelling in zip(names, spellings, strict=True)]
+            answer = assembled(self._asked, iter(decoded(self._outputs, row)))
+            self.distribution[answer] = math.exp(weight - self.log_evidence)
+
+    def _log_weights(self) -> np.typing.NDArray[np.float64]:
+        return logarithm(self._trellis.weights(self._tables, 1))
+
+    def posteriors(self) -> dict[str, dict[Any, float]]:
+        log_weights = self._log_weights()
+        (chances,) = np.exp(self._trellis.log_slopes(log_weights)[1] + log_weights)
+        found = {}
+        for name, chance in self.reduced.chances.items():
+            shares = dict(zip(self.circuit.values[name], chances[self._trellis.slots[name]].tolist(), strict=True))
+            found[name] = {value_of(value): shares.get(value, 0.0) for value in chance.values}
+        return found
+
+    def assignments(self) -> Iterator[tuple[dict[str, Term], float]]:
+        """Values for the chances, the most probable first, each with its log-probability before any evidence."""
+        for choices, weight in self._trellis.best_paths(self._log_weights()[0]):
+            yield {name: self.circuit.values[name][choices[name]] for name in self.reduced.chances}, weight
+
+    def bounds(self) -> Any:
+        """An interval round a number's possible values; a tuple of them for a point."""
+        parts = parts_of(self._asked)
+        if any(part.sort != "number" for part in parts) or parts not in ([self._asked], list(self._asked.args)):
+            return None
+        if any(map(is_opaque, self.reduced.asked)):
+            return None
+        ends: Sequence[Any] = [None if output.is_open(OPEN) else output.gate.span for output in self._outputs]
+        if self.complete:
+            ends = [*zip(*self.distribution, strict=True)] if parts != [self._asked] else [self.distribution]
+        if None in ends:
+            return None
+        return assembled(self._asked, (sympy.Interval(min(values), max(values)) for values in ends))
 
 
 def accepts(part: Part) -> bool:
@@ -38,13 +168,13 @@ def survey(part: Part) -> Survey | NoWorld:
     proven, values, evidence = [False] * len(problem.goals), [None] * len(problem.goals), None
     for group in [plain, *estimates] if plain or not estimates else estimates:
         try:
-            inference = inferred(Reduced.of(asking := problem.asking(group)))
+            inference = Inference(Reduced(asking := problem.asking(group)))
         except TooWide:
             if group:
                 raise
             return Survey([]) if part.system.find() else NoWorld()  # nothing is asked, so no weights are needed
         if inference.open_case is not None:
-            return Survey(proven, open_case=inference.pins(inference.open_case))
+            return Survey(proven, open_case=problem.domains.pins(inference.open_case))
         if not (chances := inference.distribution):
             return NoWorld()
         best = _most_probable(chances)
@@ -89,7 +219,7 @@ class _Weighed(Evidence):
 
     @cached_property
     def _inference(self) -> Inference:
-        return inferred(Reduced.of(self._asking))
+        return Inference(Reduced(self._asking))
 
     def __getstate__(self) -> dict[str, Any]:
         return {key: value for key, value in vars(self).items() if key != "_inference"}
@@ -113,7 +243,7 @@ class _Weighed(Evidence):
     def notes(self) -> Sequence[str]:
         lines = list(islice(self._corrections(), _CORRECTIONS_SHOWN)) if self.log_evidence < -_TIE else []
         if any(query.working for query in self.problem.queries):
-            pinned = self.problem.assuming("", self._inference.pins(next(self._inference.assignments())[0]))
+            pinned = self.problem.assuming("", self.problem.domains.pins(next(self._inference.assignments())[0]))
             lines += [f"in the likeliest case, {line}" for line in working_lines(pinned)]
         if self._listed:
             lines.append(f"there are too many values to list: the distribution has the {self._listed} likeliest")
@@ -125,7 +255,5 @@ class _Weighed(Evidence):
             before = {value_of(value): chance for value, chance in self.problem.chances[name]._possible()}
             old, new = _most_probable(before), _most_probable(after)
             if before[new] < before[old] * (1 - _TIE) and after[old] < after[new] * (1 - _TIE):
-                yield (
-                    f"the evidence corrects {name} from {shown(old)} ({before[old]:.1%} by itself) "
-                    f"to {shown(new)} (now {after[new]:.1%})"
-                )
+                was, now = f"{shown(old)} ({before[old]:.1%} by itself)", f"{shown(new)} (now {after[new]:.1%})"
+                yield f"the evidence corrects {name} from {was} to {now}"

@@ -1,6 +1,4 @@
-"""Terms as gates. What exact columns cannot do (roots, free variables) is put to the algebraic engine, case by case."""
-
-from __future__ import annotations
+"""Terms as gates. What exact columns cannot do (roots, free variables) is put to the exact back end, case by case."""
 
 import math
 from collections.abc import Callable, Hashable, Sequence
@@ -11,33 +9,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from reasoner._runtime.deadline import check_time
-from reasoner._runtime.errors import FactError
-from reasoner._terms import Term, build
-from reasoner._terms.guards import defined
-from reasoner._terms.symbolic import value_of
-from reasoner._terms.term import CONSTANT_OPS, VARIABLE_OPS
-from reasoner.engines.answers import answers
+from reasoner._runtime import FactError, check_time
+from reasoner._terms import CONSTANT_OPS, VARIABLE_OPS, Term, build, defined, value_of
 from reasoner.engines.definitions import MAX_VALUES_TRIED, Reduced, linear_form
-from reasoner.engines.elimination.columns import Span, simplest, size_of, span_of
-from reasoner.engines.elimination.gates import (
-    TRUTH,
-    Comparison,
-    Different,
-    Fold,
-    Gate,
-    Pointwise,
-    ProductIs,
-    Role,
-    Sum,
-    Variable,
-)
+from reasoner.engines.elimination import gates
+from reasoner.engines.elimination.gates import TRUTH, Gate, Pointwise, Span, Sum, Variable, simplest, size_of, span_of
+from reasoner.engines.exact import answers
 from reasoner.engines.system import System
 from reasoner.facts.queries import Goal
 
 # The code of an answer that the facts leave open.
 OPEN = 0
-
 _CODES = (0, 2**31)
 _LEAVES = CONSTANT_OPS | VARIABLE_OPS
 
@@ -102,7 +84,7 @@ class Circuit:
         self.required += [self._gate(condition) for condition in reduced.conditions if self._is_exact(condition)]
         self.required += [self._solver_gate(conditions) for _, conditions in self._tangles]
 
-    def _add(self, name: str, role: Role, values: Sequence[Term]) -> None:
+    def _add(self, name: str, role: gates.Role, values: Sequence[Term]) -> None:
         self.values[name] = list(values)
         self.variables[name] = Variable(name, role, [self._entry(value) for value in values])
 
@@ -149,7 +131,7 @@ class Circuit:
         assert isinstance(gate, Sum)
         weights = [*map(int, gate.weights), *(-place for place in spelling.places)]
         offset = int(gate.offset) - spelling.least
-        self.required.insert(0, Comparison([*gate.operands, *spelling.digits], weights, offset, equal=True))
+        self.required.insert(0, gates.Comparison([*gate.operands, *spelling.digits], weights, offset, equal=True))
 
     def _tangled(self, conditions: list[Term]) -> list[tuple[set[str], list[Term]]]:
         """The conditions in groups that share no free variable, each with its free variables."""
@@ -212,7 +194,7 @@ class Circuit:
         if op == "distinct":
             span = _hull([self._gate(arg).span for arg in args])
             if span and size_of(span) <= MAX_VALUES_TRIED:
-                return Different(list(map(self._gate, args)), *span)
+                return gates.Different(list(map(self._gate, args)), *span)
             return self._gate(build.all_of(*(build.ne(*pair) for pair in combinations(args, 2))))
         if op in ("eq", "le", "lt") and args[0].sort == "number":
             return self._comparison(op, args[0] - args[1], term.operator.exact)
@@ -232,21 +214,17 @@ class Circuit:
             ((part, weight),) = weights.items()
             factors = list(map(self._gate, part.args)) if part.op == "mul" else []
             if factors and all(factor.span for factor in factors) and (constant / weight).denominator == 1:
-                return ProductIs(factors, int(-constant / weight))
+                return gates.ProductIs(factors, int(-constant / weight))
         operands = list(map(self._gate, weights))
         if not operands or any(operand.span is None for operand in operands):
             return Pointwise([self._sum(difference)], TRUTH, lambda value: compare(value, 0))
         scale = math.lcm(constant.denominator, *(weight.denominator for weight in weights.values()))
         whole = [int(weight * scale) for weight in weights.values()]
-        return Comparison(operands, whole, int(constant * scale) + (op == "lt"), equal=op == "eq")
+        return gates.Comparison(operands, whole, int(constant * scale) + (op == "lt"), equal=op == "eq")
 
 
 def _fixed(entry: Any) -> Gate:
     return Pointwise((), span_of([entry]), lambda: entry)
-
-
-def _product(left: Span, right: Span) -> Span:
-    return left and right and span_of(one * other for one in left for other in right)
 
 
 def _hull(spans: Sequence[Span]) -> Span:
@@ -258,10 +236,11 @@ def _applied(term: Term, operands: list[Gate]) -> Gate:
     spans, row = [operand.span for operand in operands], term.operator
     if term.op == "mul":
         largest = math.inf if None in spans else math.prod(max(size_of(span), 1) for span in spans)
-        return Fold(operands, reduce(_product, spans), np.multiply, largest)
+        span = reduce(lambda a, b: a and b and span_of(x * y for x in a for y in b), spans)
+        return gates.Fold(operands, span, np.multiply, largest)
     if term.op in ("min", "and", "max", "or"):
         join = np.minimum if term.op in ("min", "and") else np.maximum
-        return Fold(operands, _hull(spans), join, size_of(_hull(spans)))
+        return gates.Fold(operands, _hull(spans), join, size_of(_hull(spans)))
 
     def exactly(*entries: Any) -> Any:
         try:

@@ -1,24 +1,90 @@
-"""The steps of a formula. A fold takes its operands one by one, so that a long sum needs only its running total."""
+"""The steps of a formula, on columns of exact values: machine integers where they are sure to fit, else Python's.
 
-from __future__ import annotations
+A fold takes its operands one by one, so that a long sum needs only its running total.
+"""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from reasoner._terms.numbers import MAX_BITS, too_large
-from reasoner.engines.elimination.columns import Column, Span, mapped, size_of, span_of, type_for
 
+Exact = Fraction | int
+Column = NDArray[Any]
+Indices = NDArray[np.intp]
+# The least and greatest value of a whole number; None for what may be a fraction.
+Span = tuple[int, int] | None
+_ROOM = 2**61
+# Keys are numbered through a table, not by sorting, if they spread over at most this many times their count.
+_DENSE = 8
 TRUTH = (0, 1)
 # What a variable is to the problem, in the order in which those of one decimal place are best eliminated.
 Role = Literal["digit", "chance", "given", "hidden"]
 
 
+def span_of(values: Iterable[Any]) -> Span:
+    listed = list(values) or [0]
+    return (int(min(listed)), int(max(listed))) if all(value.denominator == 1 for value in listed) else None
+
+
+def size_of(span: Span) -> float:
+    return math.inf if span is None else max(-span[0], span[1])
+
+
+def type_for(size: float) -> type:
+    return np.int64 if size < _ROOM else object
+
+
+def simplest(value: Fraction | int) -> Fraction | int:
+    return value.numerator if value.denominator == 1 else value
+
+
+def numbered(columns: Sequence[Column], rows: int) -> tuple[Indices, Indices]:
+    """A number for each row, shared by equal rows alone, and one row of each number."""
+    keys, spread = np.zeros(rows, np.intp), 1
+    for column in columns if rows else ():
+        codes, count = _codes(column)
+        if spread * count >= _ROOM:
+            keys, spread = _compacted(keys, spread)
+        keys, spread = keys * count + codes, spread * count
+    keys, spread = _compacted(keys, spread)
+    examples = np.empty(spread, np.intp)
+    examples[keys] = np.arange(rows)
+    return keys, examples
+
+
+def _codes(column: Column) -> tuple[Indices, int]:
+    if column.dtype == object:
+        seen: dict[Any, int] = {}
+        return np.array([seen.setdefault(value, len(seen)) for value in column.tolist()], np.intp), len(seen)
+    low, high = int(column.min()), int(column.max())
+    return (column - low, high - low + 1) if high - low <= _DENSE * len(column) else _compacted(column, _ROOM)
+
+
+def _compacted(keys: Indices, spread: int) -> tuple[Indices, int]:
+    if spread > _DENSE * len(keys):
+        different, codes = np.unique(keys, return_inverse=True)
+        return codes, len(different)
+    present = np.zeros(spread, np.bool_)
+    present[keys] = True
+    counts = np.cumsum(present)
+    return counts[keys] - 1, int(counts[-1])
+
+
+def mapped(function: Callable[..., Any], columns: Sequence[Column], rows: int, kind: type) -> Column:
+    """`function` of each row, called once for each different one."""
+    keys, examples = numbered(columns, rows)
+    listed = [column[examples].tolist() for column in columns]
+    arguments = zip(*listed, strict=True) if columns else [()] * len(examples)
+    return np.array([function(*row) for row in arguments], kind)[keys]
+
+
 class Gate:
-    def __init__(self, operands: Sequence[Gate], span: Span) -> None:
+    def __init__(self, operands: "Sequence[Gate]", span: Span) -> None:
         if span is not None and int(size_of(span)).bit_length() > MAX_BITS:
             raise too_large()
         self.operands, self.span = tuple(operands), span
@@ -68,9 +134,7 @@ class Fold(Gate):
 class Sum(Fold):
     """`offset` plus each operand times its weight, modulo `modulus` if there is one."""
 
-    def __init__(
-        self, operands: Sequence[Gate], weights: Sequence[Fraction | int], offset: Fraction | int, modulus: int = 0
-    ) -> None:
+    def __init__(self, operands: Sequence[Gate], weights: Sequence[Exact], offset: Exact, modulus: int = 0) -> None:
         self.weights, self.offset, self._modulus = weights, offset, modulus
         self._spans = [
             operand.span and span_of(weight * end for end in operand.span) if weight.denominator == 1 else None

@@ -1,22 +1,80 @@
-"""What can be proven without drawing a filling: cells that the conditions force, and each quantity's range."""
-
-from __future__ import annotations
+"""What can be proven without drawing a filling: what every route has in common, forced cells, and ranges."""
 
 from collections.abc import Sequence
 from fractions import Fraction
 
 import attrs
 import numpy as np
+from scipy.sparse import csr_matrix
+from scipy.sparse.csgraph import dijkstra
 
-from reasoner._runtime.deadline import check_time
-from reasoner._terms import Term, build
-from reasoner._terms.intervals import Range, settled
-from reasoner.engines.mazes.formulas import evaluated
-from reasoner.engines.mazes.routes import bottlenecks, cheapest_route
+from reasoner._runtime import check_time
+from reasoner._terms import Range, Term, build, settled
+from reasoner.engines.mazes.sampling import evaluated
 from reasoner.facts.cells import CONNECTED, JOINED
-from reasoner.facts.grid import OPEN, UNSEEN, WALL, Array, Grid
+from reasoner.facts.grid import OPEN, UNSEEN, WALL, Array, Grid, framed
 
 Ranges = dict[str, tuple[int, int]]
+
+
+def _shortest_route(grid: Grid) -> Array:
+    distances, sides = grid.open_search[0], grid.sides.tolist()
+    route = [grid.ends[0]]
+    for left in reversed(range(distances[route[0]])):
+        route.append(next(route[-1] + side for side in sides if distances[route[-1] + side] == left))
+    return np.array(route)
+
+
+def bottlenecks(grid: Grid) -> tuple[Array, int]:
+    """For a grid that can connect: a mask of the unseen cells on every route, and a limit on a route's steps.
+
+    Any other route leaves one shortest route through patches of cells that touch it twice.
+    """
+    route = _shortest_route(grid)
+    beside = grid.flat != WALL
+    beside[route] = False
+    labels, count = grid.patches(beside)
+    touched, step = labels[route[:, None] + grid.sides].ravel(), np.arange(len(route)).repeat(4)
+    first, last = np.full(count + 1, len(route)), np.full(count + 1, -1)
+    np.minimum.at(first, touched, step)
+    np.maximum.at(last, touched, step)
+    detours = 1 + np.flatnonzero(first[1:] < last[1:])
+    leaving, rejoining = (np.bincount(ends, minlength=len(route)) for ends in (first[detours] + 1, last[detours]))
+    unavoidable = route[(leaving - rejoining).cumsum() == 0]
+    spare = int(np.bincount(labels)[detours].sum())
+    # All routes between two cells have the same parity.
+    return np.isin(grid.unseen, unavoidable), len(route) - 1 + spare // 2 * 2
+
+
+def cheapest_route(grid: Grid, costs: Array) -> list[int]:
+    """The places on a route of least total cost; `costs` is infinite at places that no route may enter."""
+    usable = np.flatnonzero(np.isfinite(costs))
+    sources, targets = usable.repeat(4), (usable[:, None] + grid.sides).ravel()
+    kept = np.isfinite(costs[targets])
+    graph = csr_matrix((costs[targets[kept]], (sources[kept], targets[kept])), shape=(len(costs), len(costs)))
+    start, goal = grid.ends
+    before = dijkstra(graph, indices=goal, return_predecessors=True)[1]
+    route = [start]
+    while route[-1] != goal:
+        route.append(int(before[route[-1]]))
+    return route
+
+
+def separating_walls(grid: Grid) -> Array:
+    """For a grid that cannot connect: the places of walls that part start from goal, none of which can be spared."""
+
+    def bordering(area: Array) -> Array:
+        near = np.zeros(len(area), bool)
+        near[np.flatnonzero(area)[:, None] + grid.sides] = True
+        return near
+
+    inside = framed(np.ones(grid.cells.shape, bool), False).ravel()
+    labels = grid.patches(grid.flat != WALL)[0]
+    # Of the two sides, the smaller is likelier to be what was shut in.
+    near, far = sorted(grid.ends, key=lambda end: np.count_nonzero(labels == labels[end]))
+    fence = bordering(labels == labels[near]) & (grid.flat == WALL) & inside
+    beyond = grid.patches(inside & ~fence)[0]
+    return np.flatnonzero(fence & bordering(beyond == beyond[far]))
 
 
 def proven_ranges(grid: Grid, connected: bool) -> Ranges:
@@ -37,12 +95,9 @@ def proven_ranges(grid: Grid, connected: bool) -> Ranges:
             gap = int(np.count_nonzero(grid.flat[route] == UNSEEN))
             most_walls, most_components = most_walls - gap, most_components - 1
             least_reach = max(least_reach + gap + int(np.count_nonzero(sure == sure[goal])), shortest + 1)
-    return {
-        "obstacles": (grid.known_walls, most_walls),
-        "reachable": (least_reach, int(np.count_nonzero(possible == possible[start]))),
-        "components": (len(np.unique(possible[grid.flat == OPEN])), most_components),
-        **ranges,
-    }
+    reach = least_reach, int(np.count_nonzero(possible == possible[start]))
+    components = len(np.unique(possible[grid.flat == OPEN])), most_components
+    return {"obstacles": (grid.known_walls, most_walls), "reachable": reach, "components": components, **ranges}
 
 
 @attrs.frozen(eq=False)
@@ -59,7 +114,7 @@ class Narrowed:
     ranges: Ranges = attrs.Factory(dict)
     connected: bool | None = None
 
-    def forcing(self, which: Array, state: int) -> Narrowed:
+    def forcing(self, which: Array, state: int) -> "Narrowed":
         logs = np.log(self.chances[which]) if state == WALL else np.log1p(-self.chances[which])
         return Narrowed(self.grid.filled(which, state), self.chances[~which], self.log_forced + float(logs.sum()))
 
