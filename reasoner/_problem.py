@@ -13,6 +13,10 @@ from reasoner.facts.cells import MAZE_NAMES, QUANTITIES, guarded, has_value
 from reasoner.facts.given import members_of
 from reasoner.facts.queries import Goal
 
+TOO_DEEP = "the definitions are nested too deeply: declare the values of the variables in between"
+# How much evidence is listed.
+MAX_CANDIDATES, LIKELIEST_LISTED = 12, 10
+
 
 @attrs.frozen
 class Options:
@@ -35,6 +39,7 @@ class Problem:
     scope: Scope = attrs.Factory(Scope)
     domains: Domains = attrs.Factory(lambda: Domains({}))
     maze: Maze | None = None
+    cells: tuple[Cell, ...] = ()
     chances: Mapping[str, Chance] = attrs.Factory(dict)
     # For each fact: all that it states, and the names that it uses.
     constraints: tuple[Term, ...] = ()
@@ -49,24 +54,27 @@ class Problem:
     def of(facts: Sequence[Fact], options: Options = _USUAL, *, asking: bool = True) -> "Problem":
         """Lower the facts. `asking` with no query is for the choice among any options, or for every unknown."""
         scope = Scope(members_of(facts))
-        problem = Problem((), options, scope, Domains(scope.domains), _the_maze(scope), _chances(scope))
+        cells = *(fact for fact in facts if type(fact) is Cell), *scope.facts_of(Cell)
+        problem = Problem((), options, scope, Domains(scope.domains), _the_maze(scope, cells), cells, _chances(scope))
         problem = problem._lowered(facts, scope.members)
         _check_run_together_names(problem)
         if not asking:
-            return problem
-        groups = dict.fromkeys(option.group for option in scope.facts_of(Option))
-        queries: Sequence[Query] = scope.facts_of(Query) or [*map(Choose, groups)]
-        if not queries:
-            names = [*dict.fromkeys([*(QUANTITIES if problem.maze else ()), *problem.named_things()])]
-            names = [name for name in names if not problem.maze or name in QUANTITIES or name not in MAZE_NAMES]
-            queries = [Value(problem.shown_as(name), label=name if names[1:] else None) for name in names]
-            # Asking for a maze's path supposes that there is one.
-            problem = problem.stating(*queries) if problem.maze else problem
-        queries = tuple(queries or [Value(True)])
-        problem = attrs.evolve(problem, queries=queries, goals=tuple(problem._goal(one, scope) for one in queries))
+            return problem.asking([])
+        if not problem.queries:
+            problem = problem._asking_the_usual()
         if problem.maze:
             _check_maze_queries(problem)
         return problem
+
+    def _asking_the_usual(self) -> "Problem":
+        names = self.named_things()
+        names = [*QUANTITIES, *(name for name in names if name not in MAZE_NAMES)] if self.maze else names
+        values = [Value(self.shown_as(name), label=name if names[1:] else None) for name in names]
+        groups = dict.fromkeys(option.group for option in self.scope.facts_of(Option))
+        queries: tuple[Query, ...] = tuple([*map(Choose, groups)] or values or [Value(True)])
+        if self.maze:
+            return self.stating(*queries)  # asking for its path supposes that there is one
+        return attrs.evolve(self, queries=queries, goals=tuple(self._goal(one, self.scope) for one in queries))
 
     def stating(self, *facts: Fact) -> "Problem":
         """Return the problem with more facts, which declare nothing new."""
@@ -87,19 +95,22 @@ class Problem:
         constraints, uses = [*self.constraints, *[build.TRUE] * len(facts)], [*self.uses, *[_NONE] * len(facts)]
         scope, used = copy.copy(self.scope), set[str]()
         measuring, measurements, scope.note = [*self.measuring], [*self.measurements], used.add
-        # Cells bring no formulas, and there can be a million of them.
-        for at, fact in (member for member in members if not isinstance(member[1], Cell)):
+        queries, goals = [*self.queries], [*self.goals]
+        for at, fact in members:
             check_time()
             parts = [self._condition(term, scope) for term in fact._lower(scope)]
-            if isinstance(fact, Query) and (goal := self._goal(fact, scope)).where is None:
-                parts += [defined(goal.term), has_value(goal.term) if self.maze else build.TRUE]
+            if isinstance(fact, Query):
+                queries.append(fact)
+                goals.append(goal := self._goal(fact, scope))
+                parts += [] if goal.where else [defined(goal.term), has_value(goal.term) if self.maze else build.TRUE]
             constraints[at], uses[at] = build.all_of(constraints[at], *parts), uses[at] | used
             if found := list(fact._measurements(scope)):
                 measuring.append((at, fact))
                 measurements += [one._replace(quantity=scope.resolve(one.quantity)) for one in found if one.tolerance]
             used.clear()
-        lowered = {"constraints": constraints, "uses": uses, "measuring": measuring, "measurements": measurements}
-        return attrs.evolve(self, facts=(*self.facts, *facts), **{key: tuple(some) for key, some in lowered.items()})  # type: ignore[arg-type]
+        lowered = constraints, uses, measuring, measurements, queries, goals
+        declared = self.options, self.scope, self.domains, self.maze, self.cells, self.chances
+        return Problem((*self.facts, *facts), *declared, *map(tuple, lowered))  # type: ignore[arg-type]
 
     def _condition(self, term: Term, scope: Scope) -> Term:
         """With the conditions of its divisions and roots."""
@@ -162,9 +173,9 @@ def parts_of(term: Term) -> list[Term]:
     return [part for arg in term.args for part in parts_of(arg)] if term.op in ("tuple", "record") else [term]
 
 
-def _the_maze(scope: Scope) -> Maze | None:
+def _the_maze(scope: Scope, cells: Sequence[Cell]) -> Maze | None:
     mazes = scope.facts_of(Maze)
-    if len(mazes) != 1 and any(isinstance(fact, Maze | Cell | Connected) for _, fact in scope.members):
+    if len(mazes) != 1 and (cells or len(mazes) + len(scope.facts_of(Connected))):
         raise FactError(f"a problem about a maze needs one Maze fact, not {len(mazes)}", "bad_fact")
     return mazes[0] if mazes else None
 

@@ -11,11 +11,10 @@ from typing import Any
 import attrs
 import sympy
 
-from reasoner._problem import Problem
+from reasoner._problem import LIKELIEST_LISTED, Problem
 from reasoner._runtime import Box
 from reasoner._terms import approximate_text, readable, shown
 from reasoner._verdict import Status, Verdict, independent
-from reasoner.engines.backend import LIKELIEST_LISTED
 from reasoner.facts import Choose, Option, Query
 from reasoner.facts.base import Fact, cite
 from reasoner.facts.storage import as_plain

@@ -28,8 +28,7 @@ def connected_fillings(grid: Grid, prior: Callable[[Grid], Chances], key: np.uin
     layout, chances = Layout(searched), prior(grid)
     connecting = np.count_nonzero(layout.measure(chances.draw(~key, 0, 1))[:, -1] >= 0) / LANES
     if connecting < _SELDOM and (needed := bottlenecks(searched)[0]).any():
-        layout = Layout(grid.filled(needed, OPEN))
-        chances = prior(layout.grid)
+        layout, chances = Layout(opened := grid.filled(needed, OPEN)), prior(opened)
     sample = drawn(layout, chances, [JOINED], key, wanted=count, most=_MOST_DRAWS_A_SAMPLE * count, threads=1)
     if len(sample.kept) < LANES // 2:
         sample = led_to(layout, chances.marginals(key), [JOINED], key, _POPULATION)

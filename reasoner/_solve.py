@@ -3,14 +3,10 @@
 import numbers
 from contextlib import suppress
 
-from reasoner._problem import Options, Problem
+from reasoner._problem import TOO_DEEP, Options, Problem
 from reasoner._result import Result, make_result, unknown
-from reasoner._runtime import FactError, GaveUp, time_limit
+from reasoner._runtime import FactError, GaveUp, clock_stopped, time_limit
 from reasoner._terms import walk
-from reasoner._terms.smtlib import Script
-from reasoner._verdict import decide
-from reasoner.engines.definitions import TOO_DEEP
-from reasoner.engines.system import System, is_opaque
 from reasoner.facts import Fact, Polynomial, Stroke
 from reasoner.facts.given import Facts, Queries, as_facts
 
@@ -38,6 +34,8 @@ def solve(
     given: list[Fact] = []
     try:
         with time_limit(timeout):
+            with clock_stopped():
+                from reasoner._verdict.rule import decide
             given = as_facts(facts, query)
             return make_result(decide(given, Options(timeout, assume, int(seed))))
     except (GaveUp, RecursionError) as stop:
@@ -59,6 +57,9 @@ def to_smtlib(facts: Facts, query: Queries = None) -> str:
     (check-sat)
     (get-value (v.x))
     """
+    from reasoner._terms.smtlib import Script
+    from reasoner.engines.system import System, is_opaque
+
     problem = Problem.of(as_facts(facts, query))
     is_least = any(fact.degree == "least" for fact in problem.scope.facts_of(Polynomial))
     if problem.chances or problem.maze or problem.scope.facts_of(Stroke) or is_least:

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from reasoner._problem import Problem
+from reasoner._problem import TOO_DEEP, Problem
 from reasoner._runtime import FactError, GaveUp, time_limit
 from reasoner._terms import exact, value_of
-from reasoner.engines.definitions import TOO_DEEP, Reduced, assembled
+from reasoner.engines.definitions import Reduced, assembled
 from reasoner.engines.elimination.backend import decoded, open_edges
 from reasoner.engines.elimination.circuit import Circuit, Spelling
 from reasoner.engines.elimination.layers import eliminated

@@ -24,13 +24,11 @@ WORKING_DIGITS = 120
 MIN_ROUNDED_DIGITS = 2
 # A function whose rounded coefficients bring it this close may or may not be meant as the exact one.
 NEARLY = 0.02
-
 _CONTEXT = mpmath.MPContext()  # the global one's precision is shared between threads
 _CONTEXT.dps = WORKING_DIGITS
 _SAME = _CONTEXT.mpf(10) ** (-WORKING_DIGITS * 2 // 3)
 _FLOAT_NOISE = Fraction(1, 10**14)
 _PLACES = [_CONTEXT.mpf(top) / 1009 for top in (379, -1249, 2741, -3571, 5227, -8089, 13001, -617, 101_197, -99_103)]
-
 _UNITS = re.compile(
     r"(?<=[\d)}π]) ?°$|(?<=[\d)}π]) (?:(?:square|sq\.?|cubic|grid) )?"
     r"(?:units?|degrees?|cm|mm|km|m|ft|feet|inches|miles|(?:centi)?met(?:er|re)s?|steps?|cells?|points?|squares?)"

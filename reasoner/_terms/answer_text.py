@@ -48,9 +48,7 @@ def _side(side: Any) -> str:
 
 
 def _exact(value: Any) -> str:
-    if value.is_Rational:
-        return str(value.p) if value.q == 1 else f"{value.p}/{value.q}"
-    return str(value)
+    return str(Fraction(value.p, value.q) if value.is_Rational else value)
 
 
 def _fraction(value: Any) -> Fraction:

@@ -14,9 +14,7 @@ from reasoner._terms.term import CONSTANT_OPS, VARIABLE_OPS, Term
 
 MAX_EXPONENT = 200
 MAX_RADICAND_BITS = 2048  # sympy looks for square factors, in steps too long to interrupt
-
 Operand = Term | int | Fraction | float
-
 TRUE, FALSE = Term("truth", atom=True), Term("truth", atom=False)
 ZERO, ONE = Term("number", atom=Fraction(0)), Term("number", atom=Fraction(1))
 PI, INFINITY = Term("pi"), Term("infinity")

@@ -11,7 +11,6 @@ from reasoner._terms.term import VARIABLE_OPS, Term
 _PART = r"[^\W\d]\w*'*(?:\[-?\d+(?:, -?\d+)*\])*"
 NAME = rf"{_PART}(?:\.{_PART})*"
 KEYWORDS = frozenset({"and", "or", "not", "implies", "iff", "in", "true", "false", "True", "False", "pi"})
-
 _VULGAR = {sign: unicodedata.normalize("NFKC", sign).replace("⁄", "/") for sign in "½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅐⅛⅜⅝⅞⅑⅒"}
 _SIGNS = str.maketrans({
     "−": "-", "–": "-", "—": "-", "‐": "-", "‑": "-", "×": "*", "·": "*", "⋅": "*", "∙": "*", "÷": "/", "⁄": "/",
@@ -53,7 +52,6 @@ _QUOTED = re.compile(r'("(?:[^"\\]|\\.)*"|`[^`]*`)')
 _OPERAND_END = re.compile(r"(?<!\band)(?<!\bor)(?<!\bnot)(?<!\bimplies)(?<!\biff)(?<=[\w)\]'])$")
 # Text, and how tightly it binds.
 Printed = tuple[str, int]
-
 _OR, _AND, _NOT, _COMPARE, _SUM, _PRODUCT, _POWER, _ATOM = range(8)
 _PLAIN_NAME = re.compile(NAME, re.ASCII)
 
@@ -126,10 +124,6 @@ def _inner(term: Term, level: int) -> str:
     return text if own >= level else f"({text})"
 
 
-def _listed(terms: tuple[Term, ...]) -> str:
-    return ", ".join(map(str, terms))
-
-
 def as_leaf(term: Term) -> Printed:
     if term.op == "number":
         return str(term.atom), _ATOM if term.atom.denominator == 1 and term.atom >= 0 else _PRODUCT
@@ -144,13 +138,12 @@ def as_leaf(term: Term) -> Printed:
 
 def as_call(term: Term) -> Printed:
     head = {"record": term.atom, "tuple": ""}.get(term.op, term.operator.called or term.op)
-    return f"{head}({_listed(term.args)})", _ATOM
+    return f"{head}({', '.join(map(str, term.args))})", _ATOM
 
 
 def as_unresolved(term: Term) -> Printed:
-    if term.op == "call":
-        return f"{term.atom}({_listed(term.args)})", _POWER
-    return f"{term.atom}({_listed(term.args[:-1])})^{_inner(term.args[-1], _ATOM)}", _POWER
+    arguments, power = (term.args, "") if term.op == "call" else (term.args[:-1], f"^{_inner(term.args[-1], _ATOM)}")
+    return f"{term.atom}({', '.join(map(str, arguments))}){power}", _POWER
 
 
 def as_junction(term: Term) -> Printed:

@@ -11,9 +11,8 @@ from reasoner._problem import Problem
 from reasoner._runtime import GaveUp, time_limit
 from reasoner._terms import Term
 from reasoner.engines.system import System
-from reasoner.facts import Cell, Fact, Query
+from reasoner.facts import Fact, Query
 
-LIKELIEST_LISTED = 10
 _T = TypeVar("_T")
 
 
@@ -116,8 +115,8 @@ class Evidence:
         problem, relevant = self.problem, self.problem.relevant()
         names = [*(name for goal in problem.goals for name in goal.names), *(["path"] if problem.maze else [])]
         facts = (problem.facts[at] for at in sorted({*relevant, *problem.declarers_of(relevant, names)}))
-        cells = problem.scope.facts_of(Cell) if problem.maze else []
-        return (*(fact for fact in facts if not isinstance(fact, Query)), *cells) if problem.goals else ()
+
+        return (*(fact for fact in facts if not isinstance(fact, Query)), *problem.cells) if problem.goals else ()
 
     @lazy(())
     def support(self) -> tuple[Fact, ...]:

@@ -12,7 +12,7 @@ from reasoner.facts.cells import MAZE_NAMES
 
 # A variable with more values than this is not tried value by value.
 MAX_VALUES_TRIED = 200
-TOO_DEEP = "the definitions are nested too deeply: declare the values of the variables in between"
+
 Linear = dict[Term, Fraction]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from reasoner._problem import Problem
+from reasoner._problem import MAX_CANDIDATES, Problem
 from reasoner._terms import Term, approximate_text, build, defined, holds, readable, value_of
 from reasoner.engines import conflicts, fitting
 from reasoner.engines.backend import Evidence, Part, lazy
@@ -13,7 +13,6 @@ from reasoner.engines.extremes import value_range
 from reasoner.engines.system import System, World, is_opaque
 from reasoner.facts import Choose, Fact, Option, Query, Relation, Source
 
-MAX_CANDIDATES = 12
 # Seconds. Fewer facts can make a far harder problem, and support only has to suffice.
 SUPPORT_PATIENCE = 0.25
 MAX_TRIED = 12
@@ -68,8 +67,10 @@ class Spread(Evidence):
         return list(working_lines(self.problem))
 
 
-class Derivation(Evidence):
+class Derivation(Spread):
     """For constraints that allow one answer."""
+
+    candidates = bounds = None
 
     @lazy(())
     def support(self) -> tuple[Fact, ...]:
@@ -104,10 +105,6 @@ class Derivation(Evidence):
                 test = conflicts.clash_test(whole.domains, whole.constraints, [fails])
                 if (enough := test(others)) is not None:
                     yield from (*sorted(conflicts.minimal_clash(test, enough, SUPPORT_PATIENCE)), at)
-
-    @lazy(())
-    def notes(self) -> Sequence[str]:
-        return list(working_lines(self.problem))
 
 
 class Disagreement(Spread):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import mpmath
 import sympy
@@ -13,7 +13,7 @@ from reasoner._terms import Term, approximate, build, enclosure, settled, value_
 from reasoner._terms.algebraic import algebraic
 from reasoner._terms.numbers import bit_size, simplest_between
 from reasoner.engines.smt import Session
-from reasoner.engines.system import System, is_opaque
+from reasoner.engines.system import System, World, is_opaque
 
 MAX_CORNER_VARIABLES = 6
 SECONDS_TO_TIGHTEN = 2.0
@@ -69,9 +69,7 @@ def infimum(system: System, term: Term) -> Extreme:
 
 
 def _value(system: System, term: Term) -> Term:
-    world = system.find()
-    assert world is not None
-    return world.value(term)
+    return cast(World, system.find()).value(term)
 
 
 def _beyond_reach(system: System, term: Term) -> int:

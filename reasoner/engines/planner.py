@@ -54,6 +54,7 @@ def plan(problem: Problem) -> Iterator[tuple[Part, list[int]]]:
             problem,
             constraints=tuple(constraints),
             maze=problem.maze if kind == "maze" else None,
+            cells=problem.cells if kind == "maze" else (),
             chances={name: chance for name, chance in problem.chances.items() if kinds[name] == kind},
             measuring=tuple((at, fact) for at, fact in problem.measuring if constraints[at] is not build.TRUE),
             measurements=tuple(one for one in problem.measurements if kind_of(one.quantity.names) == kind),

@@ -29,8 +29,7 @@ def _is_bound(constraint: Term) -> bool:
 def _values(domains: Domains, constraints: Sequence[Term]) -> Assignment | None:
     if has_pi(*constraints):
         return values_around_pi(domains, constraints)
-    session = Session(domains, constraints)
-    return session.values() if session.check() else None
+    return session.values() if (session := Session(domains, constraints)).check() else None
 
 
 def evaluated(term: Term, domains: Domains, *, canonical: bool = False) -> Term:

@@ -36,7 +36,7 @@ class Source:
     span: Span | None = attrs.field(default=None, converter=optional(fields.span))
     box: Box | None = attrs.field(default=None, converter=optional(fields.box))
     path: tuple[tuple[float, float], ...] = attrs.field(default=(), converter=fields.pixel_path, repr=False)
-    confidence: float = attrs.field(default=1.0, converter=fields.chance, validator=fields.share)
+    confidence: float = attrs.field(default=1.0, converter=fields.chance, metadata=fields.SHARE)
     kind: Kind = attrs.field(default="stated", validator=fields.one_of(*get_args(Kind)))
 
 
@@ -247,7 +247,7 @@ def _check_sorts(term: Term, args: list[Term]) -> None:
     takes = term.operator.takes
     if term.op == "eq" and args[0].sort == "shape":
         raise FactError(f"the two sides of {quoted(term)} cannot be compared", "bad_formula")
-    wanted = [{"any": arg.sort, "alike": args[0].sort}.get(takes, takes) for arg in args]
+    wanted = [arg.sort if takes == "any" else args[0].sort if takes == "alike" else takes for arg in args]
     if term.op == "ite":
         wanted[0] = "truth"
     for written, arg, sort in zip(term.args, args, wanted, strict=True):

@@ -56,8 +56,8 @@ class Maze(Fact):
     <Result UNIQUE: 2>
     """
 
-    height: int = attrs.field(converter=_count, validator=fields.not_negative)
-    width: int = attrs.field(converter=_count, validator=fields.not_negative)
+    height: int = attrs.field(converter=_count, metadata=fields.COUNT)
+    width: int = attrs.field(converter=_count, metadata=fields.COUNT)
     start: tuple[int, int] = attrs.field(converter=position)
     goal: tuple[int, int] = attrs.field(converter=position)
 
@@ -91,10 +91,10 @@ class Cell(Fact):
     'cell (0, 1) is unseen, a wall with chance 0.25'
     """
 
-    row: int = attrs.field(converter=_count, validator=fields.not_negative)
-    column: int = attrs.field(converter=_count, validator=fields.not_negative)
+    row: int = attrs.field(converter=_count, metadata=fields.COUNT)
+    column: int = attrs.field(converter=_count, metadata=fields.COUNT)
     state: Literal["wall", "open", "unseen"] = attrs.field(validator=fields.one_of("wall", "open", "unseen"))
-    chance: float | None = attrs.field(default=None, converter=optional(fields.chance), validator=fields.share)
+    chance: float | None = attrs.field(default=None, converter=optional(fields.chance), metadata=fields.SHARE)
 
     def __attrs_post_init__(self) -> None:
         if self.chance is not None and self.state != "unseen":

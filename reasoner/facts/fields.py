@@ -32,8 +32,9 @@ def checked(expected: str, test: Callable[[Any], bool], **in_schema: Any) -> Val
 
 
 def limits(kind: type, name: str) -> dict[str, Any]:
-    """Return what a field's validator asks for, as JSON Schema."""
-    return dict(getattr(attrs.fields_dict(kind)[name].validator, "in_schema", {}))
+    """Return what a field asks for, as JSON Schema."""
+    field = attrs.fields_dict(kind)[name]
+    return dict(getattr(field.validator, "in_schema", field.metadata.get("in_schema", {})))
 
 
 def one_of(*allowed: str) -> Validator:
@@ -51,7 +52,8 @@ name = checked("a name", lambda one: isinstance(one, str) and bool(one.strip()) 
 some_names = checked("one name or more", bool, minItems=1, items={"type": "string", "pattern": _NAME})
 flag = checked("True or False", lambda value: isinstance(value, bool))
 not_negative = checked("zero or more", lambda value: value >= 0, minimum=0)
-share = checked("from 0 to 1", lambda value: value is not None and 0 <= value <= 1, minimum=0, maximum=1)
+# Metadata for fields whose converter does the checking.
+SHARE, COUNT = {"in_schema": {"minimum": 0, "maximum": 1}}, {"in_schema": {"minimum": 0}}
 
 
 def listed(values: Any, field: str) -> tuple[Any, ...]:

@@ -9,6 +9,7 @@ from reasoner._runtime import FactError, check_time, quoted
 from reasoner._terms import Term
 from reasoner._terms.symbolic import Formula, SympyObject, assumptions_of
 from reasoner.facts.base import Fact, Source, is_built_in
+from reasoner.facts.cells import Cell
 from reasoner.facts.queries import Query, Value
 from reasoner.facts.relations import Relation
 
@@ -56,5 +57,6 @@ def members_of(facts: Iterable[Fact], first: int = 0) -> list[tuple[int, Fact]]:
             member = one if isinstance(one, Fact) else Relation(one)
             yield from [member] if member is fact or is_built_in(type(member)) else within(member)
 
-    numbered = enumerate(facts, first)
+    # Cells bring no formulas, and there can be a million of them.
+    numbered = ((at, fact) for at, fact in enumerate(facts, first) if type(fact) is not Cell)
     return [(at, one) for at, fact in numbered for one in ((fact,) if is_built_in(type(fact)) else within(fact))]

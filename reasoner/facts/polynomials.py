@@ -34,8 +34,7 @@ class AboutPolynomial(Fact):
             scope.define(self.name, scope.objects[self.name])
             return
         row = _row(scope, self.name, ())
-        formula = value_at(row, build.symbol(variable_of(scope, self.name)))
-        scope.define(self.name, formula, _Values(self.name, row))
+        scope.define(self.name, value_at(row, build.symbol(variable_of(scope, self.name))), _Values(self.name, row))
 
     def _row(self, scope: Scope) -> list[Term]:
         scope.note(self.name)
@@ -162,8 +161,7 @@ class Roots(AboutPolynomial):
             yield build.ne(value_at(row, root, count), 0)
 
     def _claim(self, scope: Scope) -> tuple[Term, Term] | None:
-        alone = len(self._repeated) == 1
-        return (build.call(self.name, self.values[0]), build.ZERO) if alone else None
+        return (build.call(self.name, self.values[0]), build.ZERO) if len(self._repeated) == 1 else None
 
 
 @attrs.frozen

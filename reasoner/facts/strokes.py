@@ -27,7 +27,6 @@ MAX_POINTS = 20_000
 X_SCALE, Y_SCALE = build.name("x.scale"), build.name("y.scale")
 _PRECISION_PER_TOLERANCE = 0.25
 _LARGEST = 1e30
-
 Pair = tuple[float, float]
 Axes = Literal["", "x", "y", "xy"]
 

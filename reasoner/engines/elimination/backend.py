@@ -9,16 +9,16 @@ from typing import Any
 import numpy as np
 import sympy
 
-from reasoner._problem import Problem, parts_of
+from reasoner._problem import LIKELIEST_LISTED, MAX_CANDIDATES, Problem, parts_of
 from reasoner._runtime import GaveUp, check_time
 from reasoner._terms import Term, shown, value_of
-from reasoner.engines.backend import LIKELIEST_LISTED, Evidence, NoWorld, Part, Survey, lazy
+from reasoner.engines.backend import Evidence, NoWorld, Part, Survey, lazy
 from reasoner.engines.definitions import Reduced, assembled
 from reasoner.engines.elimination.circuit import OPEN, Circuit, Output, Spelling
 from reasoner.engines.elimination.gates import Gate, Variable
 from reasoner.engines.elimination.layers import TooWide, eliminated
 from reasoner.engines.elimination.trellis import Trellis, branches, likeliest_answers, logarithm
-from reasoner.engines.evidence import MAX_CANDIDATES, working_lines
+from reasoner.engines.evidence import working_lines
 from reasoner.engines.losses import as_float, estimate, flattened
 from reasoner.engines.system import is_opaque
 from reasoner.facts.queries import Loss

@@ -8,14 +8,13 @@ import attrs
 import numpy as np
 import sympy
 
-from reasoner._problem import Problem, parts_of
+from reasoner._problem import MAX_CANDIDATES, Problem, parts_of
 from reasoner._runtime import GaveUp
 from reasoner._terms import Term, approximate_text, build
 from reasoner.engines import exact
 from reasoner.engines.backend import Evidence, NoWorld, Part, Survey, lazy
 from reasoner.engines.conflicts import cheapest_repair, cost_of, doubting, minimal_clash, with_declarations
 from reasoner.engines.definitions import assembled
-from reasoner.engines.evidence import MAX_CANDIDATES
 from reasoner.engines.losses import error_of_mean
 from reasoner.engines.mazes.board import Board
 from reasoner.engines.mazes.bounds import cheapest_route, proven_ranges, separating_walls
@@ -35,7 +34,7 @@ def accepts(part: Part) -> bool:
 def survey(part: Part) -> Survey | NoWorld:
     problem = part.problem
     assert problem.maze
-    board, weighs = Board(problem.maze, problem.scope.facts_of(Cell)), not part.asks_possibilities
+    board, weighs = Board(problem.maze, problem.cells), not part.asks_possibilities
     if board.clash or not (fillings := (linked := Linked(board, problem if weighs else problem.asking([]))).fillings):
         return NoWorld(MazeClash(problem, board))
     if not weighs:
