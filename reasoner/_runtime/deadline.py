@@ -6,7 +6,6 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import wraps
@@ -122,23 +121,26 @@ def check_time() -> None:
 def on_side_thread(work: Callable[[], _T], cancel: Callable[[], None]) -> _T:
     """Run native code while this thread waits, so that the time limit and Ctrl-C get through. Either calls `cancel`."""
     check_time()
-    outcome: Future[_T] = Future()
+    done, results, errors = threading.Event(), list[_T](), list[Exception]()
 
     def run() -> None:
         try:
-            outcome.set_result(work())
+            results.append(work())
         except Exception as error:  # noqa: BLE001 (it is raised in the waiting thread)
-            outcome.set_exception(error)
+            errors.append(error)
+        done.set()
 
     try:
         threading.Thread(target=run, daemon=True).start()
-        while not wait([outcome], min(seconds_left(), _SECONDS_BETWEEN_STOPS)).done:
+        while not done.wait(min(seconds_left(), _SECONDS_BETWEEN_STOPS)):
             check_time()
     except BaseException:
         # Native code that has only just begun can miss one request.
         for _ in range(_MOST_CANCELS):
             cancel()
-            if wait([outcome], _SECONDS_BETWEEN_STOPS).done:
+            if done.wait(_SECONDS_BETWEEN_STOPS):
                 break
         raise
-    return outcome.result()
+    if errors:
+        raise errors[0]
+    return results[0]

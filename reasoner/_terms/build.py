@@ -4,9 +4,9 @@ A comparison with an undefined side neither holds nor fails, so `1/x > 0` and `n
 x = 0, while `x = 0 or 1/x > 0` does not.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 
 from reasoner._runtime import FactError, quoted
 from reasoner._terms.numbers import MAX_BITS, bit_size, bounded, exact, integer_root, too_large
@@ -17,13 +17,14 @@ MAX_RADICAND_BITS = 2048  # sympy looks for square factors, in steps too long to
 Operand = Term | int | Fraction | float
 TRUE, FALSE = Term("truth", atom=True), Term("truth", atom=False)
 ZERO, ONE = Term("number", atom=Fraction(0)), Term("number", atom=Fraction(1))
+_whole: Callable[[int], Term] = lru_cache(1024)(lambda value: Term("number", (), Fraction(value)))
 PI, INFINITY = Term("pi"), Term("infinity")
 
 
 def number(value: Operand) -> Term:
     if isinstance(value, Term):
         return value
-    return Term("number", (), Fraction(value) if type(value) is int else exact(value))
+    return _whole(value) if type(value) is int else Term("number", (), exact(value))
 
 
 def name(text: str) -> Term:

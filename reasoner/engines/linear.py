@@ -1,6 +1,8 @@
 """Exact Gaussian elimination, one equation at a time."""
 
 from fractions import Fraction
+from functools import reduce
+from operator import mul
 
 from reasoner._terms import Term, build
 
@@ -69,11 +71,9 @@ class Elimination:
         varying = [row for row in rows if not is_constant(row)]
         if len(varying) > 1:
             return None
-        total = varying[0] if varying else {CONSTANT: _ONE}
-        for row in rows:
-            if is_constant(row):
-                total = {name: coefficient * row[CONSTANT] for name, coefficient in total.items()}
-        return total
+        factor = reduce(mul, [row[CONSTANT] for row in rows if is_constant(row)] or [_ONE])
+        scaled = (varying[0] if varying else {CONSTANT: _ONE}).items()
+        return {name: factor if coefficient is _ONE else coefficient * factor for name, coefficient in scaled}
 
     def difference(self, left: Term, right: Term) -> Row | None:
         if (first := self.row(left)) is None or (second := self.row(right)) is None:

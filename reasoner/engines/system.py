@@ -83,9 +83,8 @@ class System:
         """`term` over the free variables."""
         solved = self._elimination.solved
         term = build.substitute(term, {name: linear.term_of(solved[name]) for name in term.names if name in solved})
-        if not self._fixed or self._fixed.keys().isdisjoint(term.names):
-            return term
-        return self.reduce(build.substitute(term, self._fixed))
+        is_done = not self._fixed or self._fixed.keys().isdisjoint(term.names)
+        return term if is_done else self.reduce(build.substitute(term, self._fixed))
 
     def _simplify(self, waiting: list[Term], simplified: list[Term]) -> None:
         while True:

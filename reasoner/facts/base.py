@@ -195,7 +195,7 @@ class Scope:
         if formula.op == "name":
             self._conditions.add(formula.atom)
         for node in walk(formula):
-            if node.operator.takes == "truth" or node.op == "ite":
+            if (node.args and node.operator.takes == "truth") or node.op == "ite":
                 places = node.args[:1] if node.op == "ite" else node.args
                 self._conditions.update(arg.atom for arg in places if arg.op == "name")
 

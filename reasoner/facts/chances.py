@@ -75,8 +75,8 @@ class Chance(Fact):
         atoms = tuple(value.atom for value in self.values)
         if self.values[0].op != "number":
             return Domain("choice", words=atoms) if self.values[0].op == "word" else Domain("boolean")
-        whole = all(atom.denominator == 1 for atom in atoms)
-        return Domain("integer", int(min(atoms)), int(max(atoms))) if whole else Domain("real")
+        whole = [atom.numerator for atom in atoms if atom.denominator == 1]
+        return Domain("integer", min(whole), max(whole)) if len(whole) == len(atoms) else Domain("real")
 
     def _declare(self, scope: Scope) -> None:
         scope.declare(self.name, self._domain())
