@@ -1,4 +1,4 @@
-"""The core with no picture: conflicts, growth with size, and the cost of importing."""
+"""The core with no picture: conflicts, growth with size, mixed kinds of fact, and the cost of importing."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import reasoner
-from reasoner.facts import AllDifferent, Integer
+from reasoner.facts import AllDifferent, Chance, Estimate, Integer, Measured
 
 from .timing import median_seconds, ratio
 
@@ -63,6 +63,21 @@ class Growth:
 
     def track_ten_times_the_equations(self) -> float:
         return median_seconds(lambda: chain(1000), repeat=3) / median_seconds(lambda: chain(100))
+
+
+class Mixes:
+    def setup(self) -> None:
+        from reasoner.adapters import maze
+
+        self.maze = maze.facts(maze.generate(1, shape=(30, 30))[0][0])
+        self.time_maze_chance_and_measurement()
+
+    def time_maze_and_definition(self) -> None:
+        assert reasoner.solve([*self.maze, "cost = 2*path"], "cost").value
+
+    def time_maze_chance_and_measurement(self) -> None:
+        linked = [Chance("toll", {0: 0.9, 5: 0.1}), Measured("rate", 1.37, 0.02), "cost = rate*path + toll"]
+        assert reasoner.solve([*self.maze, *linked], Estimate("cost")).value
 
 
 def _python(code: str) -> None:

@@ -220,6 +220,14 @@ def test_a_maze_too_large_to_list_is_linked_through_its_sample():
     assert solve(facts, Greatest("obstacles")).status is Status.UNKNOWN
 
 
+def test_several_numbers_of_a_large_maze_with_a_chance():
+    facts = maze.facts(maze.generate(1, shape=(30, 30))[0][0])
+    alone = solve(facts, [Estimate("path"), Estimate("reachable"), "obstacles"]).value
+    linked = [*facts, Chance("w", {1: 0.5, 3: 0.5}), "cost = w*path + reachable"]
+    cost, obstacles = solve(linked, [Estimate("cost"), "obstacles"], timeout=None).value
+    assert (float(cost), obstacles) == (pytest.approx(float(2 * alone[0] + alone[1])), alone[2])
+
+
 def test_words_options_and_every_unknown_beside_a_maze():
     facts = maze.facts(FORK, chance=0.2)
     assert solve([*facts, Option("A", "path = 4"), Option("B", "path = 2")]).distribution["B"] == pytest.approx(0.8)

@@ -10,7 +10,7 @@ import numpy as np
 import sympy
 
 from reasoner._problem import LIKELIEST_LISTED, MAX_CANDIDATES, Problem, parts_of
-from reasoner._runtime import GaveUp, check_time
+from reasoner._runtime import check_time
 from reasoner._terms import Term, shown, value_of
 from reasoner.engines.backend import Evidence, NoWorld, Part, Survey, lazy
 from reasoner.engines.definitions import Reduced, assembled
@@ -45,12 +45,12 @@ def open_edges(trellis: Trellis, outputs: Sequence[Output]) -> np.typing.NDArray
 
 
 class Inference:
-    """`distribution` has every possible answer if `complete`, and else the most probable ones.
+    """`distribution` has every possible answer if `complete`, as `listing` demands, and else the most probable ones.
 
     If the answer is open, `open_case` is values for the chances that leave it so, and nothing is weighed.
     """
 
-    def __init__(self, reduced: Reduced) -> None:
+    def __init__(self, reduced: Reduced, *, listing: bool = False) -> None:
         self.reduced, self._asked = reduced, reduced.shape
         self.circuit = circuit = Circuit(self.reduced)
         self._outputs = [circuit.output(term) for term in self.reduced.asked]
@@ -61,7 +61,7 @@ class Inference:
         self.open_case: dict[str, Term] | None = None
         spellings = [circuit.spelling(term) for term in self.reduced.asked]
         size = math.prod(span[1] - span[0] + 1 for output in self._outputs if (span := output.gate.span))
-        if size <= MAX_ANSWERS_LISTED or (len(spellings) == 1 and spellings[0] is None) or not self._is_searchable():
+        if listing or size <= MAX_ANSWERS_LISTED or spellings == [None] or not self._is_searchable():
             self._list(1.0 if self._outputs else _LISTING_SHARE)
             return
         try:
@@ -168,7 +168,7 @@ def survey(part: Part) -> Survey | NoWorld:
     proven, values, evidence = [False] * len(problem.goals), [None] * len(problem.goals), None
     for group in [plain, *estimates] if plain or not estimates else estimates:
         try:
-            inference = Inference(Reduced(asking := problem.asking(group)))
+            inference = Inference(Reduced(asking := problem.asking(group)), listing=group in estimates)
         except TooWide:
             if group:
                 raise
@@ -178,7 +178,7 @@ def survey(part: Part) -> Survey | NoWorld:
         if not (chances := inference.distribution):
             return NoWorld()
         best = _most_probable(chances)
-        if group and (loss := problem.goals[group[0]].loss) and (len(chances) > 1 or not inference.complete):
+        if group and (loss := problem.goals[group[0]].loss) and len(chances) > 1:
             best = assembled(asking.asked, _estimates(inference, loss))
         for index, at in enumerate(group):
             column = {row[index] for row in chances} if len(group) > 1 else chances
@@ -193,8 +193,6 @@ def _most_probable(chances: Mapping[Any, float]) -> Any:
 
 
 def _estimates(inference: Inference, loss: Loss) -> Iterator[Any]:
-    if not inference.complete:
-        raise GaveUp("the quantity has too many values to list, which an estimate needs")
     weights = np.array(list(inference.distribution.values()))
     for column in zip(*map(flattened, inference.distribution), strict=True):
         values, examples, which = np.unique(list(map(as_float, column)), return_index=True, return_inverse=True)

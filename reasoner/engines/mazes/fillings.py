@@ -222,7 +222,7 @@ class Linked:
         chances = {**reduced.chances, _CODE: Chance(_CODE, prior, codes)}
         conditions, shape = (build.substitute(one, digits) for one in (conditions, build.tuple_of(code, *asked)))
         coded = Problem((), domains=reduced.domains, chances=chances, goals=(Goal("value", shape),))
-        inference = Inference(Reduced(coded.assuming("", [conditions])))
+        inference = Inference(Reduced(coded.assuming("", [conditions])), listing=True)
         if (case := inference.open_case) is not None:
             example = int(np.argmax(kinds == codes[int(case.pop(_CODE).atom)]))
             self.open_case = reduced.domains.pins(case | values_in(sample.measures[example]))
@@ -233,7 +233,7 @@ class Linked:
             raise GaveUp("no filling that fits the facts was found, though none was ruled out")
         kind_of = np.array([codes[int(outcome[0])] for outcome in inference.distribution])
         sizes = np.bincount(kinds)
-        if not inference.complete or sizes[kind_of].sum() > _MOST_PAIRS:
+        if sizes[kind_of].sum() > _MOST_PAIRS:
             raise GaveUp("the maze and the other facts give too many values to weigh together")
         members = np.split(np.argsort(kinds, kind="stable"), sizes.cumsum()[:-1])
         draws = np.concatenate([members[kind] for kind in kind_of])
