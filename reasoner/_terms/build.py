@@ -54,7 +54,7 @@ def call(function: str, *arguments: Operand) -> Term:
 def _flat(op: str, operands: Iterable[Operand]) -> list[Term]:
     parts: list[Term] = []
     for operand in operands:
-        term = number(operand)
+        term = operand if isinstance(operand, Term) else number(operand)
         parts.extend(term.args if term.op == op else (term,))
     return parts
 

@@ -111,10 +111,10 @@ def coefficients(term: Term, variable: str | None = None, lookup: Lookup = lambd
 
 def value_at(polynomial: Sequence[Term], x: build.Operand, order: int = 0) -> Term:
     """The value at `x` of the polynomial with these coefficients, or of its derivative of this order."""
-    x = build.number(x)
-    powers = range(order, len(polynomial))
+    x, powers = build.number(x), range(order, len(polynomial))
     if x.op == "number":
-        return build.add(*(build.mul(math.perm(k, order) * x.atom ** (k - order), polynomial[k]) for k in powers))
+        at = x.atom.numerator if x.atom.denominator == 1 else x.atom  # integers are far quicker than fractions
+        return build.add(*(build.mul(math.perm(k, order) * at ** (k - order), polynomial[k]) for k in powers))
     return build.add(*(build.mul(math.perm(k, order), polynomial[k], x ** (k - order)) for k in reversed(powers)))
 
 

@@ -33,7 +33,7 @@ class Term:
         self.args = args
         self.atom = atom
         # Whether some division or root inside can be undefined.
-        self.partial: bool = partial or any([arg.partial for arg in args])  # noqa: C419 (a list is faster here)
+        self.partial: bool = partial or (bool(args) and any([arg.partial for arg in args]))  # noqa: C419 (quicker)
         self.sort: Sort = _LEAF_SORTS.get(op) or operators.OPERATORS[op].gives
         if op == "ite":
             self.sort = args[1].sort if args[1].sort == args[2].sort else "shape"

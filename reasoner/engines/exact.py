@@ -31,6 +31,9 @@ def survey(part: Part) -> Survey | NoWorld:
     problem, system = part.problem, part.system
     if not system.find():
         return NoWorld()
+    reduced = [system.reduce(goal.term) for goal in problem.goals if goal.kind == "value"]
+    if len(reduced) == len(problem.goals) and all(term.op == "number" for term in reduced):
+        return Survey([True] * len(reduced), reduced)
     first, *others = islice(answers(system, problem.goals), 2)
     if not others:
         return Survey([True] * len(problem.goals), first.values)
