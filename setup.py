@@ -10,5 +10,5 @@ setup(
         *FOLDERS,
         *(f"{package}.{inner}" for package, folder in FOLDERS.items() for inner in find_packages(folder)),
     ],
-    package_data={"": ["py.typed", "*.pyi", "*.npz", "weights/*", "*.html", "*.css", "*.js"]},
+    package_data={"": ["py.typed", "*.pyi", "*.txt", "*.npz", "weights/*", "*.html", "*.css", "*.js"]},
 )

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from reasoner._runtime.lazy import on_first_use
 
 if TYPE_CHECKING:
+    from reasoner.adapters.concepts import Concepts
     from reasoner.adapters.conformance import check_scene
     from reasoner.adapters.english.phrases import Phrases
     from reasoner.adapters.english.question import Question
@@ -12,9 +13,10 @@ if TYPE_CHECKING:
     from reasoner.adapters.overlays import overlay
     from reasoner.adapters.scenes import Example, Scene
 
-__all__ = ["Example", "Phrases", "Question", "Scene", "check_scene", "load_facts", "overlay", "save_facts"]
+__all__ = ["Concepts", "Example", "Phrases", "Question", "Scene", "check_scene", "load_facts", "overlay", "save_facts"]
 
 _HOMES = {
+    "Concepts": "concepts",
     "Example": "scenes",
     "Phrases": "english.phrases",
     "Question": "english.question",

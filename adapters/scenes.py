@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import importlib
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
@@ -14,13 +14,14 @@ import attrs
 
 from reasoner._result import Result, Status
 from reasoner._runtime.deadline import GaveUp, clock_stopped
-from reasoner._runtime.errors import Box, QuestionError, ReasonerError, quoted
+from reasoner._runtime.errors import Box, ImageError, QuestionError, ReasonerError, quoted
 from reasoner.adapters.english.question import Question
 from reasoner.facts import Fact
 
 if TYPE_CHECKING:
     from PIL import Image
 
+    from reasoner.adapters.english.lexicon import Lexicon
     from reasoner.perception.images import Picture
 
 ENTRY_POINT_GROUP = "reasoner.scenes"
@@ -58,6 +59,33 @@ class Scene:
     def draw(self, result: Result, picture: Picture | None) -> Image.Image | None:
         """An overlay of the scene's own for a result whose facts it knows, or None for the usual boxes."""
         return None
+
+
+class LexicalScene(Scene):
+    """A scene whose questions the one parser reads. Its lexicon loads on first use."""
+
+    def lexicon(self) -> Lexicon:
+        raise NotImplementedError
+
+    def read_with(self, lexicon: Lexicon, question: Question, picture: Picture | None) -> list[Fact]:
+        raise NotImplementedError
+
+    def read(self, question: Question, picture: Picture | None) -> list[Fact]:
+        return self.read_with(self.lexicon(), question, picture)
+
+    def knows(self, question: Question) -> bool:
+        """Return whether every word of a question is in the lexicon."""
+        with clock_stopped():
+            from reasoner.adapters.english.reading import knows
+        return knows(self.lexicon(), question)
+
+
+def can_read(picture: Picture, reader: Callable[[Picture], object]) -> bool:
+    try:
+        picture.remembered(reader)
+    except ImageError:
+        return False
+    return True
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Boards and a request, as facts. Doubtful readings become chances; too much doubt is declined."""
+"""The boards that a question is about, as facts. Doubtful readings become chances; too much doubt is declined."""
 
 from __future__ import annotations
 
@@ -6,16 +6,21 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from functools import cached_property
+from itertools import product
 from typing import Literal, TypeVar
 
 import attrs
 
 from reasoner._runtime.errors import Box, ImageError
 from reasoner._terms import Term, build
-from reasoner.adapters.abacus.questions import MIDDLE, Request
-from reasoner.facts import Abacus, Beads, Chance, Choose, Fact, Option, Source, Value
-from reasoner.facts.beads import DECKS, deck_name, place_text, rod_name
-from reasoner.perception.beads.reader import Deck, Rod, Sheet
+from reasoner.adapters.english.lexicon import Slot
+from reasoner.adapters.english.requests import Reader
+from reasoner.adapters.english.things import Domain, Kind, Meaning, Several, Thing
+from reasoner.adapters.english.trees import Node
+from reasoner.facts import Abacus, Beads, Chance, Choose, Fact, Option, Query, Solutions, Source, Value
+from reasoner.facts.beads import DECKS, deck_name, rod_name
+from reasoner.perception.beads.reader import Deck, Rod, Sheet, read_sheet
 
 FLOOR = 2e-3  # less likely readings are dropped
 CONCEIVABLE = 3e-4  # a dropped reading this likely still forbids blaming the problem
@@ -28,83 +33,228 @@ _V = TypeVar("_V", int, Fraction)
 Chances = Mapping[Fraction, float]
 
 
-@attrs.frozen
-class _Subject:
-    """What is asked about on one board: its facts, the quantity, and the quantity's chances by the readings."""
+class AbacusReader(Reader):
+    numeric = Reader.numeric | {"card", "rod", "digit", "whole", "parts"}
+    upper_worth = 5
 
-    facts: list[Fact]
-    quantity: Term
-    chances: Chances
-    box: Box
+    @cached_property
+    def sought(self) -> list[Node]:
+        """Numbers that are only mentioned, as in "I am looking for 20. Which card is it?"."""
+        return []
 
+    @cached_property
+    def sheet(self) -> Sheet:
+        if self.picture is None:
+            raise ImageError("a question about an abacus needs its picture", "missing_image")
+        return self.picture.remembered(read_sheet)
 
-def facts_for(request: Request, sheet: Sheet) -> list[Fact]:
-    count = len(sheet.boards)
-    if request.card or count == 1:
-        index = _named_card(request, sheet)
-        subject = _subject(request, sheet, index, "abacus" if count == 1 else f"card_{sheet.letters[index]}")
-        if request.wants_option and not request.target and sheet.options:
-            return _among_printed(request, sheet, subject)
-        return _read_out(request, subject)
-    if request.target is None or request.wants_truth:
-        message = f"the picture has {count} abacuses: name one by its letter, or give its region"
-        raise ImageError(message, "several_abacuses", sheet.boards[0].card)
-    _check_count(request, count)
-    subjects = [_subject(request, sheet, index, f"card_{letter}") for index, letter in enumerate(sheet.letters)]
-    stated, target = request.question.source(request.target.span), request.target.value
-    options = [
-        Option(letter, build.eq(subject.quantity, target), box=subject.box, source=stated)
-        for letter, subject in zip(sheet.letters, subjects, strict=True)
-    ]
-    matches = [subject.chances.get(target, 0.0) for subject in subjects]
-    facts = [fact for subject in subjects for fact in subject.facts]
-    return [*facts, *options, _choice(options, matches, facts, "abacus match", [one.quantity for one in subjects])]
+    @cached_property
+    def boards(self) -> list[Thing]:
+        """Each abacus, as the number that it shows."""
+        if len(self.sheet.boards) == 1:
+            return [Thing("number", build.name("abacus"))]
+        return [Thing("number", build.name(f"card_{letter}"), label=letter) for letter in self.sheet.letters]
 
+    @cached_property
+    def options(self) -> list[Thing]:
+        """The cards; or beside a lone abacus, the numbers that are printed to choose from."""
+        if len(self.boards) > 1:
+            return self.boards
+        if not self.sheet.options:
+            raise ImageError("found one abacus and no options to choose from", "no_options", self.sheet.boards[0].card)
+        read = [(label, _kept(chances)[0]) for label, _, chances in self.sheet.options]
+        return [
+            Thing("number", build.number(*kept) if len(kept) == 1 else build.name(f"option_{label}"), label=label)
+            for label, kept in read
+        ]
 
-def _named_card(request: Request, sheet: Sheet) -> int:
-    if request.card is None:
-        return 0
-    letters = [letter.upper() for letter in sheet.letters]
-    if request.card["label"] not in letters:
-        raise request.question.error("the picture has no abacus that is", request.card.span(), "not_in_picture")
-    return letters.index(request.card["label"])
+    def only_board(self) -> Thing:
+        if len(self.boards) > 1:
+            message = f"the picture has {len(self.boards)} abacuses: name one by its letter, or give its region"
+            raise ImageError(message, "several_abacuses", self.sheet.boards[0].card)
+        return self.boards[0]
 
+    def rods_of(self, board: Thing) -> dict[Fraction, Thing]:
+        """Return the digit of each place value, from the left."""
+        if board.term not in (names := [one.term for one in self.boards]):
+            raise self.error("only an abacus has the digits in")
+        places = self.sheet.places[names.index(board.term)]
+        return {place: Thing("number", build.name(rod_name(board.term.atom, place))) for place in places}
 
-def _check_count(request: Request, count: int) -> None:
-    if request.option_count and request.option_count.value != count:
-        message = f"found {count} options in the picture, but the question speaks of"
-        raise request.question.error(message, request.option_count.span, "not_in_picture")
+    def digits_of(self, number: Thing) -> Meaning:
+        return Several([rod for _, rod in sorted(self.rods_of(number).items(), reverse=True)])
 
+    def meant(self, slot: Slot, *, is_pronoun: bool = False) -> Meaning:
+        for node in self.antecedents(frozenset({"number"})) if self.node.has("view") and self.asking else ():
+            if node.parent is None and node.has("does") and not node.has("asks"):
+                return self.referent(node)  # "48 is added to it. What is the number now?"
+        is_lone = len(self.boards) == 1 and "card" in slot.sorts and not slot.many
+        return self.boards[0] if is_lone else super().meant(slot, is_pronoun=is_pronoun)
 
-def _read_out(request: Request, subject: _Subject) -> list[Fact]:
-    question, family = request.question, "abacus read-out"
-    if request.wants_option and (request.target or request.names_options):
-        raise ImageError("found one abacus and no options to choose from", "no_options", subject.box)
-    if max(subject.chances.values(), default=0) < LEAST_BELIEF:
-        raise ImageError("cannot tell which beads count: their positions are too doubtful", "doubtful", subject.box)
-    if request.target is None:
-        return [*subject.facts, Value(subject.quantity, decimals=question.decimals, family=family)]
-    if not request.wants_truth:
-        raise question.error("cannot tell what is asked about", request.target.span)
-    return [
-        *subject.facts,
-        Value(build.eq(subject.quantity, request.target.value), family=family, working=[subject.quantity]),
-    ]
+    def default(self, slot: Slot) -> Meaning | None:
+        named = [one for one in self.antecedents(frozenset({"card"})) if one.written and not one.many]
+        if named and not slot.many:
+            return self.referent(named[0])
+        if (
+            not slot.many
+            and any(
+                not one.many and one.concept.role == "noun" and one.descriptions
+                for one in self.antecedents(frozenset({"card"}))
+            )
+            and len(self.boards) > 1
+        ):
+            return None
+        if slot.many or (slot.whole and "card" not in slot.sorts):
+            return Kind(
+                Domain(self, "abacus", self.boards)
+                if len(self.boards) > 1
+                else Domain(self, "digit", list(self.rods_of(self.boards[0]).values())),
+                True,
+            )
+        is_ranked = self.node.many or any(one.concept.role == "selector" for one in self.node.descriptions)
+        return Kind(Domain(self, "abacus", self.boards), True) if is_ranked else self.only_board()
 
+    def stands_alone(self, phrase: Node, value: Meaning) -> bool:
+        if phrase.written == "value" and phrase.lead.preposition in ("", "for", "to", "of"):
+            self.sought.append(phrase)
+            self.later(lambda: None if phrase in self.taken else self.claim(self.single(value).term))
+            return True
+        return ("rod" in phrase.sorts and isinstance(value, Several)) or (
+            phrase.concept.role == "noun" and not isinstance(value, Kind) and not phrase.written
+        )
 
-def _among_printed(request: Request, sheet: Sheet, subject: _Subject) -> list[Fact]:
-    _check_count(request, len(sheet.options))
-    facts, options, matches = list(subject.facts), [], []
-    for label, box, chances in sheet.options:
-        kept, confidence = _kept(chances)
-        source = Source(box=box, confidence=confidence, kind="measured")
-        if len(kept) == 1:
-            options.append(Option(label, build.eq(subject.quantity, *kept), box=box, source=source))
+    def box_of(self, thing: Thing) -> Box | None:
+        boxes = (
+            [board.card for board in self.sheet.boards]
+            if len(self.boards) > 1
+            else [box for _, box, _ in self.sheet.options]
+        )
+        return dict(zip((one.label for one in self.options), boxes, strict=True)).get(thing.label)
+
+    def queries_for(self, value: Meaning) -> list[Query]:
+        wants_option = [
+            one for _, one in self.wants if isinstance(one, Kind) and one.domain.noun == "option" and not one.tests
+        ]
+        if wants_option and len(self.wants) == 2 and len(self.boards) == 1:
+            # "What does it show? Choose the option." asks one thing.
+            return (
+                []
+                if value in wants_option
+                else [self.choice([(one, self.equality(self.single(value), one)) for one in self.options])]
+            )
+        if value in wants_option and len(self.sought) == 1:
+            self.taken[self.sought[0]] = self.node
+            return [
+                self.choice(
+                    [(one, self.equality(one, self.single(self.value(self.sought[0])))) for one in self.options]
+                )
+            ]
+        return super().queries_for(value)
+
+    def finish(self) -> None:
+        if not all(
+            isinstance(one, Value | Choose)
+            or (isinstance(one, Solutions) and one.where and one.quantity.names == {"letter"})
+            for one in self.queries
+        ):
+            raise self.question.error(
+                "only what an abacus shows can be asked for, not",
+                self.queries[0].source.span or self.span,
+                "unsupported",
+            )
+        chances = self._state_boards(self._names_used())
+        options = [one for one in self.facts if isinstance(one, Option)]
+        is_match = len(self.boards) > 1 and bool(options)
+        family = "abacus match" if is_match else "abacus read-out"
+        if options and all(len(one.condition.names) <= 2 and one.condition.names <= chances.keys() for one in options):
+            working = sorted({name for one in options for name in one.condition.names if not name.startswith("option")})
+            query = _choice(
+                options,
+                [_chance_of(one.condition, chances) for one in options],
+                self.facts,
+                family,
+                list(map(build.name, working)),
+            )
+            self.queries = [
+                attrs.evolve(query, group=one.group, source=one.source) if isinstance(one, Choose) else one
+                for one in self.queries
+            ]
         else:
-            facts.append(Chance(f"option_{label}", kept, source=source))
-            options.append(Option(label, build.eq(subject.quantity, build.name(f"option_{label}")), box=box))
-        matches.append(sum(chance * subject.chances.get(value, 0.0) for value, chance in chances.items()))
-    return [*facts, *options, _choice(options, matches, facts, "abacus read-out", [subject.quantity])]
+            for name, board in zip((one.term.atom for one in self.boards), self.sheet.boards, strict=True):
+                if any(
+                    max(found.values(), default=0) < LEAST_BELIEF
+                    for one, found in chances.items()
+                    if one.startswith(name)
+                ):
+                    raise ImageError(
+                        "cannot tell which beads count: their positions are too doubtful", "doubtful", board.card
+                    )
+        self.queries = [attrs.evolve(one, family=family) for one in self.queries]
+
+    def _names_used(self) -> set[str]:
+        values = (value for fact in (*self.facts, *self.queries) for value in attrs.astuple(fact, recurse=False))
+        return {name for value in values if isinstance(value, Term) for name in value.names}
+
+    def salvage(self) -> None:
+        self._state_boards({one.term.atom for one in self.boards})
+
+    def _state_boards(self, names: set[str]) -> dict[str, Chances]:
+        """State the beads behind these names, and return the chances of each one's values by the readings alone."""
+        chances: dict[str, Chances] = {}
+        facts: list[Fact] = []
+        for thing, board, places in zip(self.boards, self.sheet.boards, self.sheet.places, strict=True):
+            name, worth = thing.term.atom, self.upper_worth
+            own: dict[str, tuple[Sequence[Rod], Sequence[Fraction]]] = {
+                rod_name(name, place): ([rod], [Fraction(1)]) for place, rod in zip(places, board.rods, strict=True)
+            }
+            used = {
+                one: _spread(rods, worths, worth)
+                for one, (rods, worths) in (own | {name: (board.rods, places)}).items()
+                if one in names
+            }
+            if used:
+                upper, lower, source = (
+                    len(board.rods[0].upper.beads),
+                    len(board.rods[0].lower.beads),
+                    Source(box=board.frame, kind="measured"),
+                )
+                facts.append(Abacus(name, places, upper=upper, lower=lower, upper_worth=worth, source=source))
+                for place, rod in zip(places, board.rods, strict=True):
+                    facts += [
+                        _deck_fact(name, place, kind, deck)
+                        for kind, deck in zip(DECKS, (rod.upper, rod.lower), strict=True)
+                    ]
+            chances |= used
+        for label, box, read in (
+            self.sheet.options
+            if len(self.boards) == 1 and any(isinstance(one, Option) and one.box for one in self.facts)
+            else ()
+        ):
+            kept, confidence = _kept(read)
+            source = Source(box=box, confidence=confidence, kind="measured")
+            if len(kept) > 1:
+                facts.append(Chance(f"option_{label}", kept, source=source))
+                chances[f"option_{label}"] = read
+            self.facts[:] = [
+                attrs.evolve(one, source=source)
+                if isinstance(one, Option) and one.label == label and len(kept) == 1
+                else one
+                for one in self.facts
+            ]
+        self.facts[:0] = facts
+        return chances
+
+
+def _chance_of(condition: Term, chances: Mapping[str, Chances]) -> float:
+    names = sorted(condition.names)
+    return math.fsum(
+        math.prod(chance for _, chance in world)
+        for world in product(*(chances[name].items() for name in names))
+        if build.substitute(
+            condition, {name: build.number(value) for name, (value, _) in zip(names, world, strict=True)}
+        )
+        == build.TRUE
+    )
 
 
 def _choice(
@@ -125,44 +275,6 @@ def _choice(
         raise ImageError(message, "doubtful", options[doubtful].box)
     has_doubt = any(isinstance(fact, Chance) for fact in facts)
     return Choose(exactly_one=has_doubt and not is_settled, family=family, working=working)
-
-
-def _subject(request: Request, sheet: Sheet, index: int, name: str) -> _Subject:
-    board, places = sheet.boards[index], sheet.places[index]
-    _check_description(request, places)
-    first = board.rods[0]
-    source = Source(box=board.frame, kind="measured")
-    upper, lower = len(first.upper.beads), len(first.lower.beads)
-    facts: list[Fact] = [Abacus(name, places, upper=upper, lower=lower, upper_worth=request.upper_worth, source=source)]
-    for place, rod in zip(places, board.rods, strict=True):
-        facts += [_deck_fact(name, place, kind, deck) for kind, deck in zip(DECKS, (rod.upper, rod.lower), strict=True)]
-    asked = _asked_rod(request, places)
-    if asked is None:
-        return _Subject(facts, build.name(name), _spread(board.rods, places, request.upper_worth), board.card)
-    chances = _spread([board.rods[asked]], [Fraction(1)], request.upper_worth)
-    return _Subject(facts, build.name(rod_name(name, places[asked])), chances, board.card)
-
-
-def _check_description(request: Request, places: Sequence[Fraction]) -> None:
-    wrong = [stated for stated in request.places if stated.value not in places]
-    if request.rod_count and request.rod_count.value != len(places):
-        wrong.append(request.rod_count)
-    if wrong:
-        message = f"found rods for {', '.join(map(place_text, places))} in the picture, but the question speaks of"
-        raise request.question.error(message, wrong[0].span, "not_in_picture")
-
-
-def _asked_rod(request: Request, places: Sequence[Fraction]) -> int | None:
-    if request.place and request.place.value in places:
-        return places.index(request.place.value)
-    if request.position and request.position.value == MIDDLE:
-        if len(places) % 2:
-            return len(places) // 2
-    elif request.position and -len(places) <= request.position.value < len(places):
-        return int(request.position.value)
-    if missing := request.place or request.position:
-        raise request.question.error("the abacus has no", missing.span, "not_in_picture")
-    return None
 
 
 def _kept(chances: Mapping[_V, float]) -> tuple[dict[_V, float], float]:

@@ -9,44 +9,43 @@ from reasoner._result import Result, Status
 from reasoner._runtime.deadline import clock_stopped
 from reasoner._runtime.errors import ImageError
 from reasoner.adapters.english.question import Question
-from reasoner.adapters.scenes import Example, Scene
+from reasoner.adapters.scenes import Example, LexicalScene
 from reasoner.facts import Abacus, Fact
 
 if TYPE_CHECKING:
     from PIL import Image
 
+    from reasoner.adapters.english.lexicon import Lexicon
     from reasoner.perception.images import Picture
 
 _NAMED = re.compile(r"\b(?:abac(?:us|uses|i)|sorobans?|suan ?pans?|beads?|counting frames?)\b", re.IGNORECASE)
 _HINTED = re.compile(r"\b(?:option|choice|card|board|rod|column)s?\b", re.IGNORECASE)
 
 
-class AbacusScene(Scene):
+class AbacusScene(LexicalScene):
     name = "abacus"
 
     def claim(self, question: Question, picture: Picture | None) -> float:
         if _NAMED.search(question.text):
             return 0.95 if picture else 0.3
-        if picture is None or not re.search(
-            r"\b(?:show|display|represent|match|digit|card|rod)", question.text, re.IGNORECASE
-        ):
-            return 0.0
-        with clock_stopped():
-            from reasoner.adapters.abacus.questions import is_understood
-        if not is_understood(question):
-            return 0.0
-        # With these words, a picture too poor to show its abacus should still be refused as one.
-        return 0.75 if _holds_abacus(picture) else 0.32 if _HINTED.search(question.text) else 0.0
-
-    def read(self, question: Question, picture: Picture | None) -> list[Fact]:
-        with clock_stopped():
-            from reasoner.adapters.abacus.questions import request_in
-            from reasoner.adapters.abacus.reading import facts_for
-            from reasoner.perception.beads.reader import read_sheet
-        request = request_in(question)
         if picture is None:
-            raise ImageError("a question about an abacus needs its picture", "missing_image")
-        return facts_for(request, picture.remembered(read_sheet))
+            return 0.0
+        if not self.knows(question):
+            # It will be declined, but for the word that this scene lacks.
+            return 0.4 if _HINTED.search(question.text) and _holds_abacus(picture) else 0.0
+        # With these words, a picture too poor to show its abacus should still be refused as one.
+        return 0.92 if _holds_abacus(picture) else 0.32 if _HINTED.search(question.text) else 0.0
+
+    def lexicon(self) -> Lexicon:
+        with clock_stopped():
+            from reasoner.adapters.abacus.concepts import ABACUS
+        return ABACUS
+
+    def read_with(self, lexicon: Lexicon, question: Question, picture: Picture | None) -> list[Fact]:
+        with clock_stopped():
+            from reasoner.adapters.abacus.reading import AbacusReader
+            from reasoner.adapters.english.reading import facts_of
+        return facts_of(question, picture, lexicon, AbacusReader)
 
     def generate(self, seed: int, verdict: Status = Status.UNIQUE) -> Example:
         if verdict not in (Status.UNIQUE, Status.INCOMPLETE, Status.CONFLICT):

@@ -1,69 +1,129 @@
-"""Phrase patterns, compiled to small automata.
+"""Phrase patterns, and finding them among a question's words.
 
-A pattern has words (`points?` is either number), `'marks'`, `a|b`, `(groups)`, `(repeats)+`, `[options]`, and slots:
-`{category}`, `{name:category}`, or `{name:category+}` for a list.
+A pattern has words, `'marks'`, `a|b`, `(groups)`, `(repeats)+` and `[options]`. A word also matches its plural, and a
+`verb~` all its regular forms.
 """
 
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Generic, NamedTuple, TypeVar
 
 import attrs
 
-_PIECE = re.compile(r"\{[^}]*\}|'[^']+'|\)\+|[()\[\]|]|[^\s()\[\]|{-]+")
+from reasoner._runtime.errors import ReasonerError
+
+_T = TypeVar("_T")
+_PIECE = re.compile(r"'[^' ]+'|\)\+|[()\[\]|]|[^\s()\[\]|]+")
+_PLURALS = {
+    "vertex": "vertices", "radius": "radii", "axis": "axes", "maximum": "maxima", "minimum": "minima",
+    "abacus": "abaci", "extremum": "extrema", "abscissa": "abscissae", "half": "halves", "child": "children",
+    "formula": "formulae",
+}  # fmt: skip
+# So many words of glue may stand between two words of a phrase.
+_WIDEST_GAP = 6
+
+
+@cache
+def spellings(word: str) -> dict[str, str]:
+    """Return each form of a pattern's word, and whether it is a "plural", a "finite" verb, or neither.
+
+    >>> spellings("carry~")
+    {'carry': 'finite', 'carries': 'finite', 'carried': '', 'carrying': ''}
+    """
+    stem = word.removesuffix("~")
+    if len(stem) < 3 or not stem.isalpha():
+        return {stem.strip("'"): ""}
+    soft = stem[:-1] + "i" if re.search("[^aeiou]y$", stem) else stem
+    with_s = soft + ("es" if soft != stem or stem.endswith(("s", "x", "ch", "sh")) else "s")
+    if stem == word:
+        return {with_s: "plural", _PLURALS.get(stem, with_s): "plural", stem: ""}
+    doubled = [stem + stem[-1] + end for end in ("ed", "ing")] if re.search("[^aeiou][aeiou][^aeiouwxy]$", stem) else []
+    participles = [soft.removesuffix("e") + "ed", re.sub("(?<!e)e$", "", stem) + "ing", *doubled]
+    return {stem: "finite", with_s: "finite"} | dict.fromkeys(participles, "")
 
 
 @attrs.define(eq=False)
-class Step:
-    """A place in a pattern: what was matched to get here, and what may come next."""
+class _Step:
+    """A place in a pattern: the word matched to get here, what may come next, and what ends here."""
 
-    words: tuple[str, ...] = ()
-    category: str = ""
-    name: str = ""
-    final: bool = False
-    by_word: dict[str, list[Step]] = attrs.Factory(dict)
-    slots: list[Step] = attrs.Factory(list)
+    word: str = ""
+    following: dict[str, list[tuple[_Step, str]]] = attrs.Factory(dict)
+    meanings: tuple[int, ...] = ()
 
-    def lead_to(self, steps: list[Step]) -> None:
+    def lead_to(self, steps: list[_Step]) -> None:
         for step in steps:
-            if step.category:
-                self.slots.append(step)
-            for word in step.words:
-                self.by_word.setdefault(word, []).append(step)
+            for spelling, form in spellings(step.word).items():
+                self.following.setdefault(spelling, []).append((step, form))
 
 
 class _Part(NamedTuple):
-    first: list[Step]
-    last: list[Step]
+    first: list[_Step]
+    last: list[_Step]
     optional: bool
 
 
-def compiled(pattern: str) -> tuple[Step, list[Step]]:
-    """The step before anything is matched, and all the others."""
-    pieces, steps = _PIECE.findall(pattern)[::-1], list[Step]()
-    whole, start = _alternatives(pieces, steps), Step()
-    if pieces or whole.optional:
-        raise ValueError(f"the pattern {pattern!r} is unbalanced or can be empty")
-    start.lead_to(whole.first)
-    for step in whole.last:
-        step.final = True
-    return start, steps
+class Match(NamedTuple, Generic[_T]):
+    """A phrase that ends before `end` and has `length` words of its own, in these grammatical `forms`."""
+
+    meaning: _T
+    end: int
+    length: int
+    forms: frozenset[str]
 
 
-def _alternatives(pieces: list[str], steps: list[Step]) -> _Part:
-    whole = _sequence(pieces, steps)
+class PhraseBook(Generic[_T]):
+    """Patterns, each with its meaning."""
+
+    def __init__(self) -> None:
+        self._start = _Step()
+        self._meanings: list[_T] = []
+        self.vocabulary: set[str] = set()
+
+    def add(self, pattern: str, meaning: _T) -> None:
+        pieces = _PIECE.findall(pattern)[::-1]
+        self.vocabulary.update(*(spellings(piece) for piece in pieces if piece[0] not in "()[]|"))
+        whole = _alternatives(pieces)
+        if pieces or whole.optional or not whole.first:
+            raise ReasonerError(f"the pattern {pattern!r} is unbalanced or can be empty", "bad_option")
+        self._start.lead_to(whole.first)
+        for step in whole.last:
+            step.meanings = (len(self._meanings),)
+        self._meanings.append(meaning)
+
+    def matches(self, words: Sequence[str], start: int, passable: Sequence[bool]) -> Iterator[Match[_T]]:
+        """Yield the phrases that begin at `start`. Inside one, `passable` words may be left out."""
+        waiting = [
+            (step, start + 1, 1, frozenset([form])) for step, form in self._start.following.get(words[start], ())
+        ]
+        seen = set()
+        for step, end, length, forms in waiting:
+            if (step, end) in seen:
+                continue
+            seen.add((step, end))
+            yield from (Match(self._meanings[meaning], end, length, forms) for meaning in step.meanings)
+            for at in range(end, min(end + _WIDEST_GAP, len(words)) if step.following else 0):
+                onward = step.following.get(words[at], ())
+                waiting += [(later, at + 1, length + 1, forms | {form}) for later, form in onward]
+                if not passable[at]:
+                    break
+
+
+def _alternatives(pieces: list[str]) -> _Part:
+    whole = _sequence(pieces)
     while pieces and pieces[-1] == "|":
         pieces.pop()
-        other = _sequence(pieces, steps)
+        other = _sequence(pieces)
         whole = _Part(whole.first + other.first, whole.last + other.last, whole.optional or other.optional)
     return whole
 
 
-def _sequence(pieces: list[str], steps: list[Step]) -> _Part:
+def _sequence(pieces: list[str]) -> _Part:
     whole = _Part([], [], True)
     while pieces and pieces[-1] not in ("|", ")", ")+", "]"):
-        part = _element(pieces, steps)
+        part = _element(pieces)
         for step in whole.last:
             step.lead_to(part.first)
         first = whole.first + part.first if whole.optional else whole.first
@@ -71,18 +131,16 @@ def _sequence(pieces: list[str], steps: list[Step]) -> _Part:
     return whole
 
 
-def _element(pieces: list[str], steps: list[Step]) -> _Part:
+def _element(pieces: list[str]) -> _Part:
     piece = pieces.pop()
-    if piece in ("(", "["):
-        part = _alternatives(pieces, steps)
-        if pieces.pop() == ")+":
-            for last in part.last:
-                last.lead_to(part.first)
-        return part._replace(optional=part.optional or piece == "[")
-    if piece[0] == "{":
-        name, _, category = piece[1:-1].rpartition(":")
-        step = Step(category=category, name=name or category.rstrip("+"))
-    else:
-        step = Step(words=(piece[:-1], piece[:-2]) if piece[-1] == "?" else (piece.strip("'"),))
-    steps.append(step)
-    return _Part([step], [step], False)
+    if piece not in ("(", "["):
+        step = _Step(piece)
+        return _Part([step], [step], False)
+    part = _alternatives(pieces)
+    closing = pieces.pop() if pieces else ""
+    if closing[:1] != {"(": ")", "[": "]"}[piece]:
+        pieces.append("]")  # so that it is found to be unbalanced
+    if closing == ")+":
+        for last in part.last:
+            last.lead_to(part.first)
+    return part._replace(optional=part.optional or piece == "[")

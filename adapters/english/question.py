@@ -7,57 +7,24 @@ import re
 import attrs
 
 from reasoner._runtime.errors import QuestionError, Span, quoted
+from reasoner.adapters.english.instructions import instructions_in
 from reasoner.adapters.english.numbers import NUMBER_WORDS, whole_number
 from reasoner.facts import Source
 
 MAX_QUESTION_LENGTH = 10_000
 
-_START = r"(?:^|(?<=[.?!\n:])|(?<=  ))[ \t]*"
-_END = r"[ \t]*(?:[.!]|$|(?=\n))"
-_ANSWER = r"(?:(?:your|the|each) )?(?:final )?(?:answers?|results?|response)"
-# What may follow "answer with": forms of an answer, never its content.
-_FORM_WORD = (
-    r"(?:a|an|the|only|just|one|single|both|plain|exact|final|requested|correct|matching|capital|uppercase|upper|case"
-    r"|option(?:'s)?|choice|choices|from|given|directly|letters?|labels?|words?|phrase|numbers?|numeric|numerical"
-    r"|integer|values?|count|yes|no|or|as|of|to|in|format|json|object|and|nothing|else|candidate|point|selected|chosen"
-    r"|ordered|pair|fraction|simplest|form|simplified|digits?|answer|\(x, ?y\))"
-)
-_FORM = rf"{_FORM_WORD}(?:[ ,/-]+{_FORM_WORD})*"
-_BOXED = r"\$?\\+boxed\s*\{[^{}]{0,20}\}\$?"
-_INSTRUCTIONS = re.compile(
-    "|".join(
-        (
-            r"</?(?:image|img)[ _]?\d*>",
-            r"Example(?: JSON| output| response| answer)?:\s*(?:```(?:json)?\s*)?\"?\{.*\}\"?(?:\s*```)?",
-            rf"{_START}(?:(?:Required|Final) )?(?:Answer|Output|Response) (?:field|format):[^\n]*",
-            rf"{_START}Format for the \"answer\" field:[^\n]*",
-            rf"{_START}(?:use|return|output) (?:only )?(?:a |valid )*JSON\b[^\n\d]*?{_END}",
-            rf"(?:{_START}|,? and )(?:please )?(?:put|place|write|give|enclose|wrap|provide|return) (?:{_ANSWER}|it)"
-            rf" (?:in|within|inside|as|using) (?:a )?(?:{_BOXED}|<answer>[ .]*</answer>(?: tags)?){_END}",
-            rf"{_START}(?:please |let'?s )?(?:think|reason|solve (?:it|this))(?: about it)?"
-            rf" step[ -]by[ -]step(?:{_END}|(?=,? and))",
-            rf"{_START}(?:please )?(?:answer|respond|reply)(?: the question)?(?: with| using| in| as)? {_FORM}{_END}",
-            rf"{_START}(?:please )?(?:give|write|express|state|provide|report|return|leave) {_ANSWER}"
-            rf" (?:as|in) {_FORM}{_END}",
-            rf"{_START}(?:please )?(?:return|output) (?:only|just) {_FORM}{_END}",
-            rf"{_START}(?:please )?(?:show|explain|justify) (?:all )?your"
-            rf" (?:work|working|reasoning|steps|answer){_END}",
-            r"^\s*(?:question|problem|q)\s*\d*\s*:",
-            r"\banswer\s*:\s*\Z",
-        )
-    ),
-    re.IGNORECASE,
-)
+_ANSWER = r"(?:(?:your|the|each|all) )?(?:final )?(?:answers?|results?|response|values?)"
 _PLACES = {
     "thousandth": 3, "hundredth": 2, "tenth": 1, "integer": 0, "whole number": 0, "whole unit": 0, "unit": 0,
-    "square unit": 0, "ten": -1, "hundred": -2, "thousand": -3,
+    "square unit": 0, "ten": -1, "hundred": -2, "thousand": -3, "10": -1, "100": -2, "1000": -3,
 }  # fmt: skip
 _ROUNDING = re.compile(
-    rf"(?:\b(?:(?:round(?:ed|ing)?|give|express|write|state|approximate)"
-    rf"(?: (?:off|it|this|{_ANSWER}))*|correct|accurate) )?"
-    rf"\b(?:(?:to|with) (?:exactly )?(?P<count>\d{{1,2}}|{NUMBER_WORDS})[ -]?"
-    r"(?:decimal (?:places?|digits?)|decimals?\b|d\.p\.|dp\b|(?:places?|digits?) after the decimal(?: point)?)"
-    rf"|to (?:the )?nearest (?P<place>{'|'.join(_PLACES)})s?\b(?: place)?)"
+    rf"(?:\b(?:(?:round(?:ed|ing)?|giv(?:e|ing)|express|write|state|approximate|keep|leave)"
+    rf"(?: (?:off|it|this|{_ANSWER}))*(?: correct)?|correct|accurate) )?"
+    rf"\b(?:(?:(?:to|with|up ?to|till) )?(?:exactly )?(?<![\d.])(?P<count>\d{{1,2}}|{NUMBER_WORDS})[ -]?"
+    r"(?:decimal (?:places?|digits?|points?)|decimals?\b|d\.p\b\.?|dps?\b|places? of decimals?"
+    r"|(?:places?|digits?) after the decimal(?: point)?)"
+    rf"|(?:to )?(?:the )?nearest (?P<place>{'|'.join(_PLACES)})s?\b(?! (?:to|from)\b)(?: place)?)"
     r"(?:,? (?:if|when|where) (?:necessary|needed))?",
     re.IGNORECASE,
 )
@@ -114,7 +81,12 @@ def prepared(question: str) -> Question:
         decimals = whole_number(match["count"]) if match["count"] else _PLACES[match["place"].lower()]
         roundings.append(Rounding(decimals, match.span()))
         text = blanked(text, match.span())
-    text = _INSTRUCTIONS.sub(lambda match: " " * len(match[0]), text)
+    if roundings:
+        text = re.sub(r"(?i)\bround(?:ed|ing)?(?: off)?\b", lambda match: " " * len(match[0]), text)
+    for span in list(instructions_in(text)):
+        text = blanked(text, span)
+    text = re.sub(r"(?<=[a-z]{3})\((e?s)\)", r"\1  ", text)
+    text = re.sub(r"\( +\)", lambda match: " " * len(match[0]), text)
     if not re.search(r"\w", text):
         raise QuestionError("the question is empty", "empty_question")
     return Question(question, text, tuple(roundings))

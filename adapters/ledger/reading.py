@@ -4,18 +4,22 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
 
 import attrs
 
 from reasoner._runtime.deadline import GaveUp
-from reasoner._runtime.errors import ImageError
+from reasoner._runtime.errors import ImageError, ReasonerError, quoted
 from reasoner._solve import solve
 from reasoner._terms import build
-from reasoner.adapters.english.question import Question
-from reasoner.adapters.ledger.english import Wording
-from reasoner.facts import Chance, Fact, Relation, Source, Value
+from reasoner._terms.term import walk
+from reasoner.adapters.english.lexicon import Slot, Sorts
+from reasoner.adapters.english.requests import Reader
+from reasoner.adapters.english.states import COUNTS
+from reasoner.adapters.english.things import Domain, Kind, Meaning, Thing
+from reasoner.facts import Chance, Fact, Query, Relation, Source, Value
 from reasoner.perception.digits.reader import Digit, Reading, read_digits
-from reasoner.perception.images import Picture
 
 # Readings below the first are dropped. Down to the second, they are still too likely to blame a statement for a clash.
 PLAUSIBLE, CONCEIVABLE = 1e-3, 1e-4
@@ -23,6 +27,10 @@ PLAUSIBLE, CONCEIVABLE = 1e-3, 1e-4
 _LEAST_SHARE_KEPT = 0.9
 # The odds that a statement is a slip that happens to give just this value.
 _SLIP = 1e-3
+_FAMILIES = {
+    "add": "sum", "mul": "product", "min": "extreme", "max": "extreme", "count": "count", "number": "count",
+    "tuple": "reading", "name": "digit",
+}  # fmt: skip
 
 
 def chances_of(digits: Sequence[Digit], floor: float = PLAUSIBLE) -> list[Chance]:
@@ -35,30 +43,82 @@ def chances_of(digits: Sequence[Digit], floor: float = PLAUSIBLE) -> list[Chance
     return facts
 
 
-def facts_from(question: Question, wording: Wording, picture: Picture) -> list[Fact]:
-    reading: Reading = picture.remembered(read_digits)
-    for count, span in wording.counts:
-        if count != len(reading.digits):
-            said = question.source(span).text
-            message = f'the question speaks of "{said}", but {len(reading.digits)} were found in {picture.name}'
-            raise ImageError(message, "unreadable_digit", box=picture.box, span=span)
-    if reading.dots and any(clause.family == "number" for clause in wording.clauses):
-        message = f"{picture.name}: the mark at {reading.dots[0]} may be a decimal point"
-        raise ImageError(message, "unreadable_digit", box=reading.dots[0])
-    chances = chances_of(reading.digits)
-    digits = [build.name(chance.name) for chance in chances]
-    stated: list[Fact] = []
-    asked: list[Fact] = []
-    for clause in wording.clauses:
-        term, source = clause.term(digits), question.source(clause.span)
-        if clause.is_asked:
-            asked.append(Value(term, family=f"digits: {clause.family}", decimals=question.decimals, source=source))
-        else:
-            stated.append(Relation(term, source=source))
-    if stated:
-        trusted = attrs.evolve(stated[0].source, confidence=_trust_in(stated, reading.digits, picture.name))
-        stated[0] = attrs.evolve(stated[0], source=trusted)
-    return [*chances, *stated, *asked]
+class LedgerReader(Reader):
+    numeric = Reader.numeric | {"digit", "whole"}
+
+    @cached_property
+    def row(self) -> Reading:
+        if self.picture is None:
+            raise ImageError("a question about a row of digits needs its picture", "missing_image")
+        return self.picture.remembered(read_digits)
+
+    @cached_property
+    def digits(self) -> list[Thing]:
+        return [Thing("number", build.name(f"d{number}")) for number in range(1, len(self.row.digits) + 1)]
+
+    @cached_property
+    def whole_number(self) -> Thing:
+        return Thing("number", build.add(*(10**place * one.term for place, one in enumerate(reversed(self.digits)))))
+
+    def default(self, slot: Slot) -> Meaning:
+        return (
+            Kind(Domain(self, "digit", self.digits), True)
+            if (slot.whole or slot.many) and "whole" not in slot.sorts
+            else self.whole_number
+        )
+
+    def digits_of(self, number: Thing) -> Meaning:
+        return self.kind(number) if number is self.whole_number else super().digits_of(number)
+
+    def passed(self, thing: Thing, sorts: Sorts) -> Any:
+        """To ask whether there is a 7 is to ask whether it is one of the digits."""
+        if sorts == {"truth"} and self.node.concept.test and self.node.lead.has("there"):
+            return build.any_of(*(build.eq(one.term, thing.term) for one in self.digits))
+        return super().passed(thing, sorts)
+
+    def kind(self, value: Meaning) -> Kind:
+        return super().kind(self.default(Slot("number", whole=True)) if value is self.whole_number else value)
+
+    def miscount(self, problem: str) -> ReasonerError:
+        if (
+            self.node.role != COUNTS
+            and not any(one.role == COUNTS for one in self.node.walk())
+            and "digit" not in self.node.words[-1:]
+        ) or (self.node.concept.role == "noun" and not self.node.dependents):
+            return self.error(problem, "no_such_digit")
+        message = f"{problem} {quoted(self.source().text)}"
+        return ImageError(message, "unreadable_digit", box=self.picture.box if self.picture else None, span=self.span)
+
+    def queries_for(self, value: Meaning) -> list[Query]:
+        if isinstance(value, Kind) and value.plural and not value.tests:
+            return [Value(build.tuple_of(*(one.term for one in value.all())))]
+        return super().queries_for(value)
+
+    def finish(self) -> None:
+        assert self.row and self.picture is not None
+        terms = [one.quantity for one in self.queries if isinstance(one, Value)]
+        terms += [one.formula for one in self.facts if isinstance(one, Relation)]
+        if self.row.dots and len(self.digits) > 1 and self.whole_number.term in walk(*terms):
+            message = f"{self.picture.name}: the mark at {self.row.dots[0]} may be a decimal point"
+            raise ImageError(message, "unreadable_digit", box=self.row.dots[0])
+        if stated := [one for one in self.facts if isinstance(one, Relation)]:
+            trusted = attrs.evolve(
+                stated[0].source, confidence=_trust_in([*stated], self.row.digits, self.picture.name)
+            )
+            self.facts[self.facts.index(stated[0])] = attrs.evolve(stated[0], source=trusted)
+        self.salvage()
+        self.queries = [attrs.evolve(one, family=f"digits: {self._family(one)}") for one in self.queries]
+
+    def salvage(self) -> None:
+        self.facts[:0] = chances_of(self.row.digits)
+
+    def _family(self, query: Query) -> str:
+        for term in walk(query.quantity) if isinstance(query, Value) else ():
+            if term == self.whole_number.term and term.args:
+                return "number"
+            if term.op in _FAMILIES:
+                return _FAMILIES[term.op]
+        return "choice"
 
 
 def _trust_in(stated: list[Fact], digits: Sequence[Digit], name: str) -> float:

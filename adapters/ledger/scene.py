@@ -7,44 +7,44 @@ from typing import TYPE_CHECKING
 
 from reasoner._result import Status
 from reasoner._runtime.deadline import clock_stopped
-from reasoner._runtime.errors import ImageError, QuestionError
 from reasoner.adapters.english.question import Question
-from reasoner.adapters.scenes import Example, Scene
+from reasoner.adapters.scenes import Example, LexicalScene, can_read
 from reasoner.facts import Fact
 
 if TYPE_CHECKING:
+    from reasoner.adapters.english.lexicon import Lexicon
     from reasoner.perception.images import Picture
 
-_NAMES_DIGITS = re.compile(r"\b(?:digits?|hand-?written|numerals)\b", re.IGNORECASE)
-_NAMES_TOTAL = re.compile(r"\b(?:sum|product|total|add|multiply)\b", re.IGNORECASE)
-_NAMES_NUMBER = re.compile(r"\bnumber\b", re.IGNORECASE)
+_NAMES_DIGITS = re.compile(r"\b(?:digits?|hand-?written|numerals?)\b", re.IGNORECASE)
+_NAMES_TOTAL = re.compile(r"\b(?:sum|product|total|add(?:ed|ing)?|multipl\w+)\b", re.IGNORECASE)
+_NAMES_NUMBER = re.compile(r"\b(?:numbers?|even|odd|figures|\d'?s|row|strip)\b", re.IGNORECASE)
 
 
-class LedgerScene(Scene):
+class LedgerScene(LexicalScene):
     name = "ledger"
 
     def claim(self, question: Question, picture: Picture | None) -> float:
         of_digits, of_total = _NAMES_DIGITS.search(question.text), _NAMES_TOTAL.search(question.text)
-        if picture is None or not (of_digits or of_total or _NAMES_NUMBER.search(question.text)):
-            return 0.1 if of_digits else 0.0
-        from reasoner.adapters.ledger.english import understood
-
-        try:
-            understood(question)
-        except QuestionError:
-            return 0.35 if of_digits else 0.05
-        # "What number is shown?" is asked of an abacus too, which can tell its own pictures.
-        return 0.9 if of_digits else 0.7 if of_total else 0.3
-
-    def read(self, question: Question, picture: Picture | None) -> list[Fact]:
-        with clock_stopped():
-            from reasoner.adapters.ledger.english import understood
-            from reasoner.adapters.ledger.reading import facts_from
-
-        wording = understood(question)
         if picture is None:
-            raise ImageError("a question about a row of digits needs its picture", "missing_image")
-        return facts_from(question, wording, picture)
+            return 0.1 if of_digits else 0.0
+        if not self.knows(question):
+            return 0.35 if of_digits else 0.05 if of_total or _NAMES_NUMBER.search(question.text) else 0.0
+        with clock_stopped():
+            from reasoner.perception.digits.reader import read_digits
+        # With these words, a picture too poor to show its digits should still be refused as digits.
+        named = 0.9 if of_digits else 0.7 if of_total else 0.3 if _NAMES_NUMBER.search(question.text) else 0.0
+        return max(named, 0.75 * (not of_digits and can_read(picture, read_digits)))
+
+    def lexicon(self) -> Lexicon:
+        with clock_stopped():
+            from reasoner.adapters.ledger.concepts import LEDGER
+        return LEDGER
+
+    def read_with(self, lexicon: Lexicon, question: Question, picture: Picture | None) -> list[Fact]:
+        with clock_stopped():
+            from reasoner.adapters.english.reading import facts_of
+            from reasoner.adapters.ledger.reading import LedgerReader
+        return facts_of(question, picture, lexicon, LedgerReader)
 
     def generate(self, seed: int, verdict: Status = Status.UNIQUE) -> Example:
         if verdict not in (Status.UNIQUE, Status.CONFLICT):

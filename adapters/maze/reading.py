@@ -2,76 +2,208 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
+from functools import partial
+from typing import Any
 
+import attrs
 import numpy as np
 
 from reasoner._runtime.errors import FactError, QuestionError
-from reasoner.adapters.english.question import Question
+from reasoner._terms import Term, build
+from reasoner.adapters.english.lexicon import Lexicon, Slot
+from reasoner.adapters.english.numbers import WHOLE_NUMBER, whole_number
+from reasoner.adapters.english.question import Question, blanked
+from reasoner.adapters.english.reading import facts_of
+from reasoner.adapters.english.requests import Reader
+from reasoner.adapters.english.things import Kind, Meaning, Thing
+from reasoner.adapters.english.trees import Node
 from reasoner.adapters.maze.grids import Position, cells_in, grid_of, rows_of
-from reasoner.adapters.maze.questions import Place, Reading, grid_in
+from reasoner.adapters.maze.meanings import IS_CONNECTED, PATH, SIZES, Place
+from reasoner.adapters.maze.scene import grid_in
 from reasoner.adapters.maze.stating import cell_coloured, cell_facts, pictured_facts
-from reasoner.facts import Fact, Source
-from reasoner.facts.cells import CONNECTED
+from reasoner.facts import Connected, Fact, Query, Relation, Source, Value
+from reasoner.facts.cells import CONNECTED, QUANTITIES
 from reasoner.facts.grid import OPEN, Array, Grid
 from reasoner.perception.cells import Cells, read_cells
 from reasoner.perception.images import Picture
 
 Marks = dict[str, Position | None]
+_SIZE = re.compile(
+    rf"\b({WHOLE_NUMBER})(?: ?(?:[x×]|\\times) ?|[ -]by[ -])({WHOLE_NUMBER})(?: cells\b)?"
+    rf"|\b({WHOLE_NUMBER}) rows (?:and|by|of) ({WHOLE_NUMBER}) columns\b".replace(r"\d{1,200}\b", r"\d{1,7}(?!\d)"),
+    re.IGNORECASE,
+)
 
 
-def _with_ends(question: Question, reading: Reading, states: Array, marks: Marks, cells: Cells | None) -> Grid:
-    """`marks` has the start and the goal as the maze itself shows them."""
-
-    def located(place: Place) -> Position:
-        found = place.cell(states.shape) or marks.get(place.name)
-        if found is None and cells is not None:
-            found = cell_coloured(cells, place.name)
-        if found is None:
-            raise question.error("nothing in the maze is marked as", place.span, "missing_cell")
-        if found[0] >= states.shape[0] or found[1] >= states.shape[1]:
-            size = f"{states.shape[0]} rows and {states.shape[1]} columns"
-            raise question.error(f"the maze has {size}, counted from 0, and so no cell", place.span, "missing_cell")
-        return found
-
-    def agreed(role: str, places: Iterable[Place], found: Position | None = None) -> Position | None:
-        for place in places:
-            if found not in (None, found := located(place)):
-                raise question.error(f"a maze has one {role}, but a second is given by", place.span)
-        return found
-
-    for role, places in reading.named.items():
-        marks[role] = agreed(role, places, marks[role] if cells is None else None) or marks[role]
-    start, goal = (agreed(role, reading.used[role]) for role in ("start", "goal"))
-    for pair in reading.either:
-        one, other = pair[::-1] if located(pair[1]) == (start or marks["start"]) or located(pair[0]) == goal else pair
-        start, goal = agreed("start", [one], start), agreed("goal", [other], goal)
-    start, goal = start or marks["start"], goal or marks["goal"]
-    # Where the question has no use for an end, any open cell will do.
-    if start is None and reading.quantities <= {"obstacles", "components"} and (states == OPEN).any():
-        start = divmod(int(np.argmax(states == OPEN)), states.shape[1])
-    if goal is None and not reading.quantities & {"path", CONNECTED}:
-        goal = start
-    return grid_of(states, start, goal)
-
-
-def read_maze(question: Question, picture: Picture | None) -> list[Fact]:
-    written = grid_in(question)
+def read_maze(lexicon: Lexicon, question: Question, picture: Picture | None) -> list[Fact]:
+    written, size = grid_in(question.text), _SIZE.search(question.text)
     if (written is None) == (picture is None):
         problem = "there is no maze" if picture is None else "there is a maze in the question and a picture too"
         raise QuestionError(f"{problem}: give either rows of S T . # ? or a picture of cells", "missing_image")
-    reading = Reading(question, written and written.span())
-    if picture is not None:
-        cells = picture.remembered(read_cells) if reading.shape is None else read_cells(picture, reading.shape)
-        marks = {"start": cell_coloured(cells, "green"), "goal": cell_coloured(cells, "red")}
-        grid = _with_ends(question, reading, cells.states, marks, cells)
-        return [*pictured_facts(cells, grid, reading.chance), *reading.stated, *reading.queries]
-    assert written is not None
-    try:
-        states, start, goal = cells_in(rows_of(written[0].replace("/", "\n"), reading.shape and reading.shape[1]))
-        if reading.shape not in (None, states.shape):
-            raise FactError(f"the maze has {states.shape[0]} rows and {states.shape[1]} columns, not the size stated")
-    except FactError as error:
-        raise QuestionError(str(error), "bad_maze", span=written.span()) from None
-    grid = _with_ends(question, reading, states, {"start": start, "goal": goal}, None)
-    return [*cell_facts(grid, reading.chance, Source(span=written.span())), *reading.stated, *reading.queries]
+    text = question.text
+    if written:
+        text = blanked(text, written.span())
+        text = f"{text[: written.start()]}\n{text[written.start() + 1 :]}"
+    text = blanked(text, size.span()) if size else text
+    sides = [whole_number(side) for side in size.groups() if side] if size else []
+    shape = (sides[0], sides[1]) if all(sides) and sides else None
+    return facts_of(attrs.evolve(question, text=text), picture, lexicon, partial(MazeReader, written, shape))
+
+
+class MazeReader(Reader):
+    """`named` has the cells called start and goal; `routes` those that routes run from and to; `pairs` both ends."""
+
+    def __init__(self, written: re.Match[str] | None, shape: tuple[int, int] | None, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self._written, self._shape = written, shape
+        self.chance: float | None = None
+        self.named: dict[str, list[Place]] = {"start": [], "goal": []}
+        self.routes: dict[str, list[Place]] = {"start": [], "goal": []}
+        self.pairs: list[list[Place]] = []
+
+    def name_end(self, end: Place, other: Thing) -> bool:
+        if end.name in self.named and isinstance(other, Place):
+            self.named[end.name].append(other)
+        return end.name in self.named and isinstance(other, Place)
+
+    def note_ends(self, start: Meaning | None, goal: Meaning | None, pair: list[Thing] | None = None) -> None:
+        ends = [self.things(one) if one else [] for one in (start, goal)]
+        if not all(isinstance(one, Place) for some in (*ends, pair or []) for one in some) or len(pair or "..") != 2:
+            raise self.error("a route runs from one cell to another, unlike")
+        self.routes["start"] += ends[0]  # type: ignore[arg-type]
+        self.routes["goal"] += ends[1]  # type: ignore[arg-type]
+        self.pairs += [pair] if pair else []  # type: ignore[list-item]
+
+    def default(self, slot: Slot) -> Meaning | None:
+        return None
+
+    def stands_alone(self, phrase: Node, value: Meaning) -> bool:
+        """To speak of a route is to say where it runs; "there is a path" also states that it does."""
+        if "route" in phrase.sorts and "there" in self.moods[phrase.sentence] and not self.asking:
+            self.state(IS_CONNECTED)
+        things = [] if isinstance(value, Kind) else self.things(value)
+        for place in things:
+            if (
+                isinstance(place, Place)
+                and place.name not in self.named
+                and phrase.lead.preposition in ("from", "at", "on")
+            ):
+                self.note_ends(place, None)
+            elif isinstance(place, Place) and place.name not in self.named and place.position is not None:
+                return False
+        # "How many walls are on the shortest path?" is no question about the path's length.
+        is_sought = (
+            any(isinstance(one, Thing) and one.term == PATH for _, one in self.wants)
+            or "there" in self.moods[phrase.sentence]
+            or all(one.sentence != phrase.sentence for one, _ in self.wants)
+        )
+        return bool(things) and all(isinstance(one, Place) or (one.term == PATH and is_sought) for one in things)
+
+    def queries_for(self, value: Meaning) -> list[Query]:
+        is_counted = isinstance(value, Kind) and any(one.word == "___" for one in self.text.tokens)
+        return super().queries_for(self.kind(value).size() if is_counted else value)
+
+    def is_remark(self, phrase: Node) -> bool:
+        is_claim = "route" in phrase.sorts and "there" in self.moods[phrase.sentence]
+        return ("cell" in phrase.sorts and not phrase.written and not self.requests_in(phrase)) or (
+            not is_claim and super().is_remark(phrase)
+        )
+
+    def finish(self) -> None:
+        stated, self.facts = self.facts, []
+        names = {
+            name
+            for one in (*stated, *self.queries)
+            for term in attrs.astuple(one, recurse=False)
+            if isinstance(term, Term)
+            for name in term.names
+        }
+        faults: list[Fact] = [one for one in stated if isinstance(one, Relation) and one.formula == build.FALSE]
+        if faults or not names <= {*QUANTITIES, CONNECTED, *SIZES, "option"}:
+            raise self.question.error("cannot understand", (faults or self.queries)[0].source.span or self.span)
+        height, width = self._state_maze(names)
+        size = dict(zip(SIZES, map(build.number, (height * width, height, width)), strict=True))
+        for fact in stated:
+            if isinstance(fact, Relation):
+                formula = build.substitute(fact.formula, size)
+                fact = Connected(source=fact.source) if formula == IS_CONNECTED else attrs.evolve(fact, formula=formula)
+            self.facts.append(fact)
+        for at, query in enumerate(self.queries):
+            if isinstance(query, Value):
+                if query.quantity.sort == "word":
+                    raise self.question.error("cannot tell what is asked about", query.source.span or self.span)
+                family = f"maze {min(query.quantity.names - set(SIZES), default='cells')}"
+                self.queries[at] = attrs.evolve(query, quantity=build.substitute(query.quantity, size), family=family)
+
+    def salvage(self) -> None:
+        self.facts = [one for one in self.facts if not isinstance(one, Relation) or one.formula.names.isdisjoint(SIZES)]
+        self._state_maze(set())
+
+    def _state_maze(self, names: set[str]) -> tuple[int, ...]:
+        """State the maze and its cells, and return its numbers of rows and columns."""
+        picture, written, shape = self.picture, self._written, self._shape
+        if picture is not None:
+            cells = picture.remembered(read_cells) if shape is None else read_cells(picture, shape)
+            marks = {"start": cell_coloured(cells, "green"), "goal": cell_coloured(cells, "red")}
+            grid = self._with_ends(cells.states, marks, cells, names)
+            self.facts[:0] = pictured_facts(cells, grid, self.chance)
+            return tuple(grid.cells.shape)
+        assert written is not None
+        try:
+            states, start, goal = cells_in(rows_of(written[0].replace("/", "\n"), shape and shape[1]))
+            if shape not in (None, states.shape):
+                raise FactError(
+                    f"the maze has {states.shape[0]} rows and {states.shape[1]} columns, not the size stated"
+                )
+        except FactError as error:
+            raise QuestionError(str(error), "bad_maze", span=written.span()) from None
+        grid = self._with_ends(states, {"start": start, "goal": goal}, None, names)
+        self.facts[:0] = cell_facts(grid, self.chance, Source(span=written.span()))
+        return tuple(grid.cells.shape)
+
+    def _with_ends(self, states: Array, marks: Marks, cells: Cells | None, names: set[str]) -> Grid:
+        """`marks` has the start and the goal as the maze itself shows them."""
+        height, width = states.shape
+
+        def located(place: Place) -> Position:
+            high, _, side = place.name.partition(" ")
+            found = place.position or (
+                ((height - 1) * (high == "bottom"), (width - 1) * (side == "right")) if side else marks.get(high)
+            )
+            if found is None and cells is not None:
+                found = cell_coloured(cells, place.name)
+            if found is None:
+                raise self.question.error("nothing in the maze is marked as", place.span, "missing_cell")
+            if found[0] >= height or found[1] >= width:
+                problem = f"the maze has {height} rows and {width} columns, counted from 0, and so no cell"
+                raise self.question.error(problem, place.span, "missing_cell")
+            return found
+
+        def agreed(role: str, places: Iterable[Place], found: Position | None = None) -> Position | None:
+            for place in places:
+                if found not in (None, found := located(place)):
+                    raise self.question.error(
+                        f"a maze has one {role}, but a second is given by", place.span, "ambiguous"
+                    )
+            return found
+
+        for role, places in self.named.items():
+            marks[role] = (
+                agreed(role, [one for one in places if one.name != role], marks[role] if cells is None else None)
+                or marks[role]
+            )
+        start, goal = (agreed(role, self.routes[role]) for role in ("start", "goal"))
+        for pair in self.pairs:
+            one, other = (
+                pair[::-1] if located(pair[1]) == (start or marks["start"]) or located(pair[0]) == goal else pair
+            )
+            start, goal = agreed("start", [one], start), agreed("goal", [other], goal)
+        start, goal = start or marks["start"], goal or marks["goal"]
+        # Where the question has no use for an end, any open cell will do.
+        if start is None and names <= {"obstacles", "components", *SIZES} and (states == OPEN).any():
+            start = divmod(int(np.argmax(states == OPEN)), width)
+        if goal is None and not names & {"path", CONNECTED}:
+            goal = start
+        return grid_of(states, start, goal)

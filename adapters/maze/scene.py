@@ -8,37 +8,65 @@ from typing import TYPE_CHECKING
 from reasoner._result import Result, Status
 from reasoner._runtime.deadline import clock_stopped
 from reasoner.adapters.english.question import Question
-from reasoner.adapters.maze.questions import grid_in
-from reasoner.adapters.scenes import Example, Scene
+from reasoner.adapters.scenes import Example, LexicalScene, can_read
 from reasoner.facts import Fact, Maze
 
 if TYPE_CHECKING:
     from PIL import Image
 
+    from reasoner.adapters.english.lexicon import Lexicon
     from reasoner.perception.images import Picture
 
 _NAMED = re.compile(r"\b(?:mazes?|labyrinth|occupancy)\b", re.IGNORECASE)
 _ITS_WORDS = re.compile(
     r"\b(?:obstacles?|walls?|shortest (?:path|route|way)|reachable|be reached|(?:connected|open) (?:components|regions)"
-    r"|(?:open|free|unknown|unseen|gr[ae]y|green|red) cells?|a (?:path|route|way)|how many steps|start\b.*\bgoal)\b",
+    r"|(?:open|free|unknown|unseen|gr[ae]y|green|red) cells?|a (?:path|route|way)|how many steps"
+    r"|start\b.{0,200}\bgoal|(?:black|white|blocked) (?:cells?|squares?))\b",
     re.IGNORECASE,
 )
 _LONGEST_ABBREVIATION = len("S.T.?")
+# A grid in the question: rows with gaps between their cells, or runs of cells one after another.
+_GRID = re.compile(
+    r"(?:^ {0,12}[ST.#?](?: [ST.#?])+ *(?:\n|$))+|(?<![\w.#?])[ST.#?]{2,}(?:(?: {0,12}\n {0,12}"
+    r"| ?/ ?)[ST.#?]{2,})*(?![\w.#?])",
+    re.MULTILINE,
+)
 
 
-class MazeScene(Scene):
+def grid_in(text: str) -> re.Match[str] | None:
+    """Return the longest run of cells that can hardly be punctuation or a heading's marks."""
+
+    def is_grid(run: str) -> bool:
+        marks = set(run) & set("ST.#?")
+        return len(marks) > 1 and (marks >= set("ST") or re.search("[\n/]", run.strip()) is not None)
+
+    return max((run for run in _GRID.finditer(text) if is_grid(run[0])), key=lambda run: len(run[0]), default=None)
+
+
+class MazeScene(LexicalScene):
     name = "maze"
 
     def claim(self, question: Question, picture: Picture | None) -> float:
-        written = grid_in(question)
+        written = grid_in(question.text)
         if _NAMED.search(question.text) or (written and len(written[0]) > _LONGEST_ABBREVIATION):
             return 0.95
-        return 0.7 if (picture is not None or written) and _ITS_WORDS.search(question.text) else 0.0
+        if (picture is not None or written) and _ITS_WORDS.search(question.text):
+            return 0.7
+        if picture is None or not self.knows(question):
+            return 0.0
+        with clock_stopped():
+            from reasoner.perception.cells import read_cells
+        return 0.8 if can_read(picture, read_cells) else 0.0
 
-    def read(self, question: Question, picture: Picture | None) -> list[Fact]:
+    def lexicon(self) -> Lexicon:
+        with clock_stopped():
+            from reasoner.adapters.maze.concepts import MAZE
+        return MAZE
+
+    def read_with(self, lexicon: Lexicon, question: Question, picture: Picture | None) -> list[Fact]:
         with clock_stopped():
             from reasoner.adapters.maze.reading import read_maze
-        return read_maze(question, picture)
+        return read_maze(lexicon, question, picture)
 
     def generate(self, seed: int, verdict: Status = Status.UNIQUE) -> Example:
         from reasoner.adapters.maze.problems import PROBLEMS, example

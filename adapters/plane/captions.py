@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import difflib
 import re
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
 
 import attrs
 
 from reasoner._runtime.errors import ImageError, QuestionError, quoted
-from reasoner.adapters.english.grammar import Parse
-from reasoner.adapters.english.question import Question, prepared
+from reasoner.adapters.english.lexicon import Sorts
+from reasoner.adapters.english.question import prepared
+from reasoner.adapters.english.things import Thing
 from reasoner.adapters.plane.context import Context
-from reasoner.adapters.plane.phrases.base import GRAMMAR
 from reasoner.facts import Source
 
 if TYPE_CHECKING:
@@ -28,27 +28,25 @@ _MAX_CAPTIONS = 3
 _FRAME_SHARES = (0.12, 0.18, -0.15)
 
 
-def _mended(said: str) -> str:
+def _mended(said: str, vocabulary: set[str]) -> str:
     """Undo the usual slips in words and brackets. Numbers are left as they were read."""
     said = re.sub(r"(?<=[a-z]{2})(?=[A-Z\d])|(?<=\b[A-Z])(?=[a-z]{2,4}\b|\d\d)|(?<=\d)(?=[a-z]{3})", " ", said)
     said = re.sub(r"[\[{(]\s*([-−–]?\s*\d+)\s*,\s*([-−–]?\s*\d+)\s*[\]})]", r"(\1, \2)", said)
     said = re.sub(r"\b(about|around) [0o]\b", r"\1 O", said)
 
     def nearest(word: re.Match[str]) -> str:
-        known = word[0].lower() in GRAMMAR.vocabulary
-        near = [] if known else difflib.get_close_matches(word[0].lower(), GRAMMAR.vocabulary, 1, _LEAST_LIKENESS)
+        known = word[0].lower() in vocabulary
+        near = [] if known else difflib.get_close_matches(word[0].lower(), vocabulary, 1, _LEAST_LIKENESS)
         return near[0] if near else word[0]
 
     return re.sub(rf"[A-Za-z]{{{_LONG_WORD},}}", nearest, said).strip(" |[]_'‘’\".")
 
 
-def _parsed(said: str, category: str) -> tuple[Question, Parse] | None:
+def _understood(context: Context, said: str, sorts: Sorts) -> Thing | None:
     try:
-        question = prepared(said)
-        parse = GRAMMAR.parse(question, [category])
+        return context.apart(prepared(said), sorts)
     except QuestionError:
         return None
-    return (question, parse) if len(parse.clauses) == 1 else None
 
 
 def _readings(context: Context, text: Text) -> Iterator[str]:
@@ -64,30 +62,26 @@ def _readings(context: Context, text: Text) -> Iterator[str]:
             yield read_caption(inner)
 
 
-def caption(context: Context, category: str) -> Any:
-    """What the picture's caption says, as one phrase of this category; None if it has no caption."""
+def caption(context: Context, sorts: Sorts, is_wanted: Callable[[Thing], bool]) -> Thing | None:
+    """Return what the picture's caption stands for, or None if it has no caption."""
     sizes = {text: (text.box[2] - text.box[0], text.box[3] - text.box[1]) for text in context.plot.texts}
     texts = [text for text, (wide, high) in sizes.items() if text.is_sentence or wide >= _LEAST_ASPECT * high]
-    unread = None
+    unread, first = None, len(context.facts)
     for text in sorted(texts, key=lambda text: -sizes[text][0] * sizes[text][1])[:_MAX_CAPTIONS]:
         for said in _readings(context, text):
-            if read := _parsed(said, category) or _parsed(_mended(said), category):
-                break
-        if read is None:
-            if text.is_sentence and text.in_plot and said:
-                message = f"cannot understand the caption {quoted(said)}"
-                unread = unread or ImageError(message, "unreadable_caption", text.box)
-            continue
-        context.doubts.append(ImageError(f"the caption {quoted(said)} may be misread", "doubtful", text.box))
-        source, first = Source(text=read[0].text, box=text.box), len(context.facts)
-        outer, (context.question, context.parse) = (context.question, context.parse), read
-        try:
-            value = context.value(read[1].clauses[0])
-        finally:
-            context.question, context.parse = outer
-        for at, fact in enumerate(context.facts[first:], first):
-            context.facts[at] = attrs.evolve(fact, source=source) if fact.source.span else fact
-        return value
+            for spelt in (said, _mended(said, context.lexicon.books.concepts.vocabulary)):
+                if (found := _understood(context, spelt, sorts)) is not None and is_wanted(found):
+                    context.doubts.append(
+                        ImageError(f"the caption {quoted(said)} may be misread", "doubtful", text.box)
+                    )
+                    source = Source(text=spelt, box=text.box)
+                    context.facts[first:] = [
+                        attrs.evolve(one, source=source) if one.source.span else one for one in context.facts[first:]
+                    ]
+                    return found
+        if text.is_sentence and text.in_plot and said:
+            message = f"cannot understand the caption {quoted(said)}"
+            unread = unread or ImageError(message, "unreadable_caption", text.box)
     if unread:
         raise unread
     return None

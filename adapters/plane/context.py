@@ -1,233 +1,352 @@
-"""What one question has said so far: its facts, its queries, and the things that later words can refer to."""
+"""The curves of one question about the plane, and which of them later words mean."""
 
 from __future__ import annotations
 
-import contextlib
-import itertools
-from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
-from types import FunctionType
-from typing import TYPE_CHECKING, Any, TypeVar
-
-import attrs
+from fractions import Fraction
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
 
 from reasoner._runtime.deadline import clock_stopped
-from reasoner._runtime.errors import FactError, ImageError, QuestionError, ReasonerError, Span
 from reasoner._terms import Term, build
-from reasoner._terms.functions import FUNCTIONS
-from reasoner._terms.term import walk
-from reasoner.adapters.english.grammar import Parse, Phrase
-from reasoner.adapters.english.question import Question
-from reasoner.adapters.plane.curves import Curve
-from reasoner.facts import Fact, Point, Query, Relation, Source, Value
-from reasoner.facts.base import NO_SOURCE
+from reasoner._terms.build import call
+from reasoner.adapters.english.lexicon import ANY, Slot, Sorts
+from reasoner.adapters.english.states import IS, LIST
+from reasoner.adapters.english.things import Domain, Kind, Meaning, Several, Thing
+from reasoner.adapters.english.trees import Node
+from reasoner.adapters.plane.curves import (
+    CURVES,
+    Curve,
+    Function,
+    Outline,
+    definition,
+    is_bare_call,
+    joining,
+    plane_kind,
+    polynomial_in,
+    sort_named,
+    x_of,
+    y_of,
+)
+from reasoner.adapters.plane.point_context import SHOWN_POINT, PointContext
+from reasoner.facts import Circle, Ellipse, Line, Measured
 
 if TYPE_CHECKING:
     from reasoner.adapters.plane.diagram import Diagram
-    from reasoner.adapters.plane.phrases.printed import Printed
-    from reasoner.perception.images import Picture
-    from reasoner.perception.plot import Plot
-
-_C = TypeVar("_C", bound=Curve)
-_T = TypeVar("_T")
-
-# So many smudges, in a plot with no scale, may be what is left of its numbers.
-_LEGIBLE, _FEWEST_TICK_NUMBERS = 0.5, 3
 
 
-class Context:
-    def __init__(self, question: Question, parse: Parse, picture: Picture | None) -> None:
-        self.question, self.parse, self.picture = question, parse, picture
-        self.span: Span = (0, len(question.text))
-        self.facts: list[Fact] = []
-        self.queries: list[Query] = []
-        self.family: str | None = None
-        self.printed: list[Printed] = []
-        self.curves: list[Curve] = []
-        self.earlier_curves: list[Curve] = []
-        # What "it" and "that distance" would mean now.
-        self.topic: Curve | None = None
-        self._last_point: Term | None = None
-        self.latest: Term | Curve | None = None
-        self.last_quantity: Term | None = None
-        # Every lettered point that is mentioned; those that the words themselves fix or bring in; those given outright.
-        self.labels: dict[str, Span] = {}
-        self.introduced: set[str] = set()
-        self.listed_points: list[Term] = []
-        # Things that were merely listed or set up, until some phrase takes them up.
-        self.unused: dict[Term | str, Span] = {}
-        # Reasons to decline if the facts do not give one answer.
-        self.doubts: list[ReasonerError] = []
-        # A reason to decline a count or a yes or no that would only be an estimate.
-        self.rough: ReasonerError | None = None
-        self.asking = False
-        self.notes: dict[Any, Any] = {}
-        self._values: dict[int, tuple[Phrase, Any]] = {}
-        self._waiting: list[Callable[[], object]] = []
-        self._words = {token.word for token in parse.tokens}
-        self._taken = (
-            FUNCTIONS.keys() | {name for token in parse.tokens if token.term for name in token.term.names} | self._words
-        )
+_CURVES = frozenset(CURVES.split())
+# What may turn out to be a line, or a function.
+_ALSO = {"line": ("function", "segment"), "function": ("line",)}
+_FACTS: dict[str, type[Line | Circle | Ellipse]] = {"line": Line, "circle": Circle, "ellipse": Ellipse}
 
-    @cached_property
-    def plot(self) -> Plot:
-        if self.picture is None:
-            raise self.error("a picture is needed for", "no_picture")
-        with clock_stopped():
-            from reasoner.perception.plot import read_plot
-        plot = read_plot(self.picture)
-        if not (plot.x_axis.has_scale and plot.y_axis.has_scale):
-            illegible = [text for text in plot.texts if not text.is_sentence and text.confidence < _LEGIBLE]
-            if len(illegible) >= _FEWEST_TICK_NUMBERS:
-                self.doubts.append(ImageError("an axis may have numbers that cannot be read", "doubtful", plot.box))
-        return plot
 
+class PlaneDomain(Domain):
+    context: Context
+
+
+class Context(PointContext):
     @cached_property
     def diagram(self) -> Diagram:
         with clock_stopped():
             from reasoner.adapters.plane.diagram import Diagram
         return Diagram(self)
 
-    @property
-    def looked(self) -> bool:
-        """Whether the picture has been read."""
-        return "plot" in vars(self)
-
-    @property
-    def called(self) -> dict[str, Span]:
-        """The names that formulas use as functions, and that no curve has yet."""
-        known = {curve.name for curve in self.curves} | FUNCTIONS.keys()
-        found: dict[str, Span] = {}
-        for token in self.parse.tokens:
-            for node in walk(token.term) if token.term else ():
-                if node.op.startswith("call") and node.atom not in known and node.args[0].op != "add":
-                    found.setdefault(node.atom, token.span)
-        return found
-
-    def kept(self, kind: type[_T]) -> _T:
-        """This question's own instance of a class in which a table keeps its state."""
-        if kind not in self.notes:
-            self.notes[kind] = kind()
-        state: _T = self.notes[kind]
-        return state
-
-    def unplaced(self, points: Iterable[Term]) -> list[Term]:
-        """Those that are only a name so far: neither given with coordinates nor in the picture."""
-        named = [point for point in points if point.op == "name" and point.atom not in self.introduced]
-        return [point for point in named if self.picture is None or point.atom not in self.diagram.letters]
-
-    def mentions(self, *words: str) -> bool:
-        return not self._words.isdisjoint(words)
-
-    @property
-    def words(self) -> list[str]:
-        """Those of the rule that is running."""
-        return [token.word for token in self.parse.tokens if self.span[0] <= token.span[0] < self.span[1]]
-
-    def source(self) -> Source:
-        return self.question.source(self.span)
-
-    def error(self, problem: str, code: str = "unread_words") -> QuestionError:
-        """An error that ends by quoting the words of the rule that is running."""
-        return self.question.error(problem, self.span, code)
-
-    def fresh(self, stem: str) -> str:
-        """A name that nothing else has."""
-        numbered = (f"{stem}{number}" for number in itertools.count(1))
-        name = next(name for name in itertools.chain([stem], numbered) if name not in self._taken)
-        self._taken.add(name)
-        return name
-
-    def state(self, fact: Fact | Term) -> None:
-        fact = Relation(fact) if isinstance(fact, Term) else fact
-        self.facts.append(attrs.evolve(fact, source=self.source()) if fact.source == NO_SOURCE else fact)
-
-    def ask(self, asked: Query | Term, **fields: Any) -> None:
-        query = Value(asked) if isinstance(asked, Term) else asked
-        self.queries.append(attrs.evolve(query, source=self.source(), **fields))
-
-    def later(self, callback: Callable[[], object]) -> None:
-        """Run this once every clause has been read."""
-        self._waiting.append(self._with_its_words(callback))
-
-    def catch_up(self) -> None:
-        while self._waiting:
-            self._waiting.pop(0)()
-
-    def add(self, curve: _C) -> _C:
+    def add(self, curve: Any) -> Any:
         if curve not in self.curves:
             self.curves.append(curve)
-        self.topic = self.latest = curve
+            curve.assign = curve.assign or partial(self.identify, curve)
         return curve
 
-    @property
-    def last_point(self) -> Term | None:
-        return self._last_point
+    def new_curve(self, sort: str, name: str | None = None, equation: Term | None = None) -> Curve:
+        """Return the line, circle or ellipse of this name, declaring it the first time."""
+        name = name or self.fresh(f"the {sort}")
+        if known := next((curve for curve in self.curves if curve.name == name), None):
+            return known
+        self.state(_FACTS[sort](name, equation))
+        curve: Curve = self.add(Curve(sort, build.name(name), written=equation is not None))
+        return curve
 
-    @last_point.setter
-    def last_point(self, point: Term | None) -> None:
-        self._last_point = self.latest = point
+    def function(self, name: str | None = None, noun: str = "curve") -> Function:
+        """Return the function of this name. With none, it is new, and has a name that is called but never defined."""
+        if name is None:
+            defined = {
+                found[0] for one in self.text.tokens if one.term and (found := definition(one.term)) and found[2]
+            }
+            known = defined | {curve.name for curve in self.curves}
+            named = [one.text for one in self.text.tokens if sort_named(one, self.text) == "function"]
+            name = next((one for one in (*self.text.called, *named) if one not in known and one not in "xy"), None)
+        return next((one for one in self.functions if one.name == name), None) or self.named_function(
+            name or self.fresh(noun)
+        )
 
-    def curve_ahead(self) -> Curve | None:
-        """In "the slope and the intercept of this line", the line that the slope is of as well."""
-        end, tokens = self.span[1], self.parse.tokens
-        waiting = [
-            clause for clause in self.parse.clauses if self.parse.span(clause)[0] < end < self.parse.span(clause)[1]
-        ]
-        if not self.asking or next((token.word for token in tokens if token.span[0] >= end), "") not in (",", "and"):
-            return None
-        while waiting:
-            phrase = waiting.pop(0)
-            if phrase.category == "curve" and self.parse.span(phrase)[0] > end:
-                curve: Curve = self.value(phrase)
-                return curve
-            waiting += [part for _, part in phrase.parts]
-        return None
+    def named_function(self, name: str) -> Function:
+        function: Function = self.add(Function("function", build.name(name.replace(" ", "_"))))
+        return function
 
-    def subject(self, curve: Curve | None = None) -> Curve:
-        """That curve, or else the one that is being talked about."""
-        from reasoner.adapters.plane.phrases.referents import subject
-
-        return curve or self.curve_ahead() or subject(self)
-
-    def point(self, label: str) -> Term:
-        self.labels.setdefault(label, self.span)
-        return build.name(label)
-
-    def unknown_point(self) -> Term:
-        name = self.fresh("point")
-        self.state(Point(name))
-        return build.name(name)
-
-    @contextlib.contextmanager
-    def at(self, span: Span) -> Iterator[None]:
-        """Quote these words in the sources and errors that arise meanwhile."""
-        outer, self.span = self.span, span
-        try:
-            yield
-        except FactError as error:
-            raise self.error(f"{error}, in", error.code) from None
-        finally:
-            self.span = outer
-
-    def value(self, phrase: Phrase) -> Any:
-        """Run a phrase's rules, innermost first."""
-        if phrase.rule is None:
-            return phrase.value
-        if id(phrase) not in self._values:
-            with self.at(self.parse.span(phrase)):
-                value = phrase.rule.action(self, **{name: self.value(part) for name, part in phrase.parts})
-                self._values[id(phrase)] = (
-                    phrase,
-                    self._with_its_words(value) if isinstance(value, FunctionType) else value,
+    def as_curve(self, thing: Thing, sorts: Sorts = _CURVES) -> Curve:
+        """Return the curve that a thing is, or that its formula defines."""
+        if isinstance(thing, Curve):
+            return thing
+        formula = thing.term
+        if formula.op == "eq" and is_bare_call(formula.args[0]) and formula.args[1] == build.ZERO:
+            return self.function(formula.args[0].atom)
+        if formula not in self.notes:
+            defined, bare = definition(formula), polynomial_in(formula)
+            if (sort := plane_kind(formula)) and not (bare and "function" in sorts and sorts != _CURVES):
+                self.notes[formula] = self.new_curve(sort, self.fresh(str(formula).replace("*", "")), formula)
+            elif defined or bare:
+                name, variable, written = defined or (None, bare[1], bare[0])  # type: ignore[index]
+                is_own = name is None and not (self.text.called and not self.functions)
+                function = (
+                    self.named_function(self.fresh("curve" if defined else "polynomial"))
+                    if is_own
+                    else self.function(name)
                 )
-        return self._values[id(phrase)][1]
+                function.variable, self.notes[formula] = variable, function
+                if written is not None:
+                    function.state_formula(self, written, variable)
+            else:
+                raise self.error("cannot tell what curve is meant by")
+        curve: Curve = self.notes[formula]
+        return curve
 
-    def _with_its_words(self, callback: Callable[..., Any]) -> Callable[..., Any]:
-        span = self.span
+    def measured(self, quantity: Term, given: Thing) -> bool:
+        """State a decimal that is given for a length or an area as holding to half its last digit, if it is one."""
+        nodes = (self.node.parent or self.node).walk()
+        _, point, digits = next((one.token.text for one in nodes if one.token.term is given.term), "").rpartition(".")
+        is_decimal = bool(point) and digits.isdigit() and given.term.op == "number"
+        if is_decimal:
+            self.state(Measured(quantity, given.term.atom, Fraction(1, 2 * 10 ** len(digits)), step=None))
+        return is_decimal
 
-        def run(*arguments: Any, **options: Any) -> Any:
-            with self.at(span):
-                return callback(*arguments, **options)
+    def identify(self, curve: Curve, other: Thing) -> bool:
+        """State that a curve is another, or has some equation."""
+        if other is curve or self.notes.get(other.term) is curve:
+            return True
+        if curve.sort == "segment" and other.term.op == "number":
+            return self.measured(self.number(curve), other)
+        defined, bare = definition(other.term), polynomial_in(other.term)
+        if not isinstance(other, Curve) and other.term not in self.notes:
+            if curve.sort in _FACTS and curve.term.op == "name" and plane_kind(other.term):
+                self.state(_FACTS[curve.sort](curve.name, other.term))
+                self.notes[other.term], curve.written = curve, True
+                return True
+            if isinstance(curve, Function) and (bare or (defined and defined[0] in (None, curve.name) and defined[2])):
+                curve.state_formula(self, *(bare or (defined[2], defined[1])))  # type: ignore[index, arg-type]
+                self.notes[other.term] = curve
+                return True
+        return False
 
-        return run
+    def whole(self, curve: Any) -> Any:
+        """Return a curve, having found any corners that it still lacks."""
+        if isinstance(curve, Outline) and not curve.is_complete:
+            from reasoner.adapters.plane.outlines import complete
+
+            complete(self, curve)
+        return curve
+
+    def passed(self, thing: Thing, sorts: Sorts) -> Any:
+        thing = self.marked_point() if thing is SHOWN_POINT else thing
+        if thing.sort == "truth" and "number" in thing.views and "number" in sorts:
+            self.state(build.TRUE if thing.term.args[0].atom in ("x", "y", "t") else thing.term)
+            return thing.views["number"]
+        if not isinstance(thing, Curve):
+            is_formula = (
+                thing.sort in ("truth", "number") and thing.query is None and not any(map(thing.seen_as, sorts))
+            )
+            if not is_formula or sorts.isdisjoint(_CURVES):
+                return super().passed(thing, sorts)
+        curve: Curve = self.whole(self.as_curve(thing, sorts))
+        if (
+            curve.sort in sorts
+            or ANY in sorts
+            or (curve.sort, True) in (("segment", "line" in sorts), ("circle", "ellipse" in sorts))
+        ):
+            return curve
+        if isinstance(curve, Function) and not sorts.isdisjoint(("line", "number")):
+            return curve.as_line(self) if "line" in sorts else curve.at(build.name(curve.variable))
+        if curve.sort == "line" and "function" in sorts:
+            return self.kept((curve, "function"), partial(self._line_as_function, curve))
+        if len(curve.corners) == 2 and not sorts.isdisjoint(("segment", "number")):
+            return joining("segment", *curve.corners) if "segment" in sorts else call("distance", *curve.corners)
+        raise self.error(f"a {min(sorts)} is needed, not a {curve.sort}, in")
+
+    def _line_as_function(self, line: Curve) -> Function:
+        function = Function("function", build.name(self.fresh("height")))
+        function.as_line(self)
+        self.state(build.all_of(*(line.contains(build.tuple_of(x, function.at(x))) for x in (0, 1))))
+        return function
+
+    def equality(self, one: Thing, other: Thing) -> Term:
+        for a, b in ((one, other), (other, one)):
+            if (point := a.seen_as("point")) is not None and b.sort != "point":
+                is_at = "x" in a.views and self.node.gap.preposition == "at" and b.sort == "number" and not b.views
+                if (b.term == build.name("x") and "x" in a.views) or is_at or (b.sort == "truth" and "x" in b.views):
+                    return build.eq(x_of(point), b.views.get("x", b.term))
+                if b.sort == "truth" and "y" in b.views:
+                    return build.eq(y_of(point), b.views["y"])
+        curves = [thing for thing in (one, other) if isinstance(thing, Curve)]
+        plain = next((thing for thing in (one, other) if thing not in curves), None)
+        if (
+            plain
+            and curves
+            and plain.sort == "number"
+            and not (isinstance(curves[0], Function) and curves[0].variable in plain.term.names)
+            and curves[0].sort != "line"
+        ) or (plain and not curves and "truth" in (one.sort, other.sort)):
+            return build.eq(self.number(one), self.number(other))
+        if not curves:
+            return super().equality(one, other)
+        if plain and plain.sort == "number":
+            one, other = curves[0], Thing("truth", Term("eq", (build.name("y"), plain.term)))
+        first, second = (self.whole(self.as_curve(thing)) for thing in (one, other))
+        if first.is_curved or second.is_curved or first.sort == second.sort == "function":
+            if first.sort == second.sort == "function":
+                return build.eq(call("leading", first.term - second.term), 0)
+            if {first.sort, second.sort} <= {"circle", "ellipse"}:
+                return build.all_of(
+                    *(build.eq(call(part, first.term), call(part, second.term)) for part in ("center", "radii"))
+                )
+        if first.sort == second.sort == "segment":
+            return build.eq(self.number(first), self.number(second))
+        return call("same_line", *(self.passed(curve, frozenset({"line"})).term for curve in (first, second)))
+
+    def equated(self, one: Meaning, other: Meaning) -> Meaning:
+        for kind, value in ((one, other), (other, one)):
+            if value is SHOWN_POINT or (isinstance(value, Several) and SHOWN_POINT in value.members):
+                return kind
+        return super().equated(one, other)
+
+    def curves_meant(self, sorts: Sorts) -> list[Curve]:
+        """Return the curves of these sorts that the present phrase may refer to, likeliest first."""
+        found = list[Curve]()
+        for node in filter(self._may_be_a_curve, self.antecedents(sorts)):
+            value = self.head(node)
+            with self.at(node):
+                for thing in () if isinstance(value, Kind) else self.things(value):
+                    if isinstance(thing, Curve) or (thing.sort in ("truth", "number") and node.written):
+                        found.append(self.as_curve(thing, sorts))
+                        self.notes.setdefault((found[-1], "nodes"), []).append(node)
+        fitting = sorts.union(*(_ALSO.get(sort, ()) for sort in sorts))
+        curves, others = dict.fromkeys([*found, *self.curves[::-1]]), self._set_apart()
+        return [curve for curve in curves if curve.sort in fitting and curve not in others]
+
+    def _may_be_a_curve(self, node: Node) -> bool:
+        here, parent = self.node, node.parent
+        is_polynomial = parent is None and polynomial_in(node.token.term or build.ONE)
+        is_number = node.concept.test and "number" in node.sorts and not (node.token.labels or is_polynomial)
+        is_place = "x" in node.sorts and IS in (node.role, parent and parent.role)
+        is_free = all(
+            one.concept.role in ("request", "list") or one.has("view") or one.written for one in node.ancestors
+        )
+        is_ahead = node.at > here.at and not is_free and (here.concept.role == "noun" or node.written)
+        return not (is_number or is_place or is_ahead or node.many or "axis" in node.sorts)
+
+    def _set_apart(self) -> list[Thing]:
+        """Return what the present phrase cannot be, as "the line parallel to l" cannot be l."""
+        here, parent = self.node, self.node.parent
+        is_curve = not here.sorts.isdisjoint({*_CURVES, "crossing"}) and ANY not in here.sorts
+        nodes = [here] if is_curve or here.concept.role == "predicate" else []
+        if nodes and parent and parent.concept.role not in ("request", "list"):
+            nodes += [one for one in parent.dependents if one.role in parent.concept.slots]
+        heads = (self._heads.get(one) for node in nodes for one in node.walk())
+        return [self.notes.get(one.term, one) for one in heads if isinstance(one, Thing)]
+
+    def chosen(self, curves: list[Curve], *, is_pronoun: bool = False) -> Curve:
+        """Return one of several: the likeliest for a pronoun, and otherwise the one that is still to be found."""
+        unwritten = [curve for curve in curves if not curve.written]
+        if len(curves) > 1 and not is_pronoun:
+            if self.asking and len(unwritten) != 1:
+                raise self.error(f"there is more than one {curves[0].sort} that could be meant by", "ambiguous")
+            curves = unwritten or curves
+        self.taken.update(dict.fromkeys(self.notes.get((curves[0], "nodes"), ()), self.node))
+        return curves[0]
+
+    def curve_meant(self, sorts: Sorts, *, is_pronoun: bool = False) -> Curve:
+        """Return the curve under discussion: from the words, else from the picture, else a new one."""
+        found = self.curves_meant(sorts)
+        exact = [
+            one for one in found if one.sort in sorts or (isinstance(one, Function) and one.known_degree in (0, 1))
+        ]
+        if found := exact or [one for one in found if "line" not in sorts or not one.is_curved]:
+            return self.chosen(found, is_pronoun=is_pronoun)
+        if sorts <= {"segment", "polygon"}:
+            outline: Curve = self.add(Outline(min(sorts), build.ZERO, size=2 if "segment" in sorts else None))
+            return outline
+        if self.picture is not None and sorts != {"function"} and (found := self.drawn(sorts)):
+            return self.chosen(found)
+        if "function" in sorts and (self.text.called or "line" not in sorts or not self.mentions("slope", "gradient")):
+            return self.function()
+        if "line" in sorts and self.text.called:
+            return self.function()
+        if "line" in sorts and self.asking and len(points := self.listed_points()) == 2:
+            line: Curve = self.add(joining("line", *(point.term for point in points)))
+            return line
+        if "polygon" in sorts and self.listed_points(take=False):
+            return self.curve_meant(frozenset({"polygon"}))
+        if self.picture is not None or all(one.concept.role == "request" for one in self.phrases):
+            raise self.error(f"cannot find the {min(sorts)} that is meant by", "missing_object")
+        return self.new_curve("line" if "line" in sorts else min(sorts))
+
+    def with_graph(self, function: Function) -> Function:
+        """Return a function, having found its graph if only that can tell its degree."""
+        if self.picture and function.known_degree is None:
+            with clock_stopped():
+                from reasoner.adapters.plane.graph_facts import assign_graphs
+            assign_graphs(self)
+        return function
+
+    def drawn(self, sorts: Sorts) -> list[Curve]:
+        if sorts.isdisjoint(("line", "function")):
+            shapes = (self.diagram.shapes(sort) for sort in ("polygon", "circle", "ellipse") if sort in sorts)
+            return list(map(self.add, next(filter(None, shapes), [])))
+        with clock_stopped():
+            from reasoner.adapters.plane.graph_facts import drawn
+        return drawn(self, straight_only="function" not in sorts)
+
+    def meant(self, slot: Slot, *, is_pronoun: bool = False) -> Meaning:
+        if slot.sorts <= _CURVES | {"axis"} and not slot.many:
+            return self.curve_meant(slot.sorts & _CURVES, is_pronoun=is_pronoun or self.node.lead.has("its"))
+        is_of_curves = slot.many and not slot.sorts.isdisjoint(_CURVES)
+        is_open = is_of_curves and not any(one.many for one in self.antecedents(slot.sorts))
+        if is_open and len(curves := self.all_curves(slot.sorts & _CURVES)) > 1:
+            return Several(list(curves))
+        return super().meant(slot, is_pronoun=is_pronoun)
+
+    def all_curves(self, sorts: Sorts) -> list[Curve]:
+        """Return "the lines" or "the graphs": those in the words, in their order, or else in the picture."""
+        found = self.curves_meant(sorts)
+        for curve in found:
+            self.taken.update(dict.fromkeys(self.notes.get((curve, "nodes"), ()), self.node))
+        found.sort(key=self.curves.index)
+        return found or (self.drawn(sorts) if self.picture else [])
+
+    def ends(self) -> list[Term]:
+        """Return the two points that a bare "the distance" or "the midpoint" is about."""
+        for node in self.antecedents(frozenset({"segment", "line", "point"})):
+            is_pair = node.many and "point" in node.sorts and (node.written or node.concept is LIST)
+            if is_pair or (
+                not node.many and not node.sorts.isdisjoint(("segment", "line")) and not node.sorts & {"truth", "axis"}
+            ):
+                things = self.things(self.value(node) if is_pair else self.head(node))
+                found = (
+                    [one.term for one in things]
+                    if is_pair
+                    else self.whole(things[0]).corners
+                    if isinstance(things[0], Curve)
+                    else ()
+                )
+                if len(found) == 2:
+                    self.referent(node)
+                    return list(found)
+        if any("end" in node.sorts for node in self.nodes):
+            return list(self.whole(self.curve_meant(frozenset({"segment"}))).corners)
+        loose = [
+            one for one in self.phrases if one.written and "point" in one.sorts and not one.many and self.is_loose(one)
+        ]
+        points = [self.single(self.referent(one)) for one in loose] if len(loose) == 2 else self.all_points()
+        if len(points) != 2 and self.picture is not None and not any(one.labels for one in self.text.tokens):
+            return list(self.whole(self.curve_meant(frozenset({"segment"}))).corners)
+        if len(points) != 2:
+            raise self.error(f"two points are needed, and {len(points)} were found, for", "missing_object")
+        return [point.term for point in points]

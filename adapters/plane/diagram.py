@@ -13,7 +13,7 @@ from reasoner._runtime.errors import ImageError
 from reasoner._terms import Term, build
 from reasoner._terms.build import call
 from reasoner.adapters.plane.context import Context
-from reasoner.adapters.plane.curves import Curve, polygon, segment
+from reasoner.adapters.plane.curves import Curve, joining
 from reasoner.adapters.plane.marks import Marks, around, short, step_of
 from reasoner.facts import Circle, Ellipse, Measured, Source
 
@@ -74,7 +74,8 @@ class Diagram(Marks):
         for known, term in self._corners:
             if math.dist(known, pixel) <= reach:
                 return term
-        name = self._context.fresh("corner")
+        what = {"polygon": "corner", "circle": "center", "ellipse": "center"}.get(trace.shape.kind, "end")
+        name = self._named(what, self._plot.to_data(*pixel))
         source = Source(box=around(pixel, reach), path=path, kind="measured")
         self._measure(name, self._plot.to_data(*pixel), self._tolerances(slack), source)
         self._corners.append((pixel, build.name(name)))
@@ -100,21 +101,25 @@ class Diagram(Marks):
         found = []
         for trace in self._plot.strokes.traces:
             corners = self._corners_of(trace)
-            found += [segment(*ends) for ends in pairwise([*corners, *corners[: trace.shape.kind == "polygon"]])]
+            found += [
+                joining("segment", *ends) for ends in pairwise([*corners, *corners[: trace.shape.kind == "polygon"]])
+            ]
         return found
 
     def shapes(self, kind: str) -> list[Curve]:
         if kind == "segment":
             return self.segments() or self._joined(2)
         if kind == "polygon":
-            return [polygon(*self._corners_of(trace)) for trace in self._traces("polygon")] or self._joined(3)
+            return [joining("polygon", *self._corners_of(trace)) for trace in self._traces("polygon")] or self._joined(
+                3
+            )
         return [self._round(trace, kind) for trace in self._traces("circle", "ellipse")]
 
     def _joined(self, count: int) -> list[Curve]:
         """Where nothing is drawn but just enough points, they are the ends or the corners."""
         if self._plot.strokes.traces or len(self._markers) != count:
             return []
-        return [(segment if count == 2 else polygon)(*self.all_points())]
+        return [joining("segment" if count == 2 else "polygon", *self.all_points())]
 
     def _round(self, trace: Trace, kind: str) -> Curve:
         shape, axes = trace.shape, (self._plot.x_axis, self._plot.y_axis)
@@ -126,7 +131,7 @@ class Diagram(Marks):
         slacks = self._tolerances(shape.tolerance)
         if kind == "circle" and abs(sizes[0] - sizes[1]) > sum(slacks):
             raise ImageError("the curve is an ellipse, not a circle", "doubtful", trace.box)
-        name, center = self._context.fresh(kind), self._corner(shape.centre, trace)
+        name, center = self._context.fresh(f"the {kind}"), self._corner(shape.centre, trace)
         source = Source(box=trace.box, path=trace.points[:: len(trace.points) // 60 + 1].tolist(), kind="measured")
         self._context.state((Circle if kind == "circle" else Ellipse)(name, center=center, source=source))
         if kind == "circle":
@@ -172,7 +177,10 @@ class Diagram(Marks):
         if hooked or len(turns) != len(_zigzag(path, _LEAST_SWING * _CLEAR_SWING * slack)) or len(turns) < 2:
             raise ImageError("the graph has turns too slight to count", "doubtful", traces[0].box)
         self._context.doubts.append(ImageError("the graph's turns cannot be told apart", "doubtful", traces[0].box))
-        names = [self._context.fresh("turn" if 0 < at < len(turns) - 1 else "end") for at in range(len(turns))]
+        names = [
+            self._named("turn" if 0 < at < len(turns) - 1 else "end", self._plot.to_data(*pixel))
+            for at, pixel in enumerate(turns)
+        ]
         for name, pixel in zip(names, turns, strict=True):
             source = Source(box=around(pixel, 2 * slack), kind="measured")
             self._measure(name, self._plot.to_data(*pixel), self._tolerances(slack / 2), source)
@@ -197,14 +205,14 @@ class Diagram(Marks):
             return unknown
 
         if found == "vertical":
-            x = measured("mirror_x", (x0 + x1) / 2, x_slack, step_of(self._plot.x_axis, x_slack))
+            x = measured("the mirror's x", (x0 + x1) / 2, x_slack, step_of(self._plot.x_axis, x_slack))
             return call("line", build.tuple_of(x, 0), build.tuple_of(x, 1))
         slope = 0.0 if found else (y1 - y0) / (x1 - x0)
         slack = y_slack + abs(slope) * x_slack
         tilt = 0.0 if found else 2 * slack / abs(x1 - x0)
-        rise = build.ZERO if found else measured("mirror_slope", slope, tilt, Fraction(1))
+        rise = build.ZERO if found else measured("the mirror's slope", slope, tilt, Fraction(1))
         height, slack = (y0 + y1 - slope * (x0 + x1)) / 2, slack + tilt * abs(x0 + x1) / 2
-        y = measured("mirror_y", height, slack, step_of(self._plot.y_axis, slack))
+        y = measured("the mirror's y-intercept", height, slack, step_of(self._plot.y_axis, slack))
         return call("line", build.tuple_of(0, y), build.tuple_of(1, y + rise))
 
     def arrow(self) -> Term | None:

@@ -1,4 +1,4 @@
-"""Once every clause is read: declare the question's functions, tie them to the picture, and name the family."""
+"""Once every phrase is read: declare the question's functions, tie them to the picture, and name the family."""
 
 from __future__ import annotations
 
@@ -8,87 +8,154 @@ import attrs
 
 from reasoner._runtime.deadline import clock_stopped
 from reasoner._terms import Term, build
+from reasoner._terms.expansion import coefficients
 from reasoner._terms.term import walk
 from reasoner.adapters.plane import families
 from reasoner.adapters.plane.context import Context
-from reasoner.adapters.plane.phrases.functions import Function, Remarks, functions_in, named_function
-from reasoner.facts import Count, Factor, Polynomial, Relation, Solutions, Source, Value
-from reasoner.facts.polynomials import formulas_in
+from reasoner.adapters.plane.curves import Function, Root
+from reasoner.facts import Fact, Factor, Polynomial, Relation, Roots, Source, Value
 
-# A function that is written out is asked for only with one of these words.
-_REWRITING = ("equation", "formula", "form", "factor", "factorize", "factorise", "expand", "write", "which")
+
+def terms_in(fact: Fact) -> list[Term]:
+    values = attrs.astuple(fact, recurse=False)
+    return [
+        one for value in values for one in (value if isinstance(value, tuple) else [value]) if isinstance(one, Term)
+    ]
 
 
 def settle_functions(context: Context) -> None:
     """Only the first call does anything."""
-    if context.kept(Remarks).is_settled:
+    if context.kept("settled", list):
         return
-    context.kept(Remarks).is_settled = True
-    used = {node.atom for fact in (*context.facts, *context.queries) for node in walk(*formulas_in(fact))}
-    for name in context.called:
-        if name in used and len(name) == 1 and name not in "xy":
-            named_function(context, name)
-    functions = functions_in(context)
-    for function in functions:
-        context.unused.pop(function.term, None)
+    context.notes["settled"] = [True]
+    used = {node.atom for fact in (*context.facts, *context.queries) for node in walk(*terms_in(fact))}
+    used.update(getattr(fact, "name", "") for fact in context.facts)
+    for name in context.text.called:
+        if name in used and len(name) == 1 and name not in "xy" and all(one.name != name for one in context.curves):
+            context.function(name)
+    idle = [one for one in context.functions if one.name not in used and not (one.stated_roots or one.other_root)]
+    context.curves[:] = [curve for curve in context.curves if curve not in idle]
+    for function in context.functions:
+        _state_roots(context, function)
         _mind_the_variable(context, function)
-        function.roots += [root for root in _zeros_in_equations(context, function) if root not in function.roots]
         told = [fact for fact in context.facts if isinstance(fact, Polynomial) and fact.name == function.name]
         if context.picture is None and function.known_degree is None:
             _without_degree(context, function)
         if not any(fact.variable == function.variable for fact in told):
             context.facts.append(Polynomial(function.name, variable=function.variable))
-    if functions and context.picture is not None:
+    if context.functions and context.picture is not None:
         with clock_stopped():
             from reasoner.adapters.plane.graph_facts import attach_picture
         attach_picture(context)
-    if functions:
-        context.family = context.family or _family(context, functions[0])
-        _intercept_as_number(context, functions[0])
+    for function in context.functions[:1]:
+        context.family = context.family or _family(context, function)
+        _intercept_as_number(context, function)
+    context.catch_up()
+
+
+def once_settled(context: Context, state: object) -> None:
+    """Run this when the functions have their graphs."""
+    context.later(lambda: settle_functions(context))
+    context.later(state)  # type: ignore[arg-type]
+
+
+def _state_roots(context: Context, function: Function) -> None:
+    """Each number is a fact of its own, so that a conflict can name the one at fault."""
+    if function.only_these:
+        _close_the_list(context, function)
+    roots, counts = function.stated_roots, function.roots
+    imaginary = {_with_conjugate(context, root, function.variable): root for root in roots if "i" in root.value.names}
+    real = [root for root in roots if "i" not in root.value.names]
+    found: list[tuple[Fact, Root]] = [(Factor(function.name, factor), root) for factor, root in imaginary.items()]
+    if named := [root for root in real if root.value.names]:
+        found.append((Roots(function.name, [value for value in counts if "i" not in value.names]), named[0]))
+    for root in real:
+        is_implied = any(one.value == root.value and (one.count, one.is_exact) > (root.count, False) for one in real)
+        if root.is_exact and not (root.value.names and function.only_these):
+            found.append((Roots(function.name, [root.value], multiplicities=[root.count]), root))
+        elif not (named or is_implied):
+            found.append((Roots(function.name, [root.value] * root.count), root))
+    context.facts += [attrs.evolve(fact, source=context.question.source(root.span)) for fact, root in found]
+    roots += [Root(value, 1, False, context.span) for value in _zeros_in_equations(context, function)]
+
+
+def _close_the_list(context: Context, function: Function) -> None:
+    """Where the roots given are all that the degree allows, "only" makes their multiplicities exact."""
+    assert function.only_these is not None
+    counts, degree = function.roots, function.known_degree
+    if len(counts) != degree and not function.is_least:
+        refusal = context.question.error(
+            "cannot use that there are no other roots, in", function.only_these, "unsupported"
+        )
+        if context.picture is None:
+            raise refusal
+        context.doubts.append(refusal)
+    else:
+        function.stated_roots += [
+            one._replace(count=counts.count(one.value), is_exact=True) for one in function.stated_roots
+        ]
+
+
+def _with_conjugate(context: Context, root: Root, variable: str) -> Term:
+    """Return the real factor of a complex root, which brings its conjugate."""
+    real, *imaginary = coefficients(root.value, "i")
+    if len(imaginary) != 1 or real.names or imaginary[0].names:
+        raise context.question.error("cannot read the complex root in", root.span)
+    return coefficients((build.name(variable) - real) ** 2 + coefficients(imaginary[0] ** 2)[0])[0] ** root.count
 
 
 def _mind_the_variable(context: Context, function: Function) -> None:
-    """Asked about and otherwise free, `x` is the function's own. Only limited, it narrows the x that are sought."""
+    """Asked about and otherwise free, `x` is the function's own. If it is limited, something must keep to that."""
     x = function.variable
-    on_x = [fact for fact in context.facts if isinstance(fact, Relation) and x in fact.formula.names]
-    is_asked = any(x in term.names for query in context.queries for term in formulas_in(query))
-    is_stated = any(
-        x in term.names
-        for fact in context.facts
-        if not isinstance(fact, Polynomial | Factor)
-        for term in formulas_in(fact)
+    about_x = [
+        one
+        for one in context.facts
+        if not isinstance(one, Polynomial | Factor)
+        and not hasattr(one, "equation")
+        and any(x in term.names for term in terms_in(one))
+    ]
+    is_asked = any(
+        (isinstance(query, Value) and x in query.quantity.names)
+        or (x in getattr(query, "quantity", build.ONE).names and not getattr(query, "where", None))
+        for query in context.queries
     )
-    limits = [fact for fact in on_x if fact.formula.op != "eq" and fact.formula.names == {x}]
-    is_limited = bool(limits) and limits == on_x and not is_asked
-    for at, query in enumerate(context.queries):
-        calls = (
-            node for node in walk(*formulas_in(query)) if node.op.startswith("call") and node.atom == function.name
+    if (
+        about_x
+        and not is_asked
+        and all(isinstance(one, Relation) and one.formula.names == {x} and not _calls(one, function) for one in about_x)
+    ):
+        raise context.question.error("cannot keep to", about_x[0].source.span or context.span, "missing_object")
+    if (
+        sum(
+            isinstance(one, Relation) and one.formula.op == "eq" and one.formula.args[0] == build.name(x)
+            for one in about_x
         )
+        > 1
+    ):
+        raise context.question.error("cannot tell what goes with", about_x[-1].source.span or context.span, "ambiguous")
+    for at, query in enumerate(context.queries):
         if (
             isinstance(query, Value)
-            and not is_stated
+            and not about_x
             and query.quantity.sort == "number"
-            and any(x in call.names for call in calls)
+            and any(x in one.names for one in _calls(query, function))
         ):
-            context.queries[at] = attrs.evolve(query, quantity=build.substitute(query.quantity, {x: function.symbol}))
-        elif isinstance(query, Value) and query.quantity == function.equation() and function.is_explicit:
-            if not context.mentions(*_REWRITING):
-                raise context.question.error("cannot tell what is asked about", query.source.span or context.span)
-        elif is_limited:
-            if not isinstance(query, Solutions | Count) or query.where is None or len(query.where.names) != 1:
-                raise context.question.error("cannot keep to", limits[0].source.span or context.span, "unsupported")
-            running = {x: build.name(*query.where.names)}
-            narrowed = build.all_of(query.where, *(build.substitute(fact.formula, running) for fact in limits))
-            context.queries[at] = attrs.evolve(query, where=narrowed)
+            context.queries[at] = attrs.evolve(query, quantity=build.substitute(query.quantity, {x: build.symbol(x)}))
+
+
+def _calls(fact: Fact, function: Function) -> list[Term]:
+    return [node for node in walk(*terms_in(fact)) if node.op.startswith("call") and node.atom == function.name]
 
 
 def _without_degree(context: Context, function: Function) -> None:
     """To ask for the equation, given the roots, is to mean the simplest one."""
-    about = (node for fact in context.facts for node in walk(*formulas_in(fact)) if node.atom == function.name)
+    about = (node for fact in context.facts for node in walk(*terms_in(fact)) if node.atom == function.name)
     if not (
         function.roots or function.formula or any(about) or any(isinstance(fact, Factor) for fact in context.facts)
     ):
         raise context.error("nothing is given about the function in", "missing_object")
+    if not (function.roots or function.formula or function.is_least or context.mentions("polynomial")):
+        context.doubts.append(context.error("cannot tell what kind of function is meant in", "unsupported"))
     asked = [query.quantity for query in context.queries if isinstance(query, Value)]
     if function.roots and not function.is_least and function.equation() in asked:
         source = Source(kind="assumed", text="no degree is given")
@@ -96,7 +163,7 @@ def _without_degree(context: Context, function: Function) -> None:
 
 
 def _zeros_in_equations(context: Context, function: Function) -> list[Term]:
-    """The roots in a chain such as `p(-2) = p(2) = 0`."""
+    """Return the roots in a chain such as `p(-2) = p(2) = 0`."""
     found = []
     for links in (build.conjuncts([fact.formula]) for fact in context.facts if isinstance(fact, Relation)):
         is_chain = all(link.op == "eq" for link in links) and all(a.args[1] == b.args[0] for a, b in pairwise(links))
@@ -116,7 +183,9 @@ def _family(context: Context, function: Function) -> str:
         return families.DOUBLED_ROOT if is_doubled else families.DRAWN_FUNCTION
     if function.roots:
         return families.ROOTS_AND_SCALE
-    return families.ZEROS_IN_GRAPH if function.has_lead else families.DRAWN_FUNCTION
+    stated = (fact.formula for fact in context.facts if isinstance(fact, Relation) and fact.formula.op == "eq")
+    has_lead = any(function.of("leading") in formula.args for formula in stated)
+    return families.ZEROS_IN_GRAPH if has_lead else families.DRAWN_FUNCTION
 
 
 def _intercept_as_number(context: Context, function: Function) -> None:

@@ -13,7 +13,7 @@ from reasoner._runtime.errors import Box, ImageError
 from reasoner._terms import Term, build
 from reasoner._terms.term import walk
 from reasoner.adapters.plane.context import Context
-from reasoner.adapters.plane.curves import Curve
+from reasoner.adapters.plane.curves import Curve, Function
 from reasoner.adapters.plane.drawn_graphs import Graph, graphs_in
 from reasoner.adapters.plane.graph_labels import (
     SURE_LABEL,
@@ -24,7 +24,6 @@ from reasoner.adapters.plane.graph_labels import (
     seems_misplaced,
     unmarked_points,
 )
-from reasoner.adapters.plane.phrases.functions import Function, Remarks, functions_in, named_function, new_function
 from reasoner.facts import Fact, Measured, Relation, Source, Stroke
 from reasoner.facts.polynomials import formulas_in
 from reasoner.facts.strokes import X_SCALE, Y_SCALE, is_polynomial
@@ -39,47 +38,49 @@ _DOTS_MAY_BE_OFF = ("whether", "lie", "lies", "distance", "parallel", "perpendic
 
 
 def _graphs(context: Context) -> list[Graph]:
-    remarks = context.kept(Remarks)
-    if remarks.graphs is None:
-        remarks.graphs = graphs_in(context.plot)
-        if len(remarks.graphs) > MAX_GRAPHS:
+    if context.graphs is None:
+        context.graphs = graphs_in(context.plot)
+        if len(context.graphs) > MAX_GRAPHS:
             raise ImageError(f"too many curves are drawn: the limit is {MAX_GRAPHS}", "too_large", box=context.plot.box)
-    return remarks.graphs
+    return context.graphs
 
 
 def _dots(context: Context) -> list[Marker]:
-    remarks = context.kept(Remarks)
-    if remarks.dots is None:
-        remarks.dots = [*marked_points(context.plot), *unmarked_points(_graphs(context))]
-    return remarks.dots
+    if context.dots is None:
+        context.dots = [*marked_points(context.plot), *unmarked_points(_graphs(context))]
+    return context.dots
 
 
 def _untaken(context: Context) -> list[Graph]:
-    taken = [function.graph for function in functions_in(context)]
+    taken = [function.graph for function in context.functions]
     return [graph for graph in _graphs(context) if graph not in taken]
 
 
 def drawn(context: Context, *, straight_only: bool) -> list[Curve]:
     """A new curve for each graph that has none yet."""
     graphs = [graph for graph in _untaken(context) if not straight_only or graph.is_upright or graph.degree in (0, 1)]
-    if not context.mentions("lines", "system", "graphs", "curves", "functions", "dashed") and not context.called:
+    if not context.mentions("lines", "system", "graphs", "curves", "functions", "dashed") and not context.text.called:
         graphs = [graph for graph in graphs if not graph.dashed] or graphs
-    names = {graph: name for name, graph in names_of(graphs).items()} if len(graphs) > 1 and context.called else {}
+    names = {graph: name for name, graph in names_of(graphs).items()} if len(graphs) > 1 and context.text.called else {}
     curves: list[Curve] = []
     for graph in graphs:
         if graph.is_upright:
             curves.append(context.add(_upright_line(context, graph)))
             continue
-        function = new_function(context) if len(graphs) == 1 else named_function(context, names.get(graph))
+        function = (
+            context.function(names.get(graph))
+            if len(graphs) == 1 or graph in names
+            else context.named_function(context.fresh("curve"))
+        )
         function.graph = graph
         if straight_only:
-            function.straight(context)
+            function.as_line(context)
         curves.append(function)
     return curves
 
 
 def _upright_line(context: Context, graph: Graph) -> Curve:
-    x, axis = build.name(context.fresh("k")), context.plot.x_axis
+    x, axis = build.name(context.fresh("the line's x")), context.plot.x_axis
     tolerance = graph.in_units(graph.precision)[0] + axis.tolerance
     middle = float(graph.points[:, 0].mean())
     context.state(Measured(x if axis.has_scale else x / X_SCALE, middle, tolerance, source=graph.source()))
@@ -87,8 +88,8 @@ def _upright_line(context: Context, graph: Graph) -> Curve:
 
 
 def attach_picture(context: Context) -> None:
-    _assign_graphs(context)
-    functions = [function for function in functions_in(context) if function.graph]
+    assign_graphs(context)
+    functions = [function for function in context.functions if function.graph]
     dots = _dots(context)
     for function in functions:
         assert function.graph is not None
@@ -134,14 +135,14 @@ def _agrees(names: dict[str, Graph], function: Function, graph: Graph) -> bool:
     return names[function.name] is graph if function.name in names else graph not in names.values()
 
 
-def _assign_graphs(context: Context) -> None:
+def assign_graphs(context: Context) -> None:
     """By degree, then by the names in the picture. A function that is written out need not be drawn at all."""
-    functions = [function for function in functions_in(context) if function.graph is None]
+    functions = [function for function in context.functions if function.graph is None]
     if not functions:
         return
     graphs = [graph for graph in _untaken(context) if not graph.is_upright]
     unwritten = [function for function in functions if not function.is_explicit and not function.is_derived]
-    if len(unwritten) > len(graphs) and not any(function.graph for function in functions_in(context)):
+    if len(unwritten) > len(graphs) and not any(function.graph for function in context.functions):
         message = f"{len(unwritten)} graphs are needed, and {len(graphs)} were found"
         raise ImageError(message, "no_curve", box=context.plot.box)
     # Which of several graphs is a written function's could only be told by assuming that the words are right.
@@ -159,7 +160,7 @@ def _assign_graphs(context: Context) -> None:
         names = names_of(graphs)
         best = [chosen for chosen in best if all(map(partial(_agrees, names), functions, chosen))]
     is_named = any(
-        function.name == token.text[0] for function in functions for token in context.parse.tokens if token.term
+        function.name == token.text[0] for function in functions for token in context.text.tokens if token.term
     )
     if len(best) > 1 and not is_named:
         # "The function" is the solid curve, not a dashed guide.
@@ -188,7 +189,7 @@ def _state_dot(context: Context, dot: Marker, functions: list[Function]) -> None
         return
     x, y = label
     unknowns = {name for part in label if part is not None for name in part.names}
-    spoken = {name for token in context.parse.tokens if token.term for name in token.term.names}
+    spoken = {name for token in context.text.tokens if token.term for name in token.term.names}
     if x is None or y is None or not unknowns <= spoken:
         return
     for axis, part in enumerate((x, y)):
@@ -222,7 +223,7 @@ def _doubt_unread(context: Context, dot: Marker, *, on_a_graph: bool) -> None:
     if on_a_graph:
         if not plot.y_axis.has_scale and abs(dot.y) > dot.y_tolerance and (is_long or is_odd):
             raise error
-        matters = not plot.x_axis.has_scale or any(map(_has_unknowns, functions_in(context))) or seems_misplaced(dot)
+        matters = not plot.x_axis.has_scale or any(map(_has_unknowns, context.functions)) or seems_misplaced(dot)
         if label is not None and matters:
             context.doubts.append(error)
     elif (is_long or is_odd) and not context.mentions(*_DOTS_MAY_BE_OFF):

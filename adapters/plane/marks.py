@@ -14,7 +14,6 @@ from reasoner._runtime.errors import Box, ImageError
 from reasoner._terms import Term, build
 from reasoner._terms.grammar import parse
 from reasoner._terms.numbers import standing_out
-from reasoner.adapters.english.tokens import labels_in
 from reasoner.adapters.plane.context import Context
 from reasoner.facts import Point, Relation, Source
 from reasoner.perception.plot import Axis, Doubt, Marker
@@ -118,7 +117,7 @@ class Marks:
     def _lettering(self) -> dict[Marker, tuple[str, float]]:
         """Each lettered marker's likeliest letter, and the chance of that given what the others may be."""
         labelled = [marker for marker in self._markers if marker.label]
-        mentioned = {label for token in self._context.parse.tokens for label in labels_in(token.text)}
+        mentioned = self._context.text.labels
         chances = {
             marker: _letter_chances(marker, {*mentioned, *ascii_uppercase[: len(labelled)]}) for marker in labelled
         }
@@ -149,7 +148,7 @@ class Marks:
         for label in list(self._context.labels):
             if label in self.letters:
                 self._marked(self.letters[label])
-            elif label not in self._context.introduced:
+            elif label not in self._context.placed:
                 self._doubt_unlisted()
 
     def _doubt_unlisted(self) -> None:
@@ -161,7 +160,7 @@ class Marks:
         self._doubt_unlisted()
         # The right point may be one that we missed, so that no letter fits is never laid on the problem.
         self._context.doubts.append(ImageError("no one lettered point fits", "doubtful", self._plot.box))
-        free = {letter: marker for letter, marker in self.letters.items() if letter not in self._context.labels}
+        free = {letter: marker for letter, marker in self.letters.items() if letter not in self._context.text.labels}
         return [letter for letter, marker in free.items() if self._confidence(marker) >= SURE_POINT]
 
     def _require_every_marker(self, *, letters_matter: bool) -> None:
@@ -178,6 +177,11 @@ class Marks:
         in_order = [marker for _, marker in sorted(self.letters.items())]
         return list(map(self._marked, dict.fromkeys([*in_order, *self._markers])))
 
+    def labelled(self) -> list[Term]:
+        """Return the points whose coordinates are printed beside them, but for a graph's zeros."""
+        found = [marker for marker in self._markers if marker.coordinates]
+        return list(map(self._marked, [one for one in found if abs(one.y) > one.y_tolerance] or found))
+
     def unlettered(self, count: int | None = None) -> list[Term]:
         markers = [marker for marker in self._markers if marker not in self._lettering]
         if count is None:
@@ -193,12 +197,20 @@ class Marks:
             if confidence < SURE_POINT:
                 what = f"the point {letter}" if letter else "a point"
                 raise ImageError(f"{what} cannot be made out for sure", "doubtful", marker.box)
-            name = letter or self._context.fresh("dot")
+            name = letter or self._named("dot", (marker.x, marker.y))
             source = Source(box=marker.box, confidence=confidence, kind="measured")
             self._measure(name, (marker.x, marker.y), (marker.x_tolerance, marker.y_tolerance), source)
             self._terms[marker] = self._context.point(name) if letter else build.name(name)
             self._state_label(name, marker)
         return self._terms[marker]
+
+    def _named(self, what: str, place: tuple[float, float]) -> str:
+        """Return a name for an unlettered point, by which it can be found in the picture."""
+        x, y = (
+            f"{round(value / float(step_of(axis, 0)) * 2) * float(step_of(axis, 0)) / 2 + 0:g}"
+            for value, axis in zip(place, self._axes, strict=True)
+        )
+        return self._context.fresh(f"the {what} near ({x}, {y})")
 
     def _state_label(self, name: str, marker: Marker) -> None:
         label = marker.label
@@ -217,10 +229,10 @@ class Marks:
         for letter, axis in zip("xy", self._axes, strict=True):
             scale, offset = build.ONE, build.ZERO
             if not axis.has_scale and not (counts_squares and axis.grid_step):
-                scale = build.name(context.fresh(f"{letter}_scale"))
+                scale = build.name(context.fresh(f"the {letter}-axis's unit"))
                 context.state(Relation(build.lt(0, scale), source=Source(text=f"the {letter}-axis has no numbers")))
             if not axis.has_scale and not axis.has_origin:
-                offset = build.name(context.fresh(f"{letter}_offset"))
+                offset = build.name(context.fresh(f"the {letter}-axis's offset"))
             frame.append((scale, offset))
         return frame
 
@@ -230,7 +242,7 @@ class Marks:
         if source.box and None in map(standing_out, values, tolerances, steps):
             self._context.rough = ImageError("a point cannot be placed exactly enough", "doubtful", source.box)
         source = attrs.evolve(source, confidence=source.confidence * min(axis.confidence for axis in self._axes))
-        seen = name if self._frame is None else f"{name}_seen"
+        seen = name if self._frame is None else f"{name} as drawn"
         self._context.state(Point(seen, *values, tolerance=tolerances, step=steps, source=source))
         if self._frame is not None:
             axes = zip("xy", self._frame, strict=True)

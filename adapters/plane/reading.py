@@ -1,29 +1,31 @@
-"""From a question and its picture to facts: run the clauses, then see that nothing was left hanging."""
+"""Reads a question about the plane through: what is asked of each thing, and what must be settled at the end."""
 
 from __future__ import annotations
 
-from itertools import pairwise
+from collections import Counter
 from typing import TYPE_CHECKING
 
 import attrs
 
 from reasoner._result import Status
-from reasoner._runtime.errors import QuestionError
+from reasoner._runtime.errors import Box, QuestionError
 from reasoner._solve import solve
-from reasoner._terms import Term
+from reasoner._terms import Term, build
 from reasoner._terms.term import walk
-from reasoner.adapters.english.question import Question
+from reasoner.adapters.english.states import MEMBER
+from reasoner.adapters.english.things import Kind, Meaning, Thing
+from reasoner.adapters.english.trees import Node
+from reasoner.adapters.plane.concepts import equations, points
 from reasoner.adapters.plane.context import Context
-from reasoner.adapters.plane.function_facts import settle_functions
-from reasoner.adapters.plane.phrases import choices, images, printed, sections
-from reasoner.adapters.plane.phrases.roles import Roles
-from reasoner.adapters.plane.phrases.tables import GRAMMAR
-from reasoner.facts import Fact, Point, Query, Value
+from reasoner.adapters.plane.curves import Curve, Function, definition, x_of, y_of
+from reasoner.adapters.plane.function_facts import settle_functions, terms_in
+from reasoner.adapters.plane.moving import is_move
+from reasoner.adapters.plane.point_context import SHOWN_POINT
+from reasoner.facts import Fact, Greatest, Least, Point, Polynomial, Query, Value
 
 if TYPE_CHECKING:
-    from reasoner.perception.images import Picture
+    pass
 
-CLAUSES = ("statement", "request", "aside")
 # A problem is of the first family that has one of its formula functions.
 _FAMILIES = {
     "turning points": "peaks valleys",
@@ -34,147 +36,245 @@ _FAMILIES = {
     "distances": "distance squared_distance length",
     "lines and slopes": "line slope slope_of collinear parallel perpendicular line_relation equation_of on",
 }
+_WORD_ANSWERS = {
+    "slope_of": ("undefined",),
+    "compare": ("greater than", "less than", "equal to"),
+    "line_relation": ("parallel", "perpendicular", "neither", "same line"),
+    "quadrant": ("I", "II", "III", "IV", "origin", "x-axis", "y-axis"),
+    "classify": ("square", "rectangle", "rhombus", "parallelogram", "trapezoid", "kite", "quadrilateral"),
+    "classify_by_sides": ("equilateral", "isosceles", "scalene"),
+    "classify_by_angles": ("right", "acute", "obtuse"),
+}
 
 
-def facts_of(question: Question, picture: Picture | None) -> list[Fact]:
-    question, options = printed.printed_options(question)
-    context = Context(question, GRAMMAR.parse(question, CLAUSES), picture)
-    context.printed = options
-    _note_lengths(context)
-    # Statements come first, as a request may speak of what is only given after it.
-    for context.asking in (False, True):
-        for clause in context.parse.clauses:
-            if clause.category == ("request" if context.asking else "statement"):
-                context.earlier_curves = list(context.curves)
-                context.value(clause)
-    _doubt_run_on_clauses(context)
-    context.catch_up()
-    settle_functions(context)
-    for table in (sections, images, choices):
-        table.finish(context)
-    if not context.queries:
-        raise context.error("nothing is asked in", "no_query")
-    queries = _rounded(context)
-    if context.printed:
-        queries = printed.among_printed(context, queries)
-    unseen = _declare_points(context)
-    _check_nothing_hangs(context, queries)
-    family = context.family or _family([*queries, *context.facts])
-    facts = [*context.facts, *(attrs.evolve(query, family=query.family or family) for query in queries)]
-    _weigh_doubts(context, facts, unseen)
-    return facts
+class PlaneReader(Context):
+    def begin(self) -> None:
+        # Points that the picture should have shown, and did not.
+        self.unseen: list[QuestionError] = []
+        settings = [
+            one
+            for one in self.phrases
+            for one in (one, *one.filling(MEMBER))
+            if {"truth", "number"} <= one.sorts and one.concept.test
+        ]
+        if len({one.token.term.args[0] for one in settings if one.token.term}) < len(settings):
+            self.doubts.append(self.question.error("cannot tell what goes with", settings[-1].span, "ambiguous"))
+        for node in self.nodes:
+            term = node.token.term if node.concept.test else None
+            if term and (found := definition(term)) and found[0] and found[2] and not (node.parent or node).has("form"):
+                with self.at(node):
+                    self.as_curve(Thing("truth", term))
+            for part in walk(term) if term else ():
+                if part.op == "call" and part.atom == "distance":
+                    self.labels.update(dict.fromkeys(sorted(part.names), node.span))
+
+    def stands_alone(self, phrase: Node, value: Meaning) -> bool:
+        if isinstance(value, Kind):
+            return False
+        things = self.things(value)
+        if "truth" in phrase.sorts:
+            return equations.stands_alone(self, phrase, things)
+        things = [self.notes.get(thing.term, thing) for thing in things]
+        is_name = phrase.written == "name" and "point" in phrase.sorts
+        if is_name or all(isinstance(thing, Curve) or is_move(self, thing) for thing in things):
+            self.later(lambda: self._need_used(phrase, things))
+            return True
+        return False
+
+    def _need_used(self, phrase: Node, things: list[Thing]) -> None:
+        """Check that a move was carried out on something, or that a letter or a curve is used elsewhere."""
+        if phrase in self.taken:
+            return
+        used = {node for fact in (*self.facts, *self.queries) for node in walk(*terms_in(fact))}
+        used |= {build.name(node.atom) for node in used if node.op.startswith("call")}
+        parts = [part for thing in things for part in getattr(thing, "corners", ()) or [thing.term]]
+        is_moved = any(is_move(self, thing) for thing in things)
+        is_pictured = (
+            self.picture is not None
+            and phrase.lead.preposition in ("", "with", "in", "on", "of", "for")
+            and not any(one.sentence == phrase.sentence and one.at < phrase.at for one, _ in self.wants)
+        )
+        is_drawn = self.picture is not None and all(isinstance(thing, Function) for thing in things)
+        if is_moved or not (used.issuperset(parts) or is_drawn or (is_pictured and not phrase.filling("start"))):
+            raise self.question.error("cannot tell what to do with", phrase.span)
+
+    def queries_for(self, value: Meaning) -> list[Query]:
+        value = self.marked_point() if value is SHOWN_POINT else value
+        if isinstance(value, Thing) and value.sort in ("division", "move"):
+            raise self.error("cannot give", "unsupported")
+        if isinstance(value, Curve):
+            return [Value(self._asked_of_curve(self.whole(value)))]
+        if (
+            self.picture
+            and isinstance(value, Thing)
+            and value.term.op == "tuple"
+            and not value.term.names
+            and self.node.concept.role == "noun"
+        ):
+            lettered = [one for one in self.all_points() if one.label]
+            return [self.choice([(one, build.eq(one.term, value.term)) for one in lettered])]
+        if (chosen := points.by_letter(self, value)) is not None:
+            return [chosen]
+        asker = self.node.parent
+        is_equation = isinstance(value, Thing) and value.sort == "truth" and self.node.written
+        if is_equation and asker and not asker.concept.slots["it"].claim:
+            raise self.error("cannot tell what is asked about")
+        if isinstance(value, Thing) and value.term.op == "call" and value.term.atom == "slope":
+            return [Value(build.call("slope_of", *value.term.args))]  # that of a vertical line is a word
+        return super().queries_for(value)
+
+    def _asked_of_curve(self, curve: Curve) -> Term:
+        if curve.sort == "segment" and self.mentions("component", "column"):
+            raise self.error("a vector is needed in")
+        if curve.sort == "segment" and not self.mentions("equation"):
+            return self.number(curve)
+        if isinstance(curve, Function) and any(
+            one.token.term and one.token.term.op == "eq" and one.token.term.args[0] == build.name(curve.variable)
+            for one in self.phrases
+        ):
+            return self.number(curve)
+        if sum(
+            isinstance(one, Polynomial) and one.name == curve.name and one.formula is not None for one in self.facts
+        ) > 1 and self.mentions("form"):
+            raise self.error("cannot give the form that is asked for, of", "unsupported")
+        is_explicit = isinstance(curve, Function) and curve.is_explicit
+        forms = {
+            word
+            for before, word in zip(self.text.tokens[1:], (one.word for one in self.text.tokens), strict=False)
+            if before.word == "form"
+        }
+        refused = {"vertex", "slope", "normal"} | ({"standard", "general"} if curve.sort == "line" else set())
+        if (
+            curve.sort == "polygon"
+            or forms & refused
+            or (is_explicit and not self.mentions("factor", "factorize", "factorise", "factored", "equation"))
+        ):
+            raise self.error("cannot give the form that is asked for, of", "unsupported")
+        if is_explicit and (forms & {"standard", "general", "expanded"} or self.mentions("expand")):
+            raise self.error("cannot give the form that is asked for, of", "unsupported")
+        return curve.equation()
+
+    def words_for(self, asked: Term) -> tuple[str, ...]:
+        return _WORD_ANSWERS.get(asked.atom if asked.op == "call" else "", ())
+
+    def box_of(self, thing: Thing) -> Box | None:
+        return self.diagram.box_of(thing.label) if self.picture and thing.label else None
+
+    def _have(self, link: Node, owner: Meaning) -> None:
+        """In "a point whose x is more than y", that is the point's own y."""
+        if (
+            isinstance(owner, Thing)
+            and owner.sort == "point"
+            and not self.stating
+            and not owner.term.names & {"x", "y"}
+        ):
+            own = {"x": x_of(owner.term), "y": y_of(owner.term)}
+            return self.claim(build.substitute(self.weighed(super()._have, link, owner), own))
+        return super()._have(link, owner)
+
+    def ranked(self, kind: Kind, measure: points.Measure, way: int) -> Kind:
+        return points.ranked(self, kind, measure, way)
+
+    def running(self, term: Term) -> frozenset[str]:
+        return term.names
+
+    def settle(self) -> None:
+        equations.narrow_queries(self)
+
+    def finish(self) -> None:
+        self.catch_up()
+        settle_functions(self)
+        self._declare_points()
+        self._check_asked_names()
+        family = self.family or _family([*self.queries, *self.facts])
+        self.queries = [attrs.evolve(query, family=query.family or family) for query in self.queries]
+
+    def salvage(self) -> None:
+        self.unseen = []
+        for token in self.text.tokens if self.picture else ():
+            self.labels |= {label: token.span for label in token.labels if label in self.diagram.letters}
+        self._declare_points()
+        for name in self.text.called if self.functions else ():
+            self.function(name)
+        settle_functions(self)
+
+    def _declare_points(self) -> None:
+        """Each lettered point is in the picture, or the words must describe it."""
+        # Words that give every point are still checked against a picture that is there.
+        if self.labels and self.picture is not None:
+            self.diagram.state_mentioned()
+        declared = {fact.name for fact in self.facts if isinstance(fact, Point)}
+        stated, asked = (
+            Counter(name for one in some for name in {name for term in terms_in(one) for name in term.names})
+            for some in (self.facts, self.queries)
+        )
+        for label, span in list(self.labels.items()):
+            if label in declared:
+                continue
+            where = "is not in the picture" if self.picture else "is not given, and there is no picture"
+            missing = QuestionError(f"point {label} {where}", "missing_point", span=span)
+            if not stated[label] or (
+                self.picture and stated[label] + asked[label] < 2 and not self.notes.get((label, "image"))
+            ):
+                raise missing
+            if self.picture is not None and not self.notes.get((label, "image")):
+                self.unseen.append(missing)
+            self.facts.append(Point(label, source=self.question.source(span)))
+
+    def _check_asked_names(self) -> None:
+        """An unknown that is asked about and that nothing is said of is a fault of the reading, not of the problem."""
+        terms = [term for fact in self.facts for term in terms_in(fact)]
+        known = {getattr(fact, "name", "") for fact in self.facts}.union(*(term.names for term in terms))
+        known.update(node.atom for node in walk(*terms) if node.op.startswith("call"))
+        on_curves = {
+            name
+            for fact in self.facts
+            if (
+                own := getattr(fact, "equation", None)
+                or (getattr(fact, "name", None) and getattr(fact, "formula", None))
+            )
+            for name in own.names & {"x", "y"}
+        }
+        free = {
+            name
+            for fact in self.facts
+            if not hasattr(fact, "equation") and not hasattr(fact, "variable")
+            for term in terms_in(fact)
+            for name in term.names
+        }
+        for query in self.queries:
+            names = (
+                query.quantity.names
+                if isinstance(query, Value) or (isinstance(query, Greatest | Least) and query.quantity.op == "name")
+                else frozenset()
+            )
+            names -= {one.variable for one in self.functions if one.name in names}
+            if names - known or names & on_curves - free:
+                raise self.question.error("nothing is said about", query.source.span or self.span, "missing_object")
+
+    def check(self, facts: list[Fact]) -> None:
+        if self.picture is not None and "plot" not in vars(self):
+            self.unseen = [self.error("cannot tell what the picture has to do with", "unused_picture")]
+        rough = self.rough if any(map(_is_discrete, facts)) else None
+        if not (self.doubts or self.unseen or rough):
+            return
+        status = solve(facts).status
+        if status is Status.INCOMPLETE and self.unseen:
+            raise self.unseen[0]
+        if status in (Status.INCOMPLETE, Status.CONFLICT) and self.doubts:
+            raise self.doubts[0]
+        if status is Status.ESTIMATE and rough:
+            raise rough
 
 
 def _family(facts: list[Fact]) -> str:
-    used = {node.atom for fact in facts for node in walk(*_terms_in(fact)) if node.op == "call"}
+    used = {node.atom for fact in facts for node in walk(*terms_in(fact)) if node.op == "call"}
     found = (family for family, functions in _FAMILIES.items() if not used.isdisjoint(functions.split()))
     return next(found, "coordinates" if any(isinstance(fact, Point) for fact in facts) else "algebra")
 
 
-def _doubt_run_on_clauses(context: Context) -> None:
-    """Clauses with nothing between them may be pieces of one that the rules do not cover."""
-    clauses, tokens = context.parse.clauses, context.parse.tokens
-    for before, after in pairwise(clauses):
-        between = {token.word for token in tokens[before.end : after.start]}
-        if {before.category, after.category} == {"request", "statement"} and between.isdisjoint({*",:(\n", "given"}):
-            context.doubts.append(context.question.error("cannot tell how to take", context.parse.span(after)))
-
-
-def _note_lengths(context: Context) -> None:
-    """The points in a formula such as `AB = 5`."""
-    for token in context.parse.tokens:
-        for node in walk(token.term) if token.term else ():
-            if node.op == "call" and node.atom == "distance":
-                context.labels.update(dict.fromkeys(sorted(node.names), token.span))
-
-
-def _rounded(context: Context) -> list[Query]:
-    """A request to round that comes between the parts of a question is about the part before it."""
-    queries, roundings = list(context.queries), context.question.roundings
-    starts = [(query.source.span or (0, 0))[0] for query in queries]
-    for rounding in roundings:
-        before = [at for at, start in enumerate(starts) if start < rounding.span[0]]
-        for_all = not before or (len(before) == len(queries) and len(roundings) == 1)
-        for at in range(len(queries)) if for_all else before[-1:]:
-            if queries[at].decimals not in (None, rounding.decimals):
-                raise context.question.error("two different roundings are asked for, the second in", rounding.span)
-            queries[at] = attrs.evolve(queries[at], decimals=rounding.decimals)
-    return queries
-
-
-def _declare_points(context: Context) -> list[QuestionError]:
-    """Each lettered point is in the picture, or the words must describe it. Gives an error for each of the latter."""
-    moved = context.kept(images.Motion).named
-    # Words that give every point are still checked against a picture that is there.
-    if context.labels and context.picture is not None:
-        context.diagram.state_mentioned()
-    declared = {fact.name for fact in context.facts if isinstance(fact, Point)}
-    spoken_of = {name for fact in context.facts for term in _terms_in(fact) for name in term.names}
-    if context.picture is not None:
-        spoken_of &= moved | context.kept(Roles).described
-    unseen = []
-    for label, span in list(context.labels.items()):
-        if label in declared:
-            continue
-        where = "is not in the picture" if context.picture else "is not given, and there is no picture"
-        missing = QuestionError(f"point {label} {where}", "missing_point", span=span)
-        if label not in spoken_of:
-            raise missing
-        if context.picture is not None and label not in moved:
-            unseen.append(missing)
-        context.facts.append(Point(label, source=context.question.source(span)))
-    return unseen
-
-
-def _terms_in(fact: Fact) -> list[Term]:
-    values = attrs.astuple(fact, recurse=False)
-    return [
-        one for value in values for one in (value if isinstance(value, tuple) else [value]) if isinstance(one, Term)
-    ]
-
-
-def _check_nothing_hangs(context: Context, queries: list[Query]) -> None:
-    for span in context.unused.values():
-        raise context.question.error("cannot tell what to do with", span)
-    asked = (fact for fact in (*context.facts, *queries) if not isinstance(fact, Point))
-    used = {name for fact in asked for term in _terms_in(fact) for name in term.names}
-    for label, span in context.kept(Roles).mentions.items():
-        if label not in used:
-            raise context.question.error("cannot understand", span)
-    known = {getattr(fact, "name", "") for fact in context.facts}
-    known.update(name for fact in context.facts for term in _terms_in(fact) for name in term.names)
-    known.update(node.atom for fact in context.facts for node in walk(*_terms_in(fact)) if node.op.startswith("call"))
-    bound = {"x", "y"} if context.curves else set()
-    for query in queries:
-        if isinstance(query, Value) and query.quantity.op == "name":
-            name = query.quantity.atom
-            in_pairs = any(
-                name in token.term.names for token in context.parse.tokens if token.term and token.term.op == "tuple"
-            )
-            if name not in known or (name in bound and not in_pairs):
-                raise context.question.error(
-                    "nothing is said about", query.source.span or context.span, "missing_object"
-                )
-
-
-def _weigh_doubts(context: Context, facts: list[Fact], unseen: list[QuestionError]) -> None:
-    """Where our own reading may be why there is no single answer, decline instead of blaming the problem."""
-    if context.picture is not None and not context.looked:
-        unseen = [context.error("cannot tell what the picture has to do with", "unused_picture")]
-    rough = context.rough if any(map(_is_discrete, facts)) else None
-    if not (context.doubts or unseen or rough):
-        return
-    status = solve(facts).status
-    if status is Status.INCOMPLETE and unseen:
-        raise unseen[0]
-    if status in (Status.INCOMPLETE, Status.CONFLICT) and context.doubts:
-        raise context.doubts[0]
-    if status is Status.ESTIMATE and rough:
-        raise rough
-
-
 def _is_discrete(fact: Fact) -> bool:
-    """Whether it asks for something that hangs on an exact equality, which no estimate can stand in for."""
+    """Return whether it asks for something that hangs on an exact equality, which no estimate can stand in for."""
     tests = ("on", "collinear", "parallel", "perpendicular", "line_relation", "tangent", "same_line")
     nodes = walk(fact.quantity) if isinstance(fact, Value) else ()
     return any(

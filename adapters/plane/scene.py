@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 from reasoner._result import Status
 from reasoner._runtime.deadline import clock_stopped
 from reasoner.adapters.english.question import Question
-from reasoner.adapters.scenes import Example, Scene
+from reasoner.adapters.scenes import Example, LexicalScene
 from reasoner.facts import Fact
 
 if TYPE_CHECKING:
+    from reasoner.adapters.english.lexicon import Lexicon
     from reasoner.perception.images import Picture
 
 _SURE_SIGNS = re.compile(
@@ -27,7 +28,7 @@ _FAINT_SIGNS = re.compile(
 _SURE, _FAINT, _LAST_RESORT = 0.7, 0.2, 0.01
 
 
-class Plane(Scene):
+class Plane(LexicalScene):
     name = "plane"
 
     def claim(self, question: Question, picture: Picture | None) -> float:
@@ -37,10 +38,16 @@ class Plane(Scene):
             return _FAINT
         return _LAST_RESORT if picture is not None or re.search(r"\d", question.text) else 0.0
 
-    def read(self, question: Question, picture: Picture | None) -> list[Fact]:
+    def lexicon(self) -> Lexicon:
         with clock_stopped():
-            from reasoner.adapters.plane.reading import facts_of
-        return facts_of(question, picture)
+            from reasoner.adapters.plane.concepts import PLANE
+        return PLANE
+
+    def read_with(self, lexicon: Lexicon, question: Question, picture: Picture | None) -> list[Fact]:
+        with clock_stopped():
+            from reasoner.adapters.english.reading import facts_of
+            from reasoner.adapters.plane.reading import PlaneReader
+        return facts_of(question, picture, lexicon, PlaneReader)
 
     def generate(self, seed: int, verdict: Status = Status.UNIQUE) -> Example:
         from reasoner.adapters.plane import problems

@@ -35,6 +35,10 @@ def printed(text, size=40):
         ("Given that the product is eighty-four, find the total.", "14"),
         ("What do the digits add up to?", "14"),
         ("Multiply the digits.", "84"),
+        ("What is the sum of the even digits?", "4"),
+        ("What is the sum of the squares of the digits?", "66"),
+        ("What is the sum of the first two digits?", "9"),
+        ("The sum is 14.5. What is the product of the digits?", "CONFLICT"),
         ("What are the digits?", "(2, 7, 3, 2)"),
         ("What number is written?", "2732"),
         ("What is the 2nd digit from the right?", "3"),
@@ -53,11 +57,8 @@ def test_questions(picture, question, answer):
 @pytest.mark.parametrize(
     "question",
     [
-        "What is the sum of the even digits?",
         "What is the first digit of the sum?",
-        "What is the sum of the squares of the digits?",
-        "What is the sum of the first two digits?",
-        "The sum is 14.5. What is the product of the digits?",
+        "What is the geometric mean of the digits?",
         "What is the ninth digit?",
         "Which digit is this?",
         "The sum of the digits is 14.",

@@ -26,7 +26,7 @@ def written(tmp_path, content, name="file.csv"):
     "content",
     [
         "\n".join(MAZES),
-        gzip.compress("\n".join(MAZES).encode()),
+        gzip.compress("\n".join(MAZES).encode(), mtime=0),
         "\ufeffmaze\r\n" + "".join(f'"{row}"\r\n' for row in MAZES) + "\r\n",
         "\n".join(MAZES).encode("utf-16"),
         "Test set no. 2\n\nid;grid\n" + "".join(f"{at};{row}\n" for at, row in enumerate(MAZES)),

@@ -36,7 +36,6 @@ def test_phrase_table(question, answer):
         "Find the zeros of f(x) = 1/x.",
         "Find the zeros of p(x) = x^3 + x.",
         "Find the vertex of f(x) = x^3.",
-        "A cubic does not have a root at 2. Find p(2).",
         "A quadratic has no real roots and p(0) = 1. Find p(1).",
         "A monic quadratic has only one root, 3. Find p(0).",
         "Find the leading coefficient.",
@@ -47,6 +46,12 @@ def test_phrase_table(question, answer):
 def test_what_cannot_be_honoured_is_declined(question):
     with pytest.raises(ReasonerError):
         reasoner.ask(question)
+
+
+def test_a_denied_root_is_a_fact():
+    denial = "A cubic does not have a root at 2"
+    assert reasoner.ask(f"{denial}. Find p(2).").answer == "INCOMPLETE"
+    assert reasoner.ask(f"{denial}, and p(2) = 0. Find p(1).").answer == "CONFLICT"
 
 
 @pytest.mark.parametrize("seed", range(8))

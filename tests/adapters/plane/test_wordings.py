@@ -1,8 +1,6 @@
 """Questions in words alone."""
 
 import contextlib
-import inspect
-import itertools
 import random
 import re
 from pathlib import Path
@@ -94,20 +92,3 @@ def test_mangled_questions_never_crash():
         with contextlib.suppress(reasoner.ReasonerError):
             answered += bool(reasoner.ask(" ".join(words), timeout=0.5).answer)
     assert answered > 10
-
-
-def test_every_rule_can_take_each_of_its_slots():
-    from reasoner.adapters.plane.phrases.tables import GRAMMAR
-
-    waiting = [
-        entry for index in (GRAMMAR.by_word, GRAMMAR.by_category) for entries in index.values() for entry in entries
-    ]
-    seen = set(waiting)
-    while waiting:
-        rule, step = waiting.pop()
-        if step.name:
-            inspect.signature(rule.action).bind_partial(None, **{step.name: None})
-        following = {(rule, one) for one in (*step.slots, *itertools.chain(*step.by_word.values()))}
-        waiting += following - seen
-        seen |= following
-    assert len(seen) > 1000

@@ -1,0 +1,274 @@
+"""What a question can say and ask about an abacus. An abacus, a card or a rod stands for the number that it shows."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from functools import partial
+from string import ascii_lowercase
+from typing import TYPE_CHECKING
+
+import attrs
+
+from reasoner._terms import Term, build
+from reasoner.adapters.english.concepts import COMMON
+from reasoner.adapters.english.concepts.digits import IN_A_ROW, PLACES
+from reasoner.adapters.english.concepts.shared import LEAST, MOST
+from reasoner.adapters.english.lexicon import Lexicon, Slot
+from reasoner.adapters.english.states import IS
+from reasoner.adapters.english.things import Domain, Kind, Meaning, Several, Thing
+from reasoner.adapters.english.tokens import Token
+from reasoner.facts.beads import place_text
+
+if TYPE_CHECKING:
+    from reasoner.adapters.abacus.reading import AbacusReader
+
+ABACUS = _L = Lexicon(COMMON, IN_A_ROW)
+
+
+def _abacus(context: AbacusReader) -> Meaning:
+    node = context.node
+    is_picked = any(one.has("picks") for one in node.ancestors[:1])
+    if len(context.boards) == 1 and not (is_picked or node.many):
+        return context.boards[0]
+    if not (node.many or node.descriptions or is_picked):
+        return context.meant(
+            Slot("card"),
+            is_pronoun=any(one.written or one.filling(IS) for one in context.antecedents(frozenset({"card"}))),
+        )
+    return Kind(Domain(context, "option", context.options), node.many)
+
+
+def _options(context: AbacusReader, it: Meaning | None = None) -> Meaning:
+    return it or Kind(Domain(context, "option", context.options), context.node.many)
+
+
+def _lettered(context: AbacusReader, token: Token) -> Thing:
+    for option in context.options:
+        if str(option.label).upper() == token.labels[0]:
+            return option
+    raise context.error("the picture has no abacus that is", "not_in_picture")
+
+
+def _has_letters(context: AbacusReader, it: Meaning, last: str) -> Meaning:
+    if str(context.options[-1].label).lower() != last:
+        raise context.miscount(f"found {len(context.options)} options in the picture, but the question speaks of")
+    return it
+
+
+def _shown(context: AbacusReader, it: Meaning) -> Meaning:
+    if "value" in context.node.words and any("rod" in one.sorts for one in context.node.filling("it")):
+        raise context.error("say whether the digit is meant, or the digit times its place, in", "ambiguous")
+    if isinstance(it, Kind):
+        return attrs.evolve(it, plural=it.plural or context.node.many).mapped(_unlabelled)
+    return Several(list(map(_unlabelled, it.members))) if isinstance(it, Several) else _unlabelled(it)
+
+
+def _unlabelled(card: Thing) -> Thing:
+    return attrs.evolve(card, label=None)
+
+
+def _numbered(context: AbacusReader, places: list[Term]) -> Meaning:
+    if not all(1 <= one.atom <= len(context.boards) for one in places) or len(context.boards) == 1:
+        raise context.error("the picture has no abacus that is", "not_in_picture")
+    cards = [context.boards[int(one.atom) - 1] for one in places]
+    return Several(cards) if cards[1:] else cards[0]
+
+
+def _worth(context: AbacusReader, it: Meaning) -> Term:
+    rod = context.single(it).term
+    if "rod" in context.node.filling("it")[0].sorts:
+        raise context.error("say whether the place is meant, or the digit times its place, in", "ambiguous")
+    places = (place for board in context.boards for place, one in context.rods_of(board).items() if one.term == rod)
+    if (place := next(places, None)) is None:
+        raise context.error("a rod is needed in")
+    return place * rod
+
+
+def _digits(
+    context: AbacusReader,
+    it: Meaning,
+    places: list[Term] | None = None,
+    power: int | None = None,
+    rod: Meaning | None = None,
+) -> Meaning:
+    if rod is not None:
+        if isinstance(it, Kind) or {one.term for one in context.things(rod)} - {
+            one.term for one in context.rods_of(context.single(it)).values()
+        }:
+            raise context.error("cannot understand")
+        return rod
+    if (
+        not places
+        and power is None
+        and any(one.written == "value" and not one.gap.has("be", "have") for one in context.node.filling(IS))
+    ):
+        raise context.error("cannot understand")
+    if any("rod" in one.sorts for one in context.node.filling("it")) and not places and power is None:
+        return it
+    if isinstance(it, Kind) and it.plural:
+        return it.mapped(lambda one: context.single(_digits(context, one, places, power)))
+    rods = context.rods_of(context.single(it))
+    wanted = [one.atom for one in places or ()] if power is None else [Fraction(10) ** power]
+    if any(place not in rods for place in wanted):
+        raise context.miscount(
+            f"found rods for {', '.join(map(place_text, rods))} in the picture, but the question speaks of"
+        )
+    if not wanted:
+        return Kind(Domain(context, "rod", list(rods.values())), context.node.many)
+    return rods[wanted[0]] if len(wanted) == 1 else Several([rods[place] for place in wanted])
+
+
+def _has_digit(context: AbacusReader, it: Meaning, a: Term, power: int) -> Term:
+    return build.eq(context.single(_digits(context, it, power=power)).term, a)
+
+
+def _in_parts(_: AbacusReader, a: Term, power: int, rest: Term = build.ZERO) -> Term:
+    return build.add(a * 10**power, rest)
+
+
+def _has_rods(context: AbacusReader, it: Meaning, a: Term) -> Meaning:
+    if any(len(places) != a.atom for places in context.sheet.places):
+        raise context.miscount(f"found {len(context.sheet.places[0])} rods in the picture, but the question speaks of")
+    return it
+
+
+def _has_places(context: AbacusReader, it: Term, other: list[Term]) -> None:
+    _digits(context, context.boards[0], other)
+
+
+def _is_worth(context: AbacusReader, a: Term, deck: str) -> Several:
+    if a.op != "number" or a.atom.denominator != 1 or (deck == "lower" and a != build.ONE):
+        raise context.error("a lower bead must be worth 1, and an upper one a whole number, not as in", "unsupported")
+    context.upper_worth = int(a.atom) if deck == "upper" else context.upper_worth
+    return Several([])
+
+
+_NAME = "(abacus|soroban|suanpan|suan pan|[counting|bead] frame)"
+_OWNER = Slot("card whole", "of on in do by for", whole=True, implied=True)
+_ROD = "(column|rod|wire|place|position|spike)"
+_CARD = "(option|card|board|choice|panel|diagram|picture|image|figure)"
+_L.noun(
+    f"({_NAME} [style])+ | {_NAME} (setting|arrangement|configuration|number|reading|value)", "card number", _abacus
+)
+_L.link("noun", "(by|do|with|using) beads")
+_L.link("be", "(represented|shown|given) by beads")
+_L.link("be have verb", "beads (show~|represent~|display~|make~|indicate~|form~|stand for)")
+_L.thing(f"set~ {_NAME} (to|at|for)", "card number", "a", a=Slot("figure", needed=True), traits="written")
+_L.thing(
+    "bead (arrangement|pattern|position|setting)", "card number", lambda context: context.meant(Slot("card")), cost=0.2
+)
+_L.noun(
+    f"({_NAME} [style])+ (option|card|board|choice|diagram)+ | [answer] (option|card|board|choice)+",
+    "card number",
+    lambda context: _abacus(context) if len(context.boards) == 1 and not context.sheet.options else _options(context),
+)
+_L.noun(_CARD, "card number", _options, cost=1.2)
+for _words, _power in PLACES.items():
+    if _power >= 0:
+        _L.modifier(
+            f"(in|at|on) ({_words}) [s] {_ROD}",
+            "card whole",
+            partial(_has_digit, power=_power),
+            a=Slot("figure", "<", needed=True),
+            traits="whole",
+        )
+        _L.thing(f"how many ({_words})", "number", partial(_digits, power=_power), it=_OWNER, traits="asks", cost=-1.5)
+        _L.thing(
+            _words,
+            "number parts",
+            partial(_in_parts, power=_power),
+            a=Slot("count", "<", needed=True),
+            rest=Slot("parts", "_ , and"),
+        )
+_L.modifier(
+    "digit",
+    "whole",
+    lambda _, it, a: build.all_of(build.le(10 ** (int(a.atom) - 1), it), build.lt(it, 10 ** int(a.atom))),
+    a=Slot("count", "<", needed=True),
+    traits="adjective",
+    cost=0.3,
+)
+_L.thing(
+    "(card|abacus|frame) [number|no]",
+    "card number",
+    _numbered,
+    places=Slot("count", needed=True, many=True, tight=True),
+    traits="written name",
+    cost=-0.5,
+)
+_L.noun("letter | label", "card number", _options, it=Slot("card", "of for", whole=True), cost=0.3)
+_L.literal("card number", lambda token, _: len(token.labels) == 1, _lettered, traits="name")
+for _at, _last in enumerate(ascii_lowercase[3:12], 3):
+    _listed = f"{' [,] '.join(ascii_lowercase[:_at])} [,] [and|or] {_last}".replace("[,]", "[',']")
+    _L.selector(
+        f"a (to|through) {_last} | a-{_last} | a–{_last} | {_listed}",
+        "card",
+        partial(_has_letters, last=_last),
+        traits="shown",
+    )
+_L.feature(
+    "[whole] number | value | integer | reading | total value | amount",
+    Slot("card rod", _OWNER.markers | {"at", "be"}, whole=True, implied=True),
+    "number whole",
+    _shown,
+    traits="view vague",
+    cost=-0.2,
+)
+_L.noun("number | value", "number", lambda context: _shown(context, context.meant(_OWNER)), cost=0.5)
+_L.feature(
+    "digit | numeral",
+    Slot("card whole rod", _OWNER.markers | {"at"}, whole=True, implied=True),
+    "number digit",
+    _digits,
+    rod=Slot("rod", "in on at for", whole=True),
+)
+_L.feature(
+    f"{_ROD} [labeled|marked]",
+    _OWNER,
+    "number digit rod",
+    _digits,
+    places=Slot("figure count", "_ for with", many=True),
+)
+for _words, _power in PLACES.items():
+    _figure = f"{10**_power}s | {10**_power} s" if _power >= 0 else str(10.0**_power)
+    _L.feature(
+        f"({_words}|{_figure}) [s] {_ROD} | {_ROD} (for|of) ({_words})",
+        _OWNER,
+        "number rod",
+        partial(_digits, power=_power),
+    )
+    _L.feature(f"({_words}|{_figure}) [s] [place] digit", _OWNER, "number digit", partial(_digits, power=_power))
+_L.relation(f"{MOST} (number|value) than", "card", "number", "it > other")
+_L.relation(f"{LEAST} (number|value) than", "card", "number", "it < other")
+_L.feature("place value", Slot("digit", "of", needed=True, whole=True), "number", _worth)
+_L.feature("face value", Slot("digit", "of", needed=True), "number", "it")
+_L.modifier("empty | no beads | cleared", "rod", "it = 0")
+_L.selector(
+    f"{_ROD} | digit",
+    "card",
+    _has_rods,
+    a=Slot("count", "<", needed=True),
+    traits="shown adjective",
+)
+_L.modifier(
+    "place value [label] | labels", "card", _has_places, other=Slot("figure", "_ of be :", many=True, needed=True)
+)
+_WORTH = "(count~ [as|for]|worth|represent~|equal~|add~|stand~ for|value)"
+for _deck, _words in (("upper", "upper|top|heaven"), ("lower", "lower|bottom|earth")):
+    _beads = f"[each|every|one|two|four|five] [active] ({_words}) bead [each] [is|are|has] {_WORTH}"
+    _L.thing(_beads, "rod", partial(_is_worth, deck=_deck), a=Slot("number", "_ of", needed=True))
+_BEAM = "[center|central|middle|horizontal|reckoning|dividing] (bar|beam|crossbar|divider)"
+_MOVED = f"[moved|pushed|slid] (toward|to|against|touching|next to) {_BEAM}"
+_L.convention(
+    f"[[each|every] {_ROD}] [only] bead {_MOVED} (active|counted|count~)",
+    f"bead (active|counted|count~) [only] {_MOVED}",
+    f"{_NAME} (rule|panel|display)",
+    "below it | under it | bounding box | (exactly|only) one [of] (them|these) (match~|correct|right)",
+)
+_L.link(
+    "be have verb",
+    "show~ | shown | display~ | depict~ | represent~ | indicate~ | encode~ | give~ | hold~ | reads"
+    " | (set~|sets) [to|at|for] | makes",
+)
+_L.link("that", "(in|on) which [abacus|beads] | whose beads | where abacus")
+_L.glue("wood wooden framed japanese chinese standard different traditional", nouns="rule worksheet")

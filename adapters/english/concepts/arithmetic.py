@@ -1,0 +1,208 @@
+"""Calculations in words."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from fractions import Fraction
+from functools import partial
+
+import attrs
+
+from reasoner._terms import Term, build
+from reasoner.adapters.english.concepts.picking import COUNTED
+from reasoner.adapters.english.concepts.shared import LEFT_NUMBER, LESS, MORE, NUMBER, pair
+from reasoner.adapters.english.discourse import Context
+from reasoner.adapters.english.lexicon import ANY, Lexicon, Slot
+from reasoner.adapters.english.numbers import ORDINALS
+from reasoner.adapters.english.things import Kind, Meaning, Several, Thing
+
+LEXICON = _L = Lexicon()
+
+
+def _totalled(
+    context: Context, it: Meaning, combine: Callable[..., Term], nothing: int, other: Meaning | None = None
+) -> Meaning:
+    kind = context.kind(Several([it]) if other and isinstance(it, Thing) else it)
+    if other is None and (total := kind.domain.total(kind, combine)):
+        return Thing("number", total)
+    parts = [build.ite(met, context.number(thing), nothing) for thing, met in kind.candidates()]
+    parts += [context.number(thing) for thing in context.things(other)] if other else []
+    if len(parts) < 2 and context.node.lead.has("then") and context.node.has("verb") and isinstance(it, Thing):
+        parts.append(context.number(context.single(_outcome(context))))  # "halve it, and then add 10"
+    if len(parts) < 2 and not isinstance(it, Kind):
+        raise context.error("several numbers are needed for")
+    return Thing("number", combine(*parts))
+
+
+def _difference(context: Context, it: list[Term]) -> Term:
+    first, second = pair(context, it)
+    is_named = (
+        context.node.filling("it") and context.node.filling("it")[0].lead.preposition == "of"
+    ) or context.node.lead.has("its")
+    return (
+        first - second
+        if is_named and first.op == second.op == "name" and len(first.atom) == 1
+        else build.absolute(first - second)
+    )
+
+
+def _outcome(context: Context) -> Meaning:
+    """Return the result of a calculation that was called for, as in "Add 5 to it. What is the total?"."""
+    for node in context.antecedents(frozenset({"number"})):
+        if node.parent is None and node.has("does"):
+            return context.referent(node)
+    raise context.error("cannot tell what is meant by", "missing_object")
+
+
+def _excess(context: Context, it: Meaning, other: Meaning, way: int) -> Term:
+    """Return by how much one number exceeds another, or after "how many", one count."""
+    is_count = "much" not in context.node.words and all(isinstance(one, Kind) and one.plural for one in (it, other))
+    sizes = [
+        thing for one in (it, other) for thing in ([context.kind(one).size()] if is_count else context.things(one))
+    ]
+    first, second = pair(context, list(map(context.number, sizes)))
+    return way * (first - second)
+
+
+def _fraction(context: Context, it: Meaning) -> Term:
+    whole = context.head(context.node.filling("it")[0])
+    if not isinstance(it, Kind) or sum(not one.has("outer") for one in context.node.filling("it")[0].descriptions) != 1:
+        raise context.error("cannot tell what the whole is in")
+    return (
+        context.number(it.size())
+        / context.number(context.kind(whole).size())
+        * (1 if "fraction" in context.node.words else 100)
+    )
+
+
+_L.feature(
+    "what (fraction|percentage|percent) of",
+    attrs.evolve(COUNTED, implied=False, needed=True),
+    "number",
+    _fraction,
+    traits="asks wh",
+    cost=-2,
+)
+_NUMBERS = Slot("number", "of _ between", whole=True, many=True, implied=True)
+_ADDED = Slot("number", "to by with", whole=True)
+for _noun, _verb, _combine, _nothing in (
+    (
+        "sum [total] | total [sum]",
+        "add~ [up] | sum~ up | summed | summing | total~ up | totalled | tally~",
+        build.add,
+        0,
+    ),
+    ("product", "multiply~", build.mul, 1),
+):
+    _total = partial(_totalled, combine=_combine, nothing=_nothing)
+    _L.feature(_noun, _NUMBERS, "number", _total)
+    _L.feature(_verb, attrs.evolve(_NUMBERS, many=False), "number", _total, other=_ADDED, traits="verb does", cost=0.3)
+_L.feature("times", Slot("number", "_", whole=True, needed=True), "number", _total, traits="does", cost=3)
+_L.link("be", "add~ up to | (sum|sums|multiply|multiplies) to")
+_L.feature(
+    "add~ up to | (sum|sums) to | totals",
+    _NUMBERS,
+    "number",
+    partial(_totalled, combine=build.add, nothing=0),
+    traits="verb does",
+    cost=-1,
+)
+_L.feature(
+    "(multiply|multiplies) to",
+    _NUMBERS,
+    "number",
+    partial(_totalled, combine=build.mul, nothing=1),
+    traits="verb does",
+    cost=-1,
+)
+LISTED = attrs.evolve(_NUMBERS, whole=False)
+_L.feature("mean | average | arithmetic mean", LISTED, "number", lambda _, it: build.add(*it) / len(it))
+_L.thing("total | sum | product | difference", "number", _outcome, cost=1.2)
+_L.feature("range", LISTED, "number", lambda _, it: build.greatest(*it) - build.least(*it), topic="digit")
+_L.feature("[positive|absolute] difference", LISTED, "number", _difference)
+_L.feature("ratio", Slot("number", "of", needed=True), "number", "it/other", other=Slot("number", "to", needed=True))
+for _words, _means in {
+    "plus | '+'": "a + b", "minus | less": "a - b", "times": "a*b", f"{MORE} than": "a + b",
+    f"{LESS} than": "b - a",
+}.items():  # fmt: skip
+    _L.thing(
+        _words,
+        "number",
+        _means,
+        a=LEFT_NUMBER,
+        b=NUMBER,
+        traits="does" + " adds" * ("*" not in _means),
+        cost=0.6 * ("than" in _words) - 0.2,
+    )
+for _words, _means in {
+    "twice | double of": "2*a", "thrice | triple of": "3*a", "half [of] | halve": "a/2", "square of": "a^2",
+    "cube of": "a^3", "square root of": "sqrt(a)", "(absolute value|modulus|magnitude) of": "abs(a)",
+    "reciprocal of": "1/a",
+}.items():  # fmt: skip
+    _L.thing(
+        _words, "number", _means, a=NUMBER, traits="does", cost=1.0 * ("of" not in _words and "twice" not in _words)
+    )
+_L.thing("negative | minus", "number", "-a", a=Slot("figure", needed=True), traits="does", cost=0.5)
+_L.thing("double~", "number", "2*a", a=NUMBER, traits="does", cost=3)
+_L.thing("triple~", "number", "3*a", a=NUMBER, traits="does", cost=3)
+_L.thing("doubled", "number", "2*a", a=Slot("number", "< be", needed=True), traits="does")
+_L.thing("tripled", "number", "3*a", a=Slot("number", "< be", needed=True), traits="does")
+_L.thing("subtract~ | take away", "number", "b - a", a=NUMBER, b=Slot("number", "from", needed=True), traits="does")
+_L.thing("take~ | deduct~", "number", "b - a", a=NUMBER, b=Slot("number", "from", needed=True), traits="does", cost=0.8)
+_L.thing(
+    "(subtracted|taken [away]) from",
+    "number",
+    "b - a",
+    a=Slot("number", "< be", needed=True),
+    b=NUMBER,
+    traits="does adds",
+)
+_L.thing(
+    "added to | increased by", "number", "a + b", a=Slot("number", "< be", needed=True), b=NUMBER, traits="does adds"
+)
+_L.thing(
+    "(decreased|reduced|diminished) by",
+    "number",
+    "a - b",
+    a=Slot("number", "< be", needed=True),
+    b=NUMBER,
+    traits="does adds",
+)
+_L.thing("divided by", "number", "a/b", a=Slot("number", "< be", needed=True), b=NUMBER, traits="does", cost=-0.2)
+_L.thing("(multiplied|times) by", "number", "a*b", a=Slot("number", "< be", needed=True), b=NUMBER, traits="does")
+_L.thing("divide~", "number", "a/b", a=NUMBER, b=Slot("number", "by", needed=True), traits="does", cost=0.5)
+_THAN = {"it": Slot(ANY, "_ be do", needed=True, whole=True), "other": Slot(ANY, "than", needed=True, whole=True)}
+_L.thing(f"[by] how (much|many [units]) {MORE}", "number", partial(_excess, way=1), **_THAN, traits="asks", cost=-1.5)
+_L.thing(f"[by] how (much|many [units]) {LESS}", "number", partial(_excess, way=-1), **_THAN, traits="asks", cost=-1.5)
+for _words, _way in (("more", 1), ("fewer | less", -1)):
+    _L.thing(
+        _words,
+        "truth",
+        lambda context, it, other, way=_way: build.lt(0, _excess(context, it, other, way)),
+        **_THAN,
+        cost=1,
+    )
+_L.thing("of", "number", "a*b", a=Slot("share", "<", needed=True), b=NUMBER, traits="does", cost=0.8)
+_L.link("", "what (remains|results)")
+_L.link("?", "what is left '?'")
+_BY = {"it": Slot("number", "_ be do", needed=True)}
+_L.thing("by how much", "number", "it - other", **_BY, other=Slot("excess", needed=True), traits="asks", cost=-1.5)
+_L.detail(f"exceed~ | {MORE} than", "excess", lambda _, a: Thing("excess", a), a=NUMBER)
+_L.thing("squared", "number", "a^2", a=LEFT_NUMBER, traits="does power")
+_L.thing("cubed", "number", "a^3", a=LEFT_NUMBER, traits="does power")
+_L.thing("'%' | percent | per cent", "number share", "a/100", a=LEFT_NUMBER)
+for _parts, _word in enumerate(("half", "third", "quarter | fourth", *ORDINALS[4:]), 2):
+    _L.thing(_word, "number share", f"a/{_parts}", a=Slot("count", "<", needed=True), cost=-0.3)
+    _L.thing(f"an ({_word}) of", "number", f"a/{_parts}", a=NUMBER, traits="does")
+    _L.thing(_word, "share", lambda _, parts=_parts: build.number(Fraction(1, parts)), cost=1.5)
+for _words, _means in (("successor", "it + 1"), ("predecessor", "it - 1")):
+    _L.feature(_words, "number", "number", _means)
+_L.link("be finite", "[','] [the] (result|answer) is")
+_L.thing(
+    "subtract | take away",
+    "number",
+    lambda context, a: context.number(context.single(_outcome(context))) - a,
+    a=NUMBER,
+    traits="does",
+    cost=1.5,
+)

@@ -1,0 +1,155 @@
+"""Requests, numbers and pronouns."""
+
+from __future__ import annotations
+
+from functools import partial
+
+import attrs
+
+from reasoner._terms import Term
+from reasoner.adapters.english.discourse import Context
+from reasoner.adapters.english.lexicon import ANY, Lexicon, Slot, Sorts
+from reasoner.adapters.english.queries import Queries
+from reasoner.adapters.english.states import HAS
+from reasoner.adapters.english.things import Kind, Meaning, Thing
+from reasoner.adapters.english.tokens import Token
+
+LEXICON = _L = Lexicon()
+FIND = (
+    "(find|finding|determine|compute|calculate|evaluate|give|state|name|identify|report|list|work~ out"
+    "|figure out|obtain"
+    "|tell|provide|derive|deduce|specify|return|enter|express|construct|estimate|approximate|predict|pin down"
+    "|get|type|copy [down]|build"
+    "|say|note down|put down|write down|output|simplify|measure|ascertain|establish|infer|recover|extract)"
+)
+
+_WANTED = Slot(ANY, "_ be do", needed=True, whole=True, repeats=True)
+_CLAUSE = Slot(ANY, "_ that there : ,", needed=True, claim=True)
+_L.add("request", FIND, "", None, it=_WANTED, cost=-2.8)
+_L.add("request", "write [down|out] | form | rewrite | want | need", "", None, it=_WANTED, cost=-2, traits="prepares")
+_L.add(
+    "request",
+    "read [off|out] | describe | locate | indicate | record | note | show | complete",
+    "",
+    None,
+    it=_WANTED,
+    cost=-1.8,
+    traits="soft",
+)
+_L.add("request", "[at|in|on] what | how (much|large|big)", "", None, it=_WANTED, cost=-3.5, traits="wh")
+_L.add("request", "[at|in|on|to|between] which [[one] of]", "", None, it=_WANTED, cost=-3.5, traits="wh picks opens")
+_L.add("request", "choose | select | pick [out] | circle | tick", "", None, it=_WANTED, cost=-2.5, traits="picks opens")
+_L.add("request", "for (what|which)", "", None, it=attrs.evolve(_WANTED, sorts="number"), cost=-3.5, traits="opens")
+_L.add("request", "for (what|which)", "", None, it=_WANTED, cost=-0.5, traits="wh picks opens")
+_L.add("request", "where [exactly]", "", None, it=attrs.evolve(_WANTED, sorts="point"), cost=-3.5, traits="wh opens")
+_L.add(
+    "request",
+    "is | are | does | do | can | could | will | would | has",
+    "",
+    None,
+    it=_CLAUSE,
+    cost=-3.5,
+    traits="opens inverts",
+)
+_L.add(
+    "request",
+    "whether [or not] | (find [out]|determine|state|tell|say|(work|figure) out|identify|establish|explain|decide"
+    "|check|test|verify|see|know|wonder|confirm) (if|whether [or not])"
+    " | (show|verify|prove|confirm) that | is it (true|correct|right|the case) [to say] that"
+    " | is it possible [for (you|me|one)] [to]",
+    "", None, it=_CLAUSE, cost=-3.5,
+)  # fmt: skip
+_L.link("", "what | how")
+_L.link("request", "find~ | determine~ | compute~ | calculate~ | evaluate~ | identify~ | work~ out | estimate")
+_L.link(
+    "",
+    "(can|do) you count | approximate | (write|note|put|pin|jot) down | select | pick | ascertain | extract"
+    " | recover | predict | how much",
+)
+
+
+def _is_count(token: Token) -> bool:
+    term = token.term
+    return (
+        term is not None
+        and term.op == "number"
+        and term.atom.denominator == 1
+        and token.text[0].isalnum()
+        and "." not in token.text
+    )
+
+
+def _formula(_: Context, token: Token) -> Term:
+    assert token.term is not None
+    return token.term
+
+
+def sought(context: Context, sorts: Sorts) -> Meaning:
+    """Return what a bare request is about. After "they meet at (0, 1) and at one other point", it is that one."""
+    others = (one for one in context.antecedents(sorts) if any("other" in pick.words for pick in one.descriptions))
+    other = next(others, None)
+    return context.referent(other) if other else context.meant(Slot(sorts, many=context.node.many), is_pronoun=True)
+
+
+def _blank(context: Queries) -> Thing:
+    """Return the unknown that a blank stands for inside a sentence, as in "A is ___ units from B", and ask for it."""
+    if context.node.parent is None or context.node.role not in context.node.parent.concept.slots:
+        raise context.error("cannot tell what to do with")
+    unknown = context.unknown("number", "the blank")
+    context.wants.append((context.node, unknown))
+    context.doubts.append(context.error("cannot tell what goes in"))
+    return unknown
+
+
+def _pronoun(context: Context) -> Meaning:
+    node = context.node
+    sorts = [one.concept.slots["it"].sorts if one.role == HAS else one.sorts for one in node.descriptions]
+    wanted = context.wanted if ANY not in context.wanted else next((one for one in sorts if ANY not in one), node.sorts)
+    if node.parent and node.parent.concept.role == "request" and node.role == "it" and not node.descriptions:
+        return sought(context, wanted)
+    return context.meant(Slot(wanted, many=node.many), is_pronoun=True)
+
+
+def _one(context: Context, it: Meaning | None = None) -> Meaning:
+    """Return the kind that a noun left out would have named, as in "the other one"."""
+    if it is None and not context.node.descriptions and context.node.words == ["one"]:
+        return _pronoun(context)
+    if it is None:
+        nodes = [
+            node for node in context.antecedents(context.node.sorts | context.wanted) if not node.written or node.many
+        ]
+        # In "one root is twice the other", the noun is that of the subject.
+        above = [one for one in context.node.ancestors if context.is_known(one) and one.concept.role != "request"]
+        nodes = [one for one in (*above, *nodes) if not isinstance(context.head(one), Thing)]
+        node = min(nodes, key=lambda one: (one.written != "", one.at > context.node.at), default=None)
+        it = context.head(node) if node else context.default(Slot(ANY, whole=True))
+        if node and node.parent is None and (context.is_loose(node) or not context.node.descriptions):
+            it = context.referent(node)
+    is_single = (isinstance(it, Thing) and context.kind(it).domain.given == [it]) or (
+        isinstance(it, Kind) and context.node.filling("it") and not it.plural
+    )
+    if it is None or is_single:
+        raise context.error("cannot tell what is meant by", "missing_object")
+    kind = context.kind(it)
+    return attrs.evolve(kind, plural=context.node.many, count=None)
+
+
+def _some(context: Context, count: int, it: Meaning | None = None) -> Meaning:
+    return attrs.evolve(context.kind(_one(context, it)), count=count, plural=count > 1)
+
+
+_PARTS = Slot(ANY, "of among", whole=True)
+_L.literal("number figure count one", lambda token, _: token.word in ("1", "one"), _formula)
+_L.literal("number figure count", lambda token, _: _is_count(token) and token.word not in ("1", "one"), _formula)
+_L.literal(
+    "number figure", lambda token, _: bool(token.term and token.term.op == "number") and not _is_count(token), _formula
+)
+_L.thing("it", ANY, _pronoun, cost=0.2, traits="vague")
+_L.thing("this | that", ANY, _pronoun, cost=1.3, traits="vague")
+_L.thing("them | they", ANY, _pronoun, traits="vague many")
+_L.thing("these | those | the following", ANY, _pronoun, cost=0.9, traits="vague many")
+_L.thing("one", ANY, _one, it=_PARTS, cost=0.3, traits="vague same elided")
+_L.thing("which [one]", ANY, _one, traits="asks picks vague opens", cost=0.2)
+for _count, _word in enumerate(("two", "three", "four", "five", "six"), 2):
+    _L.thing(_word, ANY, partial(_some, count=_count), it=_PARTS, cost=0.9, traits="vague same many")
+_L.thing("'___'", "number", _blank, cost=3)

@@ -1,0 +1,206 @@
+"""Picking things out, and counting them."""
+
+from __future__ import annotations
+
+from functools import partial
+from itertools import takewhile
+
+import attrs
+
+from reasoner._terms import build
+from reasoner.adapters.english.concepts.shared import LEAST, MOST
+from reasoner.adapters.english.discourse import Context
+from reasoner.adapters.english.lexicon import ANY, Lexicon, Slot, general_glue
+from reasoner.adapters.english.numbers import ORDINAL_PATTERNS
+from reasoner.adapters.english.patterns import spellings
+from reasoner.adapters.english.things import Domain, Kind, Meaning, Several, Thing, Values
+from reasoner.facts import Greatest, Least
+
+LEXICON = _L = Lexicon()
+_SHOWING_VERBS = "display depict plot mark label letter use need require present print list illustrate place form"
+_ONLY_SHOWING = frozenset(spelling for verb in _SHOWING_VERBS.split() for spelling in spellings(f"{verb}~"))
+
+
+def as_kind(context: Context, it: Meaning) -> Kind:
+    if isinstance(it, Thing) and it.query is None and it.term.names:
+        return Kind(Values(context, "value", [it]), True)
+    if isinstance(it, Thing):
+        raise context.error("cannot tell what things are meant by")
+    return context.kind(it)
+
+
+def _every(context: Context, it: Meaning) -> Meaning:
+    is_unknown = (
+        isinstance(it, Thing) and it.sort == "number" and context.node.at < (context.node.parent or context.node).at
+    )
+    return attrs.evolve(as_kind(context, it), plural=True) if isinstance(it, Kind) or is_unknown else it
+
+
+def _marked(context: Context, it: Meaning, mark: str) -> Meaning:
+    noun = context.node.parent
+    is_idle = (
+        noun and noun.parent and (noun.parent.has("picks") or (noun.parent.has("wh") and context.node.at > noun.at + 1))
+    )
+    if mark == "only" and noun and is_idle and not noun.lead.has("the"):
+        raise context.error('cannot tell what "only" rules out in')
+    if mark == "any" and isinstance(it, Thing):
+        return it
+    if not isinstance(it, Kind):
+        raise context.error(f'cannot tell what "{mark}" does in')
+    return it.marked(mark)
+
+
+def _top(context: Context, kind: Kind, count: int, way: int) -> Kind:
+    """Return so many of the greatest (1) or least (-1). Of two that are equal, the earlier comes first."""
+    things = attrs.evolve(kind, count=None).all()
+    sizes = [way * context.number(one) for one in things]
+
+    def test(one: Thing) -> None:
+        if one not in things:
+            raise context.error("cannot understand")
+        own = things.index(one)
+        ahead = ((build.le if at < own else build.lt)(sizes[own], size) for at, size in enumerate(sizes) if at != own)
+        context.claim(build.lt(build.count(*ahead), count))
+
+    return Kind(Domain(context, kind.domain.noun, things), True).where(test)
+
+
+def extreme(context: Context, it: Meaning, way: int) -> Meaning:
+    if isinstance(it, Thing) and it.extreme:
+        return it.extreme(way)
+    if isinstance(it, Thing) and (it.query or not it.term.names or it.term.op == "call" or context.picture):
+        raise context.error("cannot tell what is compared in")
+    if isinstance(it, Thing):
+        return Thing("number", it.term, query=(Greatest if way > 0 else Least)(context.number(it)))
+    kind = context.kind(it)
+    if kind.plural and isinstance(kind.count, int) and not context.picks_from_all:
+        return _top(context, kind, kind.count, way)
+    if kind.domain.listed and not kind.view and all(one.label for one in kind.domain.members()):
+        return attrs.evolve(kind, plural=False).ranked(context.number, way)
+    return kind.extreme(way)
+
+
+def _kth(context: Context, it: Meaning, place: int, way: int) -> Meaning:
+    """Return the one that so many others are greater (1) or less (-1) than."""
+    if isinstance(it, Thing):
+        raise context.error("cannot tell what is compared in")
+    kind = attrs.evolve(context.kind(it), plural=False, count=None)
+    sizes = [(way * context.number(thing), met) for thing, met in kind.candidates()]
+    context.doubts.append(context.error("cannot tell how to count equal ones in", "ambiguous"))
+
+    def test(one: Thing) -> None:
+        ahead = (build.all_of(met, build.lt(way * context.number(one), size)) for size, met in sizes)
+        context.claim(build.eq(build.count(*ahead), place))
+
+    return (
+        Kind(Domain(context, kind.domain.noun, [thing for thing, _ in kind.candidates()]), False).where(test)
+        if not kind.tests
+        else kind.where(test)
+    )
+
+
+def nth(context: Context, it: Meaning, place: int | None) -> Meaning:
+    """Return the member at a place counted from 0, from the end if negative, or in the middle if None."""
+    if isinstance(it, Kind) and not it.domain.listed and place not in (0, None) and not it.plural:
+        return it.marked("other")
+    if isinstance(it, Thing) and context.kind(it).domain.given == [it]:
+        raise context.error("cannot tell what is counted by")
+    kind = context.kind(it)
+    things, count = attrs.evolve(kind, count=None).all(), kind.count
+    if place == len(things) - 1 and isinstance(it, Kind) and type(it.domain).other is not Domain.other:
+        return it.marked("other")
+    if isinstance(count, int) and count > 1 and place in (0, -1) and count <= len(things):
+        return Several(things[:count] if place == 0 else things[-count:])
+    if (
+        count not in (None, 1)
+        or (place is None and len(things) % 2 == 0)
+        or not -len(things) <= (place or 0) < len(things)
+    ):
+        raise context.error(
+            f"there are {len(things)}, and so there is no",
+            "no_such_digit" if kind.domain.noun == "digit" else "not_in_picture",
+        )
+    return things[len(things) // 2 if place is None else place]
+
+
+def counted_from(context: Context, it: Meaning, way: int) -> Kind:
+    kind = context.kind(it)
+    if not any(
+        one.concept.role == "selector"
+        for one in (context.node.parent or context.node).descriptions
+        if one is not context.node
+    ):
+        raise context.error("cannot understand")
+    members = attrs.evolve(kind, count=None).all()[::way]
+    return Kind(Domain(context, kind.domain.noun, members), kind.plural, count=kind.count)
+
+
+def _mind_the_verb(context: Context) -> None:
+    """In "how many cells get painted", the verb is the condition, and cannot be passed over."""
+    after = (token for token in context.text.tokens if token.span[0] >= context.node.span[1])
+    for token in takewhile(lambda token: token.word not in ",.?;\n(" or not token.word, after):
+        if (
+            token.word.endswith("ed")
+            and general_glue().get(token.word) == frozenset({"verb"})
+            and token.word not in _ONLY_SHOWING
+        ):
+            raise context.question.error("cannot understand", token.span)
+
+
+def _size(context: Context, it: Meaning) -> Meaning:
+    if isinstance(it, Thing) and "amount" in it.views:
+        return it
+    if any(ANY in one.concept.sorts and not one.many for one in context.node.filling("it")):
+        raise context.error("cannot tell what is to be counted in")
+    if isinstance(it, Kind) and not (
+        it.tests
+        and context.node.filling("it")
+        and any(one.at > context.node.filling("it")[0].at for one in context.node.filling("it")[0].descriptions)
+    ):
+        _mind_the_verb(context)
+    return as_kind(context, it).size()
+
+
+_L.selector(
+    "all | every | each | every single | [complete|full] (list|set) of [all]", ANY, _every, traits="many alone outer"
+)
+_L.selector(
+    "possible",
+    "number point",
+    lambda context, it: it if isinstance(it, Kind) else attrs.evolve(as_kind(context, it), plural=False),
+    cost=0.3,
+)
+_L.selector("only | sole", ANY, partial(_marked, mark="only"), traits="outer")
+_L.selector("any | at least one [of]", ANY, partial(_marked, mark="any"), traits="before")
+_L.selector(
+    "other | another | remaining | rest of | missing | unknown | hidden | opposite | additional | else | again",
+    ANY,
+    partial(_marked, mark="other"),
+    traits="alone",
+)
+_L.selector(f"{MOST} [possible]", "number", partial(extreme, way=1), traits="most alone")
+_L.selector(
+    f"{LEAST} [possible] | as (small|low|short|few) as possible",
+    "number",
+    partial(extreme, way=-1),
+    traits="least alone",
+)
+for _place, _word in enumerate(ORDINAL_PATTERNS):
+    _L.selector(f"{_word}", ANY, partial(nth, place=_place), traits="alone before")
+    _L.selector(f"({_word}) [to|from] last", ANY, partial(nth, place=~_place), traits="alone before")
+    if _place:
+        _L.selector(f"({_word}) {MOST}", "number", partial(_kth, place=_place, way=1), traits="alone ranks")
+        _L.selector(f"({_word}) {LEAST}", "number", partial(_kth, place=_place, way=-1), traits="alone ranks")
+_L.selector("last | final", ANY, partial(nth, place=-1), traits="alone before", cost=0.9)
+_L.selector("penultimate | last but one | next to last", ANY, partial(nth, place=-2), traits="alone before")
+_L.selector("middle | central", "number", partial(nth, place=None), traits="alone", cost=0.3)
+COUNTED = Slot(ANY, "_ of be there", whole=True, implied=True)
+_L.feature("[at] how many [of] | count [up] [how many]", COUNTED, "number", _size, traits="asks wh does", cost=-1.5)
+_L.feature(
+    "[total] (number|count|amount) of | total count [of]",
+    attrs.evolve(COUNTED, implied=False, needed=True),
+    "number",
+    _size,
+    cost=0.5,
+)
+_L.feature("count [total] number of", COUNTED, "number", _size, traits="asks wh does", cost=-1.5)

@@ -1,0 +1,170 @@
+"""Accounts for each phrase that only mentions something: it is asked for, used, a remark, or else declined."""
+
+from __future__ import annotations
+
+from itertools import repeat
+
+from reasoner._terms import build
+from reasoner.adapters.english.lexicon import ANY, STRONG
+from reasoner.adapters.english.queries import Queries
+from reasoner.adapters.english.states import IS, LIST, MEMBER
+from reasoner.adapters.english.things import Kind, Meaning, Thing, Values
+from reasoner.adapters.english.trees import Node, has_idle_value, is_bare, is_request
+
+# What follows one of these belongs to something else.
+_BINDING = frozenset({"than", "to", "by", "between", "before", "after", "into", "without", "per"})
+_SPATIAL = STRONG - {"from", "to", "by", "through", "between", "about", "along", "against", "after"}
+
+
+class Mentions(Queries):
+    @property
+    def asking(self) -> bool:
+        top = self.node.top
+        return is_request(top) or ("?" in self.moods[top.sentence] and self.is_loose(top))
+
+    def stands_alone(self, phrase: Node, value: Meaning) -> bool:
+        """Return whether a mere mention of this is a statement, as that of a curve's equation may be."""
+        return False
+
+    def is_before_blank(self, node: Node) -> bool:
+        after = [token.word for token in self.text.tokens if token.span[0] >= node.span[1]][:2]
+        return after[:1] == ["___"] or after in (["at", "___"], ["of", "___"])
+
+    def want(self, node: Node, *, is_first: bool = True) -> None:
+        """Ask for what a phrase stands for."""
+        value, asker = self.value(node), node.parent
+        if asker and asker.has("picks") and any(one.gap.has("'s") for one in node.filling("it")):
+            raise self.error("cannot understand")  # "which card's number" asks for a card
+        # In "the midpoint of A, B and C", C is no second thing to find.
+        is_point = node.written and "point" in node.sorts and node.concept.role != "noun"
+        if self._is_told(node, value) or (is_point and not is_first and not self.wants[-1][0].written):
+            raise self.error("there is nothing to work out in")
+        if asker and node.concept.test and isinstance(value, Thing) and value.term.op == "name":
+            is_every = asker.words[0] == "for" or [one.word for one in self.text.tokens[node.at + 1 :][:1]] == [
+                "values"
+            ]
+            value = Kind(Values(self, "value", [value]), True) if is_every else value  # "for which x"
+        self.wants.append((node, value))
+
+    def _is_told(self, node: Node, value: Meaning) -> bool:
+        """Return whether a phrase comes with its own value, as "the slope 2" and "7" do."""
+        if node.written:
+            is_numeral = node.written == "value" and node.token.text.lstrip("-").replace(".", "").isalnum()
+            is_number = is_numeral and "number" in node.sorts and isinstance(value, Thing) and value.term.op == "number"
+            return is_number or (node.concept is LIST and "figure" in node.sorts)
+        is_named = self.picture and node.concept.role == "noun" and node.sorts == {"point"}
+        if is_named or (isinstance(value, Kind) and value.tests):
+            return False  # the value picks one out
+        given = (one.token.term for one in node.filling(IS) if one.written == "value" and not one.finite)
+        return any(term and not term.names and term.op != "call" for term in given)
+
+    def account_for(self, phrase: Node) -> None:
+        parts = phrase.filling(MEMBER)
+        if phrase in self.taken or "placing" in phrase.sorts or (parts and all(one in self.taken for one in parts)):
+            return
+        is_loose = self.is_loose(phrase)
+        if is_loose and self._is_bound(phrase):
+            raise self.error("cannot tell what to do with")
+        is_remark = is_loose and self.is_remark(phrase)
+        if self._is_asked(phrase, is_loose=is_loose, is_remark=is_remark):
+            nouns = (one for one in phrase.walk() if one is not phrase and one.concept.role == "noun")
+            if any(self.is_before_blank(one) for one in nouns):
+                raise self.error("cannot tell what the blank stands for in")
+            if not self._is_beside_the_blank(phrase):
+                raise self.error("cannot tell what the blank stands for, beside")
+            self.want(phrase)
+        elif is_loose and not (is_remark and is_bare(phrase)) and not self._is_echo(phrase):
+            self._state_mention(phrase, is_remark=is_remark)
+
+    def _is_beside_the_blank(self, phrase: Node) -> bool:
+        """Return whether a blank before a phrase stands for it, as in "___ is the slope"."""
+        tokens = self.text.tokens
+        for at in (at for at, token in enumerate(tokens[:-1]) if token.word == "___"):
+            start, end = tokens[at].span
+            if end < phrase.span[0] and "." not in self.question.text[end : phrase.span[0]]:
+                return tokens[at + 1].word in ("is", "are", "=") and not any(
+                    one.sentence == phrase.sentence and one.span[1] <= start for one in self.phrases
+                )
+        return True
+
+    def requests_in(self, phrase: Node) -> list[Node]:
+        """Return what is asked for in the same sentence."""
+        return [node for node, _ in self.wants if node.sentence == phrase.sentence]
+
+    def _is_bound(self, phrase: Node) -> bool:
+        """Return whether a phrase's preposition shows that it should have been part of another."""
+        lead, follows = phrase.lead, any(one.at < phrase.at for one in self.requests_in(phrase))
+        is_marked = lead.preposition in _BINDING or (lead.preposition == "of" and follows and not lead.has(","))
+        return is_marked and not lead.has("verb", "noun") and bool(phrase.written or phrase.concept.role != "thing")
+
+    def _is_asked(self, phrase: Node, *, is_loose: bool, is_remark: bool) -> bool:
+        """Return whether a phrase is asked for without a request of its own, as in "Slope of AB?"."""
+        mood, term, lead, role = self.moods[phrase.sentence], phrase.token.term, phrase.lead, phrase.concept.role
+        is_plain = role == "noun" and "number" not in phrase.sorts and "wh" not in mood
+        is_formula = term and (term.args or term.names) and "number" in phrase.sorts and role != "list"
+        if "truth" in phrase.sorts or is_plain or (phrase.written and role == "list"):
+            return False
+        if phrase.written == "value" and not is_formula:
+            return False
+        if requests := self.requests_in(phrase):  # "Count the walls and the number of open cells."
+            is_added = lead.has("and") and not (lead.has("verb", "if") or lead.preposition)
+            follows = any(one.at < phrase.at and one.has("asks") for one in requests)
+            return is_loose and is_added and follows and role == "thing" and bool(phrase.filling("it"))
+        is_question = not mood.isdisjoint(("?", "wh"))
+        is_told = any(one.finite or (one.role == IS and one.written == "value") for one in phrase.descriptions)
+        is_open = is_loose or (is_question and not (phrase.written or is_told))
+        return is_open and (not self.wants or (is_question and not is_remark))
+
+    def _is_echo(self, phrase: Node) -> bool:
+        """Return whether a word such as "the equation" only points at something that is written out."""
+        is_vague = phrase.has("vague") and ANY not in phrase.concept.sorts and not phrase.dependents
+        is_placed = phrase.lead.preposition in _SPATIAL
+        return is_vague and not is_placed and any(one.written for one in self.antecedents(phrase.sorts | {"truth"}))
+
+    def _state_mention(self, phrase: Node, *, is_remark: bool) -> None:
+        value = self.value(phrase)
+        if self.stands_alone(phrase, value):
+            return
+        kind = value if isinstance(value, Kind) and (ANY not in phrase.sorts or phrase.dependents) else None
+        if kind and (kind.count is not None or phrase.lead.has("there") or (kind.joint and not is_remark)):
+            kind.exists()
+        elif "truth" in phrase.sorts:
+            self.affirm(phrase, value)
+        elif not is_remark or has_idle_value(phrase):
+            raise self.error("cannot tell what to do with")
+
+    def affirm(self, phrase: Node, value: Meaning) -> None:
+        """State an equation, or each of a list of them. A definition has been stated already."""
+        members = phrase.filling(MEMBER)
+        truths = [one.seen_as("truth") for one in self.things(value)]
+        if any(one.gap.has("or") for one in members):
+            if None in truths:
+                raise self.error("cannot understand")
+            truths = [build.any_of(*filter(None, truths))]
+        for truth, node in zip(truths, members if len(members) == len(truths) else repeat(phrase), strict=False):
+            with self.at(node):
+                self.claim(truth)
+
+    def is_remark(self, phrase: Node) -> bool:
+        """Return whether a mention may only be pointing at the picture, or at the method."""
+        lead, role, nodes = phrase.lead, phrase.concept.role, list(phrase.walk())
+        is_shown = any(node.has("shown") for node in nodes)
+        is_early = all(phrase.at < node.at for node in self.requests_in(phrase))
+        selectors = [one for one in nodes if one.concept.role == "selector" and not one.has("shown")]
+        adjectives = [one for one in phrase.descriptions if one.concept.role == "predicate" and not one.dependents]
+        says_more = (
+            lead.preposition in _SPATIAL and not lead.has("noun"),
+            phrase.has("detail") or any(node.has("does") for node in nodes),
+            ANY in phrase.concept.sorts and not is_shown,
+            any(not one.has("many") and "other" not in one.words for one in selectors),
+            any(not one.has("shown") for one in adjectives) or any(one.has("narrows") for one in phrase.descriptions),
+            # After a request, it would narrow that down: "how many walls, in the first row".
+            not is_early and (selectors or (role == "thing" and not (is_shown or phrase.has("vague")))),
+        )
+        is_pointed_at = is_shown or lead.has("verb") or lead.preposition in ("from", "in", "on", "among")
+        is_setting = is_early and (lead.preposition or self.moods[phrase.sentence] & {"verb", "noun"})
+        if any(says_more) or not (is_pointed_at or is_setting):
+            return False
+        is_repeated = any(one.concept is phrase.concept and one is not phrase and not one.written for one in self.nodes)
+        is_vague = (role == "noun" and not phrase.dependents) or phrase.has("vague")
+        return self.picture is not None or is_repeated or is_vague or (lead.has("verb") and is_early)

@@ -1,0 +1,129 @@
+"""Options that are printed after the question, such as "(A) 3 (B) 5"."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from fractions import Fraction
+from functools import partial
+from typing import NamedTuple
+
+import attrs
+
+from reasoner._runtime.errors import Span
+from reasoner._terms import Term, build
+from reasoner._terms.term import walk
+from reasoner.adapters.english.question import Question, blanked
+from reasoner.adapters.english.requests import Reader
+from reasoner.adapters.english.things import Thing
+from reasoner.facts import Choose, Option, Query, Solutions, Value
+
+_MARK = re.compile(
+    r"(?<!\S)\(([A-Ha-h])\)|(?<![^\s])([A-Ha-h])\)|(?:^|(?<=\n))[ \t]{0,8}([A-Ha-h])[.:](?=\s)|(?<=\s)([A-H])\.(?=\s)"
+)
+_PART = re.compile(
+    r" {0,3}(?:the|its|their|find|what|write|state|calculate|determine|how)\b(?! (?:origin|[xy]-axis|same))",
+    re.IGNORECASE,
+)
+_HEADING = re.compile(r"\b(?:options|choices|answer choices|select one) ?:\Z", re.IGNORECASE)
+
+_TO_CHOOSE = re.compile(
+    r"\b(?:choose|select|pick|tick|circle|mark|give|write|state|provide|identify)(?: (?:only|just|the|down|your"
+    r"|letter|of|for|correct|right|best"
+    r"|most|appropriate|one|an?))* (?:option|choice|alternative|answer|one)(?: letter)?(?: (?:from|among|of|below"
+    r"|the|those|given|following|four|options|choices|alternatives))*(?=\s*[.:,\n])",
+    re.IGNORECASE,
+)
+
+
+class Printed(NamedTuple):
+    label: str
+    span: Span
+
+
+def printed_options(question: Question) -> tuple[Question, list[Printed]]:
+    """Return the question without a closing run such as "(A) 3 (B) 5", and those options."""
+    marks = list(_MARK.finditer(question.text))
+    run: list[re.Match[str]] = []
+    for mark in marks:
+        letter, style = mark[mark.lastindex or 0], mark.lastindex
+        if letter in "Aa" and (len(run) < 2 or style != 4):
+            run = [mark]
+        elif (
+            run
+            and ord(letter) == ord(run[-1][run[-1].lastindex or 0]) + 1
+            and (style == run[0].lastindex or {style, run[0].lastindex} == {3, 4})
+        ):
+            run.append(mark)
+    # "... from A. Find B. ..." is no list of options.
+    if len(run) < 2 or (run[0].lastindex == 4 and not question.text[: run[0].start()].rstrip().endswith(tuple("?.:"))):
+        return question, []
+    # Nor is "Find (a) the slope, (b) the midpoint".
+    if all(_PART.match(question.text, mark.end()) for mark in run) and "?" not in question.text[: run[0].start()]:
+        text = question.text
+        for mark in run:
+            text = blanked(text, mark.span())
+        return attrs.evolve(question, text=text), []
+    last_end = run[-1].end() + len(question.text[run[-1].end() :].split("\n")[0])
+    ends = [*(mark.start() for mark in run[1:]), last_end]
+    text = blanked(question.text, (run[0].start(), last_end))
+    if heading := _HEADING.search(text[: run[0].start()].rstrip()):
+        text = blanked(text, heading.span())
+    for request in _TO_CHOOSE.finditer(text):
+        text = blanked(text, request.span())
+    found = [Printed(mark[mark.lastindex or 0].upper(), (mark.end(), end)) for mark, end in zip(run, ends, strict=True)]
+    return attrs.evolve(question, text=text), found
+
+
+def choose_among(reader: Reader, options: list[Printed]) -> None:
+    """Put a choice among printed options in place of the reader's query."""
+    query, conditions = reader.queries[0], list[Term]()
+    if len(reader.queries) > 1 or not isinstance(query, Value | Solutions | Choose):
+        raise reader.question.error(
+            "a question with options must ask for one value, unlike", options[0].span, "unsupported"
+        )
+    for option in options:
+        with reader.at(reader.node, option.span):
+            said = " ".join((reader.source().text or "").lower().strip(" .,;\n").split())
+            if re.fullmatch(r"none(?: of (?:these|the above|them))?", said):
+                conditions.append(build.negate(build.any_of(*conditions)))
+            else:
+                conditions.append(
+                    _is_right(reader, query, said, partial(reader.option, option.span, reader.wants[-1][0].sorts))
+                )
+            reader.state(Option(option.label, conditions[-1]))
+    reader.queries = [Choose(source=query.source, family=query.family)]
+
+
+def _is_right(reader: Reader, query: Query, said: str, read: Callable[[], Thing]) -> Term:
+    if isinstance(query, Choose):
+        label = " and ".join(sorted(re.findall(r"\b[A-Z]\b'*", reader.source().text or ""))) or str(read().term)
+        if not any(isinstance(one, Option) and (one.group, one.label) == (query.group, label) for one in reader.facts):
+            raise reader.error("cannot understand the option")
+        return build.eq(build.name(query.group), build.word(label))
+    assert isinstance(query, Value | Solutions)
+    asked = query.quantity
+    if said in ("yes", "no", "true", "false"):
+        return asked if said in ("yes", "true") else build.negate(asked)
+    said = re.sub(r"^(?:the|an?|quadrant) | (?:triangle|lines?|quadrant)$", "", said) if said != "same line" else said
+    for word in reader.words_for(asked) or {node.atom for node in walk(asked) if node.op == "word"}:
+        if said in (word.lower(), word.split()[0]):
+            return build.eq(asked, build.word(word))
+    value, wanted = read(), reader.wants[-1][1]
+    if value.sort == "number" and value.term.names and not value.label:
+        reader.doubts.append(reader.error("cannot compare formulas with the option", "unsupported"))
+    if isinstance(query, Solutions) and query.where is not None:
+        parts = zip(*((asked.args, value.term.args) if asked.op == "tuple" else ([asked], [value.term])), strict=False)
+        settings = {part.atom: given for part, given in parts if part.op == "name"}
+        if settings.keys() != asked.names or query.over:
+            raise reader.error("cannot compare the answer with the option", "unsupported")
+        return build.substitute(query.where, settings)
+    if decimals := re.fullmatch(r"-?\d*\.(\d+)(?: .*)?", said):
+        if value.term.op == "number" and (query.decimals is not None or "distance" in str(asked)):
+            half = Fraction(10) ** -len(decimals[1]) / 2
+            return build.between(value.term - half, asked, value.term + half)
+        reader.doubts.append(reader.error("cannot tell whether the answer has been rounded in", "ambiguous"))
+    elif query.decimals is not None and value.term.op == "number":
+        half = Fraction(10) ** -query.decimals / 2
+        return build.between(value.term - half, asked, value.term + half)
+    return reader.equality(wanted if isinstance(wanted, Thing) else Thing(value.sort, asked), value)

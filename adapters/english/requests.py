@@ -1,0 +1,139 @@
+"""Reads a whole question: states what it says, asks what it asks, and sees that no phrase is left hanging."""
+
+from __future__ import annotations
+
+import attrs
+
+from reasoner._result import Status
+from reasoner._solve import solve
+from reasoner.adapters.english.lexicon import Slot
+from reasoner.adapters.english.mentions import Mentions
+from reasoner.adapters.english.regrouping import regroup
+from reasoner.adapters.english.states import LIST, MEMBER
+from reasoner.adapters.english.things import Meaning, Thing
+from reasoner.adapters.english.trees import Node, has_two_scopes, is_bare, is_given, is_request, is_strained
+from reasoner.facts import Fact
+
+
+class Reader(Mentions):
+    """Reads one reading of a question through. Each scene has a subclass."""
+
+    def begin(self) -> None:
+        """Do what must come before any phrase is read."""
+
+    def settle(self) -> None:
+        """Give the queries their last form, once every phrase has been read."""
+
+    def finish(self) -> None:
+        """Complete the facts, once any printed options have been read too."""
+
+    def salvage(self) -> None:
+        """Complete such facts as there are, for a question that is declined."""
+
+    def check(self, facts: list[Fact]) -> None:
+        """Decline, where the reading itself may be why the facts give no single answer."""
+        if self.doubts and solve(facts).status in (Status.INCOMPLETE, Status.CONFLICT):
+            raise self.doubts[0]
+
+    def read(self, moods: list[frozenset[str]]) -> None:
+        self.moods, self.queries, self.wants = moods, [], []
+        regroup(self.phrases, self.nodes, moods)
+        for node in self.nodes:
+            if has_two_scopes(node):
+                raise self.question.error("cannot tell how far the operation reaches in", node.top.span, "ambiguous")
+            if is_strained(node):
+                self.doubts.append(self.question.error("cannot tell how to take", node.span))
+        self.begin()
+        # Statements come first, as a request may speak of what is only given after it.
+        for phrase in sorted(self.phrases, key=is_request):
+            with self.at(phrase):
+                self._ask(phrase) if is_request(phrase) else self._tell(phrase)
+        for phrase in self.phrases[::-1]:
+            if not is_request(phrase) and phrase.concept.role not in ("predicate", "selector"):
+                with self.at(phrase):
+                    self.account_for(phrase)
+        # What is asked for twice, as in "Find it, and give it as a pair", is asked for once.
+        self.wants.sort(key=lambda want: want[0].at)
+        self.wants = list({id(value): (node, value) for node, value in self.wants[::-1]}.values())[::-1]
+        for node, value in self.wants:
+            if not self._is_a_step(node):
+                with self.at(node):
+                    self.queries += [attrs.evolve(one, source=self.source()) for one in self.queries_for(value)]
+        self.catch_up()
+        if not self.queries:
+            raise self.error("nothing is asked in", "no_query")
+        if self.queries[1:] and self.mentions("altogether", "combined"):
+            raise self.question.error("cannot tell how to put together", self.wants[0][0].top.span)
+        self._round()
+
+    def recover(self, phrase: Node) -> None:
+        """State what one phrase of a declined question says."""
+        with self.at(phrase):
+            self._tell(phrase)
+            if "truth" in phrase.sorts and self.is_loose(phrase):
+                self.affirm(phrase, self.value(phrase))
+
+    def _tell(self, phrase: Node) -> None:
+        """State what an unjoined phrase says."""
+        before = [one for one in self.phrases if one.sentence == phrase.sentence and one.at < phrase.at]
+        asker = next((one for one in reversed(before) if is_request(one) or one.lead.has("if")), None)
+        if asker and is_request(asker) and not phrase.lead.has("if"):
+            is_closed = any(slot.claim for slot in asker.concept.slots.values()) and not is_given(phrase)
+            if is_closed or (phrase.concept.role == "predicate" and not phrase.has("shown")):
+                raise self.error("cannot tell whether this is asked or stated:")
+        if before and not phrase.lead.keys and not phrase.written:
+            self.doubts.append(self.error("cannot tell how to take"))
+        if phrase.concept.role in ("predicate", "selector"):
+            self._tell_of_another(phrase)
+        elif not is_bare(phrase):
+            self.value(phrase)
+
+    def _tell_of_another(self, phrase: Node) -> None:
+        """State a predicate whose subject is elsewhere, as in "Degree 3. Passes through (1, 2)."."""
+        if phrase.has("shown") and not (phrase.concept.means or phrase.dependents):
+            return
+        is_predicate = phrase.concept.role == "predicate"
+        is_said = (
+            phrase.dependents
+            or phrase.words[1:]
+            or (phrase.lead.has("be", "have", ":") and "wh" not in self.moods[phrase.sentence])
+        )
+        if not (phrase.has("shown") or (is_predicate and is_said)):
+            raise self.error("cannot tell what is meant by")
+        subject = self.meant(Slot(phrase.sorts, many=phrase.has("joint")), is_pronoun=True)
+        self._told([phrase], subject, False) if is_predicate else self._picked(phrase, subject)
+
+    def _have(self, link: Node, owner: Meaning) -> None:
+        """A feature with a blank for its value is asked for."""
+        if self.is_before_blank(link) and self.stating and not link.descriptions:
+            self.wants.append((link, self._feature(link, owner)))
+        else:
+            super()._have(link, owner)
+
+    def _ask(self, phrase: Node) -> None:
+        if phrase.concept.means is not None:
+            self.wants.append((phrase, self.value(phrase)))
+            return
+        for node in (nodes := phrase.filling("it")):
+            if phrase.concept.slots["it"].claim:
+                self.wants.append((node, Thing("truth", self.condition(node))))
+                continue
+            is_list = node.concept is LIST and not node.written and all(one.has("shown") for one in node.descriptions)
+            for part in node.filling(MEMBER) if is_list else [node]:
+                with self.at(part):
+                    self.want(part, is_first=part.span[0] == nodes[0].span[0])
+
+    def _is_a_step(self, node: Node) -> bool:
+        """Return whether a request only leads up to another, as in "Find B and give its coordinates"."""
+        later = [one for one in self.phrases if is_request(one) and one.at > node.at and one.sentence == node.sentence]
+        if (
+            node.has("prepares")
+            and later
+            and (later[0].lead.preposition == "to" or any("root" in one.sorts for one in later[0].walk()))
+        ):
+            return True  # "Factor to find the roots"
+        taker = self.taken.get(node)
+        if taker is None or not any(one is taker or one in taker.ancestors for one, _ in self.wants):
+            return False
+        is_viewed = taker.has("view") and taker in dict(self.wants) and taker.top is not node.top
+        return bool(node.written) or is_viewed or bool(node.parent and node.parent.has("prepares"))

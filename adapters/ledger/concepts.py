@@ -1,0 +1,243 @@
+"""What a question can say and ask about a row of digits."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+import attrs
+
+from reasoner._terms import Term, build
+from reasoner.adapters.english.concepts import COMMON
+from reasoner.adapters.english.concepts.digits import IN_A_ROW, PLACES
+from reasoner.adapters.english.concepts.picking import nth
+from reasoner.adapters.english.concepts.shared import LEAST, MOST, NUMBER
+from reasoner.adapters.english.lexicon import Lexicon, Slot
+from reasoner.adapters.english.numbers import SMALL_NUMBERS, whole_number
+from reasoner.adapters.english.things import Domain, Kind, Meaning, Thing
+
+if TYPE_CHECKING:
+    from reasoner.adapters.ledger.reading import LedgerReader
+
+LEDGER = _L = Lexicon(COMMON, IN_A_ROW)
+
+
+def _digits(context: LedgerReader, it: Meaning | None = None) -> Kind:
+    if it is not None and it is not context.whole_number:
+        raise context.error("only the digits in the picture can be meant by", "unsupported")
+    return Kind(Domain(context, "digit", context.digits), context.node.many)
+
+
+def _number(context: LedgerReader) -> Meaning:
+    is_one_of_them = context.node.many or any(one.concept.role == "selector" for one in context.node.descriptions)
+    return _digits(context) if is_one_of_them else context.whole_number
+
+
+def _equal_to(context: LedgerReader, a: Term) -> Kind:
+    return Kind(Domain(context, "digit", context.digits), True).where(lambda one: context.claim(build.eq(one.term, a)))
+
+
+def _at(context: LedgerReader, a: Term) -> Meaning:
+    place = int(a.atom) - 1 if a.atom else len(context.digits)
+    return nth(context, _digits(context), place)
+
+
+def _is_prime(context: LedgerReader, it: Term) -> Term:
+    if it.op != "name":
+        raise context.error("only a digit can be tested with", "unsupported")
+    return build.any_of(*(build.eq(it, prime) for prime in (2, 3, 5, 7)))
+
+
+def _where(context: LedgerReader, value: Term, values: Sequence[Term], name: str, way: int = 0) -> Thing:
+    """Return the one of `values` that goes with the place of a digit, or with a place beside it."""
+    found = context.unknown("number", name)
+    places = [at for at in range(len(values)) if 0 <= at + way < len(values)]
+    is_own = [at for at in places if context.digits[at].term == value]
+    context.define(
+        found,
+        [(build.eq(context.digits[at].term, value), Thing("number", values[at + way])) for at in is_own or places],
+    )
+    return found
+
+
+def _beside(context: LedgerReader, a: Term, way: int) -> Thing:
+    if context.node.parent and context.node.parent.many:
+        raise context.error("cannot understand")
+    return _where(context, a, [one.term for one in context.digits], "the digit", way)
+
+
+def _is_beside(context: LedgerReader, it: Term, other: Term, way: int) -> Term:
+    """Return the condition that a digit is anywhere before (-1) or after (1) another."""
+    digits = [one.term for one in context.digits]
+    if it not in digits or not (context.node.parent and context.node.parent.many):
+        raise context.error("cannot understand")
+    at = _position(context, other).term
+    return build.lt(0, way * (digits.index(it) + 1 - at))
+
+
+def _position(context: LedgerReader, it: Term, way: int = 1) -> Thing:
+    return _where(context, it, [build.number(at + 1) for at in range(len(context.digits))][::way], "the position")
+
+
+def _place_value(context: LedgerReader, it: Term, number: Term | None = None) -> Thing:
+    return _where(context, it, [10**at * it for at in range(len(context.digits))][::-1], "the place value")
+
+
+def _frequency(context: LedgerReader, digit: Term) -> Term:
+    return build.count(*(build.eq(one.term, digit) for one in context.digits))
+
+
+def _commonest(context: LedgerReader, it: Meaning) -> Kind:
+    return attrs.evolve(context.kind(it), plural=False).ranked(lambda one: _frequency(context, one.term), 1)
+
+
+def _arranged(context: LedgerReader, way: int) -> Term:
+    """Return the greatest (1) or least (-1) number that the digits make. It cannot begin with a zero."""
+    digits, size = [one.term for one in context.digits], len(context.digits)
+    said = context.node.words[context.node.words.index("digit") - 1] if "digit" in context.node.words else ""
+    if said.isdigit() or said in SMALL_NUMBERS:
+        Kind(Domain(context, "digit", context.digits), True, count=whole_number(said)).exists()
+    counts = [build.count(*(build.le(least, one) for one in digits)) for least in range(1, 10)]
+    worths = [10**at for at in range(size)][::-way]
+    total = build.add(
+        *(build.ite(build.lt(at, count), worth, 0) for count in counts for at, worth in enumerate(worths))
+    )
+    first = build.least(*(build.ite(build.eq(one, 0), 9, one) for one in digits))
+    swaps = (build.ite(build.eq(counts[0], at + 1), first * (worths[-1] - worth), 0) for at, worth in enumerate(worths))
+    return total if way > 0 else build.add(total, *swaps)
+
+
+_DIGIT = "(digit|numeral|figure|position|place)"
+_L.noun(_DIGIT, "number digit", _digits, it=Slot("whole", "of in do", whole=True))
+_L.noun("number | integer | value", "number digit whole", _number, cost=0.1, traits="vague")
+_L.thing("[whole] number [formed|made]", "number whole", lambda context: context.whole_number, cost=0.3)
+_L.modifier(
+    "digit",
+    "whole",
+    lambda context, it, a: Kind(Domain(context, "digit", context.digits), True, count=int(a.atom)).exists(),
+    a=Slot("count", "<", needed=True),
+)
+_L.thing(f"[{_DIGIT} (at|in)] (position|place) [number]", "number", _at, a=Slot("count", needed=True))
+_L.link("", "counting from left")
+for _value, _word in enumerate(SMALL_NUMBERS[:10]):
+    _plural = f"{_word}{'e' * (_value == 6)}s"
+    _L.thing(
+        f"{_value}s | {_value} s | {_plural}", "number digit", partial(_equal_to, a=build.number(_value)), traits="many"
+    )
+_L.thing("occurrences of", "number digit", _equal_to, a=Slot("number", needed=True), traits="many")
+_TIMES = Slot("number", "_ do be", needed=True)
+_L.thing(
+    "how (many times|often) [(does|is) (digit|number)]",
+    "number",
+    lambda context, a: _equal_to(context, a).size(),
+    a=_TIMES,
+    traits="asks",
+)
+_L.thing("number of times [digit]", "number", lambda context, a: _equal_to(context, a).size(), a=_TIMES)
+for _words, _power in PLACES.items():
+    if _power >= 0:
+        _L.thing(
+            f"[digit (at|in)] ({_words}) [s] (digit|place|position)",
+            "number",
+            lambda context, power=_power: nth(context, _digits(context), ~power),
+        )
+_L.thing(
+    "[come~] [just|right] before | precede~ | [to] left of",
+    "number digit",
+    partial(_beside, way=-1),
+    a=NUMBER,
+    traits="verb",
+)
+_L.thing(
+    "[come~] [just|right] after | follow~ | [to] right of",
+    "number digit",
+    partial(_beside, way=1),
+    a=NUMBER,
+    traits="verb",
+)
+_L.relation("[come~] before | precede~ | [to] left of", "digit", "number", partial(_is_beside, way=-1), cost=0.6)
+_L.relation("[come~] after | follow~ | [to] right of", "digit", "number", partial(_is_beside, way=1), cost=0.6)
+_L.thing(
+    "how long",
+    "number",
+    lambda context, it: build.number(len(context.digits)),
+    it=Slot("whole", "be", needed=True),
+    traits="asks",
+)
+_L.modifier(
+    "missing | absent", "number", lambda context, it: build.eq(_frequency(context, it), 0), traits="after", cost=-0.5
+)
+_L.glue(verbs="occupy meet")
+_SOUGHT = Slot("number", "of be do", needed=True)
+_FROM = "[','] [counting|counted|starting] from"
+_L.feature(f"position [{_FROM} left [',']]", _SOUGHT, "number", _position, cost=0.3)
+_L.feature(f"position {_FROM} right [',']", _SOUGHT, "number", partial(_position, way=-1))
+_L.feature("place value", _SOUGHT, "number", _place_value, number=Slot("whole", "in of"))
+_L.feature("face value", _SOUGHT, "number", "it")
+_L.selector("most (often|frequent|frequently|common|times)", "digit", _commonest, traits="ranks")
+_L.modifier("repeat~ | more than once | duplicated", "digit", lambda context, it: build.lt(1, _frequency(context, it)))
+_L.modifier(
+    "times",
+    "digit",
+    lambda context, it, a: build.eq(a, _frequency(context, it)),
+    a=Slot("count", "<", needed=True),
+    cost=0.5,
+)
+for _count, _word in enumerate(("once", "twice", "thrice"), 1):
+    _L.modifier(
+        f"[only] {_word}",
+        "digit",
+        lambda context, it, count=_count: build.eq(_frequency(context, it), count),
+        traits="after",
+        cost=0.5,
+    )
+_L.modifier(
+    "palindrome | palindromic | same (backwards [(as|and) forwards]|forwards (as|and) backwards|both ways)",
+    "whole",
+    lambda context, it: build.all_of(
+        *(build.eq(a.term, b.term) for a, b in zip(context.digits, context.digits[::-1], strict=True))
+    ),
+)
+_USING = (
+    "[possible] [that] [can] [be] [formed|made] (using|from|with|by (rearranging|arranging|using)) [each of"
+    "|all [of]] digits [each] [only] [once]"
+)
+_SIZED = f"[possible] [({'|'.join(f'{at}|{SMALL_NUMBERS[at]}' for at in range(2, 10))}) digit] number"
+for _best, _way in ((MOST, 1), (LEAST, -1)):
+    _L.thing(
+        f"{_best} {_SIZED} {_USING} | (rearrange~|arrange~"
+        f"|use~) [all] digits [each] [once] to {_best} {_SIZED} [possible]",
+        "number",
+        partial(_arranged, way=_way),
+        cost=-1,
+    )
+_L.thing(
+    "(rearrange~|arrange~|put~|write~|sort~|order~) digits (in (descending|decreasing) order|from (largest"
+    "|greatest) to (smallest|least)) [and (write|read) them [as] [one|single] number]",
+    "number",
+    partial(_arranged, way=1),
+    cost=-1,
+)
+for _best, _way in ((MOST, 1), (LEAST, -1)):
+    _L.thing(
+        f"(form|make|build|create) {_best} {_SIZED} [possible|you can]",
+        "number",
+        partial(_arranged, way=_way),
+        traits="asks",
+        cost=-1.5,
+    )
+_L.convention("using (each|every|all) [of] digit [exactly|only] [once] | using each [exactly|only] once")
+_L.modifier("(among|one of) digits", "number", lambda context, it: build.lt(0, _frequency(context, it)), cost=1)
+_L.modifier(
+    "appear~ | occur~ | present",
+    "number",
+    lambda context, it: build.lt(0, _frequency(context, it)),
+    cost=2.2,
+    traits="after",
+)
+_L.relation(
+    "contain~ | include~", "whole", "number", lambda context, it, other: build.lt(0, _frequency(context, other))
+)
+_L.modifier("prime [number]", "number", _is_prime)
+_L.glue("handwritten individual separate single", nouns="row strip line sequence string card slip board series")

@@ -1,0 +1,282 @@
+"""What a question can say and ask about a maze."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from reasoner._terms import build
+from reasoner.adapters.english.concepts import COMMON
+from reasoner.adapters.english.concepts.shared import BESIDES, LEFT_NUMBER
+from reasoner.adapters.english.lexicon import ANY, Lexicon, Slot
+from reasoner.adapters.english.things import Kind, Several, Thing
+from reasoner.adapters.maze.meanings import (
+    COLUMNS,
+    IS_CONNECTED,
+    OPEN_CELLS,
+    REACHED,
+    ROWS,
+    UNSEEN,
+    WALLS,
+    Counted,
+    besides,
+    cells_of,
+    cells_on_path,
+    connected,
+    estimated,
+    has_chance,
+    is_among,
+    is_position,
+    numbered,
+    place_of,
+    reachable,
+    reaches,
+    regions,
+    route_of,
+    size_of,
+)
+from reasoner.facts.queries import Loss
+
+if TYPE_CHECKING:
+    pass
+
+
+MAZE = _L = Lexicon(COMMON)
+_CELL = "(cell|square|tile|pixel|space|position|spot|box|location)"
+_START = f"[green] (start|starting|entrance|entry|source|beginning) [point|{_CELL}]"
+_GOAL = f"[red] (goal|target|exit|end|finish|finishing|ending|destination|cheese|treasure|home) [point|{_CELL}]"
+_L.thing(f"({_START}) [s]", "cell end", partial(place_of, name="start"), traits="written name")
+_L.thing(f"({_GOAL}) [t] | t", "cell end", partial(place_of, name="goal"), traits="written name")
+_L.literal(
+    "cell end",
+    lambda token, _: token.text in ("S", "s") and bool(token.term),
+    lambda context, token: place_of(context, "start"),
+    traits="name",
+)
+_L.thing(
+    "robot | mouse | agent | ant | rat | player | rabbit | token | counter | car",
+    "cell end",
+    partial(place_of, name="start"),
+    traits="written name",
+    cost=0.8,
+)
+for _colour in ("red", "green", "blue", "yellow", "orange", "purple"):
+    _L.thing(f"{_colour} [{_CELL}|one|dot|block]", "cell", partial(place_of, name=_colour), traits="written")
+for _high in ("top | upper", "bottom | lower"):
+    for _side in ("left", "right"):
+        _L.thing(
+            f"({_high}) {_side} [hand] [corner] [{_CELL}]",
+            "cell",
+            partial(place_of, name=f"{_high.split()[0]} {_side}"),
+            traits="written",
+        )
+_L.literal("cell", lambda token, _: is_position(token), lambda context, token: numbered(context, *token.term.args))
+_L.detail("column", "column", lambda _, a: Thing("column", a), a=Slot("count", needed=True))
+_L.thing(
+    "row",
+    "cell",
+    numbered,
+    row=Slot("count", needed=True),
+    column=Slot("column", "_ , and", needed=True),
+    traits="written",
+)
+
+_OPEN = (
+    "(open|free|empty|passable|walkable|clear|unblocked|white|traversable|(walked|stepped) on|non wall|free (of"
+    "|from) (wall|obstacle)|'<.>')"
+)
+_WALL = "(wall|obstacle|blocked|occupied|black|barrier|filled|impassable|block|'<#>')"
+_HIDDEN = "(unknown|unseen|hidden|unexplored|unobserved|gray|'<?>')"
+_L.noun(_CELL, "cell", cells_of)
+_L.noun(
+    f"({_WALL})+ [{_CELL}|symbol|character]",
+    "cell",
+    partial(cells_of, only=(WALLS,)),
+    partial(is_among, classes=(WALLS,)),
+    traits="whole plain",
+)
+_L.modifier(f"{_WALL} [by {_WALL}]", "cell", partial(is_among, classes=(WALLS,)), traits="whole")
+_L.modifier(_OPEN, "cell", partial(is_among, classes=OPEN_CELLS), traits="whole")
+_L.thing(f"{_OPEN} [space|area] | dots", "cell", partial(cells_of, only=OPEN_CELLS), cost=0.5, traits="many")
+_L.thing(f"[each|every] {_HIDDEN} [{_CELL}]", "cell unseen", lambda _: UNSEEN)
+_A_WALL = f"[independently] {_WALL} [independently]"
+_L.modifier(
+    f"{_A_WALL} with (probability|chance) [of]", "unseen", has_chance, a=Slot("number", needed=True), traits="whole"
+)
+_L.modifier(f"(probability|chance) of being {_A_WALL}", "unseen", has_chance, a=LEFT_NUMBER, traits="whole")
+
+_FROM = Slot("cell", "from", whole=True)
+_ENDS = {
+    "it": Slot("cell route", "between of through in on along do be by for", whole=True),
+    "start": _FROM,
+    "goal": Slot("cell", "to", whole=True),
+}
+_L.thing("path | route | way | walk | trip | journey | solution", "number route", route_of, **_ENDS)
+_L.thing("length | distance | [path] (step|move) count", "number", route_of, **_ENDS)
+_L.thing("step | move", "number", route_of, **_ENDS, traits="many")
+_L.thing("how (long|far)", "number", route_of, **_ENDS, traits="asks", cost=-1.5)
+_L.thing("(step|move) [long]", "number", "a", a=LEFT_NUMBER, cost=-0.2)
+_L.link("", "long | in (steps|moves|cells) | as (quickly|fast) as possible | independently")
+_L.selector(
+    "quickest | fastest | optimal | best | most direct", "route", lambda context, it: context.single(it).extreme(-1)
+)
+_LIMIT = Slot("bound", "_ in with")
+_REACH = "(reach~|get~ to|got to|arrive~ at|visit~|access~|(travel~|walk~|go|move) to)"
+_L.modifier(
+    f"reachable | accessible | {_REACH} | get~ (wet|painted|filled) | flooded",
+    "cell",
+    reachable,
+    start=Slot("cell", "from by", whole=True),
+    limit=_LIMIT,
+    traits="whole",
+)
+_L.modifier(
+    f"{BESIDES} | besides", "cell", besides, other=Slot("cell", needed=True, whole=True), traits="whole narrows"
+)
+_L.modifier(
+    "[away] from",
+    "cell",
+    reachable,
+    start=Slot("cell", needed=True, whole=True),
+    limit=Slot("bound", "<", needed=True),
+    traits="whole",
+)
+_L.thing(
+    f"(how many|number of) {_CELL} [are|do|lie] [there] (on|in|along) shortest (path|route)",
+    "number",
+    cells_on_path,
+    start=_FROM,
+    goal=_ENDS["goal"],
+    traits="asks",
+)
+_L.thing(f"height | how many ({_CELL}|row) (tall|high)", "number", lambda _: ROWS)
+_L.thing(f"width | how many ({_CELL}|column) (wide|across)", "number", lambda _: COLUMNS)
+_L.link("?", "at least '___'")
+_L.link("", "ever | able to")
+_L.thing("at least how many (steps|moves)", "number", route_of, **_ENDS, traits="asks", cost=-1.5)
+_L.thing(f"how many {_CELL} [are] [there] in (each|every|one) row", "number", lambda _: COLUMNS, traits="asks")
+_L.thing(f"how many {_CELL} [are] [there] in (each|every|one) column", "number", lambda _: ROWS, traits="asks")
+_L.thing("dimensions", "number", lambda _: Several([Thing("number", ROWS), Thing("number", COLUMNS)]), traits="many")
+_L.link("from", "(start~|begin~|beginning) (at|on|from|in)")
+_L.link("", "between them | rows first [',' then columns]")
+_L.add("request", "(can|could) (you|u)", "", None, it=Slot("route truth", claim=True, needed=True), cost=-3.5)
+for _words, _size in (("[horizontal] row", ROWS), ("[vertical] column", COLUMNS)):
+    _L.thing(
+        _words, "lines", lambda context, size=_size: Kind(Counted(context, "row", [REACHED], size), True), cost=0.5
+    )
+_L.thing(
+    "(two|both) colored (cell|square) | colored (cells|squares)",
+    "cell",
+    lambda context: Several([place_of(context, "green"), place_of(context, "red")]),
+    traits="many written",
+)
+_L.modifier(
+    "(connected|joined|linked) (to|with)",
+    "cell",
+    reachable,
+    start=Slot("cell", needed=True, whole=True),
+    traits="whole",
+)
+_L.modifier("unreachable | inaccessible | cut off", "cell", partial(reachable, way=False), start=_FROM, traits="whole")
+_L.thing(
+    f"{_REACH} | get | go | travel | walk | move",
+    "number route",
+    reaches,
+    goal=Slot("cell", "_ to", whole=True, needed=True),
+    start=Slot("cell", "from <", whole=True),
+    limit=_LIMIT,
+    cost=0.5,
+)
+_L.modifier("connected | joined | linked", "cell", connected, traits="joint whole")
+_L.thing("solvable | [be] solved | solve | have solution", "truth", lambda _: IS_CONNECTED)
+_L.thing(
+    "no (path|route|way)",
+    "truth",
+    lambda context, **ends: build.negate(route_of(context, **ends).views["truth"]),
+    **_ENDS,
+)
+_L.thing(
+    "impossible",
+    "truth",
+    lambda _, it: build.negate(it.views["truth"]),
+    it=Slot("route", "to", needed=True, whole=True),
+)
+_L.link("between", "connecting | joining | connects | joins")
+_L.link("through", "contain~")
+_L.link("", "make~ up")
+_L.link("there", "exist~ | possible")
+_SEPARATE = "(connected|separate|distinct|disconnected|disjoint|isolated|different|contiguous|open|white|free)"
+_REGION = "(component|region|area|patch|cluster|piece|room|group|island|part|section|pocket|zone)"
+_L.thing(
+    f"[({_SEPARATE} [','])+] {_REGION}",
+    "region cell",
+    regions,
+    it=Slot("cell", "of by do in", whole=True),
+    around=Slot("end", "through with around", whole=True),
+)
+_L.feature("size | area", Slot("cell", "of", whole=True, needed=True), "number", size_of)
+
+_L.thing(
+    "(probability|chance|likelihood) [that]",
+    "number",
+    partial(estimated, loss="squared"),
+    it=Slot(ANY, "_ that of there", claim=True, needed=True, whole=True),
+)
+_L.thing(
+    "how likely is it [that]",
+    "number",
+    partial(estimated, loss="squared"),
+    it=Slot(ANY, "_ that there", claim=True, needed=True, whole=True),
+    traits="asks",
+    cost=-1.5,
+)
+_ERROR = "(minimi(s|z)e~|under) [mean]".replace("minimi(s|z)e~", "minimise~|minimize~")
+_LOSSES: dict[Loss, str] = {
+    "percentage": f"{_ERROR} [absolute] (percentage|relative) error",
+    "absolute": f"median | {_ERROR} absolute error",
+    "squared": f"{_ERROR} squared error | expected | [on] average | mean",
+}
+for _loss, _words in _LOSSES.items():
+    _L.selector(_words, "number", partial(estimated, loss=_loss), traits="last")
+
+_WAYS = (
+    "(up down left [and|or] right|left right up [and|or] down|horizontally [and|or] vertically|vertically [and"
+    "|or] horizontally|north south east [and|or] west|orthogonally|(four|4) [cardinal|compass] direction)"
+)
+_ITSELF = f"({_START}|s|green [{_CELL}])+"
+_L.convention(
+    f"({_WALL})+ [{_CELL}] included | including ({_WALL})+ [{_CELL}] | ({_GOAL}|{_START}) count~ {_OPEN} [{_CELL}]",
+    f"(include~|count~) [two|both] colored (one|{_CELL}) | do wall (divide|split)"
+    f" | {_CELL} share~ (side|edge) (connected|joined)",
+    f"(along|by|through|using|on) [only] {_OPEN} {_CELL} [only] | one {_CELL} at time"
+    f" | [and|but] not (onto|into|through|on) ({_WALL})+ [{_CELL}]",
+    f"without [go~|pass~|walk~|step~] (through|on|into) ({_WALL})+ [{_CELL}]"
+    f" | (include~|count~) colored (one|{_CELL}) | (start and goal|green and red) [{_CELL}] are {_OPEN}",
+    f"(each|every|one) (move|step) [(neighboring|adjacent) [open] {_CELL}] {_WAYS}"
+    f" | (move~|step~) (neighboring|adjacent) [open] {_CELL}",
+    f"(treat~|count~) [both] (start and goal|green and red) [{_CELL}] {_OPEN} [{_CELL}]"
+    f" | (start and goal|green and red) [{_CELL}] [both] count~ {_OPEN} [{_CELL}]",
+    "(four|4) (connected|connectivity|neighbor|neighbour|way) [move~]",
+    "[only] (horizontal [and|or] vertical|vertical [and|or] horizontal) (move|step) [only] | count one [it] start~",
+    f"({_WALL})+ [{_CELL}] not (entered|crossed) | (each|every) (move|step) (neighboring|adjacent) {_CELL}",
+    f"[only] [move~|step~] [only] [one {_CELL}] {_WAYS} [only] [move~|step~]",
+    "(no|not|never|without) [move~|step~] (diagonal|diagonally) [move~|step~]"
+    " | (diagonal|diagonally) [move~|step~] [do] not [count~|allow~]",
+    f"not (pass~|go~|cross~|enter~|walk~|move~|step~) ({_WALL})+ [{_CELL}] or (move|go|step) diagonally",
+    f"({_CELL}|coordinates) '(' row column ')' | '(' row column ')'",
+    "(count~|numbered|indexed) from (0|zero) | (0|zero) (based|indexed)",
+    f"(include~|count~|inclusive) [{_CELL}] {_ITSELF}"
+    f" | [{_CELL}] {_ITSELF} [one] [and t] (included|counted|counts [one]|inclusive) [among them]",
+    f"(not|no|never|without) (pass~|go~|cross~|enter~|walk~|move~|step~) ({_WALL})+ [{_CELL}]"
+    f" | avoid~ [all|every] ({_WALL})+ [{_CELL}]",
+    f"(include~|count~) [both] (start and goal|green and red|{_GOAL}|red) [{_CELL}]"
+    f" | [both] (start and goal|green and red|{_GOAL}|red) [{_CELL}] included",
+    f"[only] (pass~|go~|walk~|move~|step~|spread~) [only] through {_OPEN} {_CELL} [only] | one ({_CELL}|step) time",
+    f"{_HIDDEN} [{_CELL}] {_HIDDEN} [{_CELL}|space]",
+)
+_L.link("be", "mean~ | mark~ | indicate~ | take~")
+_L.glue(
+    "true real whole different total",
+    nouns="maze labyrinth map occupancy robot mouse agent water ant rat rabbit token counter car board",
+    verbs="pour spread stand navigate",
+)

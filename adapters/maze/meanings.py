@@ -1,0 +1,196 @@
+"""What the maze's concepts stand for."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+import attrs
+
+from reasoner._runtime.errors import Span
+from reasoner._terms import Term, build
+from reasoner.adapters.english.concepts.shared import BOUNDED, within
+from reasoner.adapters.english.things import Domain, Kind, Meaning, Thing
+from reasoner.adapters.english.tokens import Token
+from reasoner.facts import Cell, Estimate
+from reasoner.facts.cells import CONNECTED
+from reasoner.facts.queries import Loss
+
+if TYPE_CHECKING:
+    from reasoner.adapters.maze.reading import MazeReader
+
+
+OBSTACLES, REACHABLE, COMPONENTS, PATH, IS_CONNECTED = map(
+    build.name, ("obstacles", "reachable", "components", "path", CONNECTED)
+)
+# The maze's size, which is put in once the maze has been read.
+SIZES = ("cells", "rows", "columns")
+CELLS, ROWS, COLUMNS = map(build.name, SIZES)
+# Every cell is of one of these classes, and what is said of cells is true or false of a whole class.
+WALLS, FIRST, REACHED, CUT_OFF, UNSEEN = (
+    Thing("cell", build.word(name)) for name in ("wall", "start", "reached", "cut off", "unseen")
+)
+OPEN_CELLS = (FIRST, REACHED, CUT_OFF)
+
+
+@attrs.define(eq=False)
+class Place(Thing):
+    """One cell: the "start", the "goal", a colour or a corner by `name`, or else at a position."""
+
+    span: Span
+    name: str = ""
+    position: tuple[int, int] | None = None
+
+
+def place_of(context: MazeReader, name: str = "", position: tuple[int, int] | None = None) -> Place:
+    place = Place("cell", build.word(name or str(position)), context.span, name, position)
+    place.assign = partial(context.name_end, place)
+    return place
+
+
+def numbered(context: MazeReader, row: Term, column: Term) -> Place:
+    if not all(one.op == "number" and one.atom.denominator == 1 and one.atom >= 0 for one in (row, column)):
+        raise context.error("a cell has a whole row and column, counted from 0, unlike")
+    return place_of(context, position=(int(row.atom), int(column.atom)))
+
+
+def is_position(token: Token) -> bool:
+    return token.term is not None and token.term.op == "tuple" and len(token.term.args) == 2 and not token.term.names
+
+
+class Cells(Domain):
+    def holds(self, thing: Thing) -> Term:
+        return build.TRUE
+
+    def size(self, conditions: list[Term]) -> Term:
+        has_walls, has_first, has_reached, has_cut_off = (one == build.TRUE for one in conditions)
+        if any(one.op != "truth" for one in conditions) or (has_walls and has_reached != has_cut_off):
+            raise self.context.error("cannot tell whether walls are to be counted in", "ambiguous")
+        if not (has_walls or has_first or has_reached or has_cut_off):
+            raise self.context.error("no cell can be such as in")
+        is_open = has_reached and has_cut_off
+        cells = (
+            CELLS - OBSTACLES
+            if is_open
+            else REACHABLE
+            if has_reached
+            else CELLS - OBSTACLES - REACHABLE
+            if has_cut_off
+            else build.ZERO
+        )
+        return ((CELLS if is_open else OBSTACLES) if has_walls else cells) + (has_first - has_reached)
+
+
+@attrs.define(eq=False)
+class Counted(Domain):
+    """Things of which the maze gives only the `number`."""
+
+    number: Term = build.ZERO
+
+    def size(self, conditions: list[Term]) -> Term:
+        if conditions != [build.TRUE]:
+            raise self.refusal("cannot count such {}s as in")
+        return self.number
+
+
+def cells_of(context: MazeReader, only: tuple[Thing, ...] = ()) -> Kind:
+    kind = Kind(Cells(context, "cell", [WALLS, *OPEN_CELLS]), context.node.many or not context.node.descriptions)
+    return kind.where(lambda one: context.claim(is_among(context, one, only))) if only else kind
+
+
+def is_among(context: MazeReader, it: Meaning, classes: tuple[Thing, ...]) -> Term | None:
+    thing = context.single(it)
+    if not isinstance(thing, Place):
+        return build.truth(thing in classes)
+    if not context.stating or thing.position is None or UNSEEN in classes:
+        raise context.error("only what a numbered cell is can be stated, not", "unsupported")
+    context.state(Cell(*thing.position, "wall" if WALLS in classes else "open"))
+    return None
+
+
+def route_of(
+    context: MazeReader, it: Meaning | None = None, start: Meaning | None = None, goal: Meaning | None = None
+) -> Thing:
+    """Return the shortest path as its length, and as the condition that there is one."""
+    things = context.things(it) if it else []
+    things = [one for one in things if one.term != PATH]
+    is_goal = len(things) == 1 and goal is None and isinstance(things[0], Place) and things[0].name in ("goal", "red")
+    context.note_ends(start, things[0] if is_goal else goal, [] if is_goal else things)
+
+    def shortest(way: int) -> Thing:
+        if way > 0:
+            raise context.error("only the shortest path can be found, not", "unsupported")
+        return route
+
+    route = Thing("number", PATH, views={"truth": IS_CONNECTED, "amount": PATH}, extreme=shortest)
+    return route
+
+
+def reachable(
+    context: MazeReader, it: Meaning, start: Meaning | None = None, way: bool = True, limit: Term | None = None
+) -> Term:
+    thing = context.single(it)
+    if limit is not None:
+        if not isinstance(thing, Place):
+            raise context.error("cannot count the cells that are", "unsupported")
+        return context.single(reaches(context, it, start, limit)).term
+    context.note_ends(start, thing if isinstance(thing, Place) else None)
+    holds = IS_CONNECTED if isinstance(thing, Place) else build.truth(thing in (FIRST, REACHED))
+    return holds if way else build.truth(thing is CUT_OFF) if not isinstance(thing, Place) else build.negate(holds)
+
+
+def reaches(context: MazeReader, goal: Meaning, start: Meaning | None = None, limit: Term | None = None) -> Thing:
+    context.note_ends(start, goal)
+    if limit is not None and limit.args[0] != BOUNDED and "from" not in context.node.words:
+        raise context.error("a longer way may always be found, so there is no answer to", "unsupported")
+    if context.node.parent is None and not context.mentions("how"):
+        raise context.error("cannot tell what to do with")
+    return route_of(context) if limit is None else Thing("truth", build.all_of(IS_CONNECTED, within(PATH, limit)))
+
+
+def cells_on_path(context: MazeReader, **ends: Meaning) -> Term:
+    if not context.mentions("including", "included", "inclusive", "counting", "include") or not context.mentions(
+        "both", "and"
+    ):
+        raise context.error("say whether the start and the goal are included in", "ambiguous")
+    return route_of(context, **ends).term + 1
+
+
+def besides(context: MazeReader, it: Meaning, other: Meaning) -> Term:
+    places = context.things(other)
+    if not all(isinstance(one, Place) and one.name in ("start", "green") for one in places):
+        raise context.error("only the start can be left out, not as in", "unsupported")
+    return build.truth(it is not FIRST)
+
+
+def connected(context: MazeReader, it: Meaning) -> Term:
+    context.note_ends(None, None, context.things(it))
+    return IS_CONNECTED
+
+
+def regions(context: MazeReader, it: Meaning | None = None, around: Meaning | None = None) -> Meaning:
+    if it is not None and (
+        not isinstance(it, Kind) or [met for _, met in attrs.evolve(it, view=None).candidates()] != [build.TRUE] * 3
+    ):
+        raise context.error("only regions of open cells can be counted, not", "unsupported")
+    if around is not None:
+        context.note_ends(around, None)
+        return cells_of(context, (FIRST, REACHED))
+    return Kind(Counted(context, "region", [REACHED], COMPONENTS), True)
+
+
+def has_chance(context: MazeReader, it: Meaning, a: Term) -> None:
+    if it is not UNSEEN or a.op != "number" or not 0 <= a.atom <= 1 or context.chance is not None:
+        raise context.error("one chance from 0 to 1 can be given, for the unseen cells, unlike")
+    context.chance = float(a.atom)
+
+
+def estimated(context: MazeReader, it: Meaning, loss: Loss) -> Thing:
+    term = context.single(it).term
+    return Thing("number", term, query=Estimate(term, loss))
+
+
+def size_of(context: MazeReader, it: Meaning) -> Thing:
+    if not (isinstance(it, Kind) and isinstance(it.domain, Cells)):
+        raise context.error("cannot tell which region is meant by", "missing_object")
+    return it.size()

@@ -1,0 +1,27 @@
+"""The plane's concepts, a file for each subject."""
+
+from reasoner.adapters.english.concepts import COMMON
+from reasoner.adapters.english.lexicon import Lexicon
+from reasoner.adapters.plane.concepts import (
+    algebra,
+    conics,
+    coordinates,
+    crossings,
+    distances,
+    division,
+    equations,
+    lines,
+    moves,
+    points,
+    polynomials,
+    positions,
+    roots,
+    shapes,
+    turns,
+)
+
+_SUBJECTS = (
+    algebra, equations, coordinates, points, distances, positions,
+    lines, shapes, conics, moves, polynomials, turns, division, roots, crossings,
+)  # fmt: skip
+PLANE = Lexicon(COMMON, *(one.LEXICON for one in _SUBJECTS))

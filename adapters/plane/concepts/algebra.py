@@ -1,0 +1,255 @@
+"""Formulas, unknowns and their values, with or without a plane."""
+
+from __future__ import annotations
+
+from functools import partial
+from itertools import pairwise
+
+import attrs
+
+from reasoner._terms import Term, build
+from reasoner.adapters.english.lexicon import Lexicon, Slot
+from reasoner.adapters.english.numbers import ORDINALS
+from reasoner.adapters.english.states import COUNTS, SAYS
+from reasoner.adapters.english.things import Domain, Kind, Meaning, Several, Thing, Values
+from reasoner.adapters.english.tokens import Text, Token
+from reasoner.adapters.plane.context import Context
+from reasoner.adapters.plane.curves import (
+    Function,
+    definition,
+    is_bare_call,
+    plane_kind,
+    polynomial_in,
+    sort_named,
+)
+
+LEXICON = _L = Lexicon()
+_FUNCTION = frozenset({"function"})
+
+
+def _sorts_of(token: Token, text: Text) -> str:
+    """Return the sorts of a formula that is no plain number, point or name of one."""
+    term = token.term
+    if term is not None and term.op == "name" and term.atom in text.called:
+        return "name"
+    if (
+        term is None
+        or term.op in ("number", "tuple")
+        or (token.labels and token.text[0].isupper() and not text.unknowns & term.names)
+    ):
+        return ""
+    if sort_named(token, text) == "function":
+        return ""
+    if term.sort == "number":
+        is_power = (term.args[0] if term.op == "pow" else term) in (build.name("x"), build.name("t"))
+        if is_bare_call(term):
+            return "name"
+        if term.op == "div" and polynomial_in(term.args[0]) and polynomial_in(term.args[1]):
+            return "number division"
+        return "number power" if is_power else "number function" if polynomial_in(term) else "number"
+    if term.op == "eq" and term.args[0].op == "name" and term.args[1].op == "tuple":
+        return "" if token.text[0].isupper() or term.args[0].atom not in "xy" else "truth"
+    sort, defined = plane_kind(term), definition(term)
+    is_setting = term.op == "eq" and term.args[0].op == "name" and term.args[1].sort == "number" and not defined
+    if is_setting and term.args[0].atom not in term.args[1].names and (sort or not term.args[1].names):
+        return "truth number x line" if term.args[0].atom in "xy" else "truth number"
+    if defined:
+        return "truth function line" if sort or defined[0] else "truth function"
+    return f"truth {sort}" if sort and not polynomial_in(term) else "truth function" if polynomial_in(term) else "truth"
+
+
+def _is_of(sorts: str, token: Token, text: Text) -> bool:
+    if token not in text.sorts:
+        text.sorts[token] = _sorts_of(token, text)
+    return text.sorts[token] == sorts
+
+
+def _formula(context: Context, token: Token) -> Thing:
+    term = token.term
+    assert term is not None
+    if context.node.has("name"):
+        function = context.function(term.atom)
+        function.variable = term.args[0].atom if term.args and term.args[0].atom in "xtsuqzn" else function.variable
+        return function if not term.args or term.args[0].atom == function.variable else Thing("number", term)
+    if term.sort != "truth":
+        return Thing("number", term)
+    if (defined := definition(term)) and defined[0] and not (context.node.parent or context.node).has("form"):
+        return context.as_curve(Thing("truth", term))
+    if "number" not in context.node.concept.sorts:
+        return Thing("truth", term)
+    name, value = term.args
+    return Thing("truth", term, views={"number": value} | ({name.atom: value} if name.atom in "xy" else {}))
+
+
+for _sorts in (
+    "number", "number power", "number function", "number division", "truth", "truth number", "truth number x line",
+    "truth function", "truth function line", "truth line", "truth circle", "truth ellipse",
+):  # fmt: skip
+    _L.literal(_sorts, partial(_is_of, _sorts), _formula)
+_L.literal("function line number", partial(_is_of, "name"), _formula, traits="name")
+
+
+def _height(context: Context) -> Term:
+    """Return the "y" of the graph under discussion."""
+    if not ((context.picture and not context.text.labels) or context.functions):
+        raise context.error("cannot understand")
+    return context.number(context.curve_meant(_FUNCTION))
+
+
+def _numbers(context: Context) -> Meaning:
+    """Return "a number" or "two numbers" that have no letters. Several are taken in rising order."""
+    counts = (
+        int(one.token.term.atom)
+        for node in context.nodes
+        if node.concept is context.node.concept
+        for one in node.filling(COUNTS)
+        if one.token.term and one.concept.test
+    )
+    count = next(counts, 1)
+    if count > 4 or (
+        count == 1
+        and (
+            context.node.many
+            or context.curves
+            or sum(one.lead.has("a") for one in context.nodes if one.concept is context.node.concept) != 1
+        )
+    ):
+        raise context.error("cannot tell what is meant by", "missing_object")
+
+    def made() -> list[Thing]:
+        ranks = {1: [""], 2: ["smaller ", "larger "]}.get(count, [f"{one} " for one in ORDINALS[:count]])
+        things = [context.unknown("number", f"the {rank}number") for rank in ranks]
+        context.state(build.all_of(*(build.le(one.term, later.term) for one, later in pairwise(things))))
+        context.doubts.append(context.error("cannot tell which number is which in", "ambiguous"))
+        return things
+
+    things: list[Thing] = context.kept("numbers", made)
+    return Kind(Domain(context, "number", things), context.node.many) if count > 1 else things[0]
+
+
+def _value(context: Context, it: Meaning | None = None, at: Term | None = None) -> Meaning:
+    node = context.node
+    if (
+        it is None
+        and at is None
+        and node.concept.role == "noun"
+        and not (context.text.unknowns or context.picture or context.text.labels)
+    ):
+        return _numbers(context)
+    if it is None:
+        free = sorted(context.text.unknowns - {"x", "y"} or context.text.unknowns)
+        is_named = any(
+            one.written and not one.token.term.args
+            for one in context.antecedents(frozenset({"number"}))
+            if one.token.term and one.token.term.names
+        )
+        if at is not None or node.lead.has("its") or is_named or len(free) != 1:
+            it = context.meant(Slot("function line" if at is not None else "number function"))
+        else:
+            it = Thing("number", build.name(free[0]))
+    if at is not None:
+        return (
+            Several([Thing("number", context.passed(one, _FUNCTION).at(at)) for one in context.things(it)])
+            if isinstance(it, Several)
+            else Thing("number", context.passed(context.single(it), _FUNCTION).at(at))
+        )
+    if isinstance(it, Function) and not node.descriptions and not node.many:
+        return it
+    if isinstance(it, Thing) and it.query is None and it.sort != "truth":
+        thing = it if it.sort == "number" else Thing("number", context.number(it))
+        is_open = node.many or any(one.role == SAYS and one.concept.means for one in node.descriptions)
+        return Kind(Values(context, "value", [thing]), node.many) if is_open and thing.term.names else thing
+    return it
+
+
+_AT = Slot("number", "at when for")
+_L.thing("value", "number", _value, it=Slot("number function", "of for", whole=True), traits="same view vague")
+_L.feature(
+    "value | output | height | y value",
+    Slot("function line", "of do for", whole=True),
+    "number",
+    _value,
+    at=attrs.evolve(_AT, needed=True),
+    cost=-0.2,
+)
+_L.thing(
+    "at | for | when | (at|for|when|if) x (is|equals|equal to)",
+    "number",
+    _value,
+    it=Slot("function", "< be do", whole=True, needed=True),
+    at=Slot("number", "_ of", needed=True),
+    cost=0.1,
+    traits="does",
+)
+_L.modifier(
+    "(take~ [on]|has|have) value [of]",
+    "function",
+    lambda _, it, a, at: build.eq(it.at(at), a),
+    a=Slot("number", needed=True),
+    at=attrs.evolve(_AT, needed=True),
+)
+_L.thing(
+    "map~ | send~", "number", _value, it=Slot("function", "<", whole=True, needed=True), at=Slot("number", needed=True)
+)
+_L.thing(
+    "plug~ [in] | substitute~ | put~",
+    "number",
+    _value,
+    at=Slot("number", needed=True),
+    it=Slot("function", "into in", whole=True),
+    cost=0.3,
+)
+_L.link("at", "(for|with|at|when) input [value] [of|is] | once at")
+_L.thing(
+    "input [value]",
+    "number",
+    lambda context: build.name(context.passed(context.curve_meant(_FUNCTION), _FUNCTION).variable),
+    topic="function",
+)
+_L.thing("output | [value of] y [value|coordinate]", "number", _height, cost=1.2)
+_L.link("if", "makes")
+_L.link("if where", "to which")
+_L.link("have", "take~ on | attain~ | reach~ | achieve~ | leave~ | possess~")
+_L.noun(
+    "[real] number | constant | parameter | unknown [number|constant] | variable | real | quantity",
+    "number",
+    _value,
+    cost=0.2,
+    traits="vague",
+)
+_L.modifier("real [and]", "number point function", lambda _, it: None, traits="before shown whole", cost=-0.1)
+_L.glue(nouns="value number", verbs="satisfy")
+_L.link("be", "completes")
+_L.link("be ?", "(is|are) [line|at] (x|y) '=' '___'")
+_L.link(
+    "",
+    "in (ascending|increasing) order | [give|write|list|with] (smaller|smallest|left [hand]|leftmost) [one|value"
+    "|root|point] first | from (left to right|(least|smallest) to (greatest|largest))"
+    " | in [square] (cm|centimeters)",
+)
+
+
+def size(context: Context, quantity: Term) -> Thing:
+    return Thing("number", quantity, assign=partial(context.measured, quantity))
+
+
+def _roughly(context: Context, a: Term) -> Term:
+    if "." not in context.node.filling("a")[0].token.text:
+        raise context.error("cannot tell how rough the number is in", "unsupported")
+    return a
+
+
+_L.thing("approximately | roughly | about", "number", _roughly, a=Slot("number", needed=True), cost=0.3)
+_L.thing(
+    "[square|grid] (unit|cm|centimeter) [long] | (grid|unit) square | space | step",
+    "number units",
+    "a",
+    a=Slot("number", "<", needed=True),
+    cost=-0.3,
+)
+_L.thing(
+    "interval | range of [values of] x",
+    "number",
+    lambda context: Kind(Values(context, "value", [Thing("number", build.name("x"))]), True),
+)
+_L.link("", "(as|in) [an] (inequality|interval) in x")

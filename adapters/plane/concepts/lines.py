@@ -1,0 +1,343 @@
+"""Lines and segments, and curves in general: how they are named, described and compared."""
+
+from __future__ import annotations
+
+from functools import partial
+from itertools import combinations
+
+from reasoner._terms import Term, build
+from reasoner._terms.build import call, tuple_of
+from reasoner.adapters.english.concepts.shared import either
+from reasoner.adapters.english.lexicon import Lexicon, Slot
+from reasoner.adapters.english.states import HAS, SAYS
+from reasoner.adapters.english.things import Domain, Kind, Meaning, Several, Thing
+from reasoner.adapters.english.tokens import Text, Token
+from reasoner.adapters.plane.concepts.distances import STRETCH, ends_of
+from reasoner.adapters.plane.context import Context, PlaneDomain
+from reasoner.adapters.plane.curves import (
+    CURVES,
+    ORIGIN,
+    Curve,
+    Function,
+    Outline,
+    Root,
+    joining,
+    sort_named,
+    x_of,
+    y_of,
+)
+from reasoner.adapters.plane.moving import lettered
+from reasoner.adapters.plane.point_context import SHOWN_POINT
+
+LEXICON = _L = Lexicon()
+STRAIGHT = "line segment"
+_LINE, _STRAIGHT = frozenset({"line"}), frozenset(STRAIGHT.split())
+X_AXIS, Y_AXIS = (Curve("line", call("line", ORIGIN, end), written=True) for end in (tuple_of(1, 0), tuple_of(0, 1)))
+
+
+# Names
+
+
+def _names(sort: str, token: Token, text: Text) -> bool:
+    return sort_named(token, text) == sort
+
+
+def _curve_named(context: Context, token: Token, sort: str) -> Curve:
+    name = token.term.atom if token.term else token.text
+    return (
+        context.function(name)
+        if sort == "function"
+        else context.new_curve(sort, f"{sort} {name}" if name.isupper() else name)
+    )
+
+
+def _segment_named(context: Context, token: Token) -> Curve:
+    ends = tuple(lettered(context, label) for label in token.labels)
+    segment: Curve = context.kept(ends, lambda: context.add(joining("segment", *ends)))
+    return segment
+
+
+for _sort in ("line", "circle", "ellipse", "function"):
+    _L.literal(
+        _sort + " line" * (_sort == "function"),
+        partial(_names, _sort),
+        partial(_curve_named, sort=_sort),
+        traits="name",
+    )
+_L.literal("segment number", lambda token, _: len(token.labels) == 2, _segment_named, traits="name")
+_L.thing("(x|horizontal) axis | axis of x", "line axis", lambda _: X_AXIS)
+_L.thing("(y|vertical) axis | axis of y", "line axis", lambda _: Y_AXIS)
+_L.thing("[coordinate|two|x and y] axes", "line axis", lambda _: Several([X_AXIS, Y_AXIS]), traits="many", cost=0.5)
+_L.link("noun", "axes")
+
+
+def is_new(context: Context) -> bool:
+    """Return whether a noun brings in a curve of its own, being "a line" or "the line that ..."."""
+    node = context.node
+    described = [
+        one for one in node.descriptions if not one.has("shown") and not one.finite and one.role in (SAYS, HAS)
+    ]
+    is_drawn = context.picture is not None and bool(context.plot.strokes.traces)
+    described = [one for one in described if one.dependents or not is_drawn]
+    others = [
+        one
+        for one in described
+        if one.concept.role == "selector" and {"another", "other", "second", "new"} & {*one.words}
+    ]
+    context.used.update(others)
+    is_fixed = node.lead.has("a") and any(
+        part.many and part.written for one in node.filling(SAYS) for part in one.dependents
+    )
+    return (
+        bool(described)
+        or is_fixed
+        or (
+            node.lead.has("a")
+            and not is_drawn
+            and (context.picture is None or any(one.dependents for one in node.descriptions))
+            and (not context.asking or bool(node.descriptions))
+        )
+    )
+
+
+def _line_of(context: Context, ends: tuple[Term, ...]) -> Curve:
+    line: Curve = context.kept((ends, "line"), lambda: context.add(joining("line", *ends)))
+    return line
+
+
+def _line(context: Context, number: Term | None = None, **given: Meaning) -> Meaning:
+    node = context.node
+    if number is not None:
+        return context.new_curve("line", f"line {number}")
+    points = [one for part in given.values() for one in context.things(part)]
+    if len(points) > 2 or (len(points) == 1 and not isinstance(points[0], Curve)):
+        line = context.new_curve("line")
+        context.state(context.weighed(lambda: context.claim(through(context, line, Several(points)))))
+        context.notes[line, "points"] = [one.term for one in points]
+        return line
+    if given:
+        return _line_of(context, tuple(ends_of(context, *given.values())))
+    if node.many:
+        lines = context.all_curves(_LINE)
+        return Several(list(lines)) if lines else Kind(Domain(context, "line"), True)
+    return context.new_curve("line") if is_new(context) else context.curve_meant(_LINE)
+
+
+class Segments(PlaneDomain):
+    """Those that are drawn, less any that the question names."""
+
+    def members(self) -> list[Thing]:
+        named = {frozenset(token.labels) for token in self.context.text.tokens}
+        return [one for one in self.context.diagram.segments() if frozenset(map(str, one.corners)) not in named]
+
+    def is_other(self, thing: Thing) -> Term:
+        return build.TRUE
+
+
+def _segment(context: Context, **given: Meaning) -> Meaning:
+    node = context.node
+    if given:
+        ends = tuple(ends_of(context, *given.values()))
+        segment: Curve = context.kept(ends, lambda: context.add(joining("segment", *ends)))
+        return segment
+    if node.many:
+        named = [one for one in context.curves_meant(frozenset({"segment"})) if one.written]
+        return Several(list(named)) if len(named) > 1 else Kind(Segments(context, "segment"), True)
+    if any(one.role == HAS for one in node.descriptions) and not context.curves_meant(frozenset({"segment"})):
+        return context.add(Outline("segment", build.ZERO, size=2))  # type: ignore[no-any-return]
+    return context.curve_meant(frozenset({"segment"}))
+
+
+def _bisector(context: Context, **given: Meaning) -> Curve:
+    ends = ends_of(context, *given.values())
+    middle = call("midpoint", *ends)
+    line: Curve = context.add(Curve("line", call("line", middle, call("rotate", ends[0], 90, middle))))
+    return line
+
+
+def _graph(context: Context, it: Meaning | None = None) -> Meaning:
+    if it is None and context.node.many:
+        return Several(list(context.all_curves(frozenset(CURVES.split()))))
+    if it is None and context.node.words == ["curve"] and context.speaks_of("line"):
+        known = [
+            one
+            for one in context.curves_meant(frozenset({"function", "circle"}))
+            if one.is_curved or (isinstance(one, Function) and not one.known_degree)
+        ]
+        return context.chosen(known) if known else context.function()
+    if it is None:
+        return context.curve_meant(
+            context.wanted & frozenset(CURVES.split()) or frozenset({"line", "function", "circle", "ellipse"}),
+            is_pronoun=context.node.lead.has("its"),
+        )
+    curves = [context.as_curve(one) for one in context.things(it)]
+    return curves[0] if len(curves) == 1 else Several(list(curves))
+
+
+_JOINING = {
+    "through": Slot("point", "through between by", whole=True),
+    "start": Slot("point", "from", whole=True),
+    "goal": Slot("point", "to with", whole=True),
+}
+_L.noun(
+    "[pair of] [secant] line | linear (graph|equation|relation)",
+    "line",
+    _line,
+    lambda _, it: None,
+    **_JOINING,
+    traits="plain",
+)
+_L.thing(
+    "line",
+    "line",
+    lambda context, ends: _line_of(context, ends.corners),
+    ends=Slot("segment", needed=True),
+    traits="written name",
+)
+_L.thing("line", "line", _line, number=Slot("count", needed=True, tight=True))
+_L.noun("[directed] [line] segment | side | edge | diagonal | chord", "segment", _segment, None, **_JOINING)
+_L.thing("(unlabeled|unlettered) [line] segment", "segment", _segment)
+_L.link("by", "(determined|formed|made|bounded|enclosed) by")
+_L.thing("perpendicular bisector", "line", _bisector, **STRETCH)
+_OF_CURVE = Slot(CURVES, "of for", whole=True)
+_L.thing("graph | curve | plot | sketch", CURVES, _graph, it=_OF_CURVE, traits="vague same view", cost=0.3)
+_L.thing("equation | formula | rule | expression", CURVES, _graph, it=_OF_CURVE, traits="vague same view")
+_L.link("through", "contain~ | join~ | connect~")
+_L.link("noun", "curve")
+_L.link("", "slope intercept")
+_L.link(
+    "",
+    "(slope intercept|point slope|standard|general|factored|factorised|factorized|vertex|expanded"
+    "|gradient intercept|center radius|polynomial|function) form [of]",
+)
+
+
+# What is said of a curve
+
+
+def through(context: Context, it: Curve, other: Meaning) -> Term | None:
+    """Return the condition that a curve has these points. On the x-axis, they are stated as its roots."""
+    points = [context.passed(one, frozenset({"point"})) for one in context.things(other) if one is not SHOWN_POINT]
+    if context.stating and isinstance(it, Function):
+        it.stated_roots += [Root(x_of(one), 1, False, context.span) for one in points if y_of(one) == build.ZERO]
+        points = [one for one in points if y_of(one) != build.ZERO]
+    return build.all_of(*map(it.contains, points))
+
+
+def _to_another(context: Context, test: str, it: Curve, other: Curve | None = None) -> Term:
+    other = other or context.passed(
+        context.chosen([one for one in context.curves_meant(_LINE) if one is not it] or [it], is_pronoun=True),
+        _STRAIGHT,
+    )
+    if other is None or it.term == other.term:
+        raise context.error("cannot tell which other line is meant by", "missing_object")
+    return call(test, it.term, other.term)
+
+
+def _each_pair(context: Context, test: str, it: list[Curve]) -> Term:
+    if len(it) < 2 or (test == "line_relation" and len(it) > 2):
+        raise context.error("two lines are needed for", "missing_object")
+    pairs = [call(test, one.term, other.term) for one, other in combinations(it, 2)]
+    return build.all_of(*pairs) if pairs[1:] else pairs[0]
+
+
+def _slope(
+    context: Context,
+    it: Meaning | None = None,
+    start: Meaning | None = None,
+    goal: Meaning | None = None,
+    over: Term | None = None,
+) -> Meaning | Term:
+    given = [thing for one in (start, goal) if one for thing in context.things(one)]
+    if over is not None or (given and given[0].sort != "point"):
+        low, high = (x_of(over), y_of(over)) if over is not None else map(context.number, _two(context, given))
+        function = context.passed(context.single(it or context.meant(Slot("function line"))), frozenset({"function"}))
+        return (function.at(high) - function.at(low)) / (high - low)  # type: ignore[no-any-return]
+    things = context.things(it) if it else []
+    if given or (things and things[0].sort == "point"):
+        return call("slope", *ends_of(context, *([start, goal] if given else [it])))
+    if (
+        not things
+        and not context.curves_meant(_STRAIGHT)
+        and any(token.labels or (token.term and token.term.op == "tuple") for token in context.text.tokens)
+        and context.asking
+    ):
+        return call("slope", *context.ends())
+    slopes = [
+        call("slope", context.passed(one, _STRAIGHT).term)
+        for one in things or context.things(context.meant(Slot(STRAIGHT)))
+    ]
+    return slopes[0] if len(slopes) == 1 else Several([Thing("number", one) for one in slopes])
+
+
+def _two(context: Context, things: list[Thing]) -> list[Thing]:
+    if len(things) != 2:
+        raise context.error("two ends are needed for", "missing_object")
+    return things
+
+
+def _in_form(context: Context, it: Curve, other: Term) -> None:
+    if (
+        not context.stating
+        or not (it.assign and it.assign(Thing("truth", other)))
+        or (it.sort == "line" and other.args[0] != build.name("y"))
+    ):
+        raise context.error("cannot give the form that is asked for, in", "unsupported")
+    it.written = False
+
+
+_L.modifier(
+    "[pass~|go~|goes|went|run~] (through|thru) | contain~ | include~ | join~ | connect~",
+    CURVES,
+    through,
+    other=Slot("point", whole=True, needed=True),
+    cost=0.2,
+)
+_SLOPES = "(slope|gradient|direction|steepness)"
+_RIGHT_ANGLES = "(right angle|90 degree [angle])"
+for _test, _words in (
+    ("parallel", f"parallel | [have|has|with|share~] (same|equal) {_SLOPES}"),
+    (
+        "perpendicular",
+        f"perpendicular | orthogonal | normal | (at|form~|make~|meet~ at|intersect~ at|cross~ at) {_RIGHT_ANGLES}",
+    ),
+):
+    _L.modifier(_words, STRAIGHT, partial(_to_another, test=_test), other=Slot(STRAIGHT, "to with as", needed=True))
+    _L.modifier(_words, STRAIGHT, partial(_to_another, test=_test), cost=0.8)
+    _L.modifier(
+        f"({_words}) [(to|with) (each other|one another)]", STRAIGHT, partial(_each_pair, test=_test), traits="joint"
+    )
+_L.modifier(
+    "same line | coincident | coincide | identical", STRAIGHT, partial(_each_pair, test="same_line"), traits="joint"
+)
+_RELATION = either("parallel", "perpendicular", "neither [parallel nor perpendicular]", "same line", "coincident")
+_L.modifier(_RELATION, STRAIGHT, partial(_each_pair, test="line_relation"), traits="joint choice")
+_L.feature(
+    "relationship | relation | how related",
+    Slot(STRAIGHT, "between of", many=True, implied=True),
+    "word",
+    partial(_each_pair, test="line_relation"),
+)
+_L.modifier(f"vertical | (undefined|no|infinite) {_SLOPES} | {_SLOPES} [is] undefined", STRAIGHT, "vertical(it)")
+_L.modifier("horizontal | zero slope", STRAIGHT, "horizontal(it)")
+_L.modifier(
+    either("horizontal", "vertical", "neither"),
+    STRAIGHT,
+    'if(vertical(it), "vertical", if(horizontal(it), "horizontal", "neither"))',
+    traits="choice",
+)
+_L.relation("same length as | congruent to | as long as", "segment", "segment", "length(it) = length(other)")
+_L.modifier(
+    "(in|of) form | form", "line function circle", _in_form, other=Slot("truth", "_ :", needed=True), traits="form"
+)
+_RATE = "[average|mean] (rate of change|change in y (per|for each|over) [unit] [change in|of|in] x) [with respect to x]"
+_SLOPE_SLOTS = {
+    "it": Slot("line segment function point", "of between for through", whole=True),
+    "start": Slot("point number", "from between", whole=True),
+    "goal": Slot("point number", "to", whole=True),
+    "over": Slot("point", "over"),
+}
+_L.thing(f"[secant|average] (slope|gradient|steepness) [m] | rise over run | {_RATE}", "number", _slope, **_SLOPE_SLOTS)
+_L.thing("how steep", "number", _slope, **_SLOPE_SLOTS, traits="asks", cost=-1.5)
+_L.link("over", "(on|over|in) interval")
+_L.thing("one", "line", _line, through=Slot("point", "through", whole=True, needed=True))

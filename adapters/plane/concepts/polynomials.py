@@ -1,0 +1,213 @@
+"""Polynomials: their names, degrees, terms and coefficients."""
+
+from __future__ import annotations
+
+from functools import partial
+
+import attrs
+
+from reasoner._terms import Term, build
+from reasoner._terms.expansion import coefficients
+from reasoner.adapters.english.concepts.shared import LEAST, either
+from reasoner.adapters.english.lexicon import Lexicon, Slot
+from reasoner.adapters.english.numbers import ORDINAL_PATTERNS
+from reasoner.adapters.english.things import Meaning, Several, Thing
+from reasoner.adapters.plane.concepts.lines import is_new
+from reasoner.adapters.plane.context import Context
+from reasoner.adapters.plane.curves import Function
+
+LEXICON = _L = Lexicon()
+_FUNCTION = frozenset({"function"})
+_OF = Slot("function", "of for in", implied=True)
+
+
+def _polynomial(context: Context, noun: str, degree: int | None) -> Meaning:
+    node = context.node
+    known = [one for one in context.curves_meant(_FUNCTION) if isinstance(one, Function) or degree in (None, 1)]
+    if node.many and len(known) > 1:
+        return Several(list(context.all_curves(_FUNCTION)))
+    known = [one for one in known if degree is None or getattr(one, "known_degree", 1) in (None, degree)]
+    is_another = any({"another", "second", "other"} & {*one.words} for one in node.descriptions)
+    if is_new(context):
+        known = [one for one in known if not one.written and not is_another]
+    exact = [one for one in known if degree and getattr(one, "known_degree", 1) == degree]
+    function = context.passed(context.chosen(exact or known), _FUNCTION) if known else context.function(noun=noun)
+    _of_degree(context, function, degree)
+    if context.asking and "a" in node.lead.keys and not context.picture:
+        context.doubts.append(context.error("there are many, and none can be picked as", "unsupported"))
+    return function
+
+
+def _of_degree(context: Context, it: Function, degree: int | None) -> Term | None:
+    it = context.passed(it, _FUNCTION)
+    if degree is not None and context.stating:
+        it.state_degree(context, degree)
+    return None if degree is None or context.stating else build.eq(it.of("degree"), degree)
+
+
+def _degree(context: Context, it: Function) -> Thing:
+    def assign(other: Thing) -> bool:
+        is_whole = other.term.op == "number" and other.term.atom.denominator == 1 and other.term.atom >= 0
+        return is_whole and _of_degree(context, it, int(other.term.atom)) is None
+
+    def least(way: int) -> Thing:
+        if way > 0:
+            raise context.error("only the least degree can be found, not", "unsupported")
+        it.state_least_degree(context)
+        return thing
+
+    thing = Thing("number", it.of("degree"), assign=assign, extreme=least)
+    return thing
+
+
+_NOUN = "[function|graph|curve|expression|equation]"
+_KINDS = {1: "linear", 2: "quadratic", 3: "cubic"}
+_L.noun(
+    f"(polynomial {_NOUN}|function [graph]|trinomial) [in x]",
+    "function",
+    partial(_polynomial, noun="polynomial", degree=None),
+    lambda _, it: None,
+    traits="plain",
+)
+for _number, _ordinal in enumerate(ORDINAL_PATTERNS, 1):
+    _L.modifier(f"({_ordinal}) (degree|order)", "function", partial(_of_degree, degree=_number))
+for _kind, _number in {
+    "quadratic": 2, "parabola": 2, "parabolic": 2, "cubic": 3, "quartic": 4, "biquadratic": 4, "quintic": 5,
+    "sextic": 6,
+}.items():  # fmt: skip
+    _words = f"{_kind} [polynomial|trinomial] {_NOUN} [in x]"
+    _L.noun(_words, "function", partial(_polynomial, noun=_kind, degree=_number), partial(_of_degree, degree=_number))
+_L.noun(
+    "linear (function|polynomial)",
+    "function line",
+    partial(_polynomial, noun="function", degree=1),
+    partial(_of_degree, degree=1),
+)
+_L.thing(
+    "function | polynomial | quadratic | cubic | quartic | graph | curve",
+    "number",
+    lambda context: context.number(context.curve_meant(_FUNCTION)),
+    cost=2.2,
+)
+_L.modifier("linear", "function", partial(_of_degree, degree=1), cost=0.3)
+_L.feature("degree", _OF, "number", _degree)
+_L.link("", "real coefficients | that allows | it can")
+_L.modifier(
+    f"{LEAST} [possible] degree [possible] | no higher degree than necessary | simplest",
+    "function",
+    lambda context, it: it.state_least_degree(context),
+    cost=0.5,
+)
+for _words, _way in (("increasing | rising", 1), ("decreasing | falling", -1)):
+    _L.modifier(
+        _words,
+        "function",
+        lambda _, it, way=_way: build.lt(0, way * it.of("derivative", build.name(it.variable))),
+        traits="after",
+    )
+_L.modifier("monic", "function", "leading(it) = 1")
+_L.modifier(
+    "(open~|face~|concave) (up|upward|upwards) | (upward|upwards) (opening|facing)", "function", "leading(it) > 0"
+)
+_L.modifier(
+    "(open~|face~|concave) (down|downward|downwards) | (downward|downwards) (opening|facing)",
+    "function",
+    "leading(it) < 0",
+)
+_OPENING = 'if(leading(it) > 0, "up", "down")'
+_L.modifier(
+    f"(open~|face~|concave) ({either('up', 'upward', 'upwards', 'down', 'downward', 'downwards')})",
+    "function",
+    _OPENING,
+    traits="choice",
+)
+_L.feature(
+    "(which|what) (way|direction) | direction of opening",
+    Slot("function", "of do", implied=True),
+    "word",
+    _OPENING,
+    traits="asks",
+    cost=-3,
+)
+_L.link("verb", "open~")
+
+
+def _same_shape(context: Context, it: Function, other: Function | None = None) -> Term:
+    others = [other] if other else [one for one in context.functions if one is not it and one.is_explicit]
+    if len(others) != 1 or others[0].known_degree != 2:
+        raise context.error("only a parabola's shape can be copied, in")
+    return build.eq(it.as_parabola(context).of("leading"), others[0].of("leading"))
+
+
+_L.modifier("[same] shape (as|of) given function", "function", _same_shape)
+_L.relation("[same] shape (as|of)", "function", "function", _same_shape)
+_L.modifier("as transformation of", "function", None, other=Slot("function", needed=True), traits="shown")
+
+
+def _power(context: Context, it: Function | None = None, a: Term | None = None, power: int | None = None) -> Thing:
+    """Return one of a polynomial's terms: that of a power of x, or with none the leading one."""
+    function = it or context.passed(context.single(context.meant(_OF)), _FUNCTION)
+    power = power if a is None else a.atom if a.op == "pow" else 1
+    coefficient = function.of("leading") if power is None else function.of("coefficient", power)
+
+    def assign(other: Thing) -> bool:
+        *lower, top = coefficients(other.term, function.variable)
+        if any(part != build.ZERO for part in lower) or power not in (None, len(lower)):
+            raise context.error("a term is a single power, unlike")
+        if power is None:
+            function.state_degree(context, len(lower))
+        context.state(build.eq(coefficient, top))
+        return True
+
+    degree = function.known_degree if power is None else power
+    whole = coefficient * build.symbol(function.variable) ** degree if degree is not None else build.div(1, 0)
+    return Thing("number", whole, views={"power": coefficient}, assign=assign)
+
+
+def _coefficient(context: Context, it: Meaning, function: Function | None = None) -> Term:
+    thing = context.single(it)
+    return (thing if "power" in thing.views else _power(context, function, thing.term)).views["power"]
+
+
+_HIGHEST = "(highest|greatest|largest|biggest|top)"
+_L.feature(f"(leading|lead|first|{_HIGHEST} (degree|order)) coefficient", _OF, "number", "leading(it)")
+_L.feature("constant (term|coefficient)", _OF, "number", lambda _, it: it.at(0))
+_L.feature("sum of [all] coefficients", _OF, "number", lambda _, it: it.at(1))
+_OWN = attrs.evolve(_OF, implied=False)
+_L.feature(
+    f"leading term | {_HIGHEST} (power [of x]|degree term|order term) | term of {_HIGHEST} (degree|power)",
+    _OWN,
+    "number power",
+    _power,
+)
+_L.feature("term", _OWN, "number power", _power, a=Slot("power", "< in", needed=True))
+for _number in (1, 2, 3):
+    _L.feature(f"{_KINDS[_number]} term", _OWN, "number power", partial(_power, power=_number))
+    _L.feature(f"{_KINDS[_number]} coefficient", _OF, "number", f"coefficient(it, {_number})")
+_L.feature(
+    "coefficient [that multiplies|attached] | number (in front of|that multiplies|multiplies|multiplying)"
+    " | (ends up|is) multiplying",
+    Slot("power", "of _ < to on for do", whole=True, implied=True),
+    "number",
+    _coefficient,
+    function=Slot("function", "in of for"),
+)
+_L.modifier(
+    "no term",
+    "function",
+    lambda context, it, a: build.eq(_power(context, it, a).views["power"], 0),
+    a=Slot("power", "in of", needed=True),
+)
+_L.modifier(
+    "no",
+    "function",
+    lambda context, it, a: build.eq(_coefficient(context, a), 0),
+    a=Slot("power", whole=True, needed=True),
+    cost=0.5,
+)
+_L.link("in", "in (expansion|product) of")
+_L.link(
+    "verb",
+    "expansion of | expand~ [formula|it] | multiply~ [it|everything] out | simplify terms"
+    " | (in|as) [sum of] (descending|decreasing) (powers|order) [of x] | as sum of powers [of x]",
+)

@@ -1,0 +1,157 @@
+"""What can be said of where a point is."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any
+
+from reasoner._terms import Term, build
+from reasoner._terms.build import call
+from reasoner.adapters.english.concepts.shared import LEFT_NUMBER, either, within
+from reasoner.adapters.english.lexicon import Lexicon, Slot
+from reasoner.adapters.english.things import Meaning, Several, Thing
+from reasoner.adapters.plane.concepts.distances import ends_of
+from reasoner.adapters.plane.concepts.points import PLACE
+from reasoner.adapters.plane.context import Context
+from reasoner.adapters.plane.curves import CURVES, Curve, Function, x_of, y_of
+
+LEXICON = _L = Lexicon()
+
+
+def _equidistant(context: Context, it: Term, other: list[Any]) -> Term:
+    first, *others = (call("squared_distance", it, getattr(one, "term", one)) for one in other)
+    if not others:
+        raise context.error("two points are needed in")
+    return build.all_of(*(build.eq(first, one) for one in others))
+
+
+def _collinear(context: Context, it: list[Term], other: list[Term] | None = None) -> Term:
+    if len(points := [*(other or ()), *it]) < 3:
+        raise context.error("three points are needed for", "missing_object")
+    return call("collinear", *points)
+
+
+def _beside(context: Context, it: Any, other: Any, axis: int, way: int) -> Term:
+    of = (x_of, y_of)[axis]
+    if isinstance(it, Curve):
+        x = build.name(it.variable if isinstance(it, Function) else "x")
+        it = build.tuple_of(x, context.passed(it, frozenset({"function"})).at(x))
+    if not isinstance(other, Curve):
+        return build.lt(0, way * (of(it) - of(other)))
+    if other.sort == "function":
+        return build.lt(0, way * (y_of(it) - call(other.name, x_of(it)))) if axis else build.FALSE
+    foot = call("foot", it, other.term)
+    return build.lt(0, way * (of(it) - of(foot)))
+
+
+def _satisfies(context: Context, it: Term, other: Term) -> Term:
+    if other.names.isdisjoint("xy") or (
+        it.names & {"x", "y"} and it != build.tuple_of(build.name("x"), build.name("y"))
+    ):
+        raise context.error("cannot understand")
+    return build.substitute(other, {"x": x_of(it), "y": y_of(it)})
+
+
+def _is_within(_: Context, it: Term, other: Term | Curve, bound: Term) -> Term:
+    return within(call("distance", it, other.term if isinstance(other, Curve) else other), bound)
+
+
+def _whereabouts(_: Context, it: Term, other: Curve) -> Term:
+    return build.ite(
+        other.contains(it),
+        build.word("on"),
+        build.ite(call("inside", it, other.term), build.word("inside"), build.word("outside")),
+    )
+
+
+def _on(context: Context, it: Meaning, other: Curve) -> Term | None:
+    from reasoner.adapters.plane.concepts.lines import through
+
+    return through(context, other, it)
+
+
+_ROUND = "polygon circle ellipse"
+_L.relation("on | along | belong~ to | satisfy~", "point", CURVES, _on, cost=0.1, traits="whole")
+_L.relation("inside [of] | within | in interior of", "point", _ROUND, "inside(it, other)")
+_L.relation("in", "point", _ROUND, "inside(it, other)", cost=1.3)
+_L.relation("outside [of]", "point", _ROUND, "not inside(it, other) and not on(it, other)")
+_L.relation(either("inside [of]", "outside [of]", "on"), "point", _ROUND, _whereabouts, traits="choice")
+for _words, _axis, _way in (
+    ("above", 1, 1),
+    ("below | beneath | under", 1, -1),
+    ("[to] right of", 0, 1),
+    ("[to] left of", 0, -1),
+):
+    _L.relation(
+        _words, "point function" if _axis else "point", "point line function", partial(_beside, axis=_axis, way=_way)
+    )
+_L.relation("[away] from", "point", PLACE, "distance(it, other) = a", a=LEFT_NUMBER)
+_L.relation(
+    "[away] from | of",
+    "point",
+    PLACE,
+    _is_within,
+    bound=Slot("bound", "<", needed=True),
+)
+_L.relation(
+    "satisfy~ | with | where | for which | have | has", "point", "truth", _satisfies, cost=0.9, traits="restricts"
+)
+_L.relation("same (x (coordinate|value)|abscissa) as", "point", "point", "x_of(it) = x_of(other)")
+_L.relation("same (y (coordinate|value)|ordinate) as", "point", "point", "y_of(it) = y_of(other)")
+_L.relation("[in] same quadrant as", "point", "point", "quadrant(it) = quadrant(other)")
+_L.modifier("on (either|an|any|one of) [coordinate] axis", "point", "x_of(it) * y_of(it) = 0")
+_L.modifier("on neither [of] axis", "point", "x_of(it) * y_of(it) != 0")
+for _own, _other in (("x", "y"), ("y", "x")):
+    for _sign, _test in (("positive", ">"), ("negative", "<")):
+        _L.modifier(
+            f"on {_sign} [(part|side|half|direction) of] {_own} axis",
+            "point",
+            f"{_other}_of(it) = 0 and {_own}_of(it) {_test} 0",
+        )
+_L.modifier(
+    "apart",
+    "point",
+    lambda context, it, a: build.eq(
+        call("distance", *ends_of(context, Several([Thing("point", one) for one in it]))), a
+    ),
+    a=LEFT_NUMBER,
+    traits="joint",
+)
+_L.modifier(
+    "equidistant | equally (far|distant) | (same|equal) distance [away]",
+    "point",
+    _equidistant,
+    other=Slot(PLACE, "from to between", many=True, needed=True),
+)
+_L.relation(
+    "(closer|nearer) to",
+    "point",
+    PLACE,
+    "distance(it, other) < distance(it, than)",
+    than=Slot(PLACE, "than to", needed=True),
+)
+_IN_LINE = "collinear | (on|in|along) [one|same|single|common] line | (form~|make~) line | aligned | line~ up"
+_L.modifier(f"({_IN_LINE}) ['(' [do] they [lie] ({_IN_LINE}) ')']", "point", _collinear, traits="joint")
+_L.modifier(
+    _IN_LINE,
+    "point",
+    lambda context, it, other: _collinear(context, [it], other),
+    other=Slot("point", "with as to", many=True, needed=True),
+)
+_L.thing(
+    "[one|single|same] line [be] [pass~|go~|goes] through",
+    "truth",
+    _collinear,
+    it=Slot("point", many=True, needed=True),
+    cost=1.6,
+)
+_L.feature("quadrant", Slot("point", "of be do through where in", implied=True), "word", "quadrant(it)")
+for _number, (_numeral, _ordinal) in enumerate(
+    (("i", "first|1st"), ("ii", "second|2nd"), ("iii", "third|3rd"), ("iv", "fourth|4th")), 1
+):
+    _L.modifier(
+        f"quadrant ({_numeral}|{_number}) | ({_ordinal}|{_numeral}) quadrant",
+        "point",
+        f'quadrant(it) = "{_numeral.upper()}"',
+        traits="after",
+    )

@@ -1,0 +1,83 @@
+"""Polygons from their corners, some of which the words may leave out."""
+
+from __future__ import annotations
+
+import attrs
+
+from reasoner._terms import Term, build
+from reasoner._terms.build import call
+from reasoner.adapters.english.numbers import ORDINALS
+from reasoner.adapters.plane.context import Context
+from reasoner.adapters.plane.curves import Curve, Outline, joining
+
+# A polygon's number of corners, if its name says, and the kinds that it must be of.
+Form = tuple[int | None, tuple[str, ...]]
+
+
+def outline(context: Context, corners: list[Term], *, in_order: bool = False) -> Curve:
+    if len(corners) < 3:
+        raise context.error("a polygon needs three corners or more, in", "missing_object")
+    shape = joining("polygon", *corners)
+    return attrs.evolve(shape, term=call("untangled", *corners)) if len(corners) == 4 and not in_order else shape
+
+
+def is_of(context: Context, it: Curve, form: Form) -> Term | None:
+    if form[0] not in (None, len(it.corners)):
+        if context.stating:
+            raise context.error(f"the shape has {len(it.corners)} corners, which does not fit", "missing_object")
+        return build.FALSE
+    proper = [build.ne(call("area", it.term), 0)] if not form[1] and not context.stating else []
+    return build.all_of(*proper, *(call(f"is_{kind}", it.term) for kind in form[1]))
+
+
+def completes(context: Context, it: Term, form: Form, other: list[Term] | None = None) -> Term:
+    """Return the condition that a point and some others make such a polygon, in any order."""
+    points = other or (context.diagram.unlettered() if context.picture else [one.term for one in context.all_points()])
+    if form[0] not in (3, 4) or len(points) != form[0] - 1:
+        raise context.error(f"{len(points)} other points were found, which does not fit", "missing_object")
+    shapes = (joining("polygon", *points[:at], it, *points[at:]) for at in (range(3) if len(points) == 3 else [0]))
+    return build.any_of(
+        *(context.weighed(lambda shape=shape: context.claim(is_of(context, shape, form))) for shape in shapes)
+    )
+
+
+def complete(context: Context, shape: Outline) -> None:
+    """Find the corners that the words left out: listed elsewhere, drawn, or unknown."""
+    shape.is_complete, corners = True, list(shape.corners)
+    has_ends = any("end" in node.sorts and any(one.written for one in node.descriptions) for node in context.nodes)
+    if not corners and not has_ends:
+        corners = [one.term for one in context.listed_points()]
+        if not corners and context.picture is not None:
+            drawn = context.diagram.shapes(shape.sort)
+            if len(drawn) > 1:
+                raise context.error(f"there is more than one {shape.sort} that could be meant by", "ambiguous")
+            shape.in_order = bool(drawn)
+            corners = (
+                list(drawn[0].corners)
+                if drawn
+                else context.diagram.unlettered()
+                if context.diagram.has_unlettered
+                else context.diagram.all_points()
+            )
+    if (shape.size == 2 and (len(corners) == 1 or (not corners and has_ends))) or (shape.size, len(corners)) in (
+        (4, 3),
+        (3, 2),
+    ):
+        while len(corners) < (shape.size or 0):
+            name = (
+                f"the {ORDINALS[len(corners)]} vertex"
+                if shape.size != 2
+                else "the other endpoint"
+                if corners
+                else "one endpoint"
+            )
+            shape.missing.append(context.unknown("point", name).term)
+            corners.append(shape.missing[-1])
+    if len(corners) != (shape.size or max(len(corners), 3)):
+        raise context.error(f"{len(corners)} corners were found, which does not fit", "missing_object")
+    whole = joining("segment", *corners) if shape.size == 2 else outline(context, corners, in_order=shape.in_order)
+    shape.term, shape.corners = whole.term, whole.corners
+    if shape.missing and shape.size == 4 and not shape.in_order:
+        context.state(completes(context, corners[3], (4, shape.kinds), corners[:3]))
+    else:
+        context.state(build.all_of(*(call(f"is_{kind}", shape.term) for kind in shape.kinds)))

@@ -1,1 +1,0 @@
-"""The phrases of the plane, a table to a subject."""
