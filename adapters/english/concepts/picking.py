@@ -13,6 +13,7 @@ from reasoner.adapters.english.discourse import Context
 from reasoner.adapters.english.lexicon import ANY, Lexicon, Slot, general_glue
 from reasoner.adapters.english.numbers import ORDINAL_PATTERNS
 from reasoner.adapters.english.patterns import spellings
+from reasoner.adapters.english.states import IS
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Several, Thing, Values
 from reasoner.facts import Greatest, Least
 
@@ -41,7 +42,8 @@ def _marked(context: Context, it: Meaning, mark: str) -> Meaning:
     is_idle = (
         noun and noun.parent and (noun.parent.has("picks") or (noun.parent.has("wh") and context.node.at > noun.at + 1))
     )
-    if mark == "only" and noun and is_idle and not noun.lead.has("the"):
+    is_trailing = noun and noun.role == IS and context.asking and context.node.at > noun.at
+    if mark == "only" and noun and (is_idle or is_trailing) and not noun.lead.has("the"):
         raise context.error('cannot tell what "only" rules out in')
     if mark == "any" and isinstance(it, Thing):
         return it
