@@ -3,19 +3,23 @@
 from typing import TYPE_CHECKING
 
 from reasoner import facts
+from reasoner._model import Model
 from reasoner._result import Result, Status
 from reasoner._runtime.errors import FactError, ImageError, QuestionError, ReasonerError
 from reasoner._runtime.lazy import find_beside, on_first_use
 from reasoner._solve import solve, to_smtlib
+from reasoner._terms.expressions import Expression
+from reasoner._world import World
 from reasoner.facts import Fact, Source
+from reasoner.facts.variables import array, booleans, integers, reals
 
 if TYPE_CHECKING:
     from reasoner.adapters.asking import ask, read
 
 __version__ = "0.1.0"
 __all__ = [
-    "Fact", "FactError", "ImageError", "QuestionError", "ReasonerError", "Result", "Source", "Status", "ask", "facts",
-    "read", "solve", "to_smtlib",
+    "Expression", "Fact", "FactError", "ImageError", "Model", "QuestionError", "ReasonerError", "Result", "Source",
+    "Status", "World", "array", "ask", "booleans", "facts", "integers", "read", "reals", "solve", "to_smtlib",
 ]  # fmt: skip
 
 find_beside(__name__, __file__, ("adapters", "perception"))

@@ -1,21 +1,31 @@
 """A problem: facts and queries, lowered once to constraints and goals, and frozen."""
 
 import copy
+import graphlib
+import numbers
 from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 import attrs
 
 from reasoner._runtime import FactError, check_time, quoted
 from reasoner._terms import Domains, Term, build, connected, defined, holds
-from reasoner.facts import Cell, Chance, Choose, Connected, Fact, Maze, Option, Query, Relation, Source, Value
+from reasoner.facts import Cell, Chance, Choose, Connected, Fact, Maze, Option, Query, Relation, Soft, Source, Value
 from reasoner.facts.base import Measurement, Scope
 from reasoner.facts.cells import MAZE_NAMES, QUANTITIES, guarded, has_value
 from reasoner.facts.given import members_of
 from reasoner.facts.queries import Goal
+from reasoner.facts.spelling import check_declared, check_words
 
 TOO_DEEP = "the definitions are nested too deeply: declare the values of the variables in between"
 # How much evidence is listed.
 MAX_CANDIDATES, LIKELIEST_LISTED = 12, 10
+
+
+def _seed(seed: int) -> int:
+    if not isinstance(seed, int | numbers.Integral) or seed < 0:
+        raise FactError(f"seed must be a whole number, zero or more, not {seed!r}", "bad_option")
+    return int(seed)
 
 
 @attrs.frozen
@@ -24,10 +34,19 @@ class Options:
 
     timeout: float | None = None
     assume: bool = True
-    seed: int = 0
+    seed: int = attrs.field(default=0, converter=_seed)
+    strict: bool = False
 
 
 _USUAL, _NONE = Options(), frozenset[str]()
+
+
+class Wish(NamedTuple):
+    """A `Soft` fact at its position, with its condition lowered."""
+
+    position: int
+    fact: Soft
+    condition: Term
 
 
 @attrs.frozen(eq=False)
@@ -49,6 +68,7 @@ class Problem:
     measurements: tuple[Measurement, ...] = ()
     queries: tuple[Query, ...] = ()
     goals: tuple[Goal, ...] = ()
+    wishes: tuple[Wish, ...] = ()
 
     @staticmethod
     def of(facts: Sequence[Fact], options: Options = _USUAL, *, asking: bool = True) -> "Problem":
@@ -57,14 +77,31 @@ class Problem:
         cells = *(fact for fact in facts if type(fact) is Cell), *scope.facts_of(Cell)
         problem = Problem((), options, scope, Domains(scope.domains), _the_maze(scope, cells), cells, _chances(scope))
         problem = problem._lowered(facts, scope.members)
+        if options.strict:
+            problem.check_names()
         _check_run_together_names(problem)
-        if not asking:
-            return problem.asking([])
-        if not problem.queries:
-            problem = problem._asking_the_usual()
+        return problem.with_queries() if asking else problem.asking([])
+
+    def extended(self, facts: Sequence[Fact], options: Options) -> "Problem":
+        """Return the problem with more facts and its queries, which bring no new name, and with other options."""
+        members = members_of(facts, len(self.facts))
+        problem = attrs.evolve(self, options=options, scope=self.scope.including(members))._lowered(facts, members)
+        if options.strict:
+            problem.check_names(len(self.facts) if self.options.strict else 0)
+        return problem
+
+    def with_queries(self) -> "Problem":
+        problem = self if self.queries else self._asking_the_usual()
         if problem.maze:
             _check_maze_queries(problem)
         return problem
+
+    def check_names(self, first: int = 0) -> None:
+        """Refuse an undeclared name, or a word that its variable cannot take, in the facts from this position on."""
+        bound = {name for goal in self.goals for name in goal.over}
+        check_declared(self.scope, _NONE.union(*self.uses[first:]) - bound)
+        asked = (term for goal in self.goals for term in (goal.term, goal.where) if term)
+        check_words(self.domains, [*self.constraints[first:], *asked, *(wish.condition for wish in self.wishes)])
 
     def _asking_the_usual(self) -> "Problem":
         names = self.named_things()
@@ -95,7 +132,7 @@ class Problem:
         constraints, uses = [*self.constraints, *[build.TRUE] * len(facts)], [*self.uses, *[_NONE] * len(facts)]
         scope, used = copy.copy(self.scope), set[str]()
         measuring, measurements, scope.note = [*self.measuring], [*self.measurements], used.add
-        queries, goals = [*self.queries], [*self.goals]
+        queries, goals, wishes = [*self.queries], [*self.goals], [*self.wishes]
         for at, fact in members:
             check_time()
             parts = [self._condition(term, scope) for term in fact._lower(scope)]
@@ -103,12 +140,14 @@ class Problem:
                 queries.append(fact)
                 goals.append(goal := self._goal(fact, scope))
                 parts += [] if goal.where else [defined(goal.term), has_value(goal.term) if self.maze else build.TRUE]
+            if isinstance(fact, Soft):
+                wishes.append(Wish(at, fact, self._condition(fact.condition, scope)))
             constraints[at], uses[at] = build.all_of(constraints[at], *parts), uses[at] | used
             if found := list(fact._measurements(scope)):
                 measuring.append((at, fact))
                 measurements += [one._replace(quantity=scope.resolve(one.quantity)) for one in found if one.tolerance]
             used.clear()
-        lowered = constraints, uses, measuring, measurements, queries, goals
+        lowered = constraints, uses, measuring, measurements, queries, goals, wishes
         declared = self.options, self.scope, self.domains, self.maze, self.cells, self.chances
         return Problem((*self.facts, *facts), *declared, *map(tuple, lowered))  # type: ignore[arg-type]
 
@@ -122,7 +161,7 @@ class Problem:
     def _goal(self, query: Query, scope: Scope) -> Goal:
         goal = query._goal(scope)
         term = scope.resolve(goal.term)
-        if goal.kind in ("least", "greatest") and term.sort != "number":
+        if goal.kind in ("least", "greatest") and (term := build.counted(term)).sort != "number":
             raise FactError(f"{quoted(goal.term)} is not a number, so it has no {goal.kind} value", "bad_query")
         if goal.loss and any(part.sort not in ("number", "truth") for part in parts_of(term)):
             raise FactError(f"only numbers and conditions can be estimated, not {quoted(goal.term)}", "bad_query")
@@ -134,6 +173,15 @@ class Problem:
         return not self.scope.facts_of(Query) and not self.scope.facts_of(Option)
 
     @property
+    def families(self) -> list[Term]:
+        """Each chance that has parents, in a tuple with them."""
+        return [build.tuple_of(*map(build.name, (one.name, *one.given))) for one in self.chances.values() if one.given]
+
+    @property
+    def weight_given_up(self) -> Term:
+        return build.add(*(wish.fact.weight * build.counted(build.negate(wish.condition)) for wish in self.wishes))
+
+    @property
     def asked(self) -> Term:
         """The one goal's term, or a tuple of them all."""
         return self.goals[0].term if len(self.goals) == 1 else build.tuple_of(*(goal.term for goal in self.goals))
@@ -141,7 +189,8 @@ class Problem:
     def named_things(self) -> list[str]:
         """Return the objects, and the variables that are neither part of one nor bound by a query."""
         hidden = {name for value in self.scope.objects.values() for name in value.names}
-        hidden |= {name for goal in self.goals for name in goal.over} - build.tuple_of(*self.constraints).names
+        if bound := {name for goal in self.goals for name in goal.over}:
+            hidden |= bound - build.tuple_of(*self.constraints).names
         return sorted(set(self.scope.declarers).union(*self.uses) - hidden)
 
     def shown_as(self, name: str) -> Term:
@@ -156,21 +205,33 @@ class Problem:
     def declarers_of(self, positions: Iterable[int], names: Iterable[str] = ()) -> list[int]:
         """Return the other facts that declare these names, or those which the facts at these positions use."""
         positions = set(positions)
-        used = set(names).union(*(self.uses[at] for at in positions))
+        used = with_ancestors(self.chances, set(names).union(*(self.uses[at] for at in positions)))
         return sorted({at for name in used for at in self.scope.declarers.get(name, ())} - positions)
 
     def relevant(self) -> list[int]:
         """Return the statements that share a variable with the goals, directly or through others."""
         names = {name for goal in self.goals for name in goal.names}.union(MAZE_NAMES if self.maze else ())
         asked = build.tuple_of(*map(build.name, names))
-        linked = build.tuple_of(*connected([asked, *build.conjuncts(self.constraints)])[0]).names
-        sharing = (at for at, one in enumerate(self.constraints) if one.names & linked)
-        return [at for at in sharing if not isinstance(self.facts[at], Query)]
+        links = [asked, *build.conjuncts(self.constraints), *(wish.condition for wish in self.wishes), *self.families]
+        linked = build.tuple_of(*connected(links)[0]).names
+        sharing = {at for at, one in enumerate(self.constraints) if one.names & linked}
+        sharing |= {wish.position for wish in self.wishes if wish.condition.names & linked}
+        return [at for at in sorted(sharing) if not isinstance(self.facts[at], Query)]
 
 
 def parts_of(term: Term) -> list[Term]:
     """Return the numbers, words and conditions in a term that may be a tuple."""
     return [part for arg in term.args for part in parts_of(arg)] if term.op in ("tuple", "record") else [term]
+
+
+def with_ancestors(chances: Mapping[str, Chance], names: Iterable[str]) -> set[str]:
+    """Return the names, and all the chances that those among them depend on."""
+    found, waiting = set[str](), list(names)
+    while waiting:
+        if (name := waiting.pop()) not in found:
+            found.add(name)
+            waiting += chances[name].given if name in chances else ()
+    return found
 
 
 def _the_maze(scope: Scope, cells: Sequence[Cell]) -> Maze | None:
@@ -185,6 +246,13 @@ def _chances(scope: Scope) -> dict[str, Chance]:
     for chance in scope.facts_of(Chance):
         if found.setdefault(chance.name, chance) != chance or (chance.name in MAZE_NAMES and scope.facts_of(Maze)):
             raise FactError(f"{chance.name} is given two sets of probabilities", "bad_fact")
+    parents = {name: chance.given for name, chance in found.items() if chance.given}
+    for name in parents:
+        found[name]._table(found)
+    try:
+        graphlib.TopologicalSorter(parents).prepare()
+    except graphlib.CycleError as cycle:
+        raise FactError(f"chances depend on each other in a ring: {' -> '.join(cycle.args[1])}", "bad_fact") from None
     return found
 
 

@@ -5,6 +5,7 @@ import html
 import json
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from types import MappingProxyType
 from typing import Any
 
@@ -12,9 +13,12 @@ import attrs
 import sympy
 
 from reasoner._problem import LIKELIEST_LISTED, Problem
-from reasoner._runtime import Box
+from reasoner._runtime import Box, FactError
+from reasoner._runtime.errors import ReasonerError
 from reasoner._terms import approximate_text, readable, shown
+from reasoner._terms.expressions import Operand
 from reasoner._verdict import Status, Verdict, independent
+from reasoner._world import World, world_of
 from reasoner.facts import Choose, Option, Query
 from reasoner.facts.base import Fact, cite
 from reasoner.facts.storage import as_plain
@@ -75,8 +79,34 @@ class Result:
 
     @property
     def repair(self) -> tuple[Fact, ...]:
-        """CONFLICT: the least trusted facts whose removal ends every clash."""
+        """CONFLICT: the least trusted facts whose removal ends every clash; if those are hard to find, others."""
         return self._verdict.gathered("repair")
+
+    @cached_property
+    def world(self) -> World | None:
+        """A world that fits, from names to values; None in a CONFLICT, and where none was found.
+
+        It attains the first `Least` or `Greatest`, or is the best so far if the time ran out. Chances have their
+        likeliest values in it, and measured quantities are as near to their readings as can be.
+        """
+        witness = self._verdict.witness
+        return None if witness is None or (values := witness.named) is None else world_of(witness, values)
+
+    def __getitem__(self, formula: Operand) -> Any:
+        """Return the value in `world` of a variable, an expression or text; a numpy array for an array."""
+        if isinstance(formula, int):
+            raise FactError("a result is indexed by a variable; the parts of its answer are in `value`", "bad_query")
+        if (world := self.world) is None:
+            raise ReasonerError(f"this {self.status} result has no world; `explain()` says more", "no_world")
+        return world[formula] if isinstance(formula, str) and formula in world else world._evaluated(formula)
+
+    # Without this, Python would iterate by indexing.
+    __iter__ = None
+
+    @property
+    def given_up(self) -> tuple[Fact, ...]:
+        """The `Soft` wishes that do not hold in `world`."""
+        return self._verdict.witness.given_up if self._verdict.witness else ()
 
     @property
     def worlds(self) -> tuple[Mapping[str, Any], ...]:
@@ -90,7 +120,10 @@ class Result:
 
     @property
     def bounds(self) -> Any:
-        """INCOMPLETE or ESTIMATE: a sympy `Interval` proven to hold a number; a tuple of them for a point."""
+        """INCOMPLETE or ESTIMATE: a sympy `Interval` proven to hold a number; a tuple of them for a point.
+
+        UNKNOWN: the interval in which an extreme was proven to lie when the time ran out.
+        """
         return self._verdict.bounds
 
     @property
@@ -131,8 +164,11 @@ class Result:
     def explain(self) -> str:
         """A few lines that say why, quoting where each fact came from."""
         if self.status is Status.UNKNOWN:
-            return f"UNKNOWN: {self.reason}."
+            return "\n".join([f"UNKNOWN: {self.reason}.", *self._verdict.gathered("notes")])
         lines = [*{Status.CONFLICT: _conflict, Status.INCOMPLETE: _incomplete}.get(self.status, _answered)(self)]
+        lines += _listed(
+            "The wishes given up are:" if self.value is not None else "One best world gives up:", self.given_up
+        )
         if (confidence := self.confidence) < 1:
             lines.append(f"Confidence: {math.floor(confidence * 100) / 100:.2f}")
         return "\n".join(lines)
@@ -182,7 +218,9 @@ def make_result(verdict: Verdict) -> Result:
     problem, status = verdict.problem, verdict.status
     family = next((fact.family for fact in problem.facts if isinstance(fact, Query) and fact.family), None)
     if not verdict.values:
-        return Result(status=status, value=None, answer=status.name, family=family, verdict=verdict)
+        return Result(
+            status=status, value=None, answer=status.name, family=family, reason=verdict.reason, verdict=verdict
+        )
     values = [verdict.values[at] for at in range(len(problem.queries))]
     parts = list(zip(problem.queries, values, strict=True))
     picked = {(query.group, value) for query, value in parts if isinstance(query, Choose)}
@@ -193,7 +231,7 @@ def make_result(verdict: Verdict) -> Result:
 
 
 def unknown(reason: str, facts: Sequence[Fact] = ()) -> Result:
-    return attrs.evolve(make_result(Verdict(Problem(tuple(facts)), Status.UNKNOWN)), reason=reason)
+    return make_result(Verdict(Problem(tuple(facts)), Status.UNKNOWN, reason=reason))
 
 
 def _subject(result: Result) -> str:
@@ -260,7 +298,8 @@ def _incomplete(result: Result) -> Iterator[str]:
 def _conflict(result: Result) -> Iterator[str]:
     yield from _listed("CONFLICT: these cannot all hold:", result.conflict) if result.conflict else ["CONFLICT"]
     yield from map("  {}".format, result._verdict.gathered("notes"))
-    yield from _listed("The cheapest repair is to withdraw:", result.repair)
+    repair, is_cheapest = result.repair, all(result._verdict.known("is_cheapest"))
+    yield from _listed(f"{'The cheapest' if is_cheapest else 'One'} repair is to withdraw:", repair)
 
 
 def _as_plain_data(result: Result) -> dict[str, Any]:
@@ -272,6 +311,7 @@ def _as_plain_data(result: Result) -> dict[str, Any]:
 
     evidence = {
         **{key: list(map(as_plain, getattr(result, key))) for key in ("support", "assumptions", "conflict", "repair")},
+        "given_up": list(map(as_plain, result.given_up)),
         "worlds": list(map(named, result.worlds)),
         "candidates": result.candidates and list(map(shown, result.candidates)),
         "bounds": None if result.bounds is None else shown(result.bounds),

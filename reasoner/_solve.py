@@ -1,6 +1,5 @@
 """Facts in, verdict out."""
 
-import numbers
 from contextlib import suppress
 
 from reasoner._problem import TOO_DEEP, Options, Problem
@@ -14,13 +13,20 @@ _SECONDS_TO_FIND_A_WORLD = 2.0
 
 
 def solve(
-    facts: Facts, query: Queries = None, *, timeout: float | None = 10.0, assume: bool = True, seed: int = 0
+    facts: Facts,
+    query: Queries = None,
+    *,
+    timeout: float | None = 10.0,
+    assume: bool = True,
+    seed: int = 0,
+    strict: bool = False,
 ) -> Result:
     """Return what the facts say about the query.
 
-    `facts` holds typed facts, sympy relations or text. `query` is a formula, a `Query` or a list of them, and
-    replaces any query among the facts; with neither, every unknown is asked for. `timeout` is in seconds. With
-    `assume`, a measurement may be taken for the simple value that stands out in it. `seed` fixes any sampling.
+    `facts` holds typed facts, conditions on variables, sympy relations or text, in lists that may nest. `query` is
+    a formula, a `Query` or a list of them, and replaces any query among the facts; with neither, every unknown is
+    asked for. `timeout` is in seconds. With `assume`, a measurement may be taken for the simple value that stands out
+    in it. `seed` fixes any sampling. `strict` refuses an undeclared name, and a word that its variable cannot take.
 
     >>> solve(["x + y = 10", "x - y = 2"], "x*y")
     <Result UNIQUE: 24>
@@ -29,15 +35,13 @@ def solve(
     >>> solve(["x > 2", "x < 1"]).answer
     'CONFLICT'
     """
-    if not isinstance(seed, numbers.Integral) or seed < 0:
-        raise FactError(f"seed must be a whole number, zero or more, not {seed!r}", "bad_option")
-    given: list[Fact] = []
+    options, given = Options(timeout, assume, seed, strict), list[Fact]()
     try:
         with time_limit(timeout):
             with clock_stopped():
                 from reasoner._verdict.rule import decide
             given = as_facts(facts, query)
-            return make_result(decide(given, Options(timeout, assume, int(seed))))
+            return make_result(decide(given, options))
     except (GaveUp, RecursionError) as stop:
         return unknown(str(stop) if isinstance(stop, GaveUp) else TOO_DEEP, given)
 

@@ -13,7 +13,6 @@ from reasoner._terms import exact, value_of
 from reasoner.engines.definitions import Reduced, assembled
 from reasoner.engines.elimination.backend import decoded, open_edges
 from reasoner.engines.elimination.circuit import Circuit, Spelling
-from reasoner.engines.elimination.layers import eliminated
 from reasoner.engines.elimination.trellis import Floats, Trellis, first_bad_row, logarithm
 from reasoner.facts import Query, fields
 from reasoner.facts.chances import ROUNDING_SLACK
@@ -32,7 +31,8 @@ class CompiledProblem:
     """The facts' structure, with the probabilities of their `Chance`s left to be filled in row by row.
 
     `facts` and `query` are as for `solve`, and `timeout` limits the compiling. `given` names the variables whose values
-    come with each row, as its evidence. `variables` is the chances' names, and `values` the query's possible values.
+    come with each row, as its evidence. `variables` is the names of the chances that have no parents (the others keep
+    their own tables), and `values` the query's possible values.
 
     Every method takes `tables`: an array (rows, variables, values) in the order of `variables`, or a mapping from
     names to arrays (rows, values), where a chance that is left out keeps its own probabilities. `given` maps each
@@ -86,14 +86,13 @@ class CompiledProblem:
                 early[name] = circuit.output(term)
         outputs = [circuit.output(term) for term in reduced.asked]
         gates = {name: output.gate for name, output in early.items()}
-        layers = eliminated(circuit.required, [*circuit.variables.values()], gates, [gate for gate, _ in outputs])
-        self._trellis = trellis = Trellis(layers)
+        self._trellis = trellis = Trellis(circuit.layers(gates, [gate for gate, _ in outputs]))
         if open_edges(trellis, outputs).any():
             raise FactError("the facts would leave the query open even if every chance were pinned", "bad_query")
         answers = trellis.layers[-1].entries
         self.values = tuple(assembled(asked, iter(decoded(outputs, row))) for row in answers) if asked else ()
-        self.variables = tuple(reduced.chances)
-        self._priors = {name: np.array(chance.probabilities) for name, chance in reduced.chances.items()}
+        self._priors = {name: np.array(one.probabilities) for name, one in reduced.chances.items() if not one.given}
+        self.variables, self._fixed = tuple(self._priors), self._priors | circuit.table_weights(trellis.layers)
         self._can_be_unknown = set() if trellis.loose else {*early, *self._spellings}
         self._choices: dict[str, dict[Any, int]] = {}
         for layer in trellis.layers:
@@ -132,7 +131,7 @@ class CompiledProblem:
     def _weigh_logs(self, logs: Mapping[str, Floats], given: Given | None) -> tuple[Floats, dict[str, Floats]]:
         """Log-evidence and posteriors from tables of logarithms, which cannot underflow."""
         rows = self._rows(logs)
-        fixed = {name: logarithm(table) for name, table in (self._priors | self._evidence(given, rows)).items()}
+        fixed = {name: logarithm(table) for name, table in (self._fixed | self._evidence(given, rows)).items()}
         log_weights = self._trellis.weights({**fixed, **logs}, rows, neutral=0.0)
         evidence, slopes = self._trellis.log_slopes(log_weights)
         chances = np.exp(slopes + log_weights)
@@ -152,7 +151,7 @@ class CompiledProblem:
         rows = next(iter(tables.values())).shape[:1] or (1,)
         for name, table in tables.items():
             if name not in self._priors:
-                raise FactError(f"{name} has a table but no Chance", "bad_table")
+                raise FactError(f"{name} has a table but no Chance without parents", "bad_table")
             if table.shape != (expected := (*rows, len(self._priors[name]))):
                 raise FactError(f"the table of {name} must have the shape {expected}, not {table.shape}", "bad_table")
         return int(rows[0])
@@ -170,7 +169,7 @@ class CompiledProblem:
             if (row := first_bad_row(table, ROUNDING_SLACK)) >= 0:
                 problem = f"must be from 0 to 1 and add up to 1, not {np.array2string(table[row], threshold=12)}"
                 raise FactError(f"row {row}: the probabilities of {name} {problem}", "bad_table")
-        return self._priors | named | self._evidence(given, rows), rows
+        return self._fixed | named | self._evidence(given, rows), rows
 
     def _evidence(self, given: Given | None, rows: int) -> dict[str, Floats]:
         """Tables of 0 and 1 for the layers of the given variables."""

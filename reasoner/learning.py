@@ -41,7 +41,7 @@ class ConstraintLoss(torch.nn.Module):
     """Call it with a network's logits, in the form of the problem's tables, and with each row's given values.
 
     `reduction` is "mean", "sum" or "none". A row whose evidence is impossible is an error that names it, except with
-    "none", where its loss is infinite and its gradient zero.
+    "none", where its loss is infinite and its gradient zero. The loss is float32 or wider, under autocast too.
 
     >>> from reasoner.facts import Chance
     >>> loss = ConstraintLoss(CompiledProblem([Chance("a", [0.5, 0.5]), "a = 1"]))
@@ -60,7 +60,9 @@ class ConstraintLoss(torch.nn.Module):
     def forward(
         self, logits: torch.Tensor | Mapping[str, torch.Tensor], given: Mapping[str, Iterable[Any]] | None = None
     ) -> torch.Tensor:
-        logs = {name: table.log_softmax(-1) for name, table in self.problem._named(logits).items()}
+        # Half-precision logits, such as autocast gives, are too coarse for a sum of many logarithms.
+        tables = self.problem._named(logits).items()
+        logs = {name: one.to(torch.promote_types(one.dtype, torch.float32)).log_softmax(-1) for name, one in tables}
         arguments = self.problem, given, list(logs), *logs.values()
         losses: torch.Tensor = -_LogEvidence.apply(*arguments)  # type: ignore[no-untyped-call]
         if self.reduction == "none":

@@ -6,7 +6,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from functools import wraps
 from numbers import Real
@@ -23,6 +23,10 @@ _MOST_CANCELS = 10
 
 class GaveUp(Exception):
     """No verdict can be reached. `solve` and `ask` turn this into UNKNOWN, with the message as the reason."""
+
+
+class TooHard(GaveUp):
+    """One method cannot reach a verdict, though another may."""
 
 
 class OutOfTime(GaveUp):
@@ -50,6 +54,12 @@ def time_limit(seconds: float | None) -> Iterator[None]:
         yield
     finally:
         _end.reset(token)
+
+
+def share_of_time(share: float) -> AbstractContextManager[None]:
+    """Limit the block to a share of the time that is left, so that something else can still be tried."""
+    check_time()
+    return time_limit(max(seconds_left(), 1e-9) * share)
 
 
 @contextmanager

@@ -73,6 +73,10 @@ def add(*operands: Operand) -> Term:
 
 def mul(*operands: Operand) -> Term:
     parts = _flat("mul", operands)
+    if len(parts) == 2 and (parts[0].op == "number") != (parts[1].op == "number"):
+        scale, other = parts if parts[0].op == "number" else parts[::-1]
+        if other.op != "tuple" and (abs(scale.atom.numerator) > 1 or scale.atom.denominator > 1):
+            return Term("mul", (scale, other))  # by far the commonest product, and it needs no folding
     vectors = [part for part in parts if part.op == "tuple"]
     if len(vectors) == 1:
         scalars = [part for part in parts if part.op != "tuple"]
@@ -161,9 +165,11 @@ def applied(op: str, *operands: Operand) -> Term:
     row = term.operator
     if row.defined and row.defined(*term.args) is not TRUE:
         return Term(op, term.args, partial=True)
-    if row.exact and all(part.op == row.takes for part in term.args):
+    if not all(part.op == row.takes for part in term.args):
+        return term
+    if row.exact:
         return constant(row.exact(*(part.atom for part in term.args)))
-    return term
+    return row.means(*term.args) if row.means else term
 
 
 absolute, floor, is_integer = (partial(applied, op) for op in ("abs", "floor", "integer"))
@@ -189,6 +195,30 @@ def count(*conditions: Term) -> Term:
     return add(Term("count", undecided) if undecided else ZERO, conditions.count(TRUE))
 
 
+def counted(term: Term) -> Term:
+    """A condition as 1 or 0; anything else as it is."""
+    if term.sort != "truth":
+        return term
+    return number(int(term.atom)) if term.op == "truth" else Term("count", (term,))
+
+
+def element(index: Term, *entries: Term) -> Term:
+    """The entry at an index that counts from 0. It is undefined at any other index."""
+    if not entries:
+        raise FactError("element takes an index, and then the entries", "bad_formula")
+    if index.op == "number" and index.atom.denominator == 1 and 0 <= index.atom < len(entries):
+        return entries[int(index.atom)]
+    return Term("element", (index, *entries), partial=True)
+
+
+def entry_at(index: Term, *entries: Term, first: int = 0) -> Term:
+    """`element` where it is defined, by halves, so that a long list nests only a little."""
+    if not (half := len(entries) // 2):
+        return entries[0]
+    low, high = entry_at(index, *entries[:half], first=first), entry_at(index, *entries[half:], first=first + half)
+    return ite(lt(index, first + half), low, high)
+
+
 def ite(condition: Term, then: Operand, otherwise: Operand) -> Term:
     then, otherwise = number(then), number(otherwise)
     if condition.op == "truth":
@@ -209,7 +239,7 @@ def _without_pi(term: Term) -> Term | None:
 def eq(left: Operand, right: Operand) -> Term:
     left, right = number(left), number(right)
     if left.op in CONSTANT_OPS and right.op in CONSTANT_OPS:
-        return truth(left == right)
+        return truth(left.atom == right.atom)
     if left.op == right.op == "tuple" and len(left.args) == len(right.args):
         return all_of(*map(eq, left.args, right.args))
     for branching, other in ((left, right), (right, left)):

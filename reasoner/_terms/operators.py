@@ -10,7 +10,7 @@ from typing import Any, Literal
 import attrs
 import sympy
 
-from reasoner._terms import algebraic, build, floats, intervals, notation
+from reasoner._terms import algebraic, build, floats, global_constraints, intervals, notation
 from reasoner._terms.build import all_of, eq, implies, ite, le, ne
 from reasoner._terms.term import Sort, Term
 
@@ -101,6 +101,11 @@ OPERATORS: dict[str, Operator] = {
     "ite": Operator(called="if", takes="any", exact=lambda test, then, other: then if test else other, fold=ite,
         satisfies=lambda value, test, then, other: ite(test, eq(value, then), eq(value, other)),
         smt="ite", sympy=sympy.ITE, interval=lambda test, *both: intervals.hull(*both), floats=floats.choice),
+    # Its first operand is an index into the others.
+    "element": Operator(called="element", fold=build.element, means=build.entry_at,
+        exact=lambda index, *entries: entries[min(max(math.floor(index), 0), len(entries) - 1)],
+        defined=lambda index, *entries: all_of(build.between(0, index, len(entries) - 1), build.is_integer(index)),
+        interval=lambda index, *entries: intervals.hull(*entries)),
 
     "eq": Operator(takes="alike", gives="truth", exact=operator.eq, fold=eq, text=notation.as_comparison("=", "="),
         smt="=", sympy=sympy.Eq, interval=intervals.equal, floats=floats.equal),
@@ -119,6 +124,12 @@ OPERATORS: dict[str, Operator] = {
         text=notation.as_junction, smt="and", sympy=sympy.And),
     "or": Operator(takes="truth", gives="truth", exact=lambda *parts: reduce(operator.or_, parts), fold=build.any_of,
         text=notation.as_junction, smt="or", sympy=sympy.Or),
+
+    # Global constraints come only from lowering their facts, so they are never read as text.
+    "table": Operator(takes="any", gives="truth", fold=global_constraints.folded_table, means=global_constraints.table),
+    "no_overlap": Operator(gives="truth", means=global_constraints.no_overlap),
+    "cumulative": Operator(gives="truth", means=global_constraints.cumulative),
+    "circuit": Operator(gives="truth", means=global_constraints.circuit),
 
     # Objects and answers. A record's atom is its kind, such as "line"; an interval's says which ends are open.
     **dict.fromkeys(("tuple", "record", "set", "interval", "union"), Operator(takes="any", gives="shape")),

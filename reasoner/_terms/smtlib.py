@@ -2,15 +2,17 @@
 
 import re
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, compress
 
 from reasoner._runtime import GaveUp, check_time
 from reasoner._terms import build
 from reasoner._terms.domains import PRIVATE, Domains
+from reasoner._terms.sums import common_denominator, linear_form
 from reasoner._terms.term import CONSTANT_OPS, VARIABLE_OPS, Term
 
 MAX_ONE_HOT = 64
 _LONGEST_INLINE = 2000
+_MOST_WEIGHT = 2**24
 _SIMPLE_NAME = re.compile(r"[\w.]+", re.ASCII)
 # An expression's text and its SMT sort.
 Typed = tuple[str, str]
@@ -34,19 +36,32 @@ class Script:
 
     With `one_hot`, a small finite variable is a Boolean for each value, so that all-different puzzles become
     plain satisfiability; it gets an integer twin only if it is used in arithmetic. That encoding is z3's own.
+    So are the pseudo-Boolean constraints that `counting` allows, which its solver for real algebra cannot take.
     With `quantified`, the text can stand under a quantifier: it has no division or choice, and its symbols are its own.
     """
 
-    def __init__(self, domains: Domains, *, one_hot: bool, quantified: bool = False) -> None:
-        self.domains, self.one_hot, self.quantified = domains, one_hot, quantified
+    def __init__(self, domains: Domains, *, one_hot: bool, counting: bool = False, quantified: bool = False) -> None:
+        self.domains, self.one_hot, self.counting, self.quantified = domains, one_hot, counting, quantified
         self.lines: list[str] = []
         self.symbols: dict[str, Typed] = {}
         self.literals: dict[str, dict[Term, str]] = {}
         self.words: dict[str, int] = {}
         self.sorts: set[str] = set()
         self.nonlinear = False
+        self._has_arithmetic = False
         self._texts: dict[Term, Typed] = {}
         self._made = 0
+
+    @property
+    def is_clausal(self) -> bool:
+        """Whether it is all Booleans so far, and so is for a SAT solver."""
+        return self.sorts <= {"Bool"} and not self._has_arithmetic
+
+    def by_value(self, name: str) -> dict[Term, str] | None:
+        """Return the literal for each value of a variable, if it is made of Booleans."""
+        if (variable := self.domains.variable(name)).op == "flag":
+            return {build.FALSE: f"(not {self.text(variable)})", build.TRUE: self.text(variable)}
+        return self._by_value(variable) if self._is_listable(variable) else None
 
     def text(self, term: Term) -> str:
         return self.typed(term)[0]
@@ -130,6 +145,32 @@ class Script:
             parts += [_applied("or", some) for some in takers.values()]
         return _applied("and", parts)
 
+    def _weighed_conditions(self, term: Term) -> str | None:
+        """A comparison of sums of conditions, as a pseudo-Boolean constraint."""
+        if term.args[0].sort != "number":
+            return None
+        weights, constant = linear_form(*term.args)
+        if not weights or any(part.sort != "truth" for part in weights):
+            return None
+        scale = common_denominator(constant, *weights.values())
+        whole = {part: int(weight * scale) for part, weight in weights.items()}
+        limit = -int(constant * scale) - (term.op == "lt") - sum(min(weight, 0) for weight in whole.values())
+        if (total := sum(map(abs, whole.values()))) > _MOST_WEIGHT:
+            return None
+        if not 0 <= limit <= total:
+            return str(limit > 0 and term.op != "eq").lower()
+        literals = (self.text(part if weight > 0 else build.negate(part)) for part, weight in whole.items())
+        sizes = " ".join(str(abs(weight)) for weight in whole.values())
+        return f"((_ {'pbeq' if term.op == 'eq' else 'pble'} {limit} {sizes}) {' '.join(literals)})"
+
+    def _listed_bound(self, term: Term) -> str | None:
+        """A bound on one small variable, as the values that it leaves."""
+        variable, limit = sorted(term.args, key=lambda side: side.op == "number")
+        if variable.op != "name" or limit.op != "number" or variable.atom not in self.literals:
+            return None
+        fits = (build.substitute(term, {variable.atom: value}).atom for value in self.literals[variable.atom])
+        return _applied("or", list(compress(self.literals[variable.atom].values(), fits)), "false")
+
     def _alike(self, terms: tuple[Term, ...], *, real: bool) -> tuple[list[str], str]:
         """The terms in one sort: integers become reals if a real is among them. A condition beside them stays one."""
         parts = [self.typed(term) for term in terms]
@@ -150,6 +191,11 @@ class Script:
         op, args, row = term.op, term.args, term.operator
         if op in ("eq", "distinct") and all(map(self._is_listable, args)):
             return self._listed_comparison(term), "Bool"
+        if self.counting and op in ("eq", "le", "lt") and (weighed := self._weighed_conditions(term)):
+            return weighed, "Bool"
+        if op in ("le", "lt") and (bound := self._listed_bound(term)):
+            return bound, "Bool"
+        self._has_arithmetic |= op in ("ite", "count")
         self.nonlinear |= row.whole == "never" or (op == "mul" and sum(arg.op != "number" for arg in args) > 1)
         if row.smt and not (self.quantified and row.satisfies and term.sort == "number"):
             parts, sort = self._alike(args, real=row.whole == "never")

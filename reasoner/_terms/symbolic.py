@@ -23,8 +23,15 @@ class SympyObject(Protocol):
     def free_symbols(self) -> Any: ...
 
 
-# What stands for a formula: text, a number, a truth, a sympy object, another fact's formula, or a tuple of these.
-Formula: TypeAlias = "NumberLike | SympyObject | Term | Sequence[Formula]"
+class HasTerm(Protocol):
+    """An `Expression`."""
+
+    def _as_term(self) -> Term: ...
+
+
+# What stands for a formula: text, a number, a truth, an expression of ours or sympy's, another fact's formula, or a
+# tuple of these.
+Formula: TypeAlias = "NumberLike | SympyObject | HasTerm | Term | Sequence[Formula]"
 _FROM_SYMPY: dict[Any, Callable[..., Term]] = {
     **{row.sympy: constructor(op) for op, row in OPERATORS.items() if isinstance(row.sympy, type)},
     sympy.Pow: build.power, sympy.ceiling: PRIMITIVES["ceil"], sympy.Ne: build.ne, sympy.Implies: build.implies,
@@ -46,6 +53,8 @@ def as_term(value: Formula) -> Term:
         return value
     if isinstance(value, str):
         return parse(value)
+    if hasattr(value, "_as_term"):
+        return value._as_term()
     if isinstance(value, bool):
         return build.truth(value)
     if isinstance(value, sympy.Basic):

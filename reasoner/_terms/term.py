@@ -109,6 +109,19 @@ class Term:
         return build.mul(-1, self)
 
 
+class Declared(Term):
+    """A name that carries the facts, or the conditions, that declare it. It equals the plain name."""
+
+    __slots__ = ("declarations",)
+
+    def __init__(self, name: str, declarations: tuple[Any, ...]) -> None:
+        super().__init__("name", (), name)
+        self.declarations = declarations
+
+    def __reduce__(self) -> tuple[Any, tuple[Any, ...]]:
+        return Declared, (self.atom, self.declarations)
+
+
 def walk(*terms: Term) -> Iterator[Term]:
     """Every distinct node once, parents first, left to right."""
     seen: set[Term] = set()

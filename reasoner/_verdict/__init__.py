@@ -13,6 +13,7 @@ from reasoner._problem import MAX_CANDIDATES, Problem
 
 if TYPE_CHECKING:
     from reasoner.engines.backend import Evidence
+    from reasoner.engines.witness import Witness
 
 _MOST_JOINED = 100_000
 
@@ -45,6 +46,8 @@ class Verdict:
     pieces: Sequence[Piece] = ()
     statuses: Mapping[int, Status] = attrs.Factory(dict)
     values: Mapping[int, Any] = attrs.Factory(dict)
+    witness: "Witness | None" = None
+    reason: str | None = None
 
     def gathered(self, name: str) -> tuple[Any, ...]:
         """Return a kind of evidence that is a list, from all the parts."""
@@ -75,6 +78,8 @@ class Verdict:
 
     @property
     def bounds(self) -> Any:
+        if self.status is Status.UNKNOWN:
+            return self.witness and self.witness.bounds
         found = [(one.positions, (one.loose or one.evidence).bounds) for one in self._asked]
         if len(found) < 2:
             return found[0][1] if found else None

@@ -19,9 +19,13 @@ from reasoner._verdict import Piece, Status, Verdict
 from reasoner.engines import fitting
 from reasoner.engines.backend import Evidence, NoWorld, Part, Survey
 from reasoner.engines.conflicts import Clash
+from reasoner.engines.doubts import Flip, Unsettled, jumps
 from reasoner.engines.evidence import Derivation, Disagreement, Spread
 from reasoner.engines.exact import answers
 from reasoner.engines.planner import plan, surveyed
+from reasoner.engines.system import Unfinished
+from reasoner.engines.wishes import granted
+from reasoner.engines.witness import Case, Progress, Witness
 from reasoner.facts import Fact
 
 # Evidence is the same if the logarithms of its probability are this close.
@@ -31,7 +35,7 @@ _SAME_EVIDENCE = 1e-9
 def decide(facts: list[Fact], options: Options) -> Verdict:
     """Return the verdict, or raise `GaveUp`."""
     for problem, doubts in fitting.with_degrees(facts, options):
-        if (verdict := _verdict(problem)).status is not Status.CONFLICT:
+        if (verdict := verdict_on(Part(problem))).status is not Status.CONFLICT:
             if doubts:
                 raise GaveUp(doubts[0])
             break
@@ -45,21 +49,49 @@ class _Found(NamedTuple):
     positions: list[int]
     survey: Survey
     pinned: Survey
+    # How many of its facts were given; the rest are assumed.
+    stated: int
 
     def statuses(self) -> list[Status]:
         unproven = Status.ESTIMATE if self.pinned.open_case is None else Status.INCOMPLETE
         return [Status.UNIQUE if proven else unproven for proven in self.survey.proven]
 
     def piece(self) -> Piece:
-        (part, positions, survey, pinned), loose = self, None
+        (part, positions, survey, pinned, _), loose = self, None
         if part.is_weighed and pinned is not survey:
             loose = Spread(part.problem.assuming("", survey.evidence.implied if survey.evidence else ()))
-        evidence = pinned.evidence or (Derivation if all(survey.proven) else Spread)(part.problem)
+        own = Derivation(part.problem, survey.answer) if all(survey.proven) else Spread(part.problem)
+        evidence = pinned.evidence or own
         return Piece(evidence, positions, part.is_weighed and not part.asks_possibilities, loose)
 
+    def doubt(self) -> Evidence | None:
+        """For answers that jump, such as yes and no, where a measurement's exact value may decide them."""
+        problem, proven = self.part.problem, self.survey.proven
+        if not problem.measurements or not (jumping := [at for at in range(len(proven)) if jumps(problem, at)]):
+            return None
+        if self.pinned is not self.survey and not self.part.is_weighed and not all(proven[at] for at in jumping):
+            return Unsettled(problem)
+        settled = [at for at in jumping if proven[at]]
+        return Flip(problem.asking(settled), self.stated) if settled and len(problem.facts) > self.stated else None
 
-def _verdict(problem: Problem) -> Verdict:
-    parts, found, failure = list(plan(problem)), [], None
+    def case(self) -> Case:
+        return Case(self.part.problem, self.pinned.world, self.pinned.evidence, self.pinned.open_case or ())
+
+
+def verdict_on(whole: Part) -> Verdict:
+    """Return the verdict on a problem whose degrees are settled, or raise `GaveUp`."""
+    try:
+        return _verdict(whole := granted(whole))
+    except Unfinished as stop:
+        if whole.problem.maze or stop.constraints != whole.problem.constraints:
+            raise  # it searched only a part, or at the measurements' readings
+        progress = Progress(whole.problem, stop)
+        return Verdict(whole.problem, Status.UNKNOWN, [Piece(progress)], witness=progress, reason=str(stop))
+
+
+def _verdict(whole: Part) -> Verdict:
+    problem, found, failure = whole.problem, [], None
+    parts = [(whole if part.problem is problem else part, positions) for part, positions in plan(problem)]
     for at, (part, positions) in enumerate(parts):
         try:
             fitted, survey = _fitted(part)
@@ -67,18 +99,29 @@ def _verdict(problem: Problem) -> Verdict:
                 # A repair has to end the clashes in the other parts too.
                 others = [Piece(Clash(one.problem, proven=False)) for one, _ in parts[at + 1 :] if not one.problem.maze]
                 return Verdict(problem, Status.CONFLICT, [Piece(survey.evidence or Clash(part.problem)), *others])
-            found.append(_Found(fitted, positions, survey, _at_readings(fitted, survey)))
+            found.append(_Found(fitted, positions, survey, _at_readings(fitted, survey), len(problem.facts)))
         except GaveUp as stop:
             failure = failure or stop  # a clash in another part would still be a verdict
     if failure:
         raise failure
     statuses = {at: status for one in found for at, status in zip(one.positions, one.statuses(), strict=True)}
     if Status.INCOMPLETE in statuses.values():
-        return Verdict(problem, Status.INCOMPLETE, [_disagreement(problem, found)], statuses)
+        return Verdict(
+            problem, Status.INCOMPLETE, [_disagreement(problem, found)], statuses, {}, _witness(problem, found)
+        )
     pairs = (pair for one in found for pair in zip(one.positions, one.pinned.values, strict=True))
     values = {at: _value(value, problem.goals[at].loss) for at, value in pairs}
     status = Status.ESTIMATE if Status.ESTIMATE in statuses.values() else Status.UNIQUE
-    return Verdict(problem, status, [one.piece() for one in found], statuses, values)
+    pieces = [*(one.piece() for one in found), *(Piece(doubt) for one in found if (doubt := one.doubt()))]
+    return Verdict(problem, status, pieces, statuses, values, _witness(problem, found))
+
+
+def _witness(problem: Problem, found: list[_Found]) -> Witness | None:
+    """A world has to attain an extreme, so that part's case comes first; there is none for one without bound."""
+    extreme = [one for one in found if any(goal.kind in ("least", "greatest") for goal in one.part.problem.goals)]
+    if extreme and extreme[0].pinned.world is None:
+        return None
+    return Witness(problem, [one.case() for one in (extreme + found if found[1:] else found)])
 
 
 def _fitted(part: Part) -> tuple[Part, Survey | NoWorld]:
@@ -117,9 +160,10 @@ def _weighs_alike(part: Part, narrower: Part) -> bool:
 def _disagreement(problem: Problem, found: list[_Found]) -> Piece:
     """This evidence is about the whole problem, so that its worlds have every name."""
     whole, positions = problem, []
-    for part, own, _, pinned in found:
+    for part, own, _, pinned, _ in found:
         case = (pinned.evidence or Evidence(problem)).example if pinned.open_case is None else pinned.open_case
-        whole = whole.stating(*part.problem.facts[len(problem.facts) :]).assuming("one possible case", case)
+        if (assumed := part.problem.facts[len(problem.facts) :]) or case:
+            whole = whole.stating(*assumed).assuming("one possible case", case)
         positions += [] if pinned.open_case is None else own
     return Piece(Disagreement(whole.asking(sorted(positions))), sorted(positions))
 

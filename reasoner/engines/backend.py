@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import zip_longest
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 import attrs
@@ -10,7 +11,7 @@ import attrs
 from reasoner._problem import Problem
 from reasoner._runtime import GaveUp, time_limit
 from reasoner._terms import Term
-from reasoner.engines.system import System
+from reasoner.engines.system import System, World
 from reasoner.facts import Fact, Query
 
 _T = TypeVar("_T")
@@ -28,7 +29,8 @@ class Part:
         """Its constraints alone: a chance is any of its possible values, and a maze's numbers are any integers."""
         if self.wider is None:
             return System(self.problem.domains, self.problem.constraints)
-        return self.wider.system.given(*self.problem.constraints[len(self.wider.problem.constraints) :])
+        pairs = zip_longest(self.problem.constraints, self.wider.problem.constraints)
+        return self.wider.system.given(*[new for new, old in pairs if new is not old])
 
     @property
     def asks_possibilities(self) -> bool:
@@ -41,6 +43,14 @@ class Part:
         return bool(self.problem.maze or (self.problem.chances and not self.asks_possibilities))
 
 
+class Answer(NamedTuple):
+    """The goals' values in a world. `refutation` is what another world would have to satisfy to answer differently."""
+
+    values: tuple[Term, ...]
+    refutation: Term
+    world: World
+
+
 class Survey(NamedTuple):
     """What a back end found in a part that has a world."""
 
@@ -51,6 +61,9 @@ class Survey(NamedTuple):
     open_case: Sequence[Term] | None = None
     # None leaves it to be worked out from the constraints.
     evidence: "Evidence | None" = None
+    # What was found on the way, to spare a second search: a world that attains any extreme, and the first answer.
+    world: World | None = None
+    answer: Answer | None = None
 
 
 class NoWorld(NamedTuple):
@@ -89,6 +102,7 @@ class Evidence:
 
     conflict: tuple[Fact, ...] = ()
     repair: tuple[Fact, ...] = ()
+    is_cheapest: bool = True
     worlds: tuple[dict[str, Any], ...] = ()
     candidates: tuple[Any, ...] | None = None
     bounds: Any = None
@@ -117,6 +131,11 @@ class Evidence:
         facts = (problem.facts[at] for at in sorted({*relevant, *problem.declarers_of(relevant, names)}))
 
         return (*(fact for fact in facts if not isinstance(fact, Query)), *problem.cells) if problem.goals else ()
+
+    @lazy(())
+    def likeliest_case(self) -> Sequence[Term]:
+        """Conditions that pin all that is random as it most probably is, where that is known."""
+        return self.example
 
     @lazy(())
     def support(self) -> tuple[Fact, ...]:

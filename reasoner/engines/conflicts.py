@@ -7,12 +7,13 @@ from itertools import islice
 
 from reasoner._problem import Problem
 from reasoner._runtime import FactError, GaveUp, OutOfTime, check_time, time_limit
+from reasoner._runtime.deadline import share_of_time
 from reasoner._terms import Domains, Term, approximate_text, build, defined, readable, value_of
 from reasoner.engines.backend import Evidence, Part, lazy
 from reasoner.engines.exact import each_value
 from reasoner.engines.extremes import value_range
-from reasoner.engines.smt import Session
 from reasoner.engines.system import System
+from reasoner.engines.warm import Kept
 from reasoner.facts import Fact, Query
 
 # Given positions of constraints: None if they fit together, else those of them that already clash.
@@ -34,22 +35,17 @@ def clash_test(domains: Domains, constraints: Sequence[Term], background: Sequen
         return None if system.find() else list(positions)
 
     stated = {at: one for at, one in enumerate(constraints) if one is not build.TRUE}
-    if len(stated) < _WORTH_A_SESSION or domains.any_empty:
-        return afresh
-    try:
-        session = Session(domains, background)
-        session.add_switched(stated)
-    except GaveUp:
-        check_time()
-        return afresh  # z3 cannot take these, but elimination may not need it
+    kept = Kept(domains, background, list(stated.values()))
 
     def incrementally(positions: Sequence[int]) -> list[int] | None:
-        if session.check([at for at in positions if at in stated]):
+        if (checked := kept.check(assumed := [stated[at] for at in positions if at in stated])) is None:
+            return afresh(positions)
+        if checked[1]:
             return None
-        core = session.core()
-        return [at for at in positions if at in core]
+        core = set(checked[0].core(assumed))
+        return [at for at in positions if at in stated and stated[at] in core]
 
-    return afresh if session.script.nonlinear else incrementally
+    return afresh if len(stated) < _WORTH_A_SESSION else incrementally
 
 
 def minimal_clash(test: ClashTest, positions: Sequence[int], patience: float | None = None) -> list[int]:
@@ -59,7 +55,7 @@ def minimal_clash(test: ClashTest, positions: Sequence[int], patience: float | N
     """
     kept: list[int] = []
     waiting = list(positions)
-    batch = max(len(waiting) // 2, 1)
+    batch, is_on_a_run = max(len(waiting) // 2, 1), False
     while waiting:
         try:
             with time_limit(patience):
@@ -71,32 +67,65 @@ def minimal_clash(test: ClashTest, positions: Sequence[int], patience: float | N
         if smaller is not None:
             still = set(smaller)
             waiting = [at for at in waiting[batch:] if at in still]
-        elif batch > 1:
+            # Two in a row that could go suggest a long run of them.
+            batch, is_on_a_run = max(min(batch * (1 + is_on_a_run), len(waiting) // 2), 1), True
+            continue
+        is_on_a_run = False
+        if batch > 1:
             batch //= 2
         else:
             kept.append(waiting.pop(0))
     return kept
 
 
-def cheapest_repair(test: ClashTest, costs: Mapping[int, float], first_clash: list[int]) -> list[int]:
-    """The cheapest positions to drop so that the rest fit: best-first search over the clashes met."""
-    clashes = [first_clash]
+def cheapest_repairs(test: ClashTest, costs: Mapping[int, float], first_clash: list[int]) -> Iterator[list[int]]:
+    """Yield the minimal sets of positions to drop so that the rest fit, cheapest first: A* over the clashes met."""
+    clashes, repairs = [first_clash], list[set[int]]()
     queue: list[tuple[float, tuple[int, ...]]] = [(0.0, ())]
-    seen = set()
+    seen: set[tuple[int, ...]] = set()
     while queue:
         check_time()
-        cost, dropped = heapq.heappop(queue)
-        clash = next((clash for clash in clashes if set(clash).isdisjoint(dropped)), None)
-        if clash is None:
-            left = test([at for at in costs if at not in dropped])
-            if left is None:
-                return list(dropped)
-            clashes.append(clash := left if len(left) < len(costs) - len(dropped) else minimal_clash(test, left))
-        for at in clash:
-            if (longer := tuple(sorted((*dropped, at)))) not in seen:
+        promised, dropped = heapq.heappop(queue)
+        if any(repair.issubset(dropped) for repair in repairs):
+            continue
+        left = sorted((clash for clash in clashes if set(clash).isdisjoint(dropped)), key=len)
+        cost = math.fsum(costs[at] for at in dropped)
+        if (least := cost + _least_to_end(left, costs)) > promised + _COST_PER_PLACE / 2:
+            heapq.heappush(queue, (least, dropped))
+        elif left:
+            for longer in {tuple(sorted((*dropped, at))) for at in left[0]} - seen:
                 seen.add(longer)
-                heapq.heappush(queue, (cost + costs[at], longer))
-    return []
+                heapq.heappush(queue, (promised, longer))
+        elif (clash := test([at for at in costs if at not in dropped])) is None:
+            repairs.append(set(dropped))
+            yield list(dropped)
+        else:
+            clashes.append(clash if len(clash) < len(costs) - len(dropped) else minimal_clash(test, clash))
+            heapq.heappush(queue, (promised, dropped))
+
+
+def _least_to_end(clashes: Sequence[list[int]], costs: Mapping[int, float]) -> float:
+    """Clashes that share no position each need a position of their own."""
+    used, least = set[int](), 0.0
+    for clash in clashes:
+        if used.isdisjoint(clash):
+            used.update(clash)
+            least += min((costs[at] for at in clash), default=0.0)
+    return least
+
+
+def cheapest_repair(test: ClashTest, costs: Mapping[int, float], first_clash: list[int]) -> list[int]:
+    return next(cheapest_repairs(test, costs, first_clash), [])
+
+
+def some_repair(test: ClashTest, kept: list[int], waiting: Sequence[int]) -> list[int]:
+    """Return a minimal set of the waiting positions to drop, by keeping each in turn if it fits with those kept."""
+    if test([*kept, *waiting]) is None:
+        kept += waiting
+        return []
+    if not (half := len(waiting) // 2):
+        return list(waiting)
+    return some_repair(test, kept, waiting[:half]) + some_repair(test, kept, waiting[half:])
 
 
 def is_possible(statements: Sequence[Fact]) -> bool:
@@ -127,11 +156,22 @@ def with_declarations(
     return sorted({*needed, *added})
 
 
+def with_needed_declarations(problem: Problem, clash: list[int]) -> tuple[Fact, ...]:
+    """Return the facts of a clash, with the declarations that it needs."""
+    declarers = problem.declarers_of(clash, () if clash else problem.scope.declarers)
+    found = with_declarations(problem, clash, declarers, lambda some: not is_possible(some))
+    return tuple(problem.facts[at] for at in found)
+
+
 def cost_of(problem: Problem, at: int) -> float:
     """Return the cost of withdrawing the fact at this position."""
     if isinstance(fact := problem.facts[at], Query):
         return _COST_OF_NOT_ASKING
     return _COST_PER_UNKNOWN * len(problem.constraints[at].names) - _COST_PER_PLACE * at + doubting(fact)
+
+
+def costs_of(problem: Problem) -> dict[int, float]:
+    return {at: cost_of(problem, at) for at, one in enumerate(problem.constraints) if one is not build.TRUE}
 
 
 def doubting(fact: Fact) -> float:
@@ -159,20 +199,19 @@ class Clash(Evidence):
 
     @lazy(())
     def conflict(self) -> tuple[Fact, ...]:
-        problem, clash = self.problem, self._clash
-        if clash is None:
-            return ()
-        declarers = problem.declarers_of(clash, () if clash else problem.scope.declarers)
-        found = with_declarations(problem, clash, declarers, lambda some: not is_possible(some))
-        return tuple(problem.facts[at] for at in found)
+        return () if self._clash is None else with_needed_declarations(self.problem, self._clash)
 
     @lazy(())
     def repair(self) -> tuple[Fact, ...]:
         problem = self.problem
         if not self._clash:
             return self.conflict[-1:]  # where declarations alone clash there is no constraint to drop
-        costs = {at: cost_of(problem, at) for at, one in enumerate(problem.constraints) if one is not build.TRUE}
-        dropped = cheapest_repair(clash_test(problem.domains, problem.constraints), costs, self._clash)
+        costs, test = costs_of(problem), clash_test(problem.domains, problem.constraints)
+        try:
+            with share_of_time(1 / 3):
+                dropped = cheapest_repair(test, costs, self._clash)
+        except OutOfTime:
+            dropped, self.is_cheapest = sorted(some_repair(test, [], sorted(costs, key=lambda at: -costs[at]))), False
         return tuple(problem.facts[at] for at in dropped)
 
     @lazy(())

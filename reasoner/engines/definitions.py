@@ -1,36 +1,19 @@
 """A problem's constraints, with the variables that an equation defines replaced by their definitions."""
 
+import copy
 from collections.abc import Collection, Iterator
 from fractions import Fraction
 from typing import Any
 
-from reasoner._problem import Problem, parts_of
+from reasoner._problem import Problem, parts_of, with_ancestors
 from reasoner._runtime import check_time
 from reasoner._terms import Term, build
+from reasoner._terms.sums import linear_form
 from reasoner.facts import Chance
 from reasoner.facts.cells import MAZE_NAMES
 
 # A variable with more values than this is not tried value by value.
 MAX_VALUES_TRIED = 200
-
-Linear = dict[Term, Fraction]
-
-
-def linear_form(term: Term) -> tuple[Linear, Fraction]:
-    """Weights for the parts of a sum, and its constant. A true condition counts as 1."""
-    weights: Linear = {}
-    waiting = [(term, Fraction(1))]
-    while waiting:
-        part, weight = waiting.pop()
-        if part.op in ("add", "count"):
-            waiting += [(arg, weight) for arg in reversed(part.args)]
-        elif part.op == "mul" and part.args[0].op == "number":
-            waiting.append((build.mul(*part.args[1:]), weight * part.args[0].atom))
-        else:
-            key, amount = (build.ONE, weight * part.atom) if part.op == "number" else (part, weight)
-            weights[key] = weights.get(key, Fraction(0)) + amount
-    constant = weights.pop(build.ONE, Fraction(0))
-    return {part: weight for part, weight in weights.items() if weight}, constant
 
 
 def assembled(term: Term, parts: Iterator[Any]) -> Any:
@@ -60,6 +43,16 @@ class Reduced:
         self.conditions = list(dict.fromkeys(build.conjuncts(map(self._expanded, kept))))
         self.asked = [self._expanded(term) for term in parts_of(self.shape)]
 
+    def pruned(self) -> "Reduced":
+        """Return it without the chances of a network that nothing depends on: whatever they are, they sum to 1."""
+        if not any(chance.given for chance in self.chances.values()):
+            return self
+        narrowed = (name for name, chance in self.chances.items() if self.domains[name] != chance._domain())
+        needed = with_ancestors(self.chances, build.tuple_of(*self.conditions, *self.asked).names.union(narrowed))
+        smaller = copy.copy(self)
+        smaller.chances = {name: chance for name, chance in self.chances.items() if name in needed}
+        return smaller
+
     def _expanded(self, term: Term) -> Term:
         return build.substitute(term, self.definitions)
 
@@ -80,7 +73,7 @@ class Reduced:
         if not solvable:
             return False
         pivot = min(solvable, key=lambda part: (part.atom in self.given, self.domains[part.atom].kind != "real"))
-        scale = -1 / weights.pop(pivot)
+        scale = Fraction(-1) / weights.pop(pivot)
         parts = (scale * each * (build.count(part) if part.sort == "truth" else part) for part, each in weights.items())
         solved = {pivot.atom: build.add(*parts, scale * constant)}
         for name, value in self.definitions.items():

@@ -5,16 +5,17 @@ from itertools import islice
 from typing import Any
 
 from reasoner._problem import MAX_CANDIDATES, Problem
+from reasoner._runtime import time_limit
 from reasoner._terms import Term, approximate_text, build, defined, holds, readable, value_of
 from reasoner.engines import conflicts, fitting
-from reasoner.engines.backend import Evidence, Part, lazy
-from reasoner.engines.exact import Answer, answers, order
+from reasoner.engines.backend import Answer, Evidence, Part, lazy
+from reasoner.engines.exact import answers, order
 from reasoner.engines.extremes import value_range
 from reasoner.engines.system import System, World, is_opaque
 from reasoner.facts import Choose, Fact, Option, Query, Relation, Source
 
 # Seconds. Fewer facts can make a far harder problem, and support only has to suffice.
-SUPPORT_PATIENCE = 0.25
+SUPPORT_PATIENCE, _SECONDS_TO_TRIM = 0.25, 2.0
 MAX_TRIED = 12
 MAX_DIFFERENCES_SHOWN = 6
 # Where a function's value may be given.
@@ -55,12 +56,16 @@ class Spread(Evidence):
 
     @lazy()
     def bounds(self) -> Any:
-        goal, *others = self.problem.goals
-        if others or goal.where is not None:
+        goals, asked = self.problem.goals, self.problem.asked
+        # Several are wanted of a sheet of tolerances; for every unknown of a puzzle they would only take time.
+        if any(goal.where is not None for goal in goals) or (goals[1:] and not self.problem.measurements):
             return None
-        system, is_point = Part(self.problem).system, goal.term.op == "tuple"
-        ranges = tuple(value_range(system, term) for term in (goal.term.args if is_point else [goal.term]))
-        return None if None in ranges else ranges if is_point else ranges[0]
+        system, ranges = Part(self.problem).system, []
+        for term in asked.args if asked.op == "tuple" else [asked]:
+            if (found := value_range(system, term)) is None:
+                return None
+            ranges.append(found)
+        return tuple(ranges) if asked.op == "tuple" else ranges[0]
 
     @lazy(())
     def notes(self) -> Sequence[str]:
@@ -72,18 +77,25 @@ class Derivation(Spread):
 
     candidates = bounds = None
 
+    def __init__(self, problem: Problem, answer: Answer | None = None) -> None:
+        super().__init__(problem)
+        self._answer = answer
+
     @lazy(())
     def support(self) -> tuple[Fact, ...]:
         whole = self.problem
         if not whole.goals:
             return ()
-        (answer,) = first_answers(Part(whole), 1)
+        answer = self._answer or first_answers(Part(whole), 1)[0]
+        if whole.wishes or answer.refutation is build.TRUE:
+            return self.bearing  # no fact can be shown not to matter
         asking = [at for at, fact in enumerate(whole.facts) if isinstance(fact, Query) and fact in whole.queries]
         # Measurements go first: what was assumed from them says the same, and is quicker to check.
         needed = whole.measured_first(whole.relevant())
         background = [*(whole.constraints[at] for at in asking), answer.refutation]
         test = conflicts.clash_test(whole.domains, whole.constraints, background)
-        needed = conflicts.minimal_clash(test, needed, SUPPORT_PATIENCE)
+        with time_limit(_SECONDS_TO_TRIM):
+            needed = conflicts.minimal_clash(test, needed, SUPPORT_PATIENCE)
 
         def suffice(some: list[Fact]) -> bool:
             found = first_answers(Part(Problem.of([*some, *whole.queries])), 2)

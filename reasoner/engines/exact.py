@@ -2,22 +2,26 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import count, islice, pairwise, product
-from typing import NamedTuple
 
-from reasoner._runtime import GaveUp, check_time
+from reasoner._problem import parts_of
+from reasoner._runtime import GaveUp, OutOfTime, check_time
 from reasoner._terms import PRIVATE, Term, approximate, build, holds, value_of, walk
 from reasoner.engines import linear
-from reasoner.engines.backend import NoWorld, Part, Survey
+from reasoner.engines.backend import Answer, NoWorld, Part, Survey
 from reasoner.engines.extremes import infimum, supremum
-from reasoner.engines.smt import Session, missed_value
-from reasoner.engines.system import System, World, evaluated, is_opaque
+from reasoner.engines.finite import choice
+from reasoner.engines.finite.ranges import finite_domains
+from reasoner.engines.smt import Session, has_pi, missed_value
+from reasoner.engines.system import System, Unfinished, World, evaluated, is_opaque
 from reasoner.facts.queries import Goal
 
 MAX_SOLUTIONS = 10_000
 # A real quantity with more values than this is taken to run over a continuum.
 MAX_REAL_SOLUTIONS = 64
 _FEW = 4
+_WORTH_LISTING = 1000
 _MOST_SPLITS = 12
 # Worlds that differ, yet give an answer that has been seen, before the search is abandoned.
 MAX_REPEATS = 8
@@ -28,15 +32,42 @@ def accepts(part: Part) -> bool:
 
 
 def survey(part: Part) -> Survey | NoWorld:
+    system = part.system
+    aims = [aim(goal) for goal in part.problem.goals if goal.kind in ("least", "greatest")]
+    world = None
+    try:
+        # The search for a best world also shows whether there is any.
+        world = (system.lowest(aims[0]) if aims else None) or system.find()
+        return NoWorld() if world is None else _compared(part, world)
+    except OutOfTime as stop:
+        if not (isinstance(stop, Unfinished) and stop.term in aims):
+            if world is None:
+                raise
+            stop = Unfinished(world)
+        stop.constraints = part.problem.constraints
+        raise stop from None
+
+
+def aim(goal: Goal) -> Term:
+    """Return the term that is to be least."""
+    return goal.term if goal.kind == "least" else -goal.term
+
+
+def _compared(part: Part, world: World) -> Survey:
     problem, system = part.problem, part.system
-    if not system.find():
-        return NoWorld()
     reduced = [system.reduce(goal.term) for goal in problem.goals if goal.kind == "value"]
     if len(reduced) == len(problem.goals) and all(term.op == "number" for term in reduced):
-        return Survey([True] * len(reduced), reduced)
-    first, *others = islice(answers(system, problem.goals), 2)
+        return Survey([True] * len(reduced), reduced, world=world)
+    first = next(found := answers(system, problem.goals))
+    best = _attaining(system, problem.goals, first)
+    # A world in which a plain value is not what it was answers differently, so its values need not be read.
+    is_plain = len(reduced) == len(problem.goals) and not problem.measurements and not is_opaque(asked := problem.asked)
+    if is_plain and all(part.sort != "shape" for part in parts_of(asked)):
+        others = [first] if system.allows(first.refutation) else []
+    else:
+        others = list(islice(found, 1))
     if not others:
-        return Survey([True] * len(problem.goals), first.values)
+        return Survey([True] * len(problem.goals), first.values, world=best, answer=first)
     if problem.chances or problem.maze:
         raise GaveUp("the set that is asked for may depend on chances, and sets are not weighed")
     proven = []
@@ -45,15 +76,18 @@ def survey(part: Part) -> Survey | NoWorld:
         is_worth_it = bool(problem.measurements) and one == other
         is_fixed = goal.where is None and (goal.kind != "value" or not system.reduce(goal.term).names)
         proven.append(is_fixed or (is_worth_it and len([*islice(answers(system, [goal]), 2)]) == 1))
-    return Survey(proven, open_case=())
+    return Survey(proven, open_case=(), world=best)
 
 
-class Answer(NamedTuple):
-    """`refutation` is what another world would have to satisfy to answer differently."""
-
-    values: tuple[Term, ...]
-    refutation: Term
-    world: World
+def _attaining(system: System, goals: Sequence[Goal], answer: Answer) -> World | None:
+    """Return a world that attains the first extreme that is asked for, if any does; with none, the answer's own."""
+    for goal, value in zip(goals, answer.values, strict=True):
+        if goal.kind in ("least", "greatest"):
+            with suppress(GaveUp):
+                is_reached = build.INFINITY not in walk(value)
+                return system.lowest(aim(goal)) or (system.find(build.eq(goal.term, value)) if is_reached else None)
+            return None
+    return answer.world
 
 
 def answers(system: System, goals: Sequence[Goal]) -> Iterator[Answer]:
@@ -85,8 +119,22 @@ def _over_all_worlds(system: System, goal: Goal) -> tuple[Term, Term] | None:
         return value, build.lt(goal.term, value) if goal.kind == "least" else build.lt(value, goal.term)
     if goal.kind == "value" or goal.where is not None:
         return None
+    if goal.kind == "count" and (size := _counted(system, goal.term)) is not None:
+        return build.number(size), build.TRUE  # with no list of the values, no world is known to be harmless
     members, is_member = all_values(system, goal.term)
     return _collected(goal, members), build.negate(is_member)
+
+
+def _counted(system: System, term: Term) -> int | None:
+    """Return how many values a term takes, if its variables are finite and too many to list."""
+    parts = [part for part in parts_of(system.reduce(term)) if part.names]
+    linked = system.linked(build.tuple_of(*parts).names)
+    finite = finite_domains(system.domains, linked, *parts)
+    if finite is None or not choice.is_large(finite, [*linked, *parts], _WORTH_LISTING) or has_pi(*linked):
+        return None
+    if not all(part.sort != "shape" and choice.is_rational(part) for part in parts):
+        return None
+    return choice.count(finite, linked, parts) or sum(1 for _ in each_world(system, term))
 
 
 def _collected(goal: Goal, members: Term) -> Term:
@@ -139,18 +187,30 @@ def pinned(term: Term, world: World) -> tuple[Term, Term]:
 
 def each_value(system: System, term: Term) -> Iterator[tuple[Term, Term]]:
     """Each value in turn, with the condition under which it is taken."""
+    reduced = system.reduce(term)
+    return (pinned(reduced, world) for world in each_world(system, reduced))
+
+
+def each_world(system: System, term: Term) -> Iterator[World]:
+    """Yield a world for each value of a term."""
     term, world = system.reduce(term), system.find()
     for _ in range(_FEW):
         if world is None:
             return
-        yield (found := pinned(term, world))
-        system = system.given(build.negate(found[1]))
+        yield world
+        system = system.given(build.negate(pinned(term, world)[1]))
         world = system.find()
-    # From here on z3 keeps what it has learnt from one world to the next.
+    if world is None:
+        return
+    # From here on one solver keeps what it has learnt from one world to the next.
+    parts = [part for part in parts_of(system.reduce(term)) if part.names]
+    if (found := choice.each(system.domains, system.rest, parts)) is not None:
+        yield from (World(system, values) for values in found)
+        return
     session = Session(system.domains, system.rest)
     while world is not None:
-        yield (found := pinned(term, world))
-        session.add(system.reduce(build.negate(found[1])))
+        yield world
+        session.add(system.reduce(build.negate(pinned(term, world)[1])))
         world = World(system, session.values()) if session.check() else None
 
 

@@ -5,15 +5,18 @@ from fractions import Fraction
 from itertools import product
 from typing import Any, NamedTuple, cast
 
+import attrs
 import mpmath
 import sympy
 
-from reasoner._runtime import FactError, GaveUp, time_limit
+from reasoner._runtime import FactError, GaveUp, OutOfTime, time_limit
+from reasoner._runtime.deadline import share_of_time
 from reasoner._terms import Term, approximate, build, enclosure, settled, value_of, walk
 from reasoner._terms.algebraic import algebraic
 from reasoner._terms.numbers import bit_size, simplest_between
+from reasoner.engines.finite.ranges import ranges_of
 from reasoner.engines.smt import Session
-from reasoner.engines.system import System, World, is_opaque
+from reasoner.engines.system import System, Unfinished, World, is_opaque
 
 MAX_CORNER_VARIABLES = 6
 SECONDS_TO_TIGHTEN = 2.0
@@ -51,18 +54,34 @@ def supremum(system: System, term: Term) -> Extreme:
 
 
 def infimum(system: System, term: Term) -> Extreme:
-    """The greatest lower bound of `term` over a system that has a world."""
-    term = system.reduce(term)
-    if not term.names:
-        return Extreme(_value(system, term), True)
-    system = System(system.domains, system.linked(term.names))
+    """The greatest lower bound of `term` over a system that has a world. Out of time, it raises `Unfinished`."""
+    if world := system.lowest(term):
+        return Extreme(world.value(term), True)
+    if not (reduced := system.reduce(term)).names:
+        return Extreme(_value(system, reduced), True)
+    linked, world = System(system.domains, system.linked(reduced.names)), cast(World, system.find())
+    ends = enclosure(reduced, ranges_of(system.domains, reduced.names) | linked.ranges)
+    progress = _Progress(None, ends and ends[0])
+    try:
+        return _guessed_and_proved(linked, reduced, progress)
+    except OutOfTime:
+        raise Unfinished(world.changed_as_in(progress.best) if progress.best else world, term, progress.bound) from None
+
+
+@attrs.define
+class _Progress:
+    best: World | None
+    bound: Fraction | None
+
+
+def _guessed_and_proved(system: System, term: Term, progress: _Progress) -> Extreme:
     huge = _beyond_reach(system, term)
     for candidate in _quick_candidates(system, term):
         if found := _proved(system, term, candidate, huge):
             return found
     if enclosure(term, system.ranges) is None and system.find(build.lt(term, -huge)):
         return Extreme(-build.INFINITY, False)
-    for candidate in _bisection_candidates(system, term):
+    for candidate in _bisection_candidates(system, term, progress):
         if found := _proved(system, term, candidate, huge):
             return found
     raise GaveUp("the extreme value could not be identified exactly")
@@ -97,14 +116,23 @@ def _quick_candidates(system: System, term: Term) -> Iterator[Term]:
         sized = [(size, value) for value in values if (size := approximate(value)) is not None]
         if sized:
             yield min(sized, key=lambda pair: pair[0])[1]
-    if (candidate := Session(system.domains, system.rest).linear_infimum(term)) is not None:
+    with share_of_time(3 / 4):
+        candidate = Session(system.domains, system.rest).linear_infimum(term)
+    if candidate is not None:
         yield candidate
 
 
-def _bisection_candidates(system: System, term: Term) -> Iterator[Term]:
+def _bisection_candidates(system: System, term: Term, progress: _Progress) -> Iterator[Term]:
+    def goes_below(limit: Fraction) -> bool:
+        if world := system.find(build.lt(term, limit)):
+            progress.best = world
+        elif progress.bound is None or progress.bound < limit:
+            progress.bound = limit
+        return world is not None
+
     high = Fraction(int(approximate(_value(system, term)) or 0) + 1)
     step = 2
-    while system.find(build.lt(term, high - step)):
+    while goes_below(high - step):
         high, step = high - step, step * step
     low, tried = high - step, None
     for round_ in range(1, BISECTIONS + step.bit_length()):
@@ -115,7 +143,7 @@ def _bisection_candidates(system: System, term: Term) -> Iterator[Term]:
         if round_ % _BISECTIONS_PER_GUESS == 0:
             yield from _algebraic_between(low, high)
         middle = simplest_between((2 * low + high) / 3, (low + 2 * high) / 3)
-        low, high = (low, middle) if system.find(build.lt(term, middle)) else (middle, high)
+        low, high = (low, middle) if goes_below(middle) else (middle, high)
 
 
 def _algebraic_between(low: Fraction, high: Fraction) -> Iterator[Term]:

@@ -1,4 +1,4 @@
-"""Splits a problem into parts that share no variable, and gives each to the first back end that accepts it."""
+"""Splits a problem into parts that share no variable, and gives each to the first back end that can take it."""
 
 import importlib
 from collections.abc import Iterator
@@ -7,13 +7,13 @@ from functools import cache
 import attrs
 
 from reasoner._problem import Problem
-from reasoner._runtime import GaveUp, clock_stopped
+from reasoner._runtime import GaveUp, TooHard, clock_stopped
 from reasoner._terms import Term, build, connected
 from reasoner.engines.backend import Backend, NoWorld, Part, Survey
 from reasoner.facts.cells import MAZE_NAMES
 
 # Each is imported only when those before it have refused a part, so the light ones come first.
-BACKENDS = ("exact", "elimination.backend", "mazes.backend")
+BACKENDS = ("exact", "elimination.backend", "likeliest", "mazes.backend")
 
 
 @cache
@@ -23,10 +23,14 @@ def backend(name: str) -> Backend:
 
 
 def surveyed(part: Part) -> Survey | NoWorld:
+    reasons = []
     for name in BACKENDS:
         if backend(name).accepts(part):
-            return backend(name).survey(part)
-    raise GaveUp("no back end takes these facts together")
+            try:
+                return backend(name).survey(part)
+            except TooHard as stop:
+                reasons.append(str(stop))
+    raise GaveUp(", and ".join(reasons) or "no back end takes these facts together")
 
 
 def plan(problem: Problem) -> Iterator[tuple[Part, list[int]]]:
@@ -73,7 +77,7 @@ def _kinds(problem: Problem, pieces: list[Term]) -> dict[str, str]:
     asked = {name for goal in problem.goals if goal.kind == "value" for name in goal.names}
     links = [maze, *(goal.names for goal in problem.goals), *([name] for name in problem.chances)]
     kinds: dict[str, str] = {}
-    for group in connected([*pieces, *(build.tuple_of(*map(build.name, names)) for names in links)]):
+    for group in connected([*pieces, *problem.families, *(build.tuple_of(*map(build.name, names)) for names in links)]):
         names = build.tuple_of(*group).names
         if names & maze or any(name in problem.chances for name in names):
             kinds |= dict.fromkeys(names, "maze" if names & maze else "chances" if names & asked else "unasked chances")

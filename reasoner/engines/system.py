@@ -1,16 +1,18 @@
-"""Finds worlds that fit constraints: by elimination and intervals where these suffice, and by z3 where not."""
+"""Finds worlds that fit constraints: by elimination and intervals where these suffice, and by a solver where not."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 
-from reasoner._runtime import check_time
-from reasoner._terms import CONSTANT_OPS, Domains, Range, Term, build, connected, defined, settled, walk
+from reasoner._runtime import OutOfTime, check_time
+from reasoner._terms import CONSTANT_OPS, VARIABLE_OPS, Domains, Range, Term, build, connected, defined, settled, walk
 from reasoner._terms.numbers import simplest_between
 from reasoner.engines import linear
-from reasoner.engines.smt import Session, has_pi, isolated, values_around_pi
+from reasoner.engines.finite import choice
+from reasoner.engines.finite.outcomes import Stopped
+from reasoner.engines.finite.ranges import finite_domains, names_in
+from reasoner.engines.smt import Assignment, Session, has_pi, isolated, values_around_pi
 
-Assignment = dict[str, Term]
 _RADICAL_OPS = frozenset({"number", "add", "mul", "div", "pow", "root"})
 # Where in its range each variable is tried before z3 is asked: no two alike, so that differences show.
 _GUESSES = (Fraction(1, 2), Fraction(1, 5), Fraction(4, 5))
@@ -19,7 +21,7 @@ _ANSWER = "!answer"
 
 def is_opaque(term: Term) -> bool:
     """Whether it holds a function's own variable, which is shown but not solved for."""
-    return any(node.op == "symbol" for node in walk(term))
+    return any(node.op == "symbol" for node in walk(term)) if term.args else term.op == "symbol"
 
 
 def _is_bound(constraint: Term) -> bool:
@@ -27,9 +29,7 @@ def _is_bound(constraint: Term) -> bool:
 
 
 def _values(domains: Domains, constraints: Sequence[Term]) -> Assignment | None:
-    if has_pi(*constraints):
-        return values_around_pi(domains, constraints)
-    return session.values() if (session := Session(domains, constraints)).check() else None
+    return values_around_pi(domains, constraints) if has_pi(*constraints) else choice.values(domains, constraints)
 
 
 def evaluated(term: Term, domains: Domains, *, canonical: bool = False) -> Term:
@@ -58,9 +58,29 @@ class World:
 
     def value(self, term: Term) -> Term:
         domains, reduced = self._system.domains, self._system.reduce(term)
+        if reduced.op in VARIABLE_OPS and (found := self._free.get(reduced.atom)) and not found.args:
+            return found
         values = {name: self._free.get(name) or domains[name].any_value() for name in reduced.names}
         irrational = bool(reduced.args) and any(value.op not in CONSTANT_OPS for value in values.values())
         return evaluated(build.substitute(reduced, values), domains, canonical=irrational)
+
+    def changed_as_in(self, other: "World") -> "World":
+        """Return this world with the values of one that was found for some connected parts of its constraints."""
+        return World(self._system, {**self._free, **other._free})
+
+
+class Unfinished(OutOfTime):
+    """The time ran out after a `world` was found. If it is the best so far for a `term`, no world is below `bound`."""
+
+    # The constraints that the world fits, once someone who knows has said.
+    constraints: Sequence[Term] | None = None
+
+    def __init__(self, world: World, term: Term | None = None, bound: Fraction | None = None) -> None:
+        super().__init__()
+        self.world, self.term, self.bound = world, term, bound
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return Unfinished, (self.world, self.term, self.bound)
 
 
 class System:
@@ -71,8 +91,9 @@ class System:
         self.rest: list[Term] = []
         self.contradictory: bool = _parent.contradictory if _parent else domains.any_empty
         self._elimination: linear.Elimination = linear.Elimination(_parent._elimination.solved if _parent else None)
-        self._fixed: Assignment = dict(_parent._fixed) if _parent else {}
+        self._fixed: dict[str, Term] = dict(_parent._fixed) if _parent else {}
         self._solved_parts: dict[tuple[Term, ...], Assignment | None] = _parent._solved_parts if _parent else {}
+        self._lowest: dict[Term, World | None] = {}
         if not self.contradictory:
             self._simplify(build.conjuncts(constraints), _parent.rest if _parent else [])
 
@@ -81,7 +102,8 @@ class System:
 
     def reduce(self, term: Term) -> Term:
         """`term` over the free variables."""
-        solved = self._elimination.solved
+        if not (solved := self._elimination.solved) and not self._fixed:
+            return term
         term = build.substitute(term, {name: linear.term_of(solved[name]) for name in term.names if name in solved})
         is_done = not self._fixed or self._fixed.keys().isdisjoint(term.names)
         return term if is_done else self.reduce(build.substitute(term, self._fixed))
@@ -182,34 +204,82 @@ class System:
                     ends[name] = tighter(end, ends.get(name, end))
         return {name: (low, highs[name]) for name, low in lows.items() if name in highs and low <= highs[name]}
 
+    @cached_property
+    def _groups(self) -> list[tuple[Term, ...]]:
+        return connected(self.rest)
+
     def linked(self, names: Iterable[str]) -> list[Term]:
         """The leftover constraints that bear on these free variables."""
         wanted = set(names)
-        return [one for part in connected(self.rest) if any(one.names & wanted for one in part) for one in part]
+        return [one for part in self._groups if any(one.names & wanted for one in part) for one in part]
 
     def find(self, *constraints: Term) -> World | None:
         """A world that fits the system and these further constraints."""
         return self.given(*constraints)._world
 
+    def allows(self, *constraints: Term) -> bool:
+        """Whether `find` would give a world."""
+        return self.find(*constraints) is not None
+
     @cached_property
     def _world(self) -> World | None:
+        return None if (free := self._values_apart_from(frozenset())) is None else World(self, free)
+
+    def adopt(self, world: World | None) -> None:
+        """Spare the search for a world: this one is known to fit."""
+        vars(self).setdefault("_world", world)
+
+    def lowest(self, term: Term) -> World | None:
+        """Return a world in which a number is least, if there is one and it takes only a finite search.
+
+        Raises `Unfinished` where the time runs out after a world was found.
+        """
+        if term not in self._lowest:
+            self._lowest[term] = self._searched(term)
+        return self._lowest[term]
+
+    def _searched(self, term: Term) -> World | None:
+        if not (reduced := self.reduce(term)).names or not choice.is_rational(reduced):
+            return None
+        linked = self.linked(reduced.names)
+        if any(self.domains[name].kind == "real" for name in names_in([reduced, *linked])) or has_pi(*linked):
+            return None
+        if (finite := finite_domains(self.domains, linked, reduced)) is None and (some := self.find()):
+            # Worlds that are worse than one that is known need no search, and the others may be finitely many.
+            linked.append(build.le(reduced, some.value(reduced)))
+            finite = finite_domains(self.domains, linked, reduced)
+        if finite is None or (others := self._values_apart_from(reduced.names)) is None:
+            return None
+        # A solver leaves out a variable that does not matter.
+        others |= {name: finite[name].any_value() for name in reduced.names}
+        try:
+            found = choice.lowest(finite, linked, reduced)
+        except Stopped as stop:
+            raise Unfinished(World(self, {**others, **stop.values}), term, stop.bound) from None
+        self.adopt(world := None if found is None else World(self, {**others, **found}))
+        return world
+
+    def _values_apart_from(self, names: frozenset[str]) -> dict[str, Term] | None:
+        """Return values that fit the constraints that are not linked to these names."""
         if self.contradictory:
             return None
-        free: Assignment = {}
-        for part in sorted(connected(self.rest), key=len):
+        free: dict[str, Term] = {}
+        for part in sorted(self._groups, key=len):
+            if names and any(one.names & names for one in part):
+                continue
             if part not in self._solved_parts:
                 self._solved_parts[part] = self._solve(part)
             if (values := self._solved_parts[part]) is None:
                 return None
             free.update(values)
-        return World(self, free)
+        return free
 
     def _solve(self, part: tuple[Term, ...]) -> Assignment | None:
         check_time()
-        whole = build.all_of(*part)
-        is_guessable = all(constraint.op != "eq" for constraint in part)
-        if is_guessable and all(self.domains[name].kind == "real" for name in whole.names):
-            for guess in self._guesses(sorted(whole.names)):
+        names = names_in(part)
+        kinds = {self.domains[name].kind for name in names}
+        if kinds <= {"real"} and all(constraint.op != "eq" for constraint in part):
+            for guess in self._guesses(sorted(names)):
                 if all(settled(build.substitute(constraint, guess)) is build.TRUE for constraint in part):
                     return guess
         if self.ranges:

@@ -4,16 +4,17 @@ from reasoner.facts.base import Fact, Source
 from reasoner.facts.beads import Abacus, Beads
 from reasoner.facts.cells import Cell, Connected, Maze
 from reasoner.facts.chances import Chance
+from reasoner.facts.combinatorial import Circuit, Cumulative, NoOverlap, Table
 from reasoner.facts.curves import Circle, Ellipse, Line, Point
 from reasoner.facts.polynomials import Factor, Polynomial, Roots
 from reasoner.facts.queries import Choose, Count, Estimate, Greatest, Least, Option, Query, Solutions, Value
-from reasoner.facts.relations import AllDifferent, Boolean, Integer, Measured, OneOf, Real, Relation
+from reasoner.facts.relations import AllDifferent, Boolean, Integer, Measured, OneOf, Real, Relation, Soft, Tolerance
 from reasoner.facts.storage import dumps, loads, schema
 from reasoner.facts.strokes import Stroke
 
 __all__ = [
-    "Abacus", "AllDifferent", "Beads", "Boolean", "Cell", "Chance", "Choose", "Circle", "Connected", "Count", "Ellipse",
-    "Estimate", "Fact", "Factor", "Greatest", "Integer", "Least", "Line", "Maze", "Measured", "OneOf", "Option",
-    "Point", "Polynomial", "Query", "Real", "Relation", "Roots", "Solutions", "Source", "Stroke", "Value", "dumps",
-    "loads", "schema",
+    "Abacus", "AllDifferent", "Beads", "Boolean", "Cell", "Chance", "Choose", "Circle", "Circuit", "Connected", "Count",
+    "Cumulative", "Ellipse", "Estimate", "Fact", "Factor", "Greatest", "Integer", "Least", "Line", "Maze", "Measured",
+    "NoOverlap", "OneOf", "Option", "Point", "Polynomial", "Query", "Real", "Relation", "Roots", "Soft", "Solutions",
+    "Source", "Stroke", "Table", "Tolerance", "Value", "dumps", "loads", "schema",
 ]  # fmt: skip

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple, TypeVar, get_args
@@ -105,6 +106,10 @@ class Fact:
         """Exact facts to assume in place of measurements. `reduce` puts into a term what is stated exactly."""
         return ()
 
+    def _chance_of_proposals(self) -> float:
+        """How probable it is that what `_proposals` offers is so. People nearly always draw simple values."""
+        return 0.99
+
     def _assumed_from(self, why: str) -> Source:
         return attrs.evolve(self.source, kind="assumed", text=why, path=())
 
@@ -161,10 +166,20 @@ class Scope:
         self._conditions: set[str] = set()
         self._by_type: dict[type, list[Any]] = {}
         self._declaring = 0
+        self._variables: dict[str, Term] = {}
         for self._declaring, fact in members:
             fact._declare(self)
         for name in sorted(self._conditions - self._bare_words - self.objects.keys()):
             self.domains.setdefault(name, Domain("boolean"))
+        # A number's name stands for itself.
+        kinds = ("boolean", "choice")
+        self._variables = {name: one.variable(name) for name, one in self.domains.items() if one.kind in kinds}
+
+    def including(self, members: Sequence[tuple[int, Fact]]) -> Scope:
+        """Return the scope with more facts, which declare nothing."""
+        wider = copy.copy(self)
+        wider.members, wider._by_type = [*self.members, *members], {}
+        return wider
 
     def facts_of(self, kind: type[_F]) -> list[_F]:
         if kind not in self._by_type:
@@ -194,6 +209,7 @@ class Scope:
             return
         if formula.op == "name":
             self._conditions.add(formula.atom)
+            return
         for node in walk(formula):
             if (node.args and node.operator.takes == "truth") or node.op == "ite":
                 places = node.args[:1] if node.op == "ite" else node.args
@@ -204,6 +220,12 @@ class Scope:
         if not term.args:
             return self._meaning(term) if term.op in VARIABLE_OPS else term
         args = [self.resolve(arg) for arg in term.args]
+        if term.op == "element" and not {arg.sort for arg in args[1:]}.isdisjoint(("word", "shape")):
+            return self._looked_up(args[0], args[1:])
+        if any(arg.sort == "truth" for arg in args):
+            if term.op == "element" and all(arg.sort == "truth" for arg in args[1:]):
+                return build.eq(self.resolve(build.element(args[0], *map(build.counted, args[1:]))), 1)
+            args = self._counted(term, args)
         if term.op == "call":
             return self._called(term, args, build.ONE)
         if term.op == "call_power":
@@ -214,8 +236,33 @@ class Scope:
             for node in walk(resolved):
                 _check_sorts(node, list(node.args))
         else:
+            if term.operator.takes == "alike" and any(arg.sort == "word" for arg in args):
+                self._check_bare_words(args)
             _check_sorts(term, args)
         return resolved
+
+    def _check_bare_words(self, args: list[Term]) -> None:
+        """An undeclared name beside a choice can only be a slip for one of its words."""
+        known = [word for arg in args if arg.op == "pick" for word in self.domains[arg.atom].words]
+        for name in (arg.atom for arg in args if known and arg.op == "name" and arg.atom not in self.domains):
+            message = f"{quoted(name)} is not declared, and is no word that a variable can take"
+            raise FactError(message + fields.offer(name, [*known, *self.declarers]), "bad_formula")
+
+    def _looked_up(self, index: Term, entries: list[Term]) -> Term:
+        """Only numbers are looked up directly; the index of anything else still has to be in range."""
+        checked = build.element(index, *map(build.number, range(len(entries))))
+        return self.resolve(build.entry_at(checked, *entries))
+
+    def _counted(self, term: Term, args: list[Term]) -> list[Term]:
+        """Conditions count as 1 or 0 where numbers belong. Beside an undeclared name, that would be a guess."""
+        first = int(term.op == "ite")
+        if term.operator.takes == "alike" or first:
+            numbers = [arg for arg in args[first:] if arg.sort == "number"]
+            if not numbers or any(arg.op == "name" and arg.atom not in self.domains for arg in numbers):
+                return args
+        elif term.operator.takes != "number":
+            return args
+        return [*args[:first], *map(build.counted, args[first:])]
 
     def _meaning(self, term: Term) -> Term:
         name = term.atom
@@ -224,7 +271,7 @@ class Scope:
         self.note(name)
         if name in self.objects:
             return self.resolve(self.objects[name])
-        return self.domains[name].variable(name) if name in self.domains else term
+        return self._variables.get(name, term)
 
     def _called(self, term: Term, args: list[Term], exponent: Term) -> Term:
         name = term.atom

@@ -1,5 +1,6 @@
 """Converters and validators for facts' fields. Each error says what was expected and what came."""
 
+import difflib
 import math
 import numbers
 import re
@@ -10,6 +11,7 @@ import attrs
 
 from reasoner._runtime import Box, FactError, Span, quoted
 from reasoner._terms import Term, build
+from reasoner._terms.expressions import Expression, Operand, terms_of
 from reasoner._terms.notation import with_plain_indices
 from reasoner._terms.symbolic import Formula, as_term, assumptions_of, name_of
 
@@ -18,6 +20,14 @@ Validator = Callable[[Any, "attrs.Attribute[Any]", Any], None]
 
 def bad(field: str, expected: str, value: object) -> FactError:
     return FactError(f"{field} must be {expected}, not {quoted(repr(value))[1:-1]}", "bad_fact")
+
+
+def offer(wrong: str, known: Iterable[str]) -> str:
+    """Return the end of a message, which names the nearest of the known spellings if one is near."""
+    folded = {one.casefold(): one for one in known}
+    return "".join(
+        f"; did you mean {quoted(folded[one])}?" for one in difflib.get_close_matches(wrong.casefold(), folded, 1)
+    )
 
 
 def checked(expected: str, test: Callable[[Any], bool], **in_schema: Any) -> Validator:
@@ -50,6 +60,7 @@ _NAME = r"^[^`]*[^`\s][^`]*$"
 text = checked("text", lambda value: isinstance(value, str))
 name = checked("a name", lambda one: isinstance(one, str) and bool(one.strip()) and "`" not in one, pattern=_NAME)
 some_names = checked("one name or more", bool, minItems=1, items={"type": "string", "pattern": _NAME})
+some_terms = checked("one formula or more", bool, minItems=1)
 flag = checked("True or False", lambda value: isinstance(value, bool))
 not_negative = checked("zero or more", lambda value: value >= 0, minimum=0)
 # Metadata for fields whose converter does the checking.
@@ -63,31 +74,44 @@ def listed(values: Any, field: str) -> tuple[Any, ...]:
 
 
 def names(given: str | Iterable[Any]) -> tuple[str, ...]:
-    """One name, several in one string (`"x y"`), or a list of names or sympy symbols."""
+    """One name, several in one string (`"x y"`), an array of variables, or a list of these or of sympy symbols."""
     if isinstance(given, str):
         given = re.findall(r"(?:\[[^][]*\]|[^\s,])+", given)
-    found = tuple(map(name_of, given if isinstance(given, Iterable) else [given]))
+    entries = _entries(given) if isinstance(given, Iterable) else [given]
+    found = tuple(one.atom if isinstance(one, Term) and one.op == "name" else name_of(one) for one in entries)
     if not all(isinstance(one, str) and one and "`" not in one for one in found):
         raise bad("names", "a list of names", given)
     return tuple(map(with_plain_indices, found))
 
 
+def _entries(values: Iterable[Any]) -> list[Any]:
+    """Return the members of a list, with an array's entries in place of the array."""
+    values = [values] if isinstance(values, Expression) else values
+    return [entry for one in values for entry in (one._flat() if isinstance(one, Expression) else [one])]
+
+
 def condition(value: Formula) -> Term:
-    """A formula that is stated; sympy symbols bring their assumptions into it."""
+    """A formula that is stated; sympy symbols bring their assumptions into it. An array holds throughout."""
+    if isinstance(value, Expression):
+        return build.all_of(*value._flat())
     term = as_term(value)
     return build.all_of(*assumptions_of(value), term) if hasattr(value, "free_symbols") else term
 
 
-def terms(values: Iterable[Formula]) -> tuple[Term, ...]:
+def terms(values: "Iterable[Formula] | Operand") -> tuple[Term, ...]:
+    if hasattr(values, "__array__"):
+        values = Expression(terms_of(values))
     if isinstance(values, str):
         whole = as_term(values)
         return whole.args if whole.op == "tuple" else (whole,)
-    return tuple(map(as_term, listed(values, "formulas")))
+    return tuple(map(as_term, _entries(values if isinstance(values, Expression) else listed(values, "formulas"))))
 
 
-def constant(value: Formula) -> Term:
+def constant(value: Operand) -> Term:
     """Text is a word here, not a formula."""
-    return build.word(value) if isinstance(value, str) else as_term(value)
+    if isinstance(value, str):
+        return build.word(str(value))
+    return as_term(value) if isinstance(value, int | Term) else Expression(terms_of(value))._as_term()
 
 
 def _floats(values: Any, count: int, field: str) -> tuple[float, ...]:

@@ -1,31 +1,54 @@
 """What callers may give for facts and queries, as typed facts."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import TypeAlias
+from collections.abc import Container, Iterable, Iterator, Sequence
+from typing import Any, TypeAlias
 
 import sympy
 
 from reasoner._runtime import FactError, check_time, quoted
 from reasoner._terms import Term
+from reasoner._terms.expressions import Expression
 from reasoner._terms.symbolic import Formula, SympyObject, assumptions_of
 from reasoner.facts.base import Fact, Source, is_built_in
 from reasoner.facts.cells import Cell
 from reasoner.facts.queries import Query, Value
-from reasoner.facts.relations import Relation
+from reasoner.facts.relations import Boolean, Integer, Real, Relation
+from reasoner.facts.variables import carried
 
-FactLike: TypeAlias = Fact | str | SympyObject | Term
-Facts: TypeAlias = FactLike | Iterable[FactLike]
+FactLike: TypeAlias = Fact | str | SympyObject | Term | Expression
+Facts: TypeAlias = "FactLike | Iterable[Facts]"
 Queries: TypeAlias = "Query | Formula | Sequence[Query | Formula] | None"
 
 
-def as_facts(given: Facts, query: Queries = None) -> list[Fact]:
-    """Return typed facts for one or several given. A `query` replaces any among them."""
-    if isinstance(given, str | Fact | sympy.Basic | Term):
-        given = [given]
-    if not isinstance(given, Iterable) or isinstance(given, bytes | dict):
+def as_facts(given: Facts, query: Queries = None, *, declared: Container[Fact] = ()) -> list[Fact]:
+    """Return typed facts for one or several given, in lists that may nest. A `query` replaces any among them.
+
+    The declarations that their variables carry come first, unless they are among the facts or already `declared`.
+    """
+    if not isinstance(given, Fact | sympy.Basic | Term | Iterable) or isinstance(given, bytes | dict):
         raise FactError(f"facts must be a list, not {quoted(repr(given))}", "bad_fact")
-    facts = [one if isinstance(one, Fact) else _relation(one) for one in given]
-    return facts if query is None else [*(fact for fact in facts if not isinstance(fact, Query)), *_queries(query)]
+    facts = _flattened([given])
+    if query is not None:
+        facts = [*(fact for fact in facts if not isinstance(fact, Query)), *_queries(query)]
+    found = [one for one in carried(fact for _, fact in members_of(facts)) if one not in declared]
+    if found:
+        stated = {fact for fact in facts if type(fact) in (Integer, Real, Boolean)}
+        facts[:0] = (one for one in dict.fromkeys(found) if one not in stated)
+    return facts
+
+
+def _flattened(given: Iterable[Any]) -> list[Fact]:
+    facts: list[Fact] = []
+    for one in given:
+        if isinstance(one, Fact):
+            facts.append(one)
+        elif isinstance(one, Expression):
+            facts += map(_relation, one._flat())
+        elif isinstance(one, Iterable) and not isinstance(one, str | bytes | dict | sympy.Basic):
+            facts += _flattened(one)
+        else:
+            facts.append(_relation(one))
+    return facts
 
 
 def _relation(given: object) -> Relation:
@@ -53,7 +76,7 @@ def members_of(facts: Iterable[Fact], first: int = 0) -> list[tuple[int, Fact]]:
 
     def within(fact: Fact) -> Iterator[Fact]:
         stated = fact.constraints()
-        for one in [stated] if isinstance(stated, str | Fact) else stated:
+        for one in [stated] if isinstance(stated, str | Fact | Expression) else stated:
             member = one if isinstance(one, Fact) else Relation(one)
             yield from [member] if member is fact or is_built_in(type(member)) else within(member)
 

@@ -2,7 +2,7 @@
 
 import contextlib
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 
 import attrs
@@ -16,6 +16,12 @@ from reasoner.facts.base import Fact, Measurement, Scope
 
 _NAMES_SHOWN = 6
 _step = fields.checked("positive or None", lambda step: step is None or step > 0, exclusiveMinimum=0)
+_minus = fields.checked("zero or more: it is taken away", lambda size: size is None or size >= 0, minimum=0)
+
+
+def abridged(things: Sequence[object]) -> str:
+    """Return a list as text, without its middle if it is long."""
+    return ", ".join(map(str, things if len(things) <= _NAMES_SHOWN else (*things[:2], "...", things[-1])))
 
 
 @attrs.frozen
@@ -25,8 +31,7 @@ class _Declaration(Fact):
     def _subject(self, one: str, several: str) -> str:
         if len(self.names) == 1:
             return f"{self.names[0]} is {one}"
-        shown = self.names if len(self.names) <= _NAMES_SHOWN else (*self.names[:2], "...", self.names[-1])
-        return f"{', '.join(shown)} are {several}"
+        return f"{abridged(self.names)} are {several}"
 
 
 @attrs.frozen
@@ -156,7 +161,7 @@ class Relation(Fact):
         return str(self.formula)
 
     def _declare(self, scope: Scope) -> None:
-        for part in build.conjuncts([self.formula]):
+        for part in self.formula.args if self.formula.op == "and" else [self.formula]:
             if part.op == "integer" and part.args[0].op == "name":
                 scope.declare(part.args[0].atom, Domain("integer"))
         scope.note_conditions(self.formula)
@@ -186,6 +191,29 @@ class AllDifferent(Fact):
 
     def constraints(self) -> Iterable[Term]:
         return [build.distinct(*self.quantities)]
+
+
+_weight = fields.checked("positive", lambda weight: weight > 0, exclusiveMinimum=0)
+
+
+@attrs.frozen
+class Soft(Fact):
+    """A wish that `condition` holds. The worlds that count are those in which the wishes given up weigh least.
+
+    >>> import reasoner
+    >>> result = reasoner.solve([Integer("n", 1, 3), Soft("n = 1"), Soft("n > 2", 2)])
+    >>> result, [wish.describe() for wish in result.given_up]
+    (<Result UNIQUE: 3>, ['preferably n = 1 (weight 1)'])
+    """
+
+    condition: Term = attrs.field(converter=fields.condition)
+    weight: Fraction = attrs.field(default=Fraction(1), converter=exact, validator=_weight)
+
+    def describe(self) -> str:
+        return f"preferably {self.condition} (weight {short_decimal(self.weight, 6)})"
+
+    def _declare(self, scope: Scope) -> None:
+        scope.note_conditions(self.condition)
 
 
 def reading_text(value: Fraction, tolerance: Fraction) -> str:
@@ -231,5 +259,51 @@ class Measured(Fact):
             why = f"the simplest value in {reading_text(self.value, self.tolerance)}"
             yield Relation(build.eq(self.quantity, simplest), source=self._assumed_from(why))
 
+    def _chance_of_proposals(self) -> float:
+        """From even odds that the value is simple, with small errors likelier than large ones."""
+        if self.step is None or (simplest := self._simplest) is None or not self.tolerance:
+            return 1.0
+        if self.source.kind == "measured":
+            return Fact._chance_of_proposals(self)
+        nearness = max(1 - abs(simplest - self.value) / self.tolerance, Fraction(1, 10))
+        odds = nearness * self.step / self.tolerance / (simplest / self.step).denominator ** 2
+        return min(float(odds / (1 + odds)), Fact._chance_of_proposals(self))
+
     def _claim(self, scope: Scope) -> tuple[Term, Term]:
         return self.quantity, build.number(self.value)
+
+
+@attrs.frozen
+class Tolerance(Fact):
+    """`quantity` is from `nominal - minus` to `nominal + plus`; without `minus`, that is `plus` too.
+
+    Nothing is ever assumed inside it. An answer that depends on it is an ESTIMATE: its value is the one at the
+    nominal sizes, and its `bounds` are the proven worst cases.
+
+    >>> import reasoner
+    >>> result = reasoner.solve([Tolerance("bore", 20, 0.03, 0), Tolerance("shaft", 19.98, 0.01)], "bore - shaft")
+    >>> result, result.bounds
+    (<Result ESTIMATE: 0.02>, Interval(1/100, 3/50))
+    """
+
+    quantity: Term = attrs.field(converter=as_term)
+    nominal: Fraction = attrs.field(converter=exact)
+    plus: Fraction = attrs.field(converter=exact, validator=fields.not_negative)
+    minus: Fraction | None = attrs.field(default=None, converter=optional(exact), validator=_minus)
+
+    @property
+    def _below(self) -> Fraction:
+        return self.plus if self.minus is None else self.minus
+
+    def describe(self) -> str:
+        nominal, plus, minus = (short_decimal(one, 12) for one in (self.nominal, self.plus, self._below))
+        return f"{self.quantity} = {nominal} " + (f"± {plus}" if plus == minus else f"+{plus}/-{minus}")
+
+    def _lower(self, scope: Scope) -> Iterable[Term]:
+        return [build.between(self.nominal - self._below, self.quantity, self.nominal + self.plus)]
+
+    def _measurements(self, scope: Scope) -> Iterable[Measurement]:
+        return [Measurement(self.quantity, self.nominal, max(self.plus, self._below))]
+
+    def _claim(self, scope: Scope) -> tuple[Term, Term]:
+        return self.quantity, build.number(self.nominal)

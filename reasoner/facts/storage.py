@@ -143,6 +143,8 @@ def _typed(value: Any, kind: Any, place: str) -> Any:
         return value
     if origin in (typing.Union, types.UnionType):
         fitting = [one for one in parameters if _could_be(value, one)]
+        if fitting[1:] and isinstance(value, list) and value:
+            fitting.sort(key=lambda one: not _could_be(value[0], typing.get_args(one)[0]))
         return _typed(value, (fitting or parameters)[0], place)
     if not _could_be(value, kind):
         raise _bad(f"{place} cannot be {quoted(json.dumps(value), 40)[1:-1]}")
@@ -153,6 +155,8 @@ def _typed(value: Any, kind: Any, place: str) -> Any:
         return kind(**{key: _typed(part, known[key], f"{place}.{key}") for key, part in value.items()})
     if place in ("OneOf.values", "Chance.values") and origin and all(isinstance(part, str) for part in value):
         return _constants(value)
+    if place in ("Table.rows", "Chance.cases") and parameters[:1] == (Term,):
+        return [_constants([part])[0] if isinstance(part, str) else _typed(part, Term, place) for part in value]
     if origin in (tuple, list):
         kinds = parameters if _is_fixed_tuple(kind) else parameters[:1] * len(value)
         return origin(_typed(part, one, place) for part, one in zip(value, kinds, strict=True))

@@ -18,12 +18,13 @@ from reasoner.facts import Chance, Estimate, Integer, Measured, Relation, dumps,
 FORMULAS = [
     *("a + b", "a*b", "a/b", "a^3", "cbrt(a)", "algebraic(1, 2, -1, -1, 0, 1)*a", "abs(a)", "floor(a/2)", "mod(a, 3)"),
     *("min(a, b, 1)", "max(a, b)", "count(a = b, a <= 0)", "if(a < b, a, 7)", "distinct(a, b, 1)", "integer(a/2)"),
-    "not (a = 1 or b > 0 and a > 0)",
+    *("not (a = 1 or b > 0 and a > 0)", "element(mod(a, 3), b, 5, a*b)"),
 ]
 
 
 def test_the_formulas_use_every_operator_on_numbers_and_truths():
     used = {node.op for node in walk(*map(parse, FORMULAS))}
+    used |= {"table", "no_overlap", "cumulative", "circuit"}  # these have no text; test_finite.py holds them
     assert used >= {op for op, row in OPERATORS.items() if row.gives != "shape" and not op.startswith("call")}
 
 

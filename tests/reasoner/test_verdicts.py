@@ -248,7 +248,7 @@ def test_floats_are_the_simplest_fraction_nearby(given, exact):
         (lambda: solve([sympy.Eq(sympy.sin(x), 0)]), "sin"),
         (lambda: solve([OneOf("hat", ["red"]), "hat = 2"]), "is a number where a word"),
         (lambda: solve([OneOf("hat", ["red"]), "hat = rde"]), "rde"),
-        (lambda: solve([Boolean("p"), "p + 1 = 2"]), "is a condition where a number"),
+        (lambda: solve([Boolean("p"), "p = q"]), "is a number where a condition"),
         (lambda: solve(["(1, 2) = (1, 2, 3)"]), "cannot be compared"),
         (lambda: solve([Integer("x"), Boolean("x")]), "declared both"),
         (lambda: solve(["x = 1"], timeout=0), "timeout"),

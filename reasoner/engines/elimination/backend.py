@@ -2,32 +2,39 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import islice
 from typing import Any
 
+import attrs
 import numpy as np
 import sympy
 
 from reasoner._problem import LIKELIEST_LISTED, MAX_CANDIDATES, Problem, parts_of
-from reasoner._runtime import check_time
-from reasoner._terms import Term, shown, value_of
+from reasoner._runtime import OutOfTime, check_time
+from reasoner._runtime.deadline import share_of_time
+from reasoner._terms import Term, build, shown, value_of
+from reasoner.engines import likeliest
 from reasoner.engines.backend import Evidence, NoWorld, Part, Survey, lazy
 from reasoner.engines.definitions import Reduced, assembled
-from reasoner.engines.elimination.circuit import OPEN, Circuit, Output, Spelling
+from reasoner.engines.elimination.circuit import Circuit, Output, Spelling
 from reasoner.engines.elimination.gates import Gate, Variable
-from reasoner.engines.elimination.layers import TooWide, eliminated
-from reasoner.engines.elimination.trellis import Trellis, branches, likeliest_answers, logarithm
+from reasoner.engines.elimination.layers import TooWide
+from reasoner.engines.elimination.paths import branches
+from reasoner.engines.elimination.trellis import Trellis, likeliest_answers, logarithm
+from reasoner.engines.elimination.wiring import OPEN
 from reasoner.engines.evidence import working_lines
 from reasoner.engines.losses import as_float, estimate, flattened
 from reasoner.engines.system import is_opaque
-from reasoner.facts.queries import Loss
+from reasoner.facts.queries import Goal, Loss
 
 _CORRECTIONS_SHOWN = 6
 # Probabilities that differ by less than this share are a tie.
 _TIE = 1e-9
 MAX_ANSWERS_LISTED = 100_000
 MAX_ANSWERS_SEARCHED = 100
+MAX_DERIVED_VALUES = 1000
 # Where searching is possible, or nothing is asked, listing gets only this share of the memory.
 _LISTING_SHARE = 2**-5
 
@@ -50,7 +57,7 @@ class Inference:
     If the answer is open, `open_case` is values for the chances that leave it so, and nothing is weighed.
     """
 
-    def __init__(self, reduced: Reduced, *, listing: bool = False) -> None:
+    def __init__(self, reduced: Reduced, *, listing: bool = False, share: float | None = None) -> None:
         self.reduced, self._asked = reduced, reduced.shape
         self.circuit = circuit = Circuit(self.reduced)
         self._outputs = [circuit.output(term) for term in self.reduced.asked]
@@ -62,7 +69,7 @@ class Inference:
         spellings = [circuit.spelling(term) for term in self.reduced.asked]
         size = math.prod(span[1] - span[0] + 1 for output in self._outputs if (span := output.gate.span))
         if listing or size <= MAX_ANSWERS_LISTED or spellings == [None] or not self._is_searchable():
-            self._list(1.0 if self._outputs else _LISTING_SHARE)
+            self._list(share or (1.0 if self._outputs else _LISTING_SHARE))
             return
         try:
             self._list(_LISTING_SHARE)
@@ -77,7 +84,9 @@ class Inference:
         return not others or not self._eliminated({}, []).loose
 
     def _eliminated(self, early: dict[str, Gate], last: list[Gate], share: float = 1.0) -> Trellis:
-        return Trellis(eliminated(self.circuit.required, [*self.circuit.variables.values()], early, last, share))
+        trellis = Trellis(self.circuit.layers(early, last, share))
+        self._tables |= {name: row[None] for name, row in self.circuit.table_weights(trellis.layers).items()}
+        return trellis
 
     def _list(self, share: float) -> None:
         self._trellis = trellis = self._eliminated({}, [output.gate for output in self._outputs], share)
@@ -168,7 +177,7 @@ def survey(part: Part) -> Survey | NoWorld:
     proven, values, evidence = [False] * len(problem.goals), [None] * len(problem.goals), None
     for group in [plain, *estimates] if plain or not estimates else estimates:
         try:
-            inference = Inference(Reduced(asking := problem.asking(group)), listing=group in estimates)
+            inference = Inference(Reduced(asking := problem.asking(group)).pruned(), listing=group in estimates)
         except TooWide:
             if group:
                 raise
@@ -217,10 +226,17 @@ class _Weighed(Evidence):
 
     @cached_property
     def _inference(self) -> Inference:
-        return Inference(Reduced(self._asking))
+        return Inference(Reduced(self._asking).pruned())
+
+    @cached_property
+    def _whole(self) -> Inference:
+        """With the chances that the answer does not depend on."""
+        if len(self._inference.reduced.chances) == len(self.problem.chances):
+            return self._inference
+        return Inference(Reduced(self.problem.asking([])), share=1.0)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {key: value for key, value in vars(self).items() if key != "_inference"}
+        return {key: value for key, value in vars(self).items() if key not in ("_inference", "_whole")}
 
     @lazy()
     def bounds(self) -> Any:
@@ -228,13 +244,34 @@ class _Weighed(Evidence):
 
     @lazy()
     def posteriors(self) -> Mapping[str, Mapping[Any, float]] | None:
-        return self._inference.posteriors()
+        problem, found = self.problem, self._inference.posteriors()
+        # A child comes after its parents as a rule, and its inference weighs them too.
+        for name in (name for name in reversed(list(problem.chances)) if name not in found):
+            found.update(self._about(name, share=1.0).posteriors())
+        linked = build.tuple_of(*problem.constraints).names
+        with suppress(OutOfTime), share_of_time(1 / 2):
+            for name in (name for name in problem.named_things() if name in linked and name not in found):
+                with suppress(TooWide):
+                    if 0 < len(chances := self._about(name, share=_LISTING_SHARE).distribution) <= MAX_DERIVED_VALUES:
+                        found[name] = chances
+        return {name: found[name] for name in (*problem.chances, *found)}
+
+    def _about(self, name: str, share: float) -> Inference:
+        asking = attrs.evolve(self.problem, goals=(Goal("value", self.problem.domains.variable(name)),))
+        return Inference(Reduced(asking).pruned(), listing=True, share=share)
+
+    @lazy(())
+    def likeliest_case(self) -> Sequence[Term]:
+        try:
+            return self.problem.domains.pins(next(self._whole.assignments())[0])
+        except TooWide:
+            return self.problem.domains.pins(next(likeliest.assignments(Part(self.problem)))[0])
 
     @lazy(())
     def likeliest(self) -> tuple[tuple[Mapping[str, Any], float], ...]:
         return tuple(
             ({name: value_of(value) for name, value in values.items()}, math.exp(weight - self.log_evidence))
-            for values, weight in islice(self._inference.assignments(), LIKELIEST_LISTED)
+            for values, weight in islice(self._whole.assignments(), LIKELIEST_LISTED)
         )
 
     @lazy(())
@@ -249,7 +286,7 @@ class _Weighed(Evidence):
 
     def _corrections(self) -> Iterator[str]:
         """The variables whose likeliest value the evidence has changed."""
-        for name, after in (self.posteriors or {}).items():
+        for name, after in self._inference.posteriors().items():
             before = {value_of(value): chance for value, chance in self.problem.chances[name]._possible()}
             old, new = _most_probable(before), _most_probable(after)
             if before[new] < before[old] * (1 - _TIE) and after[old] < after[new] * (1 - _TIE):

@@ -1,27 +1,25 @@
-"""Terms as gates. What exact columns cannot do (roots, free variables) is put to the exact back end, case by case."""
+"""Chances and facts as gates. What exact columns cannot do (roots, free variables) goes to the exact back end."""
 
-import math
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
-from functools import reduce
-from itertools import combinations, count, islice, pairwise
+from itertools import count, islice, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from reasoner._runtime import FactError, check_time
-from reasoner._terms import CONSTANT_OPS, VARIABLE_OPS, Term, build, defined, value_of
-from reasoner.engines.definitions import MAX_VALUES_TRIED, Reduced, linear_form
+from reasoner._terms import VARIABLE_OPS, Term, build, defined, value_of
+from reasoner.engines.definitions import MAX_VALUES_TRIED, Reduced
 from reasoner.engines.elimination import gates
-from reasoner.engines.elimination.gates import TRUTH, Gate, Pointwise, Span, Sum, Variable, simplest, size_of, span_of
+from reasoner.engines.elimination.gates import TRUTH, Column, Gate, Lookup, Pointwise, Sum, Variable
+from reasoner.engines.elimination.layers import Layer, eliminated
+from reasoner.engines.elimination.wiring import OPEN, Wiring, has_gate
 from reasoner.engines.exact import answers
 from reasoner.engines.system import System
+from reasoner.facts import Chance
 from reasoner.facts.queries import Goal
 
-# The code of an answer that the facts leave open.
-OPEN = 0
 _CODES = (0, 2**31)
-_LEAVES = CONSTANT_OPS | VARIABLE_OPS
 
 
 class Output(NamedTuple):
@@ -56,67 +54,67 @@ class Spelling(NamedTuple):
         return [-1] * len(self.places)
 
 
-class Circuit:
+class Circuit(Wiring):
     """With `every_value`, a chance keeps the values that have probability zero: a batch may bring others."""
 
     def __init__(self, reduced: Reduced, *, every_value: bool = False) -> None:
-        self.reduced, self.domains = reduced, reduced.domains
-        self._gates: dict[Term, Gate] = {}
+        super().__init__(reduced.domains)
+        self.reduced = reduced
         self._serial = count()
         self._exact: dict[Term, bool] = {}
-        self._codes: dict[Hashable, int] = {None: OPEN}
-        self._coded: list[Any] = [None]
-        self.variables: dict[str, Variable] = {}
-        self.values: dict[str, list[Term]] = {}
         self.required: list[Gate] = []
         for name, chance in reduced.chances.items():
-            self._add(name, "chance", chance.values if every_value else [value for value, _ in chance._possible()])
+            self.add(name, "chance", chance.values if every_value else [value for value, _ in chance._possible()])
             if (domain := self.domains[name]) != chance._domain():
                 allowed = {self._entry(value) for value in chance.values if domain.admits(value)}
                 self.required.append(Pointwise([self.variables[name]], TRUTH, allowed.__contains__))
+        # For each chance that has parents: a gate for the place in its table, and the probability at each place.
+        self.tables: dict[str, tuple[Gate, Column]] = {}
+        for chance in (chance for chance in reduced.chances.values() if chance.given):
+            self._add_table(chance)
         for name in reduced.given:
             if name not in reduced.definitions:
                 if reduced.is_free(name):
                     message = f"{name} needs an equation that defines it, or at most {MAX_VALUES_TRIED} declared values"
                     raise FactError(message, "bad_fact")
-                self._add(name, "given", self.domains[name].values())
+                self.add(name, "given", self.domains[name].values())
         self._tangles = self._tangled([condition for condition in reduced.conditions if not self._is_exact(condition)])
-        self.required += [self._gate(condition) for condition in reduced.conditions if self._is_exact(condition)]
+        self.required += [self.gate(condition) for condition in reduced.conditions if self._is_exact(condition)]
         self.required += [self._solver_gate(conditions) for _, conditions in self._tangles]
 
-    def _add(self, name: str, role: gates.Role, values: Sequence[Term]) -> None:
-        self.values[name] = list(values)
-        self.variables[name] = Variable(name, role, [self._entry(value) for value in values])
+    def _add_table(self, chance: Chance) -> None:
+        family = [*map(self.reduced.chances.__getitem__, chance.given), chance]
+        whole = np.reshape(list(chance._table(self.reduced.chances).values()), [len(one.values) for one in family])
+        table = whole[np.ix_(*([*map(one.values.index, self.values[one.name])] for one in family))]
+        variables = [self.variables[one.name] for one in family]
+        self.tables[f"{chance.name}`"] = Lookup(variables, np.arange(table.size).reshape(table.shape)), table.ravel()
+        if not table.all():
+            self.required.append(Lookup(variables, table > 0))
 
-    def _code(self, value: Hashable) -> int:
-        if self._codes.setdefault(value, len(self._coded)) == len(self._coded):
-            self._coded.append(value)
-        return self._codes[value]
+    def layers(self, early: Mapping[str, Gate], last: Sequence[Gate], share: float = 1.0) -> list[Layer]:
+        """Eliminate the variables. Each table gets a layer too, which `table_weights` weighs."""
+        places = {name: gate for name, (gate, _) in self.tables.items()}
+        return eliminated(self.required, [*self.variables.values()], {**early, **places}, last, share)
 
-    def _entry(self, constant: Term) -> Any:
-        return self._code(constant.atom) if constant.op == "word" else simplest(constant.atom)
-
-    def _constant(self, sort: str, entry: Any) -> Term:
-        if sort == "word":
-            return build.word(self._coded[entry])
-        return build.truth(bool(entry)) if sort == "truth" else build.number(entry)
+    def table_weights(self, layers: Sequence[Layer]) -> dict[str, Column]:
+        own = (layer for layer in layers if layer.name in self.tables)
+        return {one.name: self.tables[one.name][1][[place for (place,) in one.entries]] for one in own}
 
     def _is_exact(self, term: Term) -> bool:
         if term not in self._exact:
             is_free = term.op in VARIABLE_OPS and self.reduced.is_free(term.atom)
-            is_plain = term.op in _LEAVES or (term.operator.exact is not None and term.sort != "shape")
-            self._exact[term] = is_plain and not is_free and all(map(self._is_exact, term.args))
+            self._exact[term] = has_gate(term) and not is_free and all(map(self._is_exact, term.args))
         return self._exact[term]
 
     def output(self, term: Term) -> Output:
         if self._is_exact(term):
-            return Output(self._gate(term), lambda entry: value_of(self._constant(term.sort, entry)))
+            return Output(self.gate(term), lambda entry: value_of(self._constant(term.sort, entry)))
         linked = [condition for free, conditions in self._tangles if free & term.names for condition in conditions]
         return Output(self._solver_gate(linked, term), self._coded.__getitem__)
 
     def spelling(self, term: Term) -> Spelling | None:
         """Digits for a sum whose weights are places, such as 1, 10 and 100; `spell` ties them to it."""
-        gate = self._gate(term) if term.sort == "number" and self._is_exact(term) else None
+        gate = self.gate(term) if term.sort == "number" and self._is_exact(term) else None
         if not isinstance(gate, Sum) or gate.span is None or term.op == "mod":
             return None
         least, places = gate.span[0], sorted({abs(int(weight)) for weight in gate.weights})
@@ -127,7 +125,7 @@ class Circuit:
         return Spelling(least, tuple(places), tuple(digits))
 
     def spell(self, term: Term, spelling: Spelling) -> None:
-        gate = self._gate(term)
+        gate = self.gate(term)
         assert isinstance(gate, Sum)
         weights = [*map(int, gate.weights), *(-place for place in spelling.places)]
         offset = int(gate.offset) - spelling.least
@@ -171,85 +169,4 @@ class Circuit:
             found = list(islice(answers(system.given(defined(goal)), [Goal("value", goal)]), 2))
             return self._code(value_of(found[0].values[0])) if len(found) == 1 else OPEN
 
-        return Pointwise([self._gate(term) for term in inputs], _CODES if asked else TRUTH, decided)
-
-    def _gate(self, term: Term) -> Gate:
-        if term not in self._gates:
-            check_time()
-            self._gates[term] = self._built(term)
-        return self._gates[term]
-
-    def _built(self, term: Term) -> Gate:
-        op, args = term.op, term.args
-        if op in CONSTANT_OPS:
-            return _fixed(self._entry(term))
-        if op in VARIABLE_OPS:
-            if term.atom not in self.variables:
-                self._add(term.atom, "hidden", self.domains[term.atom].values())
-            return self.variables[term.atom]
-        if op in ("add", "count") or (op == "mul" and args[0].op == "number"):
-            return self._sum(term)
-        if op == "not":
-            return Sum([self._gate(args[0])], [-1], 1)
-        if op == "distinct":
-            span = _hull([self._gate(arg).span for arg in args])
-            if span and size_of(span) <= MAX_VALUES_TRIED:
-                return gates.Different(list(map(self._gate, args)), *span)
-            return self._gate(build.all_of(*(build.ne(*pair) for pair in combinations(args, 2))))
-        if op in ("eq", "le", "lt") and args[0].sort == "number":
-            return self._comparison(op, args[0] - args[1], term.operator.exact)
-        if op == "mod" and args[1].atom.denominator == 1 and self._gate(args[0]).span:
-            return self._sum(args[0], args[1].atom.numerator)
-        return _applied(term, [self._gate(arg) for arg in args])
-
-    def _sum(self, term: Term, modulus: int = 0) -> Gate:
-        weights, constant = linear_form(term)
-        if not weights:
-            return _fixed(simplest(constant % modulus if modulus else constant))
-        return Sum(list(map(self._gate, weights)), list(map(simplest, weights.values())), simplest(constant), modulus)
-
-    def _comparison(self, op: str, difference: Term, compare: Any) -> Gate:
-        weights, constant = linear_form(difference)
-        if op == "eq" and len(weights) == 1:
-            ((part, weight),) = weights.items()
-            factors = list(map(self._gate, part.args)) if part.op == "mul" else []
-            if factors and all(factor.span for factor in factors) and (constant / weight).denominator == 1:
-                return gates.ProductIs(factors, int(-constant / weight))
-        operands = list(map(self._gate, weights))
-        if not operands or any(operand.span is None for operand in operands):
-            return Pointwise([self._sum(difference)], TRUTH, lambda value: compare(value, 0))
-        scale = math.lcm(constant.denominator, *(weight.denominator for weight in weights.values()))
-        whole = [int(weight * scale) for weight in weights.values()]
-        return gates.Comparison(operands, whole, int(constant * scale) + (op == "lt"), equal=op == "eq")
-
-
-def _fixed(entry: Any) -> Gate:
-    return Pointwise((), span_of([entry]), lambda: entry)
-
-
-def _hull(spans: Sequence[Span]) -> Span:
-    return None if None in spans else span_of(end for span in spans if span for end in span)
-
-
-def _applied(term: Term, operands: list[Gate]) -> Gate:
-    """A division by zero gives 0: the conditions that come with it rule that case out, or make it irrelevant."""
-    spans, row = [operand.span for operand in operands], term.operator
-    if term.op == "mul":
-        largest = math.inf if None in spans else math.prod(max(size_of(span), 1) for span in spans)
-        span = reduce(lambda a, b: a and b and span_of(x * y for x in a for y in b), spans)
-        return gates.Fold(operands, span, np.multiply, largest)
-    if term.op in ("min", "and", "max", "or"):
-        join = np.minimum if term.op in ("min", "and") else np.maximum
-        return gates.Fold(operands, _hull(spans), join, size_of(_hull(spans)))
-
-    def exactly(*entries: Any) -> Any:
-        try:
-            return simplest(exact(*(map(Fraction, entries) if row.whole == "never" else entries), *term.atoms))
-        except ZeroDivisionError:
-            return 0
-
-    exact: Any = row.exact
-    if term.sort == "truth" or None in spans or row.whole == "never" or not row.interval:
-        return Pointwise(operands, TRUTH if term.sort == "truth" else None, exactly)
-    ends = row.interval(*(tuple(map(Fraction, span)) for span in spans if span), *term.atoms)
-    return Pointwise(operands, ends and span_of(ends), exactly)
+        return Pointwise([self.gate(term) for term in inputs], _CODES if asked else TRUTH, decided)

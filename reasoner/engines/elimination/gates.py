@@ -5,15 +5,14 @@ A fold takes its operands one by one, so that a long sum needs only its running 
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from fractions import Fraction
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from reasoner._terms.numbers import MAX_BITS, too_large
+from reasoner._terms.sums import Exact
 
-Exact = Fraction | int
 Column = NDArray[Any]
 Indices = NDArray[np.intp]
 # The least and greatest value of a whole number; None for what may be a fraction.
@@ -37,10 +36,6 @@ def size_of(span: Span) -> float:
 
 def type_for(size: float) -> type:
     return np.int64 if size < _ROOM else object
-
-
-def simplest(value: Fraction | int) -> Fraction | int:
-    return value.numerator if value.denominator == 1 else value
 
 
 def numbered(columns: Sequence[Column], rows: int) -> tuple[Indices, Indices]:
@@ -109,6 +104,19 @@ class Pointwise(Gate):
 
     def result(self, columns: Sequence[Column], rows: int) -> Column:
         return mapped(self._function, columns, rows, self.kind)
+
+
+class Lookup(Pointwise):
+    """The entry of a table that has an axis for each variable, with a place for each of its values."""
+
+    def __init__(self, variables: Sequence[Variable], table: Column) -> None:
+        Gate.__init__(self, variables, (int(table.min()), int(table.max())))
+        orders = [np.argsort(variable.column) for variable in variables]
+        self._values = [variable.column[order] for variable, order in zip(variables, orders, strict=True)]
+        self._table = table[np.ix_(*orders)].astype(np.int64)
+
+    def result(self, columns: Sequence[Column], rows: int) -> Column:
+        return np.asarray(self._table[tuple(map(np.searchsorted, self._values, columns))])
 
 
 class Fold(Gate):

@@ -3,17 +3,16 @@
 No order suits every problem, so a few are tried on a small budget.
 """
 
-import heapq
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache
-from typing import Any, NamedTuple, get_args
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from reasoner._runtime import GaveUp, check_time
-from reasoner.engines.elimination.gates import Column, Fold, Gate, Pointwise, Role, Sum, Variable, numbered
+from reasoner._runtime import TooHard, check_time
+from reasoner.engines.elimination.gates import Column, Fold, Gate, Pointwise, Variable, numbered
+from reasoner.engines.elimination.orders import Order, orders
 
 MEMORY_LIMIT = 2**30
 # Bytes for an edge that is kept, and while a layer is worked out for an entry of a column, by its type.
@@ -23,11 +22,9 @@ _WORKING_COLUMNS = 6
 _TRIAL_SHARES = (2**-9, 2**-5)
 Ints = NDArray[np.int32]
 Gates = Sequence[Gate]
-Order = tuple[Variable, ...]
-_RANKS = {role: rank for rank, role in enumerate(get_args(Role))}
 
 
-class TooWide(GaveUp):
+class TooWide(TooHard):
     def __init__(self, progress: int = 0) -> None:
         super().__init__(f"exact inference on these facts would need more than {MEMORY_LIMIT >> 20:,} MiB of memory")
         self.progress = progress
@@ -162,68 +159,3 @@ def eliminated(
             except TooWide as stop:
                 progress[order] = stop.progress
     return list(_layers(required, early, last, max(candidates, key=progress.__getitem__), share * MEMORY_LIMIT))
-
-
-def orders(roots: Sequence[Gate], declared: Sequence[Variable], held: Sequence[Gate]) -> list[Order]:
-    """The `held` gates' values must be carried to the end, so their variables are put off where that is free."""
-    late = {variable for gate in held for variable in _variables_of(gate)}
-
-    @cache
-    def within(gate: Gate) -> Order:
-        """A gate's variables, each operand's together, and a sum's from the lowest place up."""
-        if isinstance(gate, Variable):
-            return (gate,)
-        places = map(abs, gate.weights) if isinstance(gate, Sum) else [0] * len(gate.operands)
-        parts = [(place, part) for place, part in zip(places, map(within, gate.operands), strict=True) if part]
-        parts.sort(key=lambda pair: (pair[0], min((_RANKS[one.role], one in late) for one in pair[1])))
-        return tuple(dict.fromkeys(variable for _, part in parts for variable in part))
-
-    @cache
-    def highest_place(gate: Gate) -> int:
-        own = [abs(int(weight)) for weight in gate.weights] if isinstance(gate, Sum) else []
-        return max([0, *own, *map(highest_place, gate.operands)])
-
-    groups = [within(root) for root in roots]
-    widest = sorted(roots, key=lambda root: (-highest_place(root), -len(within(root))))
-    by_width = tuple(dict.fromkeys(variable for root in widest for variable in within(root)))
-    used = set(by_width)
-    idle = tuple(variable for variable in declared if variable not in used)
-    as_declared = tuple(dict.fromkeys([*(variable for variable in declared if variable in used), *by_width]))
-    candidates = [_closing(groups), by_width, _woven(by_width, groups), as_declared]
-    return [idle + order for order in dict.fromkeys(candidates)]
-
-
-def _woven(spine: Order, groups: list[Order]) -> Order:
-    """Each variable together with the smallest constraint on it, unless that is a large share of them all."""
-    small = sorted((group for group in groups if 4 * len(group) < len(spine)), key=len, reverse=True)
-    smallest = {variable: group for group in small for variable in group}
-    return tuple(dict.fromkeys(one for variable in spine for one in smallest.get(variable, (variable,))))
-
-
-def _variables_of(gate: Gate) -> set[Gate]:
-    seen, waiting = set(), [gate]
-    while waiting:
-        if (one := waiting.pop()) not in seen:
-            seen.add(one)
-            waiting += one.operands
-    return {one for one in seen if isinstance(one, Variable)}
-
-
-def _closing(groups: list[Order]) -> Order:
-    """Always go on with the begun constraint that is nearest to being finished."""
-    users: dict[Variable, list[int]] = {}
-    for at, group in enumerate(groups):
-        for variable in group:
-            users.setdefault(variable, []).append(at)
-    left = [len(group) for group in groups]
-    upcoming = [iter(group) for group in groups]
-    queue = [(True, 0, at) for at in range(len(groups))]
-    order: dict[Variable, None] = {}
-    while queue:
-        at = heapq.heappop(queue)[-1]
-        if (chosen := next((variable for variable in upcoming[at] if variable not in order), None)) is not None:
-            order[chosen] = None
-            for user in users[chosen]:
-                left[user] -= 1
-                heapq.heappush(queue, (False, left[user], user))
-    return tuple(order)

@@ -5,7 +5,7 @@ Where there are too many answers to list, a beam runs over their digits, with pr
 
 import heapq
 import math
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from itertools import accumulate, count
 
 import numpy as np
@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from reasoner._runtime import GaveUp, check_time
 from reasoner._runtime.jit import kernel
-from reasoner.engines.elimination.layers import MEMORY_LIMIT, Ints, Layer, TooWide
+from reasoner.engines.elimination.layers import Ints, Layer
+from reasoner.engines.elimination.paths import without_hidden
 
 Floats = NDArray[np.float64]
 # A term this many nats below another is lost in rounding.
@@ -22,7 +23,6 @@ _NEGLIGIBLE = 40.0
 _SAFE_TOTAL = 1e-200
 # Rows are run side by side, as many as keep the states' weights near the processor.
 _MOST_LANES, _CACHED_WEIGHTS = 64, 2**18
-_SET_MEMBER_BYTES = 200
 MAX_BEAM = 2000
 _MOST_ENTRIES = 2_000_000
 # Log-probabilities that agree to this many decimals are a tie.
@@ -117,50 +117,6 @@ def logarithm(values: Floats) -> Floats:
         return np.log(values)
 
 
-def _trim(layers: list[Layer]) -> None:
-    """Drop the states from which no path reaches the end."""
-    reaching = np.ones(layers[-1].states, np.bool_)
-    for at in reversed(range(len(layers))):
-        check_time()
-        layer = layers[at]
-        if not reaching.all():
-            kept, numbers = reaching[layer.targets], np.cumsum(reaching, dtype=np.int32) - np.int32(1)
-            edges = layer.sources[kept], layer.choices[kept], numbers[layer.targets[kept]]
-            layer = Layer(layer.name, layer.role, layer.entries, *edges, int(reaching.sum()))
-        reaching = np.zeros(layers[at - 1].states if at else 1, np.bool_)
-        reaching[layer.sources] = True
-        layers[at] = layer._replace(sources=(np.cumsum(reaching, dtype=np.int32) - np.int32(1))[layer.sources])
-
-
-def branches(layer: Layer) -> NDArray[np.bool_]:
-    """The edges that share their source with the one before."""
-    return np.asarray(np.diff(layer.sources, prepend=-1) == 0)
-
-
-def _with_alternatives_joined(layers: Sequence[Layer]) -> Iterator[Layer]:
-    """The subset construction: an assignment counts once, however many values of the hidden variables fit it."""
-    frontier, budget = [frozenset({0})], MEMORY_LIMIT // _SET_MEMBER_BYTES
-    for layer in layers:
-        onward: dict[int, list[tuple[int, int]]] = {}
-        for source, *edge in zip(layer.sources.tolist(), layer.choices.tolist(), layer.targets.tolist(), strict=True):
-            onward.setdefault(source, []).append((edge[0], edge[1]))
-        numbers: dict[frozenset[int], int] = {}
-        edges = []
-        for number, members in enumerate(frontier):
-            check_time()
-            reached: dict[int, set[int]] = {}
-            for choice, target in (edge for member in members for edge in onward[member]):
-                reached.setdefault(choice, set()).add(target)
-            for choice, targets in sorted(reached.items()):
-                edges.append((number, choice, numbers.setdefault(frozenset(targets), len(numbers))))
-                budget -= len(targets)
-            if budget < 0:
-                raise TooWide
-        frontier = list(numbers)
-        sources, choices, ends = np.array(edges, np.int32).T
-        yield Layer(layer.name, layer.role, layer.entries, sources, choices, ends, len(frontier))
-
-
 class Trellis:
     """Weights are (rows, slots): `slots[name]` is where a layer's values have theirs. The last layer is the answer.
 
@@ -168,14 +124,7 @@ class Trellis:
     """
 
     def __init__(self, layers: list[Layer]) -> None:
-        _trim(layers)
-        self.loose = False
-        for at, layer in enumerate(layers):
-            if layer.role == "hidden":
-                self.loose |= bool(branches(layer).any())
-                layers[at] = layer._replace(entries=[None], choices=np.zeros_like(layer.choices))
-        if self.loose:
-            layers = list(_with_alternatives_joined(layers))
+        layers, self.loose = without_hidden(layers)
         used, choices = np.unique(layers[-1].choices, return_inverse=True)
         entries = [layers[-1].entries[choice] for choice in used]
         layers[-1] = layers[-1]._replace(entries=entries, choices=choices.astype(np.int32))
