@@ -17,7 +17,7 @@ import numpy as np
 import torch
 from PIL import Image, ImageDraw, ImageFont
 
-from reasoner.perception.digits.frames import Ink, framed
+from reasoner.perception.digits.centring import Ink, framed
 from reasoner.perception.digits.handwriting import inked, written
 from reasoner.perception.digits.mnist import load_mnist
 from reasoner.perception.digits.reader import BUNDLED_MODEL, NOT_A_DIGIT

@@ -17,7 +17,7 @@ from reasoner.adapters.ledger.labels import TOTALS, Label, id_key, images_in, re
 from reasoner.adapters.ledger.totals import most_probable_totals, with_totals_given
 from reasoner.adapters.tables import bad_table, guarded
 from reasoner.chances import CompiledProblem
-from reasoner.perception.digits.frames import Ink, framed
+from reasoner.perception.digits.centring import Ink, framed
 from reasoner.perception.digits.reader import Digit, bundled_model, classified, load_model, read_digits
 from reasoner.perception.digits.rows import MAX_DIGITS, Row, squares
 from reasoner.perception.images import Picture, load_image

@@ -13,7 +13,9 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from reasoner.perception.beads.page import SMALLEST_FRAME, Levels, Page, Rect, runs, size
+from reasoner.perception.arrays import runs
+from reasoner.perception.beads.outlines import SMALLEST_FRAME, Levels, Page
+from reasoner.perception.boxes import PixelBox, size
 
 # Beads above and below the beam: the soroban, its older form, and two kinds of suanpan.
 KINDS = ((1, 4), (1, 5), (2, 5), (3, 5))
@@ -32,7 +34,7 @@ Positions = NDArray[np.float64]
 class Frame:
     """`upper` and `lower` are the beads' middles, a row a rod; `walls` bound the upper deck and then the lower."""
 
-    box: Rect
+    box: PixelBox
     rods: list[tuple[int, int]]
     walls: tuple[float, float, float, float]
     upper: Positions
@@ -43,7 +45,7 @@ class Frame:
         return float(np.median(np.diff(self.lower)))
 
 
-def frame_in(page: Page, box: Rect) -> Frame | None:
+def frame_in(page: Page, box: PixelBox) -> Frame | None:
     """The abacus whose frame fills this box, if there is one."""
     if min(size(box)) < SMALLEST_FRAME:
         return None
@@ -144,7 +146,7 @@ def _is_centred(rods: list[tuple[int, int]], width: int) -> bool:
     return abs(rods[0][0] - (width - rods[-1][1])) < 0.7 * spacing
 
 
-def _beam_goes_on(page: Page, box: Rect, paper: Levels, decks: list[tuple[int, int]]) -> bool:
+def _beam_goes_on(page: Page, box: PixelBox, paper: Levels, decks: list[tuple[int, int]]) -> bool:
     """If so, the box holds only a part of an abacus."""
     rows = slice((decks[0][0] + decks[0][1]) // 2, (decks[1][0] + decks[1][1]) // 2)
     inside = paper[rows] - paper[rows].mean()

@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 
 from reasoner._runtime.errors import ImageError
 from reasoner.perception.beads.frames import Frame
-from reasoner.perception.beads.page import Page, Rect, area, grown, holds, joined, size
+from reasoner.perception.beads.outlines import Page
 from reasoner.perception.beads.words import words_in
+from reasoner.perception.boxes import PixelBox, area, contains, grown, size, union
 from reasoner.perception.text import Reading, crop_around, log_probabilities, read_text
 
 MAX_OPTIONS = 26
@@ -34,7 +35,7 @@ _DIGIT_TWINS = str.maketrans("0", "o"), str.maketrans("0", "O"), str.maketrans("
 Scores = NDArray[np.float64]
 
 
-def read_boxes(page: Page, boxes: Sequence[Rect]) -> list[Reading]:
+def read_boxes(page: Page, boxes: Sequence[PixelBox]) -> list[Reading]:
     return read_text([crop_around(page.grey, box) for box in boxes])
 
 
@@ -57,11 +58,11 @@ def _twins(label: str) -> list[str]:
     return [label, label.swapcase()] if label.lower() in set("copsuvwxz") else [label]
 
 
-def lettered(scores: Scores, boxes: Sequence[Rect]) -> list[str]:
+def lettered(scores: Scores, boxes: Sequence[PixelBox]) -> list[str]:
     """The labels of things in reading order, given each one's `letter_scores`."""
     count = len(boxes)
     if count > MAX_OPTIONS:
-        raise ImageError(f"there are {count} options: the limit is {MAX_OPTIONS}", "too_large", joined(*boxes))
+        raise ImageError(f"there are {count} options: the limit is {MAX_OPTIONS}", "too_large", union(boxes))
     order = np.arange(count)
     for series, chances in zip(_SERIES, np.exp(scores).transpose(1, 0, 2), strict=True):
         best, top, own = chances.argmax(axis=1), chances.max(axis=1), chances[order, order]
@@ -72,10 +73,12 @@ def lettered(scores: Scores, boxes: Sequence[Rect]) -> list[str]:
         is_denied = astray.sum() > 1 or (own[astray] < _DENIED).any()
         if series == _SERIES[0] and not is_denied and (own > _CLEAR).sum() >= count / 2:
             return list(series[:count])
-    raise ImageError("cannot read the options' letters, or one option is missing", "unreadable_text", joined(*boxes))
+    raise ImageError("cannot read the options' letters, or one option is missing", "unreadable_text", union(boxes))
 
 
-def card_letters(page: Page, frames: Sequence[Frame], cards: Sequence[Rect], taken: Sequence[Rect]) -> list[str]:
+def card_letters(
+    page: Page, frames: Sequence[Frame], cards: Sequence[PixelBox], taken: Sequence[PixelBox]
+) -> list[str]:
     """Cards that bear no mark at all are lettered in reading order."""
     marks = [
         _marks(page, frame, card, [*taken, *(one.box for one in frames)])
@@ -89,7 +92,7 @@ def card_letters(page: Page, frames: Sequence[Frame], cards: Sequence[Rect], tak
     return lettered(np.array([group.max(axis=0, initial=2 * _LEGIBLE) for group in groups]), cards)
 
 
-def _marks(page: Page, frame: Frame, card: Rect, taken: Sequence[Rect]) -> list[Rect]:
+def _marks(page: Page, frame: Frame, card: PixelBox, taken: Sequence[PixelBox]) -> list[PixelBox]:
     """The two words nearest the frame's top left corner or its middle, other than the rods' labels."""
     x0, y0, x1, y1 = frame.box
     reach = (y1 - y0) * 0.45
@@ -100,7 +103,7 @@ def _marks(page: Page, frame: Frame, card: Rect, taken: Sequence[Rect]) -> list[
     return sorted(words, key=lambda word: math.dist(word[2:], (x0, y0)))[:2]
 
 
-def _letter_crop(page: Page, mark: Rect) -> NDArray[np.uint8]:
+def _letter_crop(page: Page, mark: PixelBox) -> NDArray[np.uint8]:
     """The inside of a mark that is a filled badge, else the mark with its margin."""
     whole = crop_around(page.grey, mark)
     for inset in _BADGE_INSETS:
@@ -112,7 +115,7 @@ def _letter_crop(page: Page, mark: Rect) -> NDArray[np.uint8]:
     return whole
 
 
-def rod_labels(page: Page, frame: Frame, card: Rect) -> list[Rect]:
+def rod_labels(page: Page, frame: Frame, card: PixelBox) -> list[PixelBox]:
     """A word under each rod, or else over each; nothing unless every rod has one."""
     x0, y0, x1, y1 = frame.box
     reach, side = (y1 - y0) * 3 // 10, frame.pitch
@@ -121,7 +124,7 @@ def rod_labels(page: Page, frame: Frame, card: Rect) -> list[Rect]:
         words = words_in(page, page.clipped(x0 - side, top, x1 + side, bottom, within))
         words.sort(key=lambda word: abs(word[1] - edge))
         found = [
-            next((word for word in words if holds((left, top, right, bottom), _middle(word))), None)
+            next((word for word in words if contains((left, top, right, bottom), _middle(word))), None)
             for left, right in frame.rods
         ]
         if all(found):
@@ -129,12 +132,12 @@ def rod_labels(page: Page, frame: Frame, card: Rect) -> list[Rect]:
     return []
 
 
-def _middle(box: Rect) -> Rect:
+def _middle(box: PixelBox) -> PixelBox:
     x, y = (box[0] + box[2]) // 2, (box[1] + box[3]) // 2
     return x, y, x, y
 
 
-def place_values(page: Page, frames: Sequence[Frame], labels: Sequence[Sequence[Rect]]) -> list[list[Fraction]]:
+def place_values(page: Page, frames: Sequence[Frame], labels: Sequence[Sequence[PixelBox]]) -> list[list[Fraction]]:
     """Each frame's labels are decoded together, as a run of powers of ten; other frames help where they are faint."""
     readings = iter(read_boxes(page, [box for row in labels for box in row]))
     rows = [[next(readings) for _ in row] for row in labels]
@@ -158,7 +161,7 @@ def place_values(page: Page, frames: Sequence[Frame], labels: Sequence[Sequence[
             best = _decided(by_run.sum(axis=0), count * len(members)) if best is None else best
             if best is None:
                 raise ImageError(
-                    "cannot read the rods' labels as place values", "unreadable_text", joined(*labels[index])
+                    "cannot read the rods' labels as place values", "unreadable_text", union(labels[index])
                 )
             places[index] = [Fraction(10) ** power for power in runs[best]]
     return places

@@ -16,8 +16,9 @@ from PIL import Image
 
 from reasoner._runtime.errors import ImageError
 from reasoner.perception.beads.labels import MAX_OPTIONS, letter_scores, lettered, read_boxes
-from reasoner.perception.beads.page import Page, Rect, grown, holds, in_reading_order, joined, overlap, same_size, size
+from reasoner.perception.beads.outlines import Page, in_reading_order, same_size
 from reasoner.perception.beads.words import words_in
+from reasoner.perception.boxes import PixelBox, contains, grown, overlap, size, union
 from reasoner.perception.text import Reading, crop_around, read_text
 
 _FAINTEST = 1e-5
@@ -35,7 +36,7 @@ _LABELLED = re.compile(r"\(?[A-Za-z][.):](.+)")
 @attrs.frozen
 class PrintedOption:
     label: str
-    box: Rect
+    box: PixelBox
     chances: dict[Fraction, float]
 
 
@@ -43,12 +44,12 @@ class PrintedOption:
 class _Pair:
     """`letter` and `number` are one box where they are set too close to part."""
 
-    box: Rect
-    letter: Rect
-    number: Rect
+    box: PixelBox
+    letter: PixelBox
+    number: PixelBox
 
 
-def printed_options(page: Page, taken: Sequence[Rect]) -> list[PrintedOption]:
+def printed_options(page: Page, taken: Sequence[PixelBox]) -> list[PrintedOption]:
     """`taken` is the boxes of the frames and of their labels."""
     pairs = _on_cards(page, taken) or _on_the_page(page, taken)
     if len(pairs) < 2:
@@ -65,7 +66,7 @@ def printed_options(page: Page, taken: Sequence[Rect]) -> list[PrintedOption]:
     ]
 
 
-def _check_none_follows(page: Page, boxes: Sequence[Rect]) -> None:
+def _check_none_follows(page: Page, boxes: Sequence[PixelBox]) -> None:
     """A missed option leaves a gap in the letters, unless it is the last: look where that would be."""
     (_, y0, x1, y1), (width, height) = boxes[-1], size(boxes[-1])
     left = min(box[0] for box in boxes)
@@ -77,19 +78,19 @@ def _check_none_follows(page: Page, boxes: Sequence[Rect]) -> None:
             raise ImageError("cannot make out the last option", "unreadable_text", words[chances.argmax()])
 
 
-def _letter_part(pair: _Pair) -> Rect:
+def _letter_part(pair: _Pair) -> PixelBox:
     x0, y0, x1, y1 = pair.letter
     return (x0, y0, min(x1, x0 + (y1 - y0) * 3 // 4), y1) if pair.letter == pair.number else pair.letter
 
 
-def _on_cards(page: Page, taken: Sequence[Rect]) -> list[_Pair]:
+def _on_cards(page: Page, taken: Sequence[PixelBox]) -> list[_Pair]:
     free = [panel for panel in page.panels if not any(overlap(panel, box) for box in taken)]
-    free = [panel for panel in free if not any(other != panel and holds(other, panel) for other in free)]
+    free = [panel for panel in free if not any(other != panel and contains(other, panel) for other in free)]
     pairs = {}
     for panel in free[-_MOST_WORDS:]:
         words = [word for word in words_in(page, panel) if size(word)[1] > size(panel)[1] / 8]
         if words and len(words) <= 4:
-            pairs[panel] = _Pair(page.card_of(panel), words[0], joined(*words[1:] or words))
+            pairs[panel] = _Pair(page.card_of(panel), words[0], union(words[1:] or words))
     alike = max(([other for other in pairs if _same_height(panel, other)] for panel in pairs), key=len, default=[])
     if len(alike) < 2:
         return []
@@ -99,11 +100,11 @@ def _on_cards(page: Page, taken: Sequence[Rect]) -> list[_Pair]:
     return [pairs[panel] for panel in alike]
 
 
-def _same_height(one: Rect, other: Rect) -> bool:
+def _same_height(one: PixelBox, other: PixelBox) -> bool:
     return same_size((0, one[1], 1, one[3]), (0, other[1], 1, other[3]), 0.1)
 
 
-def _on_the_page(page: Page, taken: Sequence[Rect]) -> list[_Pair]:
+def _on_the_page(page: Page, taken: Sequence[PixelBox]) -> list[_Pair]:
     words = words_in(page, page.box, apart_from=tuple(grown(box, 2) for box in taken))
     words = [word for word in words if size(word)[1] < size(taken[0])[1] / 3][:_MOST_WORDS]
     words = [words[index] for index in in_reading_order(words)]
@@ -113,7 +114,7 @@ def _on_the_page(page: Page, taken: Sequence[Rect]) -> list[_Pair]:
         is_beside = 0 < number[0] - letter[2] < _MOST_GAP * size(letter)[1] and number[1] < letter[3]
         is_letter = re.fullmatch(r"\(?[A-Za-z][.):]?", texts[letter])
         if is_beside and is_letter and not re.fullmatch(r"\(?[A-Za-z][.):].*", texts[number]):
-            pairs.append(_Pair(grown(joined(letter, number), 2), letter, number))
+            pairs.append(_Pair(grown(union([letter, number]), 2), letter, number))
     return pairs
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import cmath
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,8 +19,11 @@ from reasoner.perception.beads.counting import counted
 from reasoner.perception.beads.frames import Frame, Positions, frame_in
 from reasoner.perception.beads.labels import card_letters, place_values, rod_labels
 from reasoner.perception.beads.options import printed_options
-from reasoner.perception.beads.page import Page, Rect, area, holds, in_reading_order, overlap, same_size, size
+from reasoner.perception.beads.outlines import Page, in_reading_order, same_size
+from reasoner.perception.boxes import PixelBox, area, contains, overlap
+from reasoner.perception.flattening import Flat, flattened
 from reasoner.perception.images import Picture
+from reasoner.perception.views import View
 
 MAX_RODS = 30
 MAX_OUTLINES_TRIED = 400
@@ -29,7 +31,6 @@ MAX_OUTLINES_TRIED = 400
 _USUAL_SIDE, _SMALL_SIDE, _LARGE_SIDE, _LARGEST_SIDE = 1200, 700, 1600, 4000
 _NARROWEST = 16  # pixels, as worked at: no frame with beads in it fits in fewer
 _EDGES = (14, 32, 7)  # grey levels: the usual, one above strong ruling, and one for faint or blurred outlines
-_LEAST_TILT, _MOST_TILT = 0.12, 10  # degrees
 _SURE = 0.999
 
 
@@ -58,17 +59,13 @@ class Board:
 
 @attrs.frozen
 class _View:
-    """A picture as it is worked on: scaled, then turned about its middle."""
+    """A flattened picture as it is worked on, at some scale."""
 
     page: Page
-    scale: float
-    tilt: float
+    place: View
 
     def original(self, box: Box) -> Box:
-        middle, turn = complex(*size(self.page.box)) / 2, cmath.rect(1, math.radians(self.tilt))
-        corners = [((complex(x, y) - middle) * turn + middle) / self.scale for x in box[::2] for y in box[1::2]]
-        xs, ys = sorted(corner.real for corner in corners), sorted(corner.imag for corner in corners)
-        return round(xs[0], 1), round(ys[0], 1), round(xs[-1], 1), round(ys[-1], 1)
+        return self.place.bounds(box)
 
 
 class Sheet:
@@ -84,15 +81,15 @@ class Sheet:
             self._panels = [self._panel_round(frame) for frame in self._frames]
         self.boards = self._measured()
 
-    def _panel_round(self, frame: Frame) -> Rect:
-        panel = next((panel for panel in self._page.panels if holds(panel, frame.box)), frame.box)
-        return panel if sum(holds(panel, other.box) for other in self._frames) == 1 else frame.box
+    def _panel_round(self, frame: Frame) -> PixelBox:
+        panel = next((panel for panel in self._page.panels if contains(panel, frame.box)), frame.box)
+        return panel if sum(contains(panel, other.box) for other in self._frames) == 1 else frame.box
 
     def _measured(self) -> list[Board]:
         boards: dict[Frame, Board] = {}
         for first in self._frames:
             design = [frame for frame in self._frames if frame not in boards and _same_design(first, frame)]
-            chances = zip(*counted(design, self._view.scale), strict=True) if design else zip()
+            chances = zip(*counted(design, 1 / self._view.place.zoom), strict=True) if design else zip()
             for frame in design:
                 rods = [
                     Rod(self._deck(frame, span, upper[::-1], above), self._deck(frame, span, lower, below))
@@ -115,7 +112,7 @@ class Sheet:
         return min(max(deck.chances) for board in self.boards for rod in board.rods for deck in (rod.upper, rod.lower))
 
     @cached_property
-    def _rod_labels(self) -> list[list[Rect]]:
+    def _rod_labels(self) -> list[list[PixelBox]]:
         return [rod_labels(self._page, frame, panel) for frame, panel in zip(self._frames, self._panels, strict=True)]
 
     @cached_property
@@ -162,7 +159,7 @@ def read_sheet(picture: Picture) -> Sheet:
         0,
         ImageError(f"found no abacus in {picture.name} whose beads can be told apart", "no_abacus", picture.box),
     )
-    for view in _views(picture):
+    for view in _views(picture.remembered(flattened)):
         frames, unread = _frames(view.page)
         if unread and len(frames) + len(unread) > most:
             failure = ImageError(
@@ -179,7 +176,7 @@ def read_sheet(picture: Picture) -> Sheet:
     return max(complete, key=lambda sheet: sheet.surety)
 
 
-def _frames(page: Page) -> tuple[list[Frame], list[Rect]]:
+def _frames(page: Page) -> tuple[list[Frame], list[PixelBox]]:
     """The frames that were read, and the boxes that look like one of them, or like its card, but were not."""
     frames: list[Frame] = []
     # A frame that is cut out tightly has no outline but the picture's own edge.
@@ -191,10 +188,10 @@ def _frames(page: Page) -> tuple[list[Frame], list[Rect]]:
             frames.append(frame)
     boxes = [*page.outlines, *page.panels, *page.lookalikes(frames[0].box)] if frames else []
     known = [
-        min((box for box in page.panels if holds(box, frame.box)), key=area, default=frame.box) for frame in frames
+        min((box for box in page.panels if contains(box, frame.box)), key=area, default=frame.box) for frame in frames
     ]
     known += [frame.box for frame in frames]
-    unread: list[Rect] = []
+    unread: list[PixelBox] = []
     for box in boxes:
         is_new = not any(overlap(box, other) for other in (*known, *unread))
         if is_new and any(same_size(box, other) for other in known):
@@ -202,32 +199,27 @@ def _frames(page: Page) -> tuple[list[Frame], list[Rect]]:
     return frames, unread
 
 
-def _views(picture: Picture) -> Iterator[_View]:
+def _views(flat: Flat) -> Iterator[_View]:
+    picture, place = flat.picture, flat.view
     side = max(picture.grey.shape)
     usual = 1 if _SMALL_SIDE <= side <= _LARGE_SIDE else min(_USUAL_SIDE / side, 2)
     if min(picture.grey.shape) * usual < _NARROWEST:
         return
-    first = _view(picture.grey, usual, _EDGES[0])
+    first = _view(picture.grey, usual, place)
     yield first
     if usual < 1:
-        yield _view(picture.grey, min(1, _LARGEST_SIDE / side), _EDGES[0])
+        yield _view(picture.grey, min(1, _LARGEST_SIDE / side), place)
     for edge in _EDGES[1:]:
-        yield _View(Page(first.page.grey, edge), first.scale, first.tilt)
+        yield _View(Page(first.page.grey, edge), first.place)
     # Beads as light as the paper still differ from it in some colour.
     for channel in Image.fromarray(picture.rgb).split()[::-2]:
         if not np.array_equal(levels := np.asarray(channel), picture.grey):
-            yield _view(levels, usual, _EDGES[0])
+            yield _view(levels, usual, place)
 
 
-def _view(grey: NDArray[np.uint8], scale: float, edge: float) -> _View:
-    image = Image.fromarray(grey)
+def _view(grey: NDArray[np.uint8], scale: float, place: View) -> _View:
     if scale != 1:
-        image = image.resize(
-            (math.ceil(image.width * scale), math.ceil(image.height * scale)), Image.Resampling.BICUBIC, reducing_gap=2
-        )
-    page = Page(np.asarray(image), edge)
-    tilt = page.tilt()
-    if not _LEAST_TILT < abs(tilt) < _MOST_TILT:
-        return _View(page, scale, 0)
-    level = image.rotate(tilt, Image.Resampling.BICUBIC, fillcolor=int(np.median(page.grey[[0, -1]])))
-    return _View(Page(np.asarray(level), edge), scale, tilt)
+        image = Image.fromarray(grey)
+        size = math.ceil(image.width * scale), math.ceil(image.height * scale)
+        grey = np.asarray(image.resize(size, Image.Resampling.BICUBIC, reducing_gap=2))
+    return _View(Page(grey, _EDGES[0]), place.part(zoom=1 / scale))

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from reasoner.perception.beads.page import Page, Rect, components, joined, size
+from reasoner.perception.beads.outlines import Page
+from reasoner.perception.blobs import labelled
+from reasoner.perception.boxes import PixelBox, gaps, size, union
 
 _INK_SHARE = 0.28  # of the strongest ink
 _LEAST_INK = 4.0  # grey levels, after smoothing
@@ -14,7 +16,7 @@ _WORD_GAP = 0.42  # of the text's height
 _MOST_MARKS = 600
 
 
-def words_in(page: Page, box: Rect, *, apart_from: tuple[Rect, ...] = ()) -> list[Rect]:
+def words_in(page: Page, box: PixelBox, *, apart_from: tuple[PixelBox, ...] = ()) -> list[PixelBox]:
     """Left to right. Ink that the box's edge cuts is no word, and nor is any in the boxes `apart_from`."""
     if min(size(box)) <= _SPECK:
         return []
@@ -30,24 +32,24 @@ def words_in(page: Page, box: Rect, *, apart_from: tuple[Rect, ...] = ()) -> lis
     strongest = ink[rim : height - rim, rim : width - rim].max()
     marks = [
         (box[0] + x0, box[1] + y0, box[0] + x1, box[1] + y1)
-        for x0, y0, x1, y1 in components(ink > max(_INK_SHARE * strongest, floor))[1]
+        for x0, y0, x1, y1 in labelled(ink > max(_INK_SHARE * strongest, floor))[1]
         if min(x0, y0) > 0 and x1 < width and y1 < height and max(x1 - x0, y1 - y0) > _SPECK
     ]
     return [word for word in _grouped(marks) if size(word)[1] > _SPECK + 2] if len(marks) <= _MOST_MARKS else []
 
 
-def _grouped(marks: list[Rect]) -> list[Rect]:
+def _grouped(marks: list[PixelBox]) -> list[PixelBox]:
     """The tallest marks go first, so that the pieces of a broken letter find it."""
-    words: list[Rect] = []
+    words: list[PixelBox] = []
     for mark in sorted(marks, key=lambda mark: -size(mark)[1]):
         while near := [word for word in words if _adjoins(word, mark)]:
             words = [word for word in words if word not in near]
-            mark = joined(mark, *near)
+            mark = union([mark, *near])
         words.append(mark)
     return sorted(words)
 
 
-def _adjoins(one: Rect, other: Rect) -> bool:
-    gap, rise = max(one[0] - other[2], other[0] - one[2]), max(one[1] - other[3], other[1] - one[3])
+def _adjoins(one: PixelBox, other: PixelBox) -> bool:
+    gap, rise = gaps(one, other)
     height = max(size(one)[1], size(other)[1])
     return gap <= _WORD_GAP * height and (rise < 0 or (gap < 0 and rise <= height / 5))

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
-from reasoner.perception.digits.frames import Ink
+from reasoner.perception.digits.centring import Ink
 
 # Each digit's usual forms. A form is strokes parted by "|"; a stroke is a smooth curve through points "xy" on a
 # grid that is 0 to 6 across and 0 to 9 down.

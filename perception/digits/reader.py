@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from reasoner._runtime.deadline import clock_stopped
 from reasoner._runtime.errors import Box, ReasonerError
-from reasoner.perception.digits.frames import FRAME, Ink, framed
+from reasoner.perception.digits.centring import FRAME, Ink, framed
 from reasoner.perception.digits.rows import Piece, Row
 from reasoner.perception.images import Picture
 from reasoner.perception.network import Network, log_softmax

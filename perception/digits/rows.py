@@ -12,7 +12,10 @@ from scipy import ndimage
 
 from reasoner._runtime.deadline import check_time
 from reasoner._runtime.errors import ImageError
-from reasoner.perception.digits.frames import Ink
+from reasoner.perception.arrays import spread
+from reasoner.perception.blobs import labelled
+from reasoner.perception.boxes import PixelBox, gaps, union, window
+from reasoner.perception.digits.centring import Ink
 
 MAX_DIGITS = 200
 MAX_MARKS = 5000
@@ -29,8 +32,6 @@ _SPECK, _DOT, _FLATTEST, _WHOLE, _OVERSIZE = 0.08, 0.25, 0.33, 0.55, 2.0
 _TOUCHING_DOT, _NEAR_FRAGMENT, _RULE_LENGTH = 0.12, 0.25, 2.5
 # Marks belong together if one lies at least this much over the other.
 _OVERLAP = 0.6
-
-PixelBox = tuple[int, int, int, int]
 
 
 @attrs.frozen
@@ -49,13 +50,10 @@ class Piece:
         return self.box[3] - self.box[1]
 
     def gaps(self, other: Piece) -> tuple[int, int]:
-        """The space between the boxes, across and down; negative where they overlap."""
-        (x0, y0, x1, y1), (u0, v0, u1, v1) = self.box, other.box
-        return max(x0, u0) - min(x1, u1), max(y0, v0) - min(y1, v1)
+        return gaps(self.box, other.box)
 
     def joined(self, other: Piece) -> Piece:
-        (x0, y0, x1, y1), (u0, v0, u1, v1) = self.box, other.box
-        return Piece((min(x0, u0), min(y0, v0), max(x1, u1), max(y1, v1)), self.marks + other.marks)
+        return Piece(union([self.box, other.box]), self.marks + other.marks)
 
 
 def _shrunk(grey: NDArray[np.uint8], factor: int) -> Ink:
@@ -132,22 +130,16 @@ class Row:
 
     def ink_of(self, piece: Piece) -> Ink:
         """With its strokes' soft edges, and without its neighbours."""
-        x0, y0, x1, y1 = piece.box
-        window = slice(max(y0 - 1, 0), y1 + 1), slice(max(x0 - 1, 0), x1 + 1)
-        own = np.isin(self._labels[window], piece.marks)
-        own[1:] |= own[:-1]
-        own[:-1] |= own[1:]
-        own[:, 1:] |= own[:, :-1]
-        own[:, :-1] |= own[:, 1:]
-        return self._ink[window] * own
+        where = window(piece.box, 1)
+        ink: Ink = self._ink[where] * spread(np.isin(self._labels[where], piece.marks), 1)
+        return ink
 
     def _marks(self, threshold: float) -> tuple[NDArray[np.int32], list[Piece]]:
         check_time()
-        labels, count = ndimage.label(self._ink > threshold, np.ones((3, 3)))
-        if count > MAX_MARKS:
+        labels, boxes = labelled(self._ink > threshold, corners=True)
+        if len(boxes) > MAX_MARKS:
             raise ImageError(f"{self._name} has too many marks for a row of digits", "no_digits")
-        found = enumerate(ndimage.find_objects(labels), 1)
-        return labels, [Piece((x.start, y.start, x.stop, y.stop), (label,)) for label, (y, x) in found]
+        return labels, [Piece(box, (label,)) for label, box in enumerate(boxes, 1)]
 
     def _is_background(self, mark: Piece) -> bool:
         # At the top or bottom of the picture, a shorter line is the edge of the page.
@@ -206,6 +198,6 @@ class Row:
         known = set(np.unique(labels[self._labels > 0]).tolist())
         for trace in traces:
             is_sized = _WHOLE * self.height < trace.height < _OVERSIZE * self.height
-            gaps = [trace.gaps(piece) for piece in self.pieces] if is_sized and trace.marks[0] not in known else []
-            if any(down < 0 for _, down in gaps) and all(across > 0 for across, _ in gaps):
+            spaces = [trace.gaps(piece) for piece in self.pieces] if is_sized and trace.marks[0] not in known else []
+            if any(down < 0 for _, down in spaces) and all(across > 0 for across, _ in spaces):
                 raise self.error("is too faint to read", trace)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
-from reasoner.perception.digits.frames import FRAME, Ink
+from reasoner.perception.digits.centring import FRAME, Ink
 from reasoner.perception.network import Network
 
 # Given logits (rows, digits, classes) and the numbers of those rows: minus their mean log-probability.

@@ -9,14 +9,15 @@ import attrs
 import numpy as np
 
 from reasoner._runtime.errors import ImageError
+from reasoner.perception.arrays import Floats, Mask, hue_gap, spacing
+from reasoner.perception.boxes import PixelBox, window
 from reasoner.perception.plot.calibration import Landmarks, Scale, landmarks_of, scale_from_numbers, stand_in_scale
 from reasoner.perception.plot.clutter import clear_number, spoilt_numbers
-from reasoner.perception.plot.pixels import hue_gap, spacing, window
-from reasoner.perception.plot.rows import TINY
-from reasoner.perception.plot.sheet import Floats, Mask, PixelBox, Sheet
-from reasoner.perception.plot.smallprint import find_small_print, read_small_print
+from reasoner.perception.plot.layers import Sheet
+from reasoner.perception.plot.number_rows import TINY
 from reasoner.perception.plot.tickmarks import take_tick_marks
 from reasoner.perception.plot.ticks import FEW_NUMBERS, Numbers, read_numbers, read_smudges, scale_error
+from reasoner.perception.plot.tiny_numbers import find_small_print, read_small_print
 from reasoner.perception.plot.words import SAME_HUE, Blobs, Word, find_blobs, find_words, glyphs_among, tallest_glyph
 
 CROWDED_GAP = 0.25

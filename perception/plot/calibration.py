@@ -7,8 +7,8 @@ from typing import Literal
 import attrs
 import numpy as np
 
-from reasoner.perception.plot.pixels import Array, spacing
-from reasoner.perception.plot.sheet import Sheet
+from reasoner.perception.arrays import Array, spacing
+from reasoner.perception.plot.layers import Sheet
 from reasoner.perception.plot.ticks import Numbers
 
 # Lines are often drawn on whole pixels.

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import numpy as np
 
+from reasoner.perception.arrays import Array, Mask, hue_gap, spread
+from reasoner.perception.blobs import linked
+from reasoner.perception.boxes import PixelBox, window
+from reasoner.perception.ink import FAINTEST_MARK
 from reasoner.perception.plot.calibration import Scale
-from reasoner.perception.plot.ink import FAINTEST_MARK
-from reasoner.perception.plot.pixels import Array, hue_gap, spread, tints, window
-from reasoner.perception.plot.rows import TINY
-from reasoner.perception.plot.sheet import Mask, PixelBox, Sheet
-from reasoner.perception.plot.spots import Spot
+from reasoner.perception.plot.layers import Sheet, tints
+from reasoner.perception.plot.marker_outlines import Spot
+from reasoner.perception.plot.number_rows import TINY
 from reasoner.perception.plot.ticks import Numbers
-from reasoner.perception.plot.words import Blobs, linked
+from reasoner.perception.plot.words import Blobs
 
 # In text heights.
 STRAIGHT_RUN = 1.9

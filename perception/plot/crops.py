@@ -7,8 +7,9 @@ import math
 import numpy as np
 from PIL import Image
 
-from reasoner.perception.plot.pixels import Array, spread, window
-from reasoner.perception.plot.sheet import Sheet
+from reasoner.perception.arrays import Array, spread
+from reasoner.perception.boxes import window
+from reasoner.perception.plot.layers import Sheet
 from reasoner.perception.plot.words import Blobs, Word
 
 # A box whose edges need not lie between pixels.

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from reasoner.perception.plot.pixels import Array, hue_gap, sampled, tints, window
-from reasoner.perception.plot.sheet import Mask, Sheet
-from reasoner.perception.plot.spots import Spot, distinct, largest_radius
-from reasoner.perception.plot.thickness import MAX_CANDIDATES
+from reasoner.perception.arrays import Array, Mask, hue_gap, sampled
+from reasoner.perception.boxes import window
+from reasoner.perception.plot.layers import Sheet, tints
+from reasoner.perception.plot.marker_candidates import MAX_CANDIDATES
+from reasoner.perception.plot.marker_outlines import Spot, distinct, largest_radius
 from reasoner.perception.plot.words import SAME_HUE, Blobs
 
 SHORTEST_ARM = 4

@@ -10,8 +10,8 @@ from typing import Literal
 import attrs
 import numpy as np
 
+from reasoner.perception.arrays import Array
 from reasoner.perception.plot.numerals import spellings, value_of, with_digits
-from reasoner.perception.plot.pixels import Array
 from reasoner.perception.text import Reading, log_probabilities
 
 # Log-probabilities: a word that is no tick or is spoilt; a minus that is lost; a dash that is taken for one.

@@ -6,11 +6,10 @@ import math
 
 import numpy as np
 
-from reasoner.perception.plot.ink import Ink
+from reasoner.perception.arrays import Array, Bytes, in_blocks, spread
+from reasoner.perception.ink import Ink
 from reasoner.perception.plot.lines import Line
-from reasoner.perception.plot.pixels import Array, in_blocks, spread
 from reasoner.perception.plot.rules import Ruling
-from reasoner.perception.plot.sheet import Bytes
 
 # How much darker than usual a grid line may get, where it is in phase with the pixels or crosses another.
 GRID_HEADROOM = 1.35

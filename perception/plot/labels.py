@@ -12,13 +12,14 @@ from scipy.optimize import linear_sum_assignment
 
 from reasoner._runtime.deadline import check_time
 from reasoner._runtime.errors import ImageError
+from reasoner.perception.arrays import Array, hue_gap
+from reasoner.perception.boxes import overlap, window
 from reasoner.perception.plot.crops import clean_crop, lifted_crop, raw_crop
+from reasoner.perception.plot.label_priors import Place, agreement, weighed
+from reasoner.perception.plot.layers import Sheet
+from reasoner.perception.plot.marker_outlines import Spot
 from reasoner.perception.plot.model import Alternatives, Ranked
-from reasoner.perception.plot.pixels import Array, hue_gap, overlap, window
-from reasoner.perception.plot.rows import TINY
-from reasoner.perception.plot.sheet import Sheet
-from reasoner.perception.plot.spots import Spot
-from reasoner.perception.plot.wording import Place, agreement, weighed
+from reasoner.perception.plot.number_rows import TINY
 from reasoner.perception.plot.words import SAME_HUE, Blobs, Word, joined, word_of
 from reasoner.perception.text import Reading, read_text
 

@@ -1,15 +1,13 @@
-"""Long level and upright lines, and the tilt of a scan."""
+"""Long level and upright lines."""
 
 from __future__ import annotations
-
-import math
 
 import attrs
 import numpy as np
 
-from reasoner.perception.plot.ink import Ink
-from reasoner.perception.plot.pixels import Array, in_blocks, runs, spread
-from reasoner.perception.plot.sheet import Bytes, Floats, Rule
+from reasoner.perception.arrays import Bytes, Floats, in_blocks, runs, spread
+from reasoner.perception.ink import Ink
+from reasoner.perception.plot.layers import Rule
 
 BLOCKS_A_SIDE = 60
 SIDE_TO_WIDEST_LINE = 160
@@ -24,8 +22,6 @@ WIDEST_DOTTED = 1.1
 # Dots and dashes are even along a line; the tops of a row of numbers are not.
 EVENNESS = 0.45
 MAX_LINES = 400
-MAX_TILT = math.radians(8)
-TILT_SAMPLES = 700
 
 
 @attrs.frozen(eq=False)
@@ -64,40 +60,6 @@ def find_ridges(ink: Ink) -> tuple[Ridges, Ridges]:
         return Ridges(horizontal, strength, block, reach, means, heights)
 
     return ridges(True), ridges(False)
-
-
-def find_tilt(both: tuple[Ridges, Ridges]) -> float:
-    """The angle at which the ridges of both directions line up best; 0 if that moves no line by a pixel."""
-    samples = []
-    for ridges in both:
-        heights = ridges.heights
-        peaks = (heights > FAINTEST_LINE) & (heights >= spread(heights, 1, axes=(1,)))
-        blocks, columns = peaks.nonzero()
-        kept = np.argsort(-heights[peaks], kind="stable")[:TILT_SAMPLES]
-        if not len(kept):
-            return 0.0
-        along = (blocks[kept] - len(heights) / 2) * ridges.block
-        samples.append((columns[kept], -along if ridges.horizontal else along, np.sqrt(heights[peaks][kept])))
-    side = max(both[0].strength.shape)
-
-    def sharpness(angles: Array, cell: float) -> Array:
-        scores, width = np.ones(len(angles)), int(2 * side / cell) + 4
-        for across, along, weights in samples:
-            places = (across + side / 2 + np.tan(angles)[:, None] * along) / cell
-            cells, part = places.astype(int), places % 1
-            cells = (cells + width * np.arange(len(angles))[:, None]).ravel()
-            sums = np.bincount(cells, ((1 - part) * weights).ravel(), width * len(angles))
-            sums += np.bincount(cells + 1, (part * weights).ravel(), width * len(angles))
-            sums = (sums[1:] + sums[:-1]).astype(np.float32)
-            scores *= np.append(sums * sums, 0).reshape(len(angles), -1).sum(axis=1)
-        return scores
-
-    coarse = np.linspace(-MAX_TILT, MAX_TILT, 17)
-    best = coarse[sharpness(coarse, side / 150).argmax()]
-    for step, cell in ((math.radians(0.2), side / 500), (math.radians(0.03), 0.7)):
-        angles = best + step * np.array([0, -1, 1, -2, 2, -3, 3, -4, 4])
-        best = angles[sharpness(angles, cell).argmax()]
-    return float(best) if abs(best) * side > 1 else 0.0
 
 
 def find_lines(ridges: Ridges, ink: Ink) -> list[Line]:

@@ -8,12 +8,14 @@ import attrs
 import numpy as np
 
 from reasoner._runtime.deadline import check_time
+from reasoner.perception.arrays import Bytes, Mask, hue_gap
+from reasoner.perception.blobs import linked
+from reasoner.perception.boxes import holds, window
 from reasoner.perception.plot.crosses import find_crosses, find_lone_shapes
-from reasoner.perception.plot.pixels import holds, hue_gap, tints, window
-from reasoner.perception.plot.sheet import Bytes, Mask, Sheet
-from reasoner.perception.plot.spots import Spot, distinct, find_bodies
-from reasoner.perception.plot.thickness import MAX_CANDIDATES
-from reasoner.perception.plot.words import SAME_HUE, Blobs, Word, find_blobs, linked
+from reasoner.perception.plot.layers import Sheet, tints
+from reasoner.perception.plot.marker_candidates import MAX_CANDIDATES
+from reasoner.perception.plot.marker_outlines import Spot, distinct, find_bodies
+from reasoner.perception.plot.words import SAME_HUE, Blobs, Word, find_blobs
 
 # Of the text's height: anything smaller is a speck or a full stop.
 SMALLEST_DIAMETER = 0.3

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any, Literal
 import attrs
 
 from reasoner._runtime.errors import Box
-from reasoner.perception.plot.sheet import Bytes, Sheet
+from reasoner.perception.arrays import Bytes
+from reasoner.perception.plot.layers import Sheet
 
 if TYPE_CHECKING:
     from reasoner.perception.strokes import Tracing

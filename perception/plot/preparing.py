@@ -1,4 +1,4 @@
-"""From a picture to a sheet: reduce, straighten, find the one plot, and take its rules out."""
+"""From a picture to a sheet: flatten, reduce, find the one plot, and take its rules out."""
 
 from __future__ import annotations
 
@@ -10,13 +10,16 @@ from PIL import Image
 
 from reasoner._runtime.deadline import check_time
 from reasoner._runtime.errors import ImageError
+from reasoner.perception.arrays import Bytes
+from reasoner.perception.boxes import PixelBox, window
+from reasoner.perception.flattening import flattened
 from reasoner.perception.images import Picture
+from reasoner.perception.ink import Ink, edge_levels, find_ink, without_specks
 from reasoner.perception.plot.erasing import erase_rules
-from reasoner.perception.plot.ink import Ink, edge_levels, find_ink, without_specks
-from reasoner.perception.plot.lines import find_lines, find_ridges, find_tilt
-from reasoner.perception.plot.pixels import window
+from reasoner.perception.plot.layers import Sheet
+from reasoner.perception.plot.lines import find_lines, find_ridges
 from reasoner.perception.plot.rules import Ruling, area_of, assign_roles, lone_axis, plots_among
-from reasoner.perception.plot.sheet import Bytes, PixelBox, Sheet, View
+from reasoner.perception.views import View
 
 WORKING_SIDE = 1400
 SMALLEST_SIDE = 48
@@ -37,11 +40,13 @@ class Prepared:
 
 
 def prepare(picture: Picture) -> Prepared:
-    found = _ruled(picture, (0, 0, picture.rgb.shape[1], picture.rgb.shape[0]))
-    view, ink, ruling, _ = found
-    x0, y0, x1, y1 = (int(edge) for edge in view.picture_box(ruling.area))
+    flat = picture.remembered(flattened)
+    height, width = flat.picture.rgb.shape[:2]
+    found = _ruled(picture, (0, 0, width, height))
+    view, _, ruling, _ = found
+    x0, y0, x1, y1 = (round(edge * view.zoom / flat.view.zoom) for edge in ruling.area)
     side = max(x1 - x0, y1 - y0)
-    if side < SMALL_SHARE * max(ink.strength.shape) * view.zoom:
+    if side < SMALL_SHARE * max(width, height):
         margin = round(CUT_MARGIN * side)
         found = _ruled(picture, (max(x0 - margin, 0), max(y0 - margin, 0), x1 + margin, y1 + margin))
     return erased(*found)
@@ -62,19 +67,16 @@ def no_plot(picture: Picture, reason: str) -> ImageError:
 
 def _ruled(picture: Picture, part: PixelBox) -> tuple[View, Ink, Ruling, int]:
     check_time()
-    rgb = picture.rgb[window(part)]
+    flat = picture.remembered(flattened)
+    rgb = flat.picture.rgb[window(part)]
     zoom = math.ceil(max(rgb.shape) / WORKING_SIDE)
     if min(rgb.shape[:2]) < SMALLEST_SIDE * zoom:
         raise no_plot(picture, "it is too small or too narrow")
     if zoom > 1:
         rgb = np.asarray(Image.fromarray(rgb).reduce(zoom))
-    view = View(zoom, 0.0, (part[0] + (zoom - 1) / 2, part[1] + (zoom - 1) / 2))
+    view = flat.view.part(part[:2], zoom)
     ink = find_ink(rgb)
     ridges = find_ridges(ink)
-    if angle := find_tilt(ridges):
-        rgb, view = _straightened(rgb, view, angle)
-        ink = find_ink(rgb)
-        ridges = find_ridges(ink)
     plots = plots_among([line for direction in ridges for line in find_lines(direction, ink)])
     if not plots:
         raise no_plot(picture, "it has no axes, frame or grid")
@@ -93,20 +95,3 @@ def _with_numbers(area: PixelBox, view: View, picture: Picture) -> PixelBox:
     side = max(x1 - x0, y1 - y0)
     left, top, right, bottom = view.picture_box((x0 - side / 7, y0 - side / 25, x1 + side / 25, y1 + side / 10))
     return int(left), int(top), int(min(right, picture.box[2])), int(min(bottom, picture.box[3]))
-
-
-def _straightened(rgb: Bytes, view: View, angle: float) -> tuple[Bytes, View]:
-    height, width = rgb.shape[:2]
-    cos, sin = math.cos(angle), math.sin(angle)
-    left, top = (width - cos * width + sin * height) / 2, (height - sin * width - cos * height) / 2
-    rim = np.concatenate([rgb[0], rgb[-1], rgb[:, 0], rgb[:, -1]])
-    turned = Image.fromarray(rgb).transform(
-        (width, height),
-        Image.Transform.AFFINE,
-        (cos, -sin, left, sin, cos, top),
-        Image.Resampling.BICUBIC,
-        fillcolor=tuple(np.median(rim, axis=0).astype(int).tolist()),
-    )
-    # Pillow counts from the pixels' corners.
-    shift = view.to_picture(left + (cos - sin - 1) / 2, top + (sin + cos - 1) / 2)
-    return np.asarray(turned), View(view.zoom, angle, shift)

@@ -6,18 +6,18 @@ import attrs
 import numpy as np
 
 from reasoner._runtime.errors import Box, ImageError
+from reasoner.perception.arrays import spacing
 from reasoner.perception.images import ImageLike, Picture, load_image
+from reasoner.perception.plot.annotations import Figure, read_figure
 from reasoner.perception.plot.axes import Axes, Ruler, read_axes
 from reasoner.perception.plot.calibration import MARKER_ACCURACY, Scale, scale_from_points
-from reasoner.perception.plot.figure import Figure, read_figure
+from reasoner.perception.plot.label_priors import Measured, Place, stated_values
 from reasoner.perception.plot.labels import with_distinct_names
+from reasoner.perception.plot.layers import Sheet
+from reasoner.perception.plot.marker_outlines import Spot
 from reasoner.perception.plot.model import Axis, Doubt, Marker, Plot, Text
-from reasoner.perception.plot.pixels import spacing
 from reasoner.perception.plot.preparing import no_plot, prepare
-from reasoner.perception.plot.sheet import Sheet
-from reasoner.perception.plot.spots import Spot
 from reasoner.perception.plot.texts import axis_title, colour_at, refuse_scale_notes, text_of
-from reasoner.perception.plot.wording import Measured, Place, stated_values
 
 RELIABLE = 0.9
 # Of a marker's radius: how far from its point a drawing program may put its centre.
@@ -52,6 +52,8 @@ def _read(picture: Picture) -> Plot:
     figure = read_figure(sheet, prepared.levels, axes, place_of)
     refuse_scale_notes(sheet, axes.words, axes.text_height)
     rulers = [ruler if ruler.numbers else _scaled_by_labels(sheet, ruler, figure) for ruler in (axes.x, axes.y)]
+    left = sheet.view.distortion / sheet.zoom
+    rulers = [attrs.evolve(one, scale=attrs.evolve(one.scale, error=one.scale.error + left)) for one in rulers]
     return _assembled(sheet, attrs.evolve(axes, x=rulers[0], y=rulers[1]), figure)
 
 

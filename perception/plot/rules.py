@@ -10,9 +10,11 @@ import attrs
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
+from reasoner.perception import boxes
+from reasoner.perception.arrays import Bytes, hue_gap, runs, spacing
+from reasoner.perception.boxes import PixelBox, overlap, union
+from reasoner.perception.plot.layers import Rule
 from reasoner.perception.plot.lines import Line, Ridges, grid_line_at
-from reasoner.perception.plot.pixels import hue_gap, overlap, runs, spacing, union
-from reasoner.perception.plot.sheet import Bytes, PixelBox, Rule
 
 # Shares of the plot's side.
 MEETING_SLACK = 0.03
@@ -53,7 +55,7 @@ def plots_among(lines: list[Line]) -> list[list[Line]]:
     reaches = (position >= (start - slack)[:, None]) & (position <= (end + slack)[:, None])
     count, labels = connected_components(reaches & reaches.T & (level != level[:, None]), directed=False)
     groups = [[lines[i] for i in (labels == label).nonzero()[0]] for label in range(count)]
-    groups = sorted((group for group in groups if len(group) > 1), key=lambda group: -_size(area_of(group)))
+    groups = sorted((group for group in groups if len(group) > 1), key=lambda group: -boxes.area(area_of(group)))
     longest = max(lines, key=lambda line: line.rule.length * line.solid)
     if not groups or max(line.rule.length for line in groups[0]) < FULL_SPAN * longest.rule.length:
         # One axis may be all that shows.
@@ -61,10 +63,10 @@ def plots_among(lines: list[Line]) -> list[list[Line]]:
     plots: list[list[Line]] = []
     for group in groups:
         area = area_of(group)
-        outer = next((plot for plot in plots if overlap(area_of(plot), area) > 0.8 * _size(area)), None)
+        outer = next((plot for plot in plots if overlap(area_of(plot), area) > 0.8 * boxes.area(area)), None)
         if outer is not None:
             outer.extend(group)
-        elif not plots or _size(area) >= RIVAL_AREA * _size(area_of(plots[0])):
+        elif not plots or boxes.area(area) >= RIVAL_AREA * boxes.area(area_of(plots[0])):
             plots.append(group)
     if len(plots) == 1:
         # A faint grid line may show only in pieces that meet nothing.
@@ -80,10 +82,6 @@ def area_of(lines: list[Line]) -> PixelBox:
 def _box(rule: Rule) -> PixelBox:
     at = round(rule.position)
     return (rule.start, at, rule.end, at + 1) if rule.horizontal else (at, rule.start, at + 1, rule.end)
-
-
-def _size(box: PixelBox) -> int:
-    return (box[2] - box[0]) * (box[3] - box[1])
 
 
 def lone_axis(line: Line, paper: Bytes) -> Ruling:

@@ -9,11 +9,12 @@ from functools import partial
 import numpy as np
 
 from reasoner._runtime.errors import ImageError
+from reasoner.perception.arrays import Array
+from reasoner.perception.boxes import holds, window
+from reasoner.perception.ink import FAINTEST_MARK
 from reasoner.perception.plot.crops import raw_crop
-from reasoner.perception.plot.ink import FAINTEST_MARK
+from reasoner.perception.plot.layers import Sheet
 from reasoner.perception.plot.model import Alternatives, Colour, Text
-from reasoner.perception.plot.pixels import Array, holds, window
-from reasoner.perception.plot.sheet import Sheet
 from reasoner.perception.plot.words import Blobs, Word
 from reasoner.perception.text import read_text
 

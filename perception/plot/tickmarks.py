@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reasoner.perception.plot.pixels import runs, spacing
-from reasoner.perception.plot.sheet import Mask, Rule, Sheet
+from reasoner.perception.arrays import Mask, runs, spacing
+from reasoner.perception.plot.layers import Rule, Sheet
 
 LONGEST_SHARE = 1 / 45
 LEAST_SPREAD = 0.25

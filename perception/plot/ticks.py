@@ -9,12 +9,13 @@ import numpy as np
 
 from reasoner._runtime.deadline import check_time
 from reasoner._runtime.errors import ImageError
+from reasoner.perception.arrays import Array, Mask, spacing
+from reasoner.perception.boxes import union
 from reasoner.perception.plot.crops import clean_crop, raw_crop
 from reasoner.perception.plot.decoding import Decoding, Failure, decode
+from reasoner.perception.plot.layers import Sheet
+from reasoner.perception.plot.number_rows import TINY, find_rows, slots_like, smudges, split_at_minus_signs
 from reasoner.perception.plot.numerals import value_of
-from reasoner.perception.plot.pixels import Array, spacing, union
-from reasoner.perception.plot.rows import TINY, find_rows, slots_like, smudges, split_at_minus_signs
-from reasoner.perception.plot.sheet import Mask, Sheet
 from reasoner.perception.plot.words import Blobs, Word
 from reasoner.perception.text import Reading, read_text
 

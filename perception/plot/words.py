@@ -5,9 +5,10 @@ from __future__ import annotations
 import attrs
 import numpy as np
 
-from reasoner.perception.plot.components import pieces_of
-from reasoner.perception.plot.pixels import Array, hue_gap, tints, union
-from reasoner.perception.plot.sheet import Floats, Mask, PixelBox, Sheet
+from reasoner.perception.arrays import Array, Floats, Mask, hue_gap
+from reasoner.perception.blobs import linked, pieces_of
+from reasoner.perception.boxes import PixelBox, union
+from reasoner.perception.plot.layers import Sheet, tints
 
 SMALLEST_TEXT = 3
 # The tallest glyph, as a share of the plot's side, and in pixels for very small plots.
@@ -142,15 +143,3 @@ def _alike(near: Mask, hues: Floats, same_hue: float) -> tuple[int, list[tuple[i
     first, second = np.triu(near, 1).nonzero()
     kept = hue_gap(hues[first], hues[second]) < same_hue
     return len(near), list(zip(first[kept].tolist(), second[kept].tolist(), strict=True))
-
-
-def linked(count: int, pairs: list[tuple[int, int]]) -> list[list[int]]:
-    """The groups that pairs join the numbers below `count` into."""
-    groups = [[i] for i in range(count)]
-    for first, second in pairs:
-        kept, merged = groups[first], groups[second]
-        if kept is not merged:
-            kept.extend(merged)
-            for i in merged:
-                groups[i] = kept
-    return [group for i, group in enumerate(groups) if group[0] == i]

@@ -8,10 +8,10 @@ from functools import cached_property
 import attrs
 import numpy as np
 
-from reasoner.perception.plot.pixels import Array
+from reasoner.perception.arrays import Array
 from reasoner.perception.strokes.linking import GENTLE_TURN, SURE, Join, link, widths_agree
-from reasoner.perception.strokes.page import Layer, Page
 from reasoner.perception.strokes.paths import densified
+from reasoner.perception.strokes.pens import Layer, Page
 from reasoner.perception.strokes.pieces import Piece
 
 # In text heights: a chain needs a piece this long, outside any text, to be more than a letter.

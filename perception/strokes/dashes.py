@@ -6,10 +6,10 @@ import attrs
 import numpy as np
 from scipy.spatial import cKDTree
 
-from reasoner.perception.plot.components import pieces_of
-from reasoner.perception.plot.pixels import Array, hue_gap
-from reasoner.perception.strokes.page import Layer, Page
+from reasoner.perception.arrays import Array, hue_gap
+from reasoner.perception.blobs import pieces_of
 from reasoner.perception.strokes.paths import cross, distances_along, dot, norms, units, walks
+from reasoner.perception.strokes.pens import Layer, Page
 from reasoner.perception.strokes.pieces import IN_TEXT, Piece, widest_line
 
 LONGEST_DASH = 4.0  # text heights

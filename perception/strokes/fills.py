@@ -8,12 +8,12 @@ from scipy import ndimage
 from scipy.spatial import cKDTree
 
 from reasoner._runtime.deadline import check_time, clock_stopped
-from reasoner.perception.plot.pixels import Array, spread, window
-from reasoner.perception.plot.sheet import PixelBox
-from reasoner.perception.strokes.furniture import is_backing
+from reasoner.perception.arrays import Array, spread
+from reasoner.perception.boxes import PixelBox, window
+from reasoner.perception.strokes.decorations import is_backing
 from reasoner.perception.strokes.model import Trace
-from reasoner.perception.strokes.page import Page, as_colour
 from reasoner.perception.strokes.paths import units
+from reasoner.perception.strokes.pens import Page, as_colour
 from reasoner.perception.strokes.shapes import describe
 
 FAINTEST_FILL = 16

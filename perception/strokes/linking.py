@@ -9,9 +9,9 @@ import numpy as np
 from scipy.spatial import cKDTree
 
 from reasoner._runtime.deadline import check_time
-from reasoner.perception.plot.pixels import Array, hue_gap
-from reasoner.perception.strokes.page import BLANK, COVERED, Layer, Page
+from reasoner.perception.arrays import Array, hue_gap
 from reasoner.perception.strokes.paths import cross, dot, meeting, norms, units, walks
+from reasoner.perception.strokes.pens import BLANK, COVERED, Layer, Page
 from reasoner.perception.strokes.pieces import Piece
 
 # Lengths in text heights. A piece of SURE length is no letter; the others bound the gaps that may be bridged.

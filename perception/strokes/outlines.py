@@ -8,11 +8,11 @@ import attrs
 import numpy as np
 from scipy.spatial import cKDTree
 
-from reasoner.perception.plot.pixels import hue_gap
+from reasoner.perception.arrays import hue_gap
 from reasoner.perception.strokes.linking import HUE_SLACK, widths_agree
 from reasoner.perception.strokes.model import Pixel, Shape, Trace
-from reasoner.perception.strokes.page import Page
 from reasoner.perception.strokes.paths import cross, meeting, units, walks
+from reasoner.perception.strokes.pens import Page
 from reasoner.perception.strokes.pieces import widest_line
 from reasoner.perception.strokes.shapes import as_pixel
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from reasoner.perception.plot.pixels import Array
-from reasoner.perception.plot.sheet import PixelBox
+from reasoner.perception.arrays import Array
+from reasoner.perception.boxes import PixelBox
 
 
 def norms(vectors: Array) -> Array:

@@ -9,9 +9,9 @@ from __future__ import annotations
 import attrs
 import numpy as np
 
-from reasoner.perception.plot.pixels import Array
-from reasoner.perception.strokes.page import Layer, Page
+from reasoner.perception.arrays import Array
 from reasoner.perception.strokes.paths import distances_along, group_medians, ranges
+from reasoner.perception.strokes.pens import Layer, Page
 
 FEWEST_RUNS = 4
 # Past this slope, runs in the other direction measure a line better.

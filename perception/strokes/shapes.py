@@ -8,7 +8,7 @@ import math
 import attrs
 import numpy as np
 
-from reasoner.perception.plot.pixels import Array
+from reasoner.perception.arrays import Array
 from reasoner.perception.strokes.model import Pixel, Shape
 from reasoner.perception.strokes.paths import cross, distances_to, dot, meeting, norms, units
 

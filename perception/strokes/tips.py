@@ -5,9 +5,9 @@ from __future__ import annotations
 import attrs
 import numpy as np
 
-from reasoner.perception.plot.pixels import Array
-from reasoner.perception.strokes.page import BLANK, FULL, INKED, LEAST_COVERAGE, Layer, Page
+from reasoner.perception.arrays import Array
 from reasoner.perception.strokes.paths import cross, dot, norms
+from reasoner.perception.strokes.pens import BLANK, FULL, INKED, LEAST_COVERAGE, Layer, Page
 
 STEP = 0.5
 LONGEST_TIP, LABEL_COVER, OVERRUN, TICK = 4.0, 2.0, 0.6, 0.4  # text heights

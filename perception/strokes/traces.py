@@ -6,13 +6,13 @@ import attrs
 import numpy as np
 
 from reasoner._runtime.deadline import check_time
-from reasoner.perception.plot.pixels import Array
+from reasoner.perception.arrays import Array
 from reasoner.perception.strokes.chains import Chain, find_chains
-from reasoner.perception.strokes.furniture import is_furniture
+from reasoner.perception.strokes.decorations import is_furniture
 from reasoner.perception.strokes.linking import GENTLE_TURN, SURE, ends_of, longest_blank
 from reasoner.perception.strokes.model import Shape, Trace
-from reasoner.perception.strokes.page import Layer, Page, as_colour
 from reasoner.perception.strokes.paths import cross, densified, distances_to, norms, units
+from reasoner.perception.strokes.pens import Layer, Page, as_colour
 from reasoner.perception.strokes.pieces import Piece
 from reasoner.perception.strokes.shapes import as_pixel, describe
 from reasoner.perception.strokes.tips import Tip, find_tip

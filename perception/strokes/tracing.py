@@ -8,20 +8,21 @@ import attrs
 import numpy as np
 
 from reasoner._runtime.deadline import check_time
-from reasoner.perception.plot.pixels import Array, hue_gap, overlap
-from reasoner.perception.plot.sheet import Rule, Sheet
+from reasoner.perception.arrays import Array, hue_gap
+from reasoner.perception.boxes import overlap
+from reasoner.perception.plot.layers import Rule, Sheet
 from reasoner.perception.strokes.dashes import find_dashed_pieces
+from reasoner.perception.strokes.decorations import TALLEST_BRACKET, is_furniture, unbox_lines
 from reasoner.perception.strokes.fills import with_fills
-from reasoner.perception.strokes.furniture import TALLEST_BRACKET, is_furniture, unbox_lines
-from reasoner.perception.strokes.leftovers import find_clusters, trace_blurred
 from reasoner.perception.strokes.linking import HAIRLINE, widths_agree
 from reasoner.perception.strokes.model import Trace, Tracing
 from reasoner.perception.strokes.outlines import with_outlines_joined
-from reasoner.perception.strokes.page import Layer, Page, Pen
 from reasoner.perception.strokes.paths import box_around
+from reasoner.perception.strokes.pens import Layer, Page, Pen
 from reasoner.perception.strokes.pieces import Piece, find_pieces
 from reasoner.perception.strokes.shapes import as_pixel
 from reasoner.perception.strokes.traces import SEEN_BEFORE, SHORTEST_MAIN, SHORTEST_STROKE, find_traces
+from reasoner.perception.strokes.untraced import find_clusters, trace_blurred
 
 if TYPE_CHECKING:
     from reasoner.perception.plot import Plot

@@ -14,7 +14,8 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
-ALPHABET = string.digits + string.ascii_letters + "-+.,()?/='^*π√°%:"
+OTHER = "□"  # any symbol that is not in the alphabet, or a number that lies on its side
+ALPHABET = string.digits + string.ascii_letters + "-+.,()?/='^*π√°%:$€£¥" + OTHER
 BLANK = 0
 CLASSES = len(ALPHABET) + 1
 LEAST_LOG_PROBABILITY = -60.0

@@ -20,7 +20,9 @@ COMMON = ("dejavu", "liberation", "stix", "cmu", "nimbus", "tex", "noto", "robot
 # These put other symbols at the codes of letters or brackets.
 _MISLABELLED = ("standard", "cmmi10")
 _NEEDED = string.digits + string.ascii_letters + "-+.,()?/='%:"
-_OPTIONAL = "−–·×π√°′’"
+# Drawn in training so that they are not taken for the nearest digit or letter.
+FOREIGN = "#&@§<>≤≥≈±∞θαβλµσΔΩφω[]|!~₹₩¢‰½¼¾÷≠→"
+OPTIONAL = "−–·×π√°′’$€£¥" + FOREIGN
 _PROBE = "2357AEHKMRSX"
 _LEAST_LIKENESS = 0.3
 _MOST_FACES_A_FAMILY = 40
@@ -62,7 +64,7 @@ def _family(name: str) -> str:
 def _usable(path: str, reference: NDArray[np.float64]) -> Face | None:
     try:
         with TTFont(path, fontNumber=0, lazy=True) as tables:
-            symbols = frozenset(chr(code) for code in tables.getBestCmap() or ()) & {*_NEEDED, *_OPTIONAL}
+            symbols = frozenset(chr(code) for code in tables.getBestCmap() or ()) & {*_NEEDED, *OPTIONAL}
             has_old_style = "GSUB" in tables.reader and b"onum" in tables.reader["GSUB"]
     except TTLibError:
         return None

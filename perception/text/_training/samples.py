@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFilter
 
+from reasoner.perception.text._reading import OTHER
 from reasoner.perception.text._training.fonts import COMMON, Face
 from reasoner.perception.text._training.strings import random_markup, truth_of
 from reasoner.perception.text._training.typesetting import Typesetter
@@ -18,6 +19,7 @@ from reasoner.perception.text._training.typesetting import Typesetter
 Crop = NDArray[np.uint8]
 _CROPS_A_RENDERING = 3
 _SHARE_WITHOUT_TEXT = 0.07
+_SHARE_SIDEWAYS = 0.04  # of the numbers
 _SMOOTHING = 3  # clutter is drawn this much larger and shrunk, because Pillow draws no soft edges
 
 
@@ -31,9 +33,12 @@ def crops(families: Mapping[str, Sequence[Face]], spares: Sequence[Face], seed: 
         face, markup = random.choice(random.choices(groups, weights)[0]), random_markup(random)
         if (face.is_slanted and random.random() < 0.6) or (markup != markup.upper() and not face.has_lower_case):
             continue
-        size = math.exp(random.uniform(math.log(8), math.log(30)))
+        size = math.exp(random.uniform(math.log(7.5), math.log(28)))
         zoom = random.choice((1, 2, 3)) if size < 18 else 1  # at 1 the font's hinting shows
         mask = Typesetter(face, random.choice(spares), size * zoom, random).mask(markup)
+        truth = truth_of(markup)
+        if truth.lstrip("-").replace(".", "").isdigit() and truth != "1" and random.random() < _SHARE_SIDEWAYS:
+            mask, truth = mask.rotate(90, expand=True), OTHER
         for _ in range(_CROPS_A_RENDERING):
             text = _distorted(mask, zoom, size, random)
             if random.random() < _SHARE_WITHOUT_TEXT:
@@ -41,7 +46,7 @@ def crops(families: Mapping[str, Sequence[Face]], spares: Sequence[Face], seed: 
                 shape = _solid_shape(size, random) if random.random() < 0.45 else blank
                 yield _spoiled(_page(shape, blank, size, random), size, random, noise), ""
             else:
-                yield _spoiled(_page(text, neighbour, size, random), size, random, noise), truth_of(markup)
+                yield _spoiled(_page(text, neighbour, size, random), size, random, noise), truth
         neighbour = text
 
 
@@ -132,9 +137,16 @@ def _clutter(
     thickness = max(2, round(em * random.uniform(0.04, 0.11)))
     x = random.choice((random.uniform(0, width), (left + right) / 2 + random.gauss(0, 0.1 * em)))
     y = random.choice((random.uniform(0, height), (top + bottom) / 2 + random.gauss(0, 0.1 * em)))
-    kind = random.choices(("upright", "level", "curve", "tick", "marker", "specks"), (25, 22, 28, 10, 10, 5))[0]
+    kinds = {"upright": 19, "level": 18, "beside": 12, "under": 6, "curve": 21, "tick": 13, "marker": 8, "specks": 3}
+    kind = random.choices(list(kinds), list(kinds.values()))[0]
+    # A grid line or the frame that all but touches the text is the likeliest thing to pass for a digit.
+    near = random.uniform(-0.03, 0.2) * em
+    if kind == "beside":
+        kind, x = "upright", random.choice((left - near, right + near))
+    elif kind == "under":
+        kind, y = "level", random.choice((top - near, bottom + near))
     if kind == "tick":
-        gap = random.uniform(0.1, 0.3) * em
+        gap = random.uniform(0, 0.3) * em
         ends = ((x, -em, x, top - gap), (x, bottom + gap, x, height + em), (right + gap, y, width + em, y))
         draw.line(random.choice(ends), 255, thickness)
     elif kind == "marker":

@@ -1,4 +1,7 @@
-"""Random strings of the kinds that figures hold: `{a|b}` is a stacked fraction, `^` raises and `_` lowers."""
+"""Random strings of the kinds that figures hold: `{a|b}` is a stacked fraction, `^` raises and `_` lowers.
+
+`¦` is drawn as a bar.
+"""
 
 from __future__ import annotations
 
@@ -6,16 +9,22 @@ import re
 import string
 from random import Random
 
+from reasoner.perception.text._reading import OTHER
+from reasoner.perception.text._training.fonts import FOREIGN
+
+_SIGNS = FOREIGN.replace("|", "")
+_UNITS = "k k k K K M M M B B G T m m s s h g x bn ms cm km kg mm Hz V W °C °F"
 _WORDS = "Abacus Figure Time Value Graph point line axis is of the and min max sin cos log units cm Total Option"
 
 
 def random_markup(random: Random) -> str:
-    makers = (_tick, _letter, _point, _formula, _fraction, _power, _word, _whole)
-    return random.choices(makers, (30, 25, 17, 5, 4, 2, 4, 8))[0](random)
+    makers = (_tick, _decimal, _amount, _letter, _point, _formula, _fraction, _power, _word, _whole, _foreign)
+    return random.choices(makers, (18, 11, 12, 18, 13, 6, 5, 2, 4, 7, 4))[0](random)
 
 
 def truth_of(markup: str) -> str:
-    return re.sub(r"[{}_ ]", "", markup).replace("|", "/")
+    plain = re.sub(r"[{}_ ]", "", markup).replace("|", "/")
+    return "".join(OTHER if symbol in _SIGNS + "¦" else symbol for symbol in plain)
 
 
 def _whole(random: Random) -> str:
@@ -44,11 +53,46 @@ def _size(random: Random) -> str:
 
 
 def _tick(random: Random) -> str:
-    return _signed(random, _size(random)) + random.choices(("", "%", "°", "π"), (97, 1, 1, 1))[0]
+    return _signed(random, _size(random))
+
+
+def _decimal(random: Random) -> str:
+    places = random.choice((1, 1, 1, 1, 2, 2, 2, 3, 3, 4))
+    count = random.randrange(random.choice((10, 10, 40, 200, 2000))) * random.choice((1, 1, 2, 5, 25))
+    text = f"{count / 10**places:.{places}f}"
+    forms = text, text.replace(".", ","), text.removeprefix("0"), str(count), f"{100 * count:,}".replace(",", " ")
+    return _signed(random, random.choices(forms, (76, 7, 3, 12, 2))[0])
+
+
+def _amount(random: Random) -> str:
+    """A number with a currency sign, a unit, a per cent sign or π."""
+    size = random.choice((_size(random), _size(random), _decimal(random).lstrip("+-")))
+    money, gap = random.choice("$$$$€€££¥"), random.choice(("", "", " "))
+    forms = {
+        f"{money}{size}": 26,
+        f"{money}-{size}": 2,
+        f"{money}{size}{random.choice('kKMB')}": 5,
+        f"{size}{gap}{money}": 5,
+        f"{size}{gap}%": 16,
+        f"{size}°": 4,
+        f"{size}{gap}{random.choice(_UNITS.split())}": 24,
+        f"{random.choice(('', '', random.randrange(2, 13), random.randrange(2, 7), random.randrange(1, 20) / 4))}π": 15,
+        f"{random.randrange(24)}:{random.randrange(12) * 5:02}": 2,
+        f"({size})": 1,
+    }
+    text = random.choices(list(forms), list(forms.values()))[0]
+    return _signed(random, text) if random.random() < 0.5 and "-" not in text else text
+
+
+def _foreign(random: Random) -> str:
+    sign, size = random.choice(_SIGNS), _size(random)
+    return random.choice((sign, sign + size, sign + size, size + sign, f"{random.choice('xyt')} {sign} {size}"))
 
 
 def _letter(random: Random) -> str:
-    letters = random.choices((string.ascii_uppercase, "ABCDEFMOPQ", string.ascii_lowercase, "xyfg??"), (50, 22, 18, 10))
+    letters = random.choices(
+        (string.ascii_uppercase, "ABCDEFIJMOPQ", string.ascii_lowercase, "xyfg??"), (50, 22, 18, 10)
+    )
     endings = ("", "'", "''", ".", ")", ":", f"_{random.randrange(5)}")
     return random.choice(letters[0]) + random.choices(endings, (76, 8, 1, 8, 2, 1, 4))[0]
 
@@ -82,13 +126,15 @@ def _point(random: Random) -> str:
 
 
 def _formula(random: Random) -> str:
-    function = f"{random.choice('ffgghpkqPCV')}({random.choice('xxxxt')})"
+    name = random.choice("fffgghpkqFPCV") + random.choices(("", "'", "''", "^-1"), (62, 25, 8, 5))[0]
+    function = f"{name}({random.choice('xxxxt')})"
+    changed = random.choice((f"-{function}", f"¦{function}¦", function + _term(random), f"{name}(x{_term(random)})"))
     side = random.choice(("x", "y", "y", function))
     term = random.choice(("", "", "-", str(random.randrange(2, 10)))) + random.choice(("x", "x", "x^2", "x^3"))
     root = f"{random.choice(('', '-', '2'))}√{random.randrange(2, 20)}"
     line = f"{term} {random.choice('+-')} {random.choice(('', '', random.randrange(2, 10)))}y = {_tick(random)}"
     equations = f"{side} = {_tick(random)}", f"{side} = {term}{random.choice(('', _term(random)))}", line
-    return random.choice((function, function, root, *equations))
+    return random.choice((name, function, f"y = {function}", f"y = {function}", f"y = {changed}", root, *equations))
 
 
 def _fraction(random: Random) -> str:
@@ -104,7 +150,8 @@ def _power(random: Random) -> str:
     factor = _signed(
         random, random.choice((str(random.randrange(1, 10)),) * 3 + (f"{random.randrange(10, 100) / 10}",))
     )
-    return random.choice((f"{factor}*10^{exponent}",) * 3 + (f"10^{exponent}",) * 2 + (f"1e{exponent}",))
+    plain = f"{factor}e{exponent}", f"{factor}{random.choice('eE')}{int(exponent):+03}"
+    return random.choice((f"{factor}*10^{exponent}",) * 3 + (f"10^{exponent}",) * 2 + (f"1e{exponent}", *plain))
 
 
 def _word(random: Random) -> str:

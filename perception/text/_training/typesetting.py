@@ -7,10 +7,11 @@ from random import Random
 
 from PIL import Image, ImageDraw, ImageFont
 
-from reasoner.perception.text._training.fonts import Face
+from reasoner.perception.text._training.fonts import OPTIONAL, Face
 
-_PIECES = re.compile(r"\{[^}]*\}|\^-?\d|_\d|[-*'π√°]|[^-*'π√°{^_]+")
-_GLYPHS = {"-": "--−−–", "*": "··×", "'": "'′’"}
+_ALONE = re.escape("-*'¦" + OPTIONAL)
+_PIECES = re.compile(rf"\{{[^}}]*\}}|\^-?\d|_\d|[{_ALONE}]|[^{_ALONE}{{^_]+")
+_GLYPHS = {"-": "--−−–", "*": "··×", "'": "'′’", "¦": "|"}
 _SMALL = 0.7
 
 

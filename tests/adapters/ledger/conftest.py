@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from reasoner.perception.digits.frames import framed
+from reasoner.perception.digits.centring import framed
 from reasoner.perception.digits.handwriting import written
 
 

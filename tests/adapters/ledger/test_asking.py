@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw, ImageFilter, ImageFont
 import reasoner
 from reasoner import ImageError, QuestionError, ReasonerError, Status
 from reasoner.adapters.ledger.scene import SCENE
-from reasoner.perception.digits.frames import framed
+from reasoner.perception.digits.centring import framed
 from reasoner.perception.digits.handwriting import inked
 from reasoner.perception.images import load_image
 

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import math
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
-from scipy import ndimage
 
-Rect = tuple[int, int, int, int]
+from reasoner.perception.arrays import runs
+from reasoner.perception.blobs import labelled
+from reasoner.perception.boxes import PixelBox, area, size
+
 Levels = NDArray[np.float32]
 
 _NOISE_MARGIN = 6  # times the median gradient, which is the noise's, as most of a page is flat
@@ -21,47 +22,11 @@ _GLANCE = 24  # pixels across, at which two frames look alike whatever their bea
 _LOOKALIKE = 0.55
 
 
-def holds(outer: Rect, inner: Rect) -> bool:
-    return outer[0] <= inner[0] and outer[1] <= inner[1] and outer[2] >= inner[2] and outer[3] >= inner[3]
-
-
-def overlap(one: Rect, other: Rect) -> bool:
-    return one[0] < other[2] and other[0] < one[2] and one[1] < other[3] and other[1] < one[3]
-
-
-def grown(box: Rect, by: int) -> Rect:
-    return box[0] - by, box[1] - by, box[2] + by, box[3] + by
-
-
-def size(box: Rect) -> tuple[int, int]:
-    return box[2] - box[0], box[3] - box[1]
-
-
-def area(box: Rect) -> int:
-    return math.prod(size(box))
-
-
-def same_size(one: Rect, other: Rect, tolerance: float = 0.04) -> bool:
+def same_size(one: PixelBox, other: PixelBox, tolerance: float = 0.04) -> bool:
     return all(abs(a - b) <= 2 + tolerance * a for a, b in zip(size(one), size(other), strict=True))
 
 
-def joined(*boxes: Rect) -> Rect:
-    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-    return min(lefts), min(tops), max(rights), max(bottoms)
-
-
-def runs(mask: NDArray[np.bool_]) -> list[tuple[int, int]]:
-    """The start and the end of each stretch of True."""
-    changes = np.flatnonzero(np.diff(mask, prepend=False, append=False)).tolist()
-    return list(zip(changes[::2], changes[1::2], strict=True))
-
-
-def components(mask: NDArray[np.bool_]) -> tuple[NDArray[np.int32], list[Rect]]:
-    labels, _ = ndimage.label(mask)
-    return labels, [(xs.start, ys.start, xs.stop, ys.stop) for ys, xs in ndimage.find_objects(labels)]
-
-
-def in_reading_order(boxes: list[Rect]) -> list[int]:
+def in_reading_order(boxes: list[PixelBox]) -> list[int]:
     """Positions in `boxes`, row by row."""
     rows: list[list[int]] = []
     for index in sorted(range(len(boxes)), key=lambda index: boxes[index][1]):
@@ -83,27 +48,27 @@ class Page:
         across, down = np.abs(sums[1:-1, 2:] - sums[1:-1, :-2]), np.abs(sums[2:, 1:-1] - sums[:-2, 1:-1])
         self.noise = float(np.median(across[::7, ::7])) / 9
         self._edges = np.maximum(across, down) > int(9 * max(least_edge, _NOISE_MARGIN * self.noise))
-        self.box: Rect = 0, 0, grey.shape[1], grey.shape[0]
+        self.box: PixelBox = 0, 0, grey.shape[1], grey.shape[0]
 
-    def smooth(self, box: Rect) -> Levels:
+    def smooth(self, box: PixelBox) -> Levels:
         """The grey levels in a box, each averaged with its eight neighbours."""
         levels: Levels = np.multiply(self._sums[box[1] : box[3], box[0] : box[2]], 1 / 9, dtype=np.float32)
         return levels
 
-    def clipped(self, x0: float, y0: float, x1: float, y1: float, within: Rect | None = None) -> Rect:
+    def clipped(self, x0: float, y0: float, x1: float, y1: float, within: PixelBox | None = None) -> PixelBox:
         left, top, right, bottom = within or self.box
         return max(round(x0), left), max(round(y0), top), min(round(x1), right), min(round(y1), bottom)
 
     @cached_property
-    def outlines(self) -> list[Rect]:
+    def outlines(self) -> list[PixelBox]:
         """Those large enough to be a frame, smallest first."""
-        boxes = _doubled(components(_any_of_four(self._edges))[1])
+        boxes = _doubled(labelled(_any_of_four(self._edges))[1])
         return sorted((box for box in boxes if min(size(box)) >= SMALLEST_FRAME), key=area)
 
     @cached_property
-    def panels(self) -> list[Rect]:
+    def panels(self) -> list[PixelBox]:
         """The insides of cards, smallest first: flat areas that reach along all four sides of their box."""
-        labels, boxes = components(~_any_of_four(self._edges))
+        labels, boxes = labelled(~_any_of_four(self._edges))
         found = []
         for label, box in enumerate(boxes, 1):
             is_enclosed = min(box[:2]) > 0 and box[2] < labels.shape[1] and box[3] < labels.shape[0]
@@ -114,7 +79,7 @@ class Page:
                     found.append(box)
         return sorted(_doubled(found), key=area)
 
-    def card_of(self, panel: Rect) -> Rect:
+    def card_of(self, panel: PixelBox) -> PixelBox:
         """A panel with its border. The thinnest side gives the border's width, as others may have a shadow."""
         x0, y0, x1, y1 = panel
         row, column = self._edges[(y0 + y1) // 2], self._edges[:, (x0 + x1) // 2]
@@ -124,7 +89,7 @@ class Page:
         border = min((found[0][1] for found in bands if found), default=0) / 2 + 1
         return self.clipped(x0 - border, y0 - border, x1 + border, y1 + border)
 
-    def lookalikes(self, box: Rect) -> list[Rect]:
+    def lookalikes(self, box: PixelBox) -> list[PixelBox]:
         """Places that look like this one from afar, likest first. Noise may break outlines, but not this."""
         step = max(1, min(size(box)) // _GLANCE)
         image = Image.fromarray(self.grey)
@@ -144,20 +109,6 @@ class Page:
         corners = (np.stack([xs, ys], axis=1)[np.argsort(-likeness[ys, xs])] * step).tolist()
         return [(x, y, x + width, y + height) for x, y in corners]
 
-    def tilt(self) -> float:
-        """In degrees, clockwise: the slope that the straight top edges of the outlines share."""
-        slopes, lengths = [], []
-        for x0, y0, x1, y1 in self.outlines:
-            corner = (x1 - x0) // 5
-            tops = self._edges[y0 : (y0 + y1) // 2, x0 + corner : x1 - corner].argmax(axis=0)
-            half = len(tops) // 2
-            rises = tops[half : 2 * half] - tops[:half]
-            near = np.abs(rises - np.median(rises)) <= 1
-            if half >= SMALLEST_FRAME and near.mean() > 0.8:
-                slopes.append(rises[near].mean() / half)
-                lengths.append(half)
-        return math.degrees(math.atan(np.median(np.repeat(slopes, lengths)))) if slopes else 0.0
-
 
 def _any_of_four(mask: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """Half the size, which makes finding components four times quicker."""
@@ -166,5 +117,5 @@ def _any_of_four(mask: NDArray[np.bool_]) -> NDArray[np.bool_]:
     return rows[:, ::2] | rows[:, 1::2]
 
 
-def _doubled(boxes: list[Rect]) -> list[Rect]:
+def _doubled(boxes: list[PixelBox]) -> list[PixelBox]:
     return [(2 * x0, 2 * y0, 2 * x1, 2 * y1) for x0, y0, x1, y1 in boxes]

@@ -7,11 +7,11 @@ import math
 import attrs
 import numpy as np
 
-from reasoner.perception.plot.pixels import Array, holds, hue_gap, window
-from reasoner.perception.plot.sheet import PixelBox
+from reasoner.perception.arrays import Array, hue_gap
+from reasoner.perception.boxes import PixelBox, holds, window
 from reasoner.perception.strokes.dashes import MOST_BARS_IN_TEXT
-from reasoner.perception.strokes.page import Page
 from reasoner.perception.strokes.paths import box_around, distances_to
+from reasoner.perception.strokes.pens import Page
 from reasoner.perception.strokes.pieces import IN_TEXT, Piece
 from reasoner.perception.strokes.shapes import as_pixel
 

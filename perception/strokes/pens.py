@@ -8,8 +8,9 @@ from typing import Any
 import attrs
 import numpy as np
 
-from reasoner.perception.plot.pixels import Array, spread, window
-from reasoner.perception.plot.sheet import Bytes, Mask, PixelBox, Rule, Sheet
+from reasoner.perception.arrays import Array, Bytes, Mask, spread
+from reasoner.perception.boxes import PixelBox, window
+from reasoner.perception.plot.layers import Rule, Sheet
 from reasoner.perception.strokes.paths import densified
 
 # What lies at a pixel, for a stroke that would have to pass through it.

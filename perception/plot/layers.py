@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
-import math
 from typing import Any, Literal
 
 import attrs
 import numpy as np
-from numpy.typing import NDArray
 
 from reasoner._runtime.errors import Box
-
-Bytes = NDArray[np.uint8]
-Mask = NDArray[np.bool_]
-Floats = NDArray[np.floating[Any]]
-PixelBox = tuple[int, int, int, int]
+from reasoner.perception.arrays import Bytes, Floats, Mask
+from reasoner.perception.boxes import PixelBox
+from reasoner.perception.views import View
 
 
 @attrs.frozen
@@ -36,30 +32,6 @@ class Rule:
     @property
     def weight(self) -> float:
         return self.width * self.strength
-
-
-@attrs.frozen
-class View:
-    """How working pixels lie in the picture: turned by `angle` radians, scaled by `zoom`, then moved by `shift`."""
-
-    zoom: float = 1.0
-    angle: float = 0.0
-    shift: tuple[float, float] = (0.0, 0.0)
-
-    def to_picture(self, x: Any, y: Any) -> tuple[Any, Any]:
-        cos, sin = self.zoom * math.cos(self.angle), self.zoom * math.sin(self.angle)
-        return cos * x - sin * y + self.shift[0], sin * x + cos * y + self.shift[1]
-
-    def from_picture(self, x: Any, y: Any) -> tuple[Any, Any]:
-        cos, sin = math.cos(self.angle) / self.zoom, math.sin(self.angle) / self.zoom
-        x, y = x - self.shift[0], y - self.shift[1]
-        return cos * x + sin * y, cos * y - sin * x
-
-    def picture_box(self, box: Box) -> Box:
-        # A box runs along the pixels' edges, half a pixel before their centres.
-        corners = [self.to_picture(x - 0.5, y - 0.5) for x in (box[0], box[2]) for y in (box[1], box[3])]
-        xs, ys = ([max(0, round(float(corner[axis]) + 0.5)) for corner in corners] for axis in (0, 1))
-        return min(xs), min(ys), max(xs), max(ys)
 
 
 @attrs.frozen(eq=False)
@@ -90,3 +62,9 @@ class Sheet:
 
     def picture_box(self, box: Box) -> Box:
         return self.view.picture_box(box)
+
+
+def tints(sheet: Sheet, where: Any) -> Floats:
+    """Colour minus paper. Anti-aliasing changes a tint's length, but not its direction."""
+    differences: Floats = sheet.rgb[where].astype(np.float32) - sheet.paper[where]
+    return differences

@@ -6,9 +6,9 @@ import numpy as np
 from scipy import ndimage
 
 from reasoner._runtime.errors import ImageError
-from reasoner.perception.plot.components import pieces_of
-from reasoner.perception.plot.pixels import Array, hue_gap, spread, tints
-from reasoner.perception.plot.sheet import Mask, Sheet
+from reasoner.perception.arrays import Array, Mask, hue_gap, spread
+from reasoner.perception.blobs import pieces_of
+from reasoner.perception.plot.layers import Sheet, tints
 from reasoner.perception.plot.words import SAME_HUE, Blobs
 
 MAX_CANDIDATES = 600

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from reasoner.perception.plot.sheet import Floats, PixelBox, Sheet
-
 Array = NDArray[Any]
+Bytes = NDArray[np.uint8]
+Mask = NDArray[np.bool_]
+Floats = NDArray[np.floating[Any]]
 
 
 def spread(values: Array, reach: int, pick: np.ufunc = np.maximum, axes: tuple[int, ...] = (-2, -1)) -> Array:
@@ -48,32 +48,6 @@ def runs(flags: Array, gap: int = 0) -> list[tuple[int, int]]:
     return [(start, end + 1) for start, end in zip(starts, ends, strict=True)]
 
 
-def window(box: PixelBox, margin: int = 0) -> tuple[slice, slice]:
-    x0, y0, x1, y1 = box
-    return slice(max(y0 - margin, 0), max(y1 + margin, 0)), slice(max(x0 - margin, 0), max(x1 + margin, 0))
-
-
-def union(boxes: Iterable[PixelBox]) -> PixelBox:
-    x0, y0, x1, y1 = zip(*boxes, strict=True)
-    return min(x0), min(y0), max(x1), max(y1)
-
-
-def holds(box: PixelBox, x: float, y: float, margin: float = 0) -> bool:
-    return box[0] - margin <= x + 0.5 <= box[2] + margin and box[1] - margin <= y + 0.5 <= box[3] + margin
-
-
-def overlap(first: PixelBox, second: PixelBox) -> int:
-    width = min(first[2], second[2]) - max(first[0], second[0])
-    height = min(first[3], second[3]) - max(first[1], second[1])
-    return max(width, 0) * max(height, 0)
-
-
-def tints(sheet: Sheet, where: Any) -> Floats:
-    """Colour minus paper. Anti-aliasing changes a tint's length, but not its direction."""
-    differences: Floats = sheet.rgb[where].astype(np.float32) - sheet.paper[where]
-    return differences
-
-
 def hue_gap(first: Array, second: Array) -> Any:
     """The angle between tints, in degrees."""
     lengths = np.sqrt((first * first).sum(-1) * (second * second).sum(-1)) + 1e-6
@@ -103,3 +77,13 @@ def sampled(values: Array, xs: Array, ys: Array) -> Floats:
     upper, lower = (flat[first] * (1 - xs) + flat[first + 1] * xs for first in (at, at + width))
     result: Floats = upper + (lower - upper) * ys
     return result
+
+
+def running_median(values: Array, reach: int, axis: int) -> Array:
+    """Return the median within `reach` along an axis, by a sorting network over shifted copies."""
+    length = values.shape[axis]
+    ranked = [values.take(np.arange(length) + shift, axis, mode="clip") for shift in range(-reach, reach + 1)]
+    for settled in range(reach + 1):
+        for i in range(2 * reach - settled):
+            ranked[i], ranked[i + 1] = np.minimum(ranked[i], ranked[i + 1]), np.maximum(ranked[i], ranked[i + 1])
+    return ranked[reach]

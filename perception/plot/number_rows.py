@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from reasoner.perception.plot.ink import FAINTEST_MARK
-from reasoner.perception.plot.pixels import hue_gap, spread, tints, window
-from reasoner.perception.plot.sheet import Mask, Sheet
+from reasoner.perception.arrays import Mask, hue_gap, spread
+from reasoner.perception.boxes import window
+from reasoner.perception.ink import FAINTEST_MARK
+from reasoner.perception.plot.layers import Sheet, tints
 from reasoner.perception.plot.words import SAME_HUE, SMALLEST_TEXT, Blobs, Word, tallest_glyph, word_of
 
 # In text heights.

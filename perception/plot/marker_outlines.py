@@ -10,11 +10,12 @@ import math
 import attrs
 import numpy as np
 
-from reasoner.perception.plot.ink import FAINTEST_MARK
+from reasoner.perception.arrays import Array, Bytes, Floats, Mask, sampled, spread
+from reasoner.perception.boxes import PixelBox
+from reasoner.perception.ink import FAINTEST_MARK
+from reasoner.perception.plot.layers import Sheet, tints
+from reasoner.perception.plot.marker_candidates import candidates, holes_filled
 from reasoner.perception.plot.model import MarkerShape
-from reasoner.perception.plot.pixels import Array, sampled, spread, tints
-from reasoner.perception.plot.sheet import Bytes, Floats, Mask, PixelBox, Sheet
-from reasoner.perception.plot.thickness import candidates, holes_filled
 from reasoner.perception.plot.words import Blobs
 
 SMALLEST_RADIUS = 2.0

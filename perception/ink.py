@@ -5,12 +5,11 @@ from __future__ import annotations
 import attrs
 import numpy as np
 
-from reasoner.perception.plot.pixels import Array, enlarged, in_blocks, spread
-from reasoner.perception.plot.sheet import Bytes, Mask
+from reasoner.perception.arrays import Array, Bytes, Mask, enlarged, in_blocks, running_median, spread
 
 # Paper is the median over about a seventh of the picture's side: along rows, then columns, to keep panels' corners.
 PAPER_CELLS = 110
-PAPER_WINDOW = 15
+PAPER_REACH = 7
 FAINTEST_MARK = 22
 NOISE_TO_FLOOR = 3.0
 # JPEG ringing reaches about this share of the contrast of an edge in the same 8 x 8 block.
@@ -36,7 +35,7 @@ def find_ink(rgb: Bytes) -> Ink:
     planes = np.ascontiguousarray(rgb.transpose(2, 0, 1))
     cell = max(3, max(rgb.shape) // PAPER_CELLS)
     rows, columns = (_jittered(length, cell) for length in rgb.shape[:2])
-    coarse = _running_median(_running_median(planes[:, rows][:, :, columns], 2), 1)
+    coarse = running_median(running_median(planes[:, rows][:, :, columns], PAPER_REACH, 2), PAPER_REACH, 1)
     # Where two papers meet, every shade between them is paper too.
     darkest, lightest = (enlarged(spread(coarse, 1, pick), cell, planes.shape) for pick in (np.minimum, np.maximum))
     paper = np.minimum(np.maximum(planes, darkest), lightest)
@@ -51,15 +50,6 @@ def _jittered(length: int, cell: int) -> Array:
     cells = np.arange(-(-length // cell))
     samples: Array = np.minimum(cells * cell + (cells * 0.618034 % 1 * cell).astype(int), length - 1)
     return samples
-
-
-def _running_median(values: Bytes, axis: int) -> Bytes:
-    length, reach = values.shape[axis], PAPER_WINDOW // 2
-    ranked = [values.take(np.arange(length) + shift, axis, mode="clip") for shift in range(-reach, reach + 1)]
-    for settled in range(reach + 1):
-        for i in range(PAPER_WINDOW - 1 - settled):
-            ranked[i], ranked[i + 1] = np.minimum(ranked[i], ranked[i + 1]), np.maximum(ranked[i], ranked[i + 1])
-    return ranked[reach]
 
 
 def edge_levels(marks: Bytes, ink: Ink) -> Bytes:

@@ -8,16 +8,17 @@ from collections.abc import Callable
 import attrs
 import numpy as np
 
+from reasoner.perception.arrays import Bytes, Floats, Mask, hue_gap
+from reasoner.perception.boxes import PixelBox, holds, overlap, window
 from reasoner.perception.plot.axes import Axes, clear_numbers, without_digits
 from reasoner.perception.plot.clutter import without_strokes
+from reasoner.perception.plot.label_priors import Place
 from reasoner.perception.plot.labels import FARTHEST, LEGIBLE, Label, assign, gap, is_crossed, is_prose, read_labels
+from reasoner.perception.plot.layers import Sheet
+from reasoner.perception.plot.marker_outlines import SMALL_RADIUS, Spot
 from reasoner.perception.plot.markers import are_twins, clear_spot, find_markers
-from reasoner.perception.plot.pixels import holds, hue_gap, overlap, window
-from reasoner.perception.plot.rows import TINY
-from reasoner.perception.plot.sheet import Bytes, Floats, Mask, PixelBox, Sheet
-from reasoner.perception.plot.spots import SMALL_RADIUS, Spot
+from reasoner.perception.plot.number_rows import TINY
 from reasoner.perception.plot.texts import RIM, find_plaques
-from reasoner.perception.plot.wording import Place
 from reasoner.perception.plot.words import (
     SAME_HUE,
     SMALLEST_TEXT,

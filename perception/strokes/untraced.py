@@ -7,11 +7,11 @@ import numpy as np
 from scipy import ndimage
 from scipy.spatial import cKDTree
 
-from reasoner.perception.plot.pixels import Array, hue_gap, spread
-from reasoner.perception.strokes.furniture import is_furniture
+from reasoner.perception.arrays import Array, hue_gap, spread
+from reasoner.perception.strokes.decorations import is_furniture
 from reasoner.perception.strokes.model import Trace
-from reasoner.perception.strokes.page import FULL, INKED, Layer, Page, as_colour
 from reasoner.perception.strokes.paths import units
+from reasoner.perception.strokes.pens import FULL, INKED, Layer, Page, as_colour
 from reasoner.perception.strokes.pieces import find_pieces
 from reasoner.perception.strokes.traces import find_traces
 

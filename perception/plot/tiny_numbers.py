@@ -11,12 +11,13 @@ import attrs
 import numpy as np
 
 from reasoner._runtime.deadline import check_time
+from reasoner.perception.arrays import Array, runs, spacing, spread
+from reasoner.perception.boxes import window
 from reasoner.perception.plot.calibration import Landmarks
 from reasoner.perception.plot.crops import Frame, fine_crop, rows_of_ink, uncovered
+from reasoner.perception.plot.layers import Sheet, tints
+from reasoner.perception.plot.number_rows import MAX_NUMBERS, TINY
 from reasoner.perception.plot.numerals import spellings
-from reasoner.perception.plot.pixels import Array, runs, spacing, spread, tints, window
-from reasoner.perception.plot.rows import MAX_NUMBERS, TINY
-from reasoner.perception.plot.sheet import Sheet
 from reasoner.perception.plot.ticks import Numbers
 from reasoner.perception.plot.words import Word
 from reasoner.perception.text import Reading, log_probabilities, read_text
