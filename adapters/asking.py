@@ -17,7 +17,7 @@ from reasoner.adapters.scenes import Scene, recognised, scene_named
 from reasoner.facts import Fact
 
 if TYPE_CHECKING:
-    from reasoner.perception.images import ImageLike, Picture
+    from reasoner.perception.images import ImageLike, Picture, Range
 
 
 def read(
@@ -28,11 +28,14 @@ def read(
     region: Box | None = None,
     ignore: Iterable[str] | None = None,
     synonyms: Mapping[str, str] | None = None,
+    x_range: Range | None = None,
+    y_range: Range | None = None,
 ) -> list[Fact]:
     """The facts and the query that a question and its picture give: look at them, correct one, and `solve`.
 
     `image` is a path, bytes, an open file, a Pillow image or an array, and `region` a box within it. Boxes in the
-    facts are in the whole image's pixels. The scene is recognised unless `scene` names it.
+    facts are in the whole image's pixels. The scene is recognised unless `scene` names it. `x_range` and `y_range`
+    are the values at a plot's edges, for an axis whose numbers are missing or illegible.
 
     `ignore` lists words or phrases to pass over, and `synonyms` maps words or phrases to what they mean. Spans and
     quoted words are always those of `question` as it was given.
@@ -40,7 +43,7 @@ def read(
     words, asked = own_words(ignore, synonyms), prepared(question)
     if rewriting := words.rewrite(question):
         asked = prepared(rewriting.text)
-    picture = _picture(image, region)
+    picture = _picture(image, region, x_range, y_range)
     origin = picture.origin if picture else (0, 0)
     try:
         facts = (recognised(asked, picture) if scene is None else scene_named(scene)).read(asked, picture)
@@ -61,6 +64,8 @@ def ask(
     region: Box | None = None,
     ignore: Iterable[str] | None = None,
     synonyms: Mapping[str, str] | None = None,
+    x_range: Range | None = None,
+    y_range: Range | None = None,
     timeout: float | None = 10.0,
     assume: bool = True,
     seed: int = 0,
@@ -68,7 +73,7 @@ def ask(
     """`solve(read(...))`, under one time limit. What cannot be read raises a `ReasonerError`."""
     with time_limit(timeout):
         try:
-            facts = read(question, image, scene=scene, region=region, ignore=ignore, synonyms=synonyms)
+            facts = read(question, image, scene=scene, region=region, ignore=ignore, synonyms=synonyms, x_range=x_range, y_range=y_range)
         except GaveUp as stop:
             return unknown(str(stop))
         try:
@@ -78,14 +83,16 @@ def ask(
             raise
 
 
-def _picture(image: ImageLike | None, region: Box | None) -> Picture | None:
+def _picture(image: ImageLike | None, region: Box | None, x_range: Range | None, y_range: Range | None) -> Picture | None:
     if image is None:
         if region is not None:
             raise ReasonerError("a region was given without an image", "bad_option")
+        if x_range is not None or y_range is not None:
+            raise ReasonerError("an axis' range was given without an image", "bad_option")
         return None
     with clock_stopped():
-        from reasoner.perception.images import load_image
-    return load_image(image, region)
+        from reasoner.perception.images import load_image, with_ranges
+    return with_ranges(load_image(image, region), x_range, y_range)
 
 
 def _shifted(box: Box | None, by: tuple[int, int]) -> Box | None:

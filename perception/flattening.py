@@ -41,7 +41,8 @@ class Flat:
 def flattened(picture: Picture) -> Flat:
     """Return the page that a picture shows, or else all of it, with its lines level and its light even."""
     rgb = picture.rgb
-    if min(rgb.shape[:2]) < SMALLEST_SIDE or (_has_level_edge(rgb[..., 1]) and _has_level_edge(rgb[..., 1].T)):
+    green = rgb[..., 1]
+    if min(green.shape) < SMALLEST_SIDE or (_has_level_edge(green) and _has_level_edge(green.T) and _is_drawn(green)):
         return Flat(picture, View())
     shrink = math.ceil(max(rgb.shape) / SEARCH_SIDE)
     small = picture if shrink == 1 else Picture(np.asarray(Image.fromarray(rgb).reduce(shrink)))
@@ -75,7 +76,8 @@ def _has_level_edge(levels: Bytes) -> bool:
 
 
 def _is_drawn(grey: Bytes) -> bool:
-    counts = np.bincount(grey[::5, ::5].ravel())
+    stride = max(grey.shape) // 200 + 1
+    counts = np.bincount(grey[::stride, ::stride].ravel())
     return bool(np.sort(counts)[-DRAWN_SHADES:].sum() > DRAWN_SHARE * counts.sum())
 
 

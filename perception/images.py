@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 import io
+import math
 import numbers
 import os
 import warnings
@@ -28,16 +29,20 @@ _SIGNATURES = {
 _DECODING_ERRORS = (OSError, SyntaxError, ValueError, EOFError)
 
 _T = TypeVar("_T")
+Range = tuple[float, float]
+Ranges = tuple[Range | None, Range | None]
 
 
 class Picture:
     """Decoded pixels, with what has been read from them so far. Give one to `ask` to read it only once.
 
-    `origin` is where a region's top left corner lies in the whole image.
+    `origin` is where a region's top left corner lies in the whole image. `ranges` are the values at the ends of a
+    plot's two axes, where the user gives them.
     """
 
     def __init__(self, rgb: NDArray[np.uint8], name: str = "the image", origin: tuple[int, int] = (0, 0)) -> None:
         self.rgb, self.name, self.origin = rgb, name, origin
+        self.ranges: Ranges = None, None
         self._readings: dict[Hashable, Any] = {}
 
     @property
@@ -79,6 +84,24 @@ def load_image(image: ImageLike, region: Box | None = None) -> Picture:
         raise ImageError(f"the region {region} holds nothing of {picture.name} ({width}x{height})", "bad_region")
     origin = picture.origin[0] + x0, picture.origin[1] + y0
     return Picture(np.ascontiguousarray(picture.rgb[y0:y1, x0:x1]), picture.name, origin)
+
+
+def with_ranges(picture: Picture, x_range: Range | None, y_range: Range | None) -> Picture:
+    """Return the picture with the ranges that the user gives for its axes, if any."""
+    if x_range is None and y_range is None:
+        return picture
+    ranged = Picture(picture.rgb, picture.name, picture.origin)
+    ranged.ranges = _checked(x_range, "x_range"), _checked(y_range, "y_range")
+    return ranged
+
+
+def _checked(given: Any, name: str) -> Range | None:
+    if given is None:
+        return None
+    ends = list(given) if isinstance(given, tuple | list | np.ndarray) else []
+    if len(ends) != 2 or not all(isinstance(end, numbers.Real) and math.isfinite(end) for end in ends) or ends[0] >= ends[1]:
+        raise ReasonerError(f"{name} must be two numbers, the lower first, not {given!r}", "bad_option")
+    return float(ends[0]), float(ends[1])
 
 
 def _decoded(image: ImageLike) -> Picture:

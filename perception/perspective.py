@@ -124,4 +124,4 @@ def _refined(
     normal = (terms * (weights * offsets**2 + own)) @ terms.T + np.diag([0, 1e-12])
     tilt, spread = np.linalg.solve(normal, terms @ (weights * offsets * rises + own * slopes))
     strays = abs(rises - offsets * ((tilt, spread) @ terms))[is_long]
-    return tilt, spread, float(np.quantile(strays, 0.9)) if len(strays) else 0.0, count
+    return tilt, spread, float(np.quantile(strays, 0.75)) if len(strays) else 0.0, count

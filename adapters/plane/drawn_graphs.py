@@ -157,6 +157,8 @@ def graphs_in(plot: Plot) -> list[Graph]:
     """The main strokes, largest first; an error if there is none, or the largest is no function's graph."""
     if not (plot.x_axis.has_origin and plot.y_axis.has_origin):
         raise ImageError("an axis has neither numbers nor a zero to measure from", "unreadable_scale", box=plot.box)
+    if plot.x_axis.in_pi or plot.y_axis.in_pi:
+        raise ImageError("only points can be read on an axis that counts in π", "unsupported", box=plot.box)
     pieces: list[list[Trace]] = []
     for trace in plot.strokes.traces:
         joined = next((group for group in pieces if all(_continues(trace, other) for other in group)), None)

@@ -37,7 +37,9 @@ def short(value: float) -> Fraction:
 
 
 def step_of(axis: Axis, tolerance: float) -> Fraction:
-    """The spacing of the values that a drawn point is likely to have."""
+    """The spacing of the values that a drawn point is likely to have, in π if the axis counts so."""
+    if axis.in_pi:
+        return Fraction((axis.tick_step or math.pi) / math.pi).limit_denominator(12)
     ticks = Fraction(f"{axis.tick_step or 1:.3g}")
     grid = axis.grid_step or float(ticks)
     step = ticks / round(ticks / grid) if grid < ticks else ticks * round(grid / ticks)
@@ -221,13 +223,13 @@ class Marks:
 
     @cached_property
     def _frame(self) -> list[tuple[Term, Term]] | None:
-        """For axes without numbers: the unknown scale and offset of each."""
-        if all(axis.has_scale for axis in self._axes):
+        """For axes without plain numbers: the scale and offset of each, which are unknown or count in π."""
+        if all(axis.has_scale and not axis.in_pi for axis in self._axes):
             return None
         context, frame = self._context, []
         counts_squares = context.mentions("grid", "paper") and context.mentions("units", "unit", "squares")
         for letter, axis in zip("xy", self._axes, strict=True):
-            scale, offset = build.ONE, build.ZERO
+            scale, offset = build.PI if axis.in_pi else build.ONE, build.ZERO
             if not axis.has_scale and not (counts_squares and axis.grid_step):
                 scale = build.name(context.fresh(f"the {letter}-axis's unit"))
                 context.state(Relation(build.lt(0, scale), source=Source(text=f"the {letter}-axis has no numbers")))
@@ -237,7 +239,8 @@ class Marks:
         return frame
 
     def _measure(self, name: str, place: tuple[float, float], slacks: tuple[float, float], source: Source) -> None:
-        values, tolerances = list(map(short, place)), list(map(short, slacks))
+        units = [math.pi if axis.in_pi else 1 for axis in self._axes]
+        values, tolerances = ([short(one / unit) for one, unit in zip(pair, units, strict=True)] for pair in (place, slacks))
         steps = list(map(step_of, self._axes, slacks))
         if source.box and None in map(standing_out, values, tolerances, steps):
             self._context.rough = ImageError("a point cannot be placed exactly enough", "doubtful", source.box)

@@ -15,6 +15,7 @@ from reasoner.perception.plot.clutter import without_strokes
 from reasoner.perception.plot.label_priors import Place
 from reasoner.perception.plot.labels import FARTHEST, LEGIBLE, Label, assign, gap, is_crossed, is_prose, read_labels
 from reasoner.perception.plot.layers import Sheet
+from reasoner.perception.plot.legends import FARTHEST_WORDS, find_keys
 from reasoner.perception.plot.marker_outlines import SMALL_RADIUS, Spot
 from reasoner.perception.plot.markers import are_twins, clear_spot, find_markers
 from reasoner.perception.plot.number_rows import TINY
@@ -70,7 +71,21 @@ def read_figure(sheet: Sheet, levels: Bytes, axes: Axes, place_of: Callable[[Spo
         unsure = [spot for spot in suspects if axes.text_height < TINY and not spot.plain and _is_runt(spot, found)]
         rest = [attrs.evolve(spot, sure=False) if spot in unsure else spot for spot in found if spot not in letters]
         figure = _with_spots(sheet, axes, mask, rest, number_boxes, place_of)
-    return attrs.evolve(figure, texts=plaques + figure.texts)
+    return _without_keys(sheet, attrs.evolve(figure, texts=plaques + figure.texts), axes.text_height)
+
+
+def _without_keys(sheet: Sheet, figure: Figure, text_height: float) -> Figure:
+    names = [label.word for label, _ in figure.labels.values() if "(" not in label.text or label.confidence < CLEARLY]
+    keys, suspects = find_keys(sheet.area, figure.blobs, figure.spots, names + figure.texts, text_height)
+    gone = keys + suspects
+    return attrs.evolve(
+        figure,
+        spots=[spot for spot in figure.spots if spot not in gone],
+        doubtful=figure.doubtful + [spot.box for spot in suspects],
+        labels={spot: label for spot, label in figure.labels.items() if spot not in gone},
+        strays=[label for label in figure.strays if not any(gap(label.word, key) < FARTHEST_WORDS for key in keys)],
+        texts=figure.texts + [label.word for spot, (label, _) in figure.labels.items() if spot in gone],
+    )
 
 
 def _is_runt(spot: Spot, spots: list[Spot]) -> bool:

@@ -2,25 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cached_property, partial
 
 import attrs
 import numpy as np
 
 from reasoner._runtime.errors import ImageError
 from reasoner.perception.arrays import Floats, Mask, hue_gap, spacing
-from reasoner.perception.boxes import PixelBox, window
-from reasoner.perception.plot.calibration import Landmarks, Scale, landmarks_of, scale_from_numbers, stand_in_scale
+from reasoner.perception.boxes import PixelBox, union, window
+from reasoner.perception.images import Range, Ranges
+from reasoner.perception.plot.calibration import Landmarks, Scale, landmarks_of, scale_from_numbers, scale_from_range, stand_in_scale
 from reasoner.perception.plot.clutter import clear_number, spoilt_numbers
 from reasoner.perception.plot.layers import Sheet
 from reasoner.perception.plot.number_rows import TINY
+from reasoner.perception.plot.sideways import read_sideways
 from reasoner.perception.plot.tickmarks import take_tick_marks
 from reasoner.perception.plot.ticks import FEW_NUMBERS, Numbers, read_numbers, read_smudges, scale_error
 from reasoner.perception.plot.tiny_numbers import find_small_print, read_small_print
 from reasoner.perception.plot.words import SAME_HUE, Blobs, Word, find_blobs, find_words, glyphs_among, tallest_glyph
 
 CROWDED_GAP = 0.25
+# Two scales are the same if they differ by less than this share of the axis.
+SAME_SCALE = 0.03
 ROUND_STEPS = (1, 2, 2.5, 4, 5, 10)
 # Of the plot's side, where no number shows how large the text is.
 USUAL_TEXT_HEIGHT = 1 / 45
@@ -53,39 +58,112 @@ class Axes:
         return tint
 
 
-def read_axes(sheet: Sheet) -> Axes:
+def read_axes(sheet: Sheet, ranges: Ranges = (None, None)) -> Axes:
+    """Return both axes' scales. `ranges` are the values at their ends, where the user gives them."""
     mask = sheet.mask.copy()
     ticks = take_tick_marks(sheet, mask)
     blobs = find_blobs(sheet, mask)
     glyphs = glyphs_among(blobs, tallest_glyph(sheet))
     words = find_words(blobs, glyphs)
     x_marks, y_marks = (landmarks_of(sheet, ticks[is_x], is_x) for is_x in (True, False))
+    x_range, y_range = ranges
 
-    def read_x() -> Numbers | None:
-        try:
-            return read_numbers(sheet, blobs, words, x_marks.all, is_x=True)
-        except ImageError as error:
-            if numbers := read_numbers(sheet, blobs, find_words(blobs, glyphs, CROWDED_GAP), x_marks.all, is_x=True):
-                return numbers
-            raise error from None
+    def free(*taken: Numbers | None) -> list[Word]:
+        members = {member for numbers in taken if numbers for word in numbers.words for member in word.members}
+        return [word for word in words if members.isdisjoint(word.members)]
 
-    x_numbers = _or_small_print(sheet, x_marks, read_x)
-    taken = {member for word in x_numbers.words for member in word.members} if x_numbers else set()
-    free = [word for word in words if taken.isdisjoint(word.members)]
-    y_numbers = _or_small_print(sheet, y_marks, lambda: read_numbers(sheet, blobs, free, y_marks.all, is_x=False))
+    def crowded() -> Numbers | None:
+        return read_numbers(sheet, blobs, find_words(blobs, glyphs, CROWDED_GAP), x_marks.all, is_x=True)
+
+    x_numbers = y_numbers = None
+    with _excused_by(x_range):
+        spaced = partial(read_numbers, sheet, blobs, words, x_marks.all, is_x=True)
+        x_numbers = _or_small_print(sheet, x_marks, partial(_first_of, spaced, crowded))
+    with _excused_by(y_range):
+        upright = partial(read_numbers, sheet, blobs, free(x_numbers), y_marks.all, is_x=False)
+        sideways = partial(read_sideways, sheet, blobs, y_marks.all)
+        y_numbers = _or_small_print(sheet, y_marks, partial(_first_of, upright, sideways))
     heights = [numbers.height for numbers in (x_numbers, y_numbers) if numbers]
     x0, y0, x1, y1 = sheet.area
     text_height = min(heights, default=max(8, USUAL_TEXT_HEIGHT * max(x1 - x0, y1 - y0)))
-    x_numbers = x_numbers or read_smudges(sheet, mask, x_marks.all, text_height, is_x=True)
-    y_numbers = y_numbers or read_smudges(sheet, mask, y_marks.all, text_height, is_x=False)
-    return Axes(
-        _ruler(sheet, x_marks, x_numbers, y_numbers),
-        _ruler(sheet, y_marks, y_numbers, x_numbers),
-        mask,
-        blobs,
-        words,
-        text_height,
+    if not (x_numbers or x_range):
+        x_numbers = read_smudges(sheet, mask, x_marks.all, text_height, is_x=True)
+    if not (y_numbers or y_range):
+        y_numbers = read_smudges(sheet, mask, y_marks.all, text_height, is_x=False)
+    rest = free(x_numbers, y_numbers)
+    x, y = (
+        _chosen(sheet, ruler, _opposite(sheet, blobs, rest, ruler), given)
+        for ruler, given in (
+            (_ruler(sheet, x_marks, x_numbers, y_numbers), x_range),
+            (_ruler(sheet, y_marks, y_numbers, x_numbers), y_range),
+        )
     )
+    return Axes(x, y, mask, blobs, words, text_height)
+
+
+@contextmanager
+def _excused_by(given: Range | None) -> Iterator[None]:
+    """Numbers need not be legible on an axis whose range is given."""
+    try:
+        yield
+    except ImageError as error:
+        if given is None or error.code != "unreadable_scale":
+            raise
+
+
+def _first_of(*ways: Callable[[], Numbers | None]) -> Numbers | None:
+    """Return the numbers by the first way that reads any. If none does, the first refusal stands."""
+    refusal = None
+    for way in ways:
+        try:
+            if numbers := way():
+                return numbers
+        except ImageError as error:
+            refusal = refusal or error
+    if refusal:
+        raise refusal
+    return None
+
+
+def _opposite(sheet: Sheet, blobs: Blobs, words: list[Word], ruler: Ruler) -> Ruler | None:
+    """Return a second scale for the same direction, whose numbers stand outside the plot."""
+    is_x = ruler.marks.is_x
+    low, high = sheet.area[1::2] if is_x else sheet.area[0::2]
+    outside = [word for word in words if not low <= word.centre[is_x] <= high]
+    if ruler.numbers is None or len(outside) < FEW_NUMBERS:
+        return None
+    own = ruler.numbers.words[0].centre[is_x]
+    outside = [word for word in outside if abs(word.centre[is_x] - own) > (high - low) / 4]
+    try:
+        numbers = read_numbers(sheet, blobs, outside, [], is_x) if len(outside) >= FEW_NUMBERS else None
+    except ImageError:
+        return None  # a legend's words line up too
+    if numbers is None or len(numbers.words) < FEW_NUMBERS:
+        return None
+    return Ruler(ruler.marks, numbers, scale_from_numbers(sheet, numbers, ruler.marks))
+
+
+def _chosen(sheet: Sheet, ruler: Ruler, other: Ruler | None, given: Range | None) -> Ruler:
+    """Return the one scale of an axis. A given range must agree with the numbers, if any were read."""
+    marks, letter = ruler.marks, "x" if ruler.marks.is_x else "y"
+    printed = [one for one in (ruler, other) if one and one.numbers]
+    wanted = scale_from_range(given, marks) if given else ruler.scale
+    agreeing = [one for one in printed if _agree(one.scale, wanted, marks)]
+    if not printed:
+        return attrs.evolve(ruler, scale=wanted)
+    if agreeing and (given or len(agreeing) == len(printed)):
+        return agreeing[0]
+    box = sheet.picture_box(union(word.box for one in printed[-1:] if one.numbers for word in one.numbers.words))
+    ends = (sorted(one.scale.value(edge - 0.5) for edge in marks.span) for one in printed)
+    shown = " and ".join(f"from {low:.3g} to {high:.3g}" for low, high in ends)
+    if given:
+        raise ImageError(f"{letter}_range is {given}, but by its numbers the axis runs {shown}", "bad_option", box)
+    raise ImageError(f"the plot has two {letter}-axes, {shown}: choose one with {letter}_range=", "several_scales", box)
+
+
+def _agree(first: Scale, second: Scale, marks: Landmarks) -> bool:
+    low, high = marks.span
+    return all(abs(second.place(first.value(edge)) - edge) <= SAME_SCALE * (high - low) for edge in marks.span)
 
 
 def _or_small_print(sheet: Sheet, marks: Landmarks, read_words: Callable[[], Numbers | None]) -> Numbers | None:
@@ -171,6 +249,7 @@ def _suits_the_grid(numbers: Numbers, scale: Scale, marks: Landmarks) -> bool:
         return True
     units = square / abs(scale.slope)
     return bool(
-        np.isclose(units / 10 ** np.floor(np.log10(units)), ROUND_STEPS, rtol=0.03).any()
+        numbers.in_pi
+        or np.isclose(units / 10 ** np.floor(np.log10(units)), ROUND_STEPS, rtol=0.03).any()
         or np.isclose(numbers.step / units, (1, 2, 3, 4), rtol=0.03).any()
     )

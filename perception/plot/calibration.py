@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Literal
 
 import attrs
@@ -9,16 +10,18 @@ import numpy as np
 
 from reasoner.perception.arrays import Array, spacing
 from reasoner.perception.plot.layers import Sheet
-from reasoner.perception.plot.ticks import Numbers
+from reasoner.perception.plot.ticks import Numbers, scale_error
 
 # Lines are often drawn on whole pixels.
 PIXEL_ROUNDING = 0.5
 # In text heights: how far from its tick a number may stand, and how well it marks the place by itself.
 NUMBER_OFFSET = 0.6
-NUMBER_ACCURACY = 0.2
+NUMBER_ACCURACY = 0.25
 MARKER_ACCURACY = 0.75
 STAND_IN_UNITS = 10
 FAINT = 12
+# Pixels: a line or a tick this near the plot's edge is its edge.
+EDGE_REACH = 4
 
 
 @attrs.frozen
@@ -28,7 +31,7 @@ class Scale:
     zero: float
     slope: float
     error: float
-    source: Literal["ticks", "labels"] | None
+    source: Literal["ticks", "labels", "range"] | None
     has_origin: bool = True
     confidence: float = 1.0
 
@@ -96,6 +99,10 @@ def scale_from_numbers(sheet: Sheet, numbers: Numbers, marks: Landmarks) -> Scal
         if kept.sum() >= max(3, 0.7 * len(values)):
             best = values[kept], faint[kept]
     if best is None:
+        pitch = spacing(marks.ticks) or spacing(marks.grid)
+        if pitch and len(values) > 2 and math.isclose(pitch, abs(slope) * numbers.step, rel_tol=0.02):
+            # There is a mark for each number, but not where it stands: it is part of something wider.
+            raise scale_error(sheet, "unreadable", numbers.words, marks.is_x)
         zero, slope, scatter = fitted(values, places)
         error = max(scatter, 2 * PIXEL_ROUNDING, (0.5 if axis in places else 1) * NUMBER_ACCURACY * height)
     else:
@@ -118,6 +125,14 @@ def scale_from_points(points: list[tuple[float, float]], marks: Landmarks) -> Sc
             ):
                 return Scale(zero, slope, max(scatter, MARKER_ACCURACY) * leverage(places, marks.span), "labels")
     return None
+
+
+def scale_from_range(given: tuple[float, float], marks: Landmarks) -> Scale:
+    """Return the scale that has these values at the plot's two edges."""
+    edges = marks.span[0], marks.span[1] - 1
+    ends = [min((at for at in marks.all if abs(at - edge) <= EDGE_REACH), key=lambda at: abs(at - edge), default=edge) for edge in edges]
+    zero, slope, _ = fitted(np.array(given), np.array(ends if marks.is_x else ends[::-1]))
+    return Scale(zero, slope, 2 * PIXEL_ROUNDING, "range")
 
 
 def stand_in_scale(marks: Landmarks, zero: float | None) -> Scale:

@@ -26,8 +26,12 @@ def clean_crop(sheet: Sheet, blobs: Blobs, word: Word) -> Array:
     own = labels == word.members[0] + 1
     for member in word.members[1:]:
         own |= labels == member + 1
+    # A decimal point may be too small to be a blob.
+    x0, y0, x1, y1 = (edge - side.start for edge, side in zip(word.box, where[::-1] * 2, strict=True))
+    shown = spread(own, 1)
+    shown[y0 + 2 * (y1 - y0) // 3 : y1 + 1, x0:x1] |= (labels == 0)[y0 + 2 * (y1 - y0) // 3 : y1 + 1, x0:x1]
     # A rule that is as dark as the text took some of the text with it.
-    crop: Array = np.maximum(sheet.marks[where] * spread(own, 1), sheet.ink[where] * _between(own))
+    crop: Array = np.maximum(sheet.marks[where] * shown, sheet.ink[where] * _between(own))
     return crop
 
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import itertools
 import math
+import re
+from collections import Counter
 from collections.abc import Sequence
 from typing import Literal
 
@@ -11,7 +13,7 @@ import attrs
 import numpy as np
 
 from reasoner.perception.arrays import Array
-from reasoner.perception.plot.numerals import spellings, value_of, with_digits
+from reasoner.perception.plot.numerals import amount_of, spellings, spellings_like, unsigned
 from reasoner.perception.text import Reading, log_probabilities
 
 # Log-probabilities: a word that is no tick or is spoilt; a minus that is lost; a dash that is taken for one.
@@ -22,7 +24,9 @@ BACKWARDS = -3.0
 ZERO_ON_AXIS = 4.2
 RULED_OUT = -11.0
 LEAST_MARGIN = 4.5
-CLEAR = 0.9
+# A rival that explains this share of the words must lose by this much for each of them.
+RECURRING, LEAST_MARGIN_EACH = 0.75, 1.0
+CLEAR, LIKELY = 0.9, 0.7
 ANCHORS = 6
 MAX_FILLED = 60
 
@@ -34,6 +38,7 @@ class Decoding:
     values: Array
     step: float
     confidence: float
+    in_pi: bool
 
 
 Failure = Literal["unreadable", "uneven", "backwards"]
@@ -78,22 +83,41 @@ def decode(readings: Sequence[Reading], places: Array, slack: Array, zeros: Sequ
         return "unreadable"
     if margin < LEAST_MARGIN or agrees.sum() < 0.45 * len(places):
         return "unreadable"
-    return Decoding(shown, step, 1 / (1 + math.exp(-2 * margin)))
+    # The words share a font, so one slip can recur in them all: their number is no evidence against such a rival.
+    is_recurring = is_rival & ((explained > UNEXPLAINED)[:, agrees].mean(axis=1) >= RECURRING)
+    if totals[best] - totals[is_recurring].max(initial=-np.inf) < LEAST_MARGIN_EACH * agrees.sum():
+        return "unreadable"
+    texts = [reading.text for reading, is_shown in zip(readings, agrees, strict=True) if is_shown]
+    in_pi = sum("π" in text for text in texts) >= len(texts) / 3
+    # What is seldom printed must be read clearly: π, a factor such as M, or ticks that are no multiples of their step.
+    is_odd = in_pi or any(re.search("[kKMB]$", text) for text in texts) or abs(math.remainder(distinct[0] / step, 0.5)) > 1e-3
+    least = CLEAR if in_pi and "." in "".join(texts) else LIKELY if is_odd else 0
+    if np.exp(np.median(scores[agrees, chosen[best, agrees]])) < least or _lost_a_point(readings, expected[best], step):
+        return "unreadable"
+    if step > 0.05 and sum(bool(re.search(r"[1-9]\d*\.\d00\b", text)) for text in texts) >= len(texts) / 2:
+        return "unreadable"  # 2.000 is two thousand in half of the world
+    return Decoding(shown, step, 1 / (1 + math.exp(-2 * margin)), in_pi)
+
+
+def _lost_a_point(readings: Sequence[Reading], expected: Array, step: float) -> bool:
+    """Return whether some word shows a decimal point, or a zero that must stand before one, that the scale lacks."""
+    for reading, value in zip(readings, expected.tolist(), strict=True):
+        if re.fullmatch(r"\D*(0\d+|\d*\.\d+)\D*", reading.text) and step >= 1 and reading.confidence > LIKELY:
+            digits, written = int(re.sub(r"\D", "", reading.text)), amount_of(reading.text)
+            if abs(digits - abs(value)) < step / 4 and (written is None or abs(written.value) < digits):
+                return True
+    return False
 
 
 def _guesses(readings: Sequence[Reading]) -> list[list[tuple[str, float, float]]]:
     """The numbers that each word may show, as (text, value, probability), best first."""
     texts = [reading.text for reading in readings]
     chances = np.exp(log_probabilities(readings, texts).diagonal())
-    is_settled = (
-        sum(chance > CLEAR and value_of(text) is not None for text, chance in zip(texts, chances, strict=True))
-        >= ANCHORS - 1
-    )
+    is_settled = sum(chance > CLEAR and bool(amount_of(text)) for text, chance in zip(texts, chances, strict=True)) >= ANCHORS - 1
     guesses = []
     for reading, chance in zip(readings, chances.tolist(), strict=True):
         options = [(reading.text, chance)] if chance > CLEAR or is_settled else reading.alternatives(0.04)[:3]
-        parsed = [(text, value_of(with_digits(text)), chance) for text, chance in options]
-        guesses.append([(text, value, chance) for text, value, chance in parsed if value is not None])
+        guesses.append([(text, amount.value, chance) for text, chance in options if (amount := amount_of(text))])
     return guesses
 
 
@@ -101,16 +125,22 @@ def _pool(readings: Sequence[Reading], guesses: list[list[tuple[str, float, floa
     """Values that the axis may show, and each word's log-probability of showing each."""
     texts: dict[float, set[str]] = {0.0: {"0", "O", "o", "0.0", "0.00"}}
     for text, value, _ in itertools.chain(*guesses):
-        texts.setdefault(abs(value), set()).add(text.lstrip("-"))
+        texts.setdefault(abs(value), set()).add(unsigned(text))
+    formats = Counter(re.sub(r"\d", "1", unsigned(guess[0][0])) for guess in guesses if guess)
+    usual = [model for model, _ in formats.most_common(2)]
     seen = sorted({abs(guess[0][1]) for guess in guesses if guess} | {0.0})
     if len(seen) > 1:
         step = float(np.sort(np.diff(seen))[(len(seen) - 2) // 2])
         for multiple in range(1, min(round(seen[-1] / step) + 2, MAX_FILLED)):
-            texts.setdefault(round(multiple * step, 9), set()).update(spellings(multiple * step))
+            size = next((size for size in texts if math.isclose(size, multiple * step, rel_tol=1e-6)), multiple * step)
+            texts.setdefault(size, set()).update(spellings(size), *(spellings_like(size, one) for one in usual))
     sizes = [size for size in texts if texts[size]]
     spelt = [text for size in sizes for text in texts[size]]
     starts = np.cumsum([0] + [len(texts[size]) for size in sizes[:-1]])
-    table = log_probabilities(readings, spelt + ["-" + text for text in spelt])
+    # The minus sign stands before a currency sign or after it.
+    is_inside = any(re.match(r"\W-", text) for text, _, _ in itertools.chain(*guesses))
+    negatives = [re.sub(r"^([$€£¥]?)" if is_inside else "^()", r"\1-", text) for text in spelt]
+    table = log_probabilities(readings, spelt + negatives)
     bare, signed = (np.logaddexp.reduceat(half, starts, axis=1) for half in np.split(table, 2, axis=1))
     scores = [np.maximum(bare, signed + FALSE_MINUS), np.maximum(signed, bare + LOST_MINUS)[:, 1:]]
     return np.array(sizes + [-size for size in sizes[1:]]), np.concatenate(scores, axis=1)
@@ -137,11 +167,12 @@ def _scales(guesses: list[list[tuple[str, float, float]]], places: Array, zeros:
 
 def _contradicts(reading: Reading, expected: float, step: float) -> bool:
     """Whether a word clearly shows another number than its place calls for, and not just a part of the right one."""
-    value = value_of(reading.text)
-    if value is None or reading.confidence < CLEAR or (value == 0 and abs(expected) < step):
+    amount = amount_of(reading.text)
+    if amount is None or reading.confidence < CLEAR or (amount.value == 0 and abs(expected) < step):
         return False
-    digits = reading.text.lstrip("-")
-    right = [text for part in (step, step / 4) for text in spellings(abs(round(expected / part) * part))]
+    digits = unsigned(reading.text)
+    sizes = [abs(round(expected / part) * part) for part in (step, step / 4)]
+    right = [text for size in sizes for text in spellings(size) | spellings_like(size, digits)]
     # A stroke through a number adds a 1 to it, and a minus sign may pass for a 7.
     extras = ("1", "7") if expected < 0 else ("1",)
     return not any(digits in text or (digits[1:] == text and digits[0] in extras) for text in right)

@@ -16,8 +16,11 @@ GRID_HEADROOM = 1.35
 COLOUR_SLACK = 0.08
 
 
-def erase_rules(ink: Ink, ruling: Ruling, block: int) -> Bytes:
-    """Each pixel keeps the ink that its rule's usual colours, at that distance from the rule, do not explain."""
+def erase_rules(ink: Ink, ruling: Ruling, block: int, wobble: float = 0) -> Bytes:
+    """Each pixel keeps the ink that its rule's usual colours, at that distance from the rule, do not explain.
+
+    `wobble` is how far, in pixels, the rules may stray from their course.
+    """
     marks = ink.strength.copy()
     tints = np.array([np.zeros(3), *(line.tint for line in ruling.grid)]) * GRID_HEADROOM
     bands = []
@@ -32,6 +35,8 @@ def erase_rules(ink: Ink, ruling: Ruling, block: int) -> Bytes:
         is_grid = np.isin(columns, [round(line.rule.position) for line in lines if line in ruling.grid])
         tint = np.ascontiguousarray(planes[:, :, columns].astype(np.int16) - paper[:, :, columns])
         low, high = _usual_range(tint, starts // block, ends // block, block)
+        nearby = spread(low, 1, np.minimum, (1,)), spread(high, 1, np.maximum, (1,))
+        low, high = low + min(wobble, 1) * (nearby[0] - low), high + min(wobble, 1) * (nearby[1] - high)
         # A grid line may be dotted, and a stroke that lies along one must not pass for it.
         floor, ceiling = tints.min(axis=0), tints.max(axis=0)
         if is_grid.any():

@@ -67,10 +67,11 @@ class Axis:
 
     An axis without numbers has no `scale_from`. Its values are then in stand-in units (grid squares, if there is a
     grid), which are an unknown positive multiple of the true ones; without `has_origin` they are shifted as well.
-    `tolerance` bounds the calibration's error, in axis units, anywhere within `limits`.
+    `tolerance` bounds the calibration's error, in axis units, anywhere within `limits`. With `in_pi`, the numbers
+    are printed as multiples of π; values are plain numbers all the same.
     """
 
-    scale_from: Literal["ticks", "labels"] | None
+    scale_from: Literal["ticks", "labels", "range"] | None
     has_origin: bool
     limits: tuple[float, float]
     tolerance: float
@@ -81,6 +82,7 @@ class Axis:
     _zero: float = attrs.field(repr=False)
     _slope: float = attrs.field(repr=False)
     _title: Text | None = attrs.field(default=None, repr=False)
+    in_pi: bool = False
 
     @property
     def has_scale(self) -> bool:

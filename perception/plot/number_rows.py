@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+import itertools
+from collections.abc import Iterator
+
 import numpy as np
 
 from reasoner.perception.arrays import Mask, hue_gap, spread
 from reasoner.perception.boxes import window
 from reasoner.perception.ink import FAINTEST_MARK
 from reasoner.perception.plot.layers import Sheet, tints
-from reasoner.perception.plot.words import SAME_HUE, SMALLEST_TEXT, Blobs, Word, tallest_glyph, word_of
+from reasoner.perception.plot.words import SAME_HUE, SMALLEST_TEXT, Blobs, Word, joined, tallest_glyph, word_of
 
 # In text heights.
-FARTHEST_FROM_LINE = 2.6
+FARTHEST_FROM_LINE, FARTHEST_OUTSIDE = 2.6, 4.0
+WIDEST_SPACE = 1.25
 ALIGNMENT = 0.25
 ROWS_TRIED = 4
 MAX_NUMBERS = 60
@@ -50,14 +54,18 @@ def find_rows(sheet: Sheet, blobs: Blobs, words: list[Word], marks: list[float],
     parallel = [rule for rule in sheet.rules if rule.horizontal == is_x]
     has_axis = any(rule.role == "axis" for rule in parallel)
     lines = [rule.position for rule in parallel if rule.role != "grid" or not has_axis]
-    carriers = np.array([*lines, *(sheet.area[1::2] if is_x else sheet.area[0::2])])
+    # Numbers may also stand where the grid lines end.
+    ends = [(rule.start, rule.end) for rule in sheet.rules if rule.horizontal != is_x and rule.role == "grid"]
+    edges = sheet.area[1::2] if is_x else sheet.area[0::2]
+    carriers = np.array([*lines, *edges, *np.median(ends or [edges], axis=0)])
     distance = np.maximum(low[:, None] - carriers, carriers - high[:, None]).min(axis=1)
-    free = (distance <= FARTHEST_FROM_LINE * heights + 3) & (along > first - heights) & (along < last + heights)
+    reach = np.where(low > edges[1] if is_x else high < edges[0], FARTHEST_OUTSIDE, FARTHEST_FROM_LINE) * heights + 3
+    free = (distance <= reach) & (along > first - heights) & (along < last + heights)
 
     slack = 1 + ALIGNMENT * heights[:, None]
     alike = (abs(heights - heights[:, None]) <= slack) & (hue_gap(hues, hues[:, None]) < 1.5 * SAME_HUE)
-    edges = [high] if is_x else [high, low, (low + high) / 2]
-    aligned = np.concatenate([alike & (abs(edge - edge[:, None]) <= slack) for edge in edges])
+    sides = [high] if is_x else [high, low, (low + high) / 2]
+    aligned = np.concatenate([alike & (abs(edge - edge[:, None]) <= slack) for edge in sides])
     # Bars and words away from every tick may be numbers, but do not speak for a row.
     widths, inked = boxes[:, 2] - boxes[:, 0], np.array([blobs.areas[list(word.members)].sum() for word in words])
     is_bar = (widths < 0.3 * heights) | ((inked > 0.85 * widths * heights) & (widths < 0.5 * heights))
@@ -72,6 +80,33 @@ def find_rows(sheet: Sheet, blobs: Blobs, words: list[Word], marks: list[float],
         rows.append([words[i] for i in sorted(best.nonzero()[0], key=lambda i: along[i])][:MAX_NUMBERS])
         free &= ~best
     return rows
+
+
+def with_neighbours(blobs: Blobs, rows: list[list[Word]], words: list[Word], is_x: bool) -> Iterator[list[Word]]:
+    """Yield each row; but first, if most of its words are only parts, as of "10 000" or "5 cm", the row of wholes."""
+    for row in rows:
+        height = float(np.median([word.height for word in row]))
+        lines = [row] if is_x else [[word] for word in row]
+        wholes = [whole for line in lines for whole in _wholes(blobs, line, words, height)] if len(row) > 1 else row
+        if sum(whole not in row for whole in wholes) >= max(2, len(wholes) / 2):
+            yield wholes
+        yield row
+
+
+def _wholes(blobs: Blobs, line: list[Word], words: list[Word], height: float) -> list[Word]:
+    """Return the words of one line, each joined to what stands a space away, and nearer than the next number."""
+    _, top, _, bottom = line[len(line) // 2].box
+    beside = [word for word in words if top < word.box[3] and word.box[1] < bottom and word.height < 1.7 * height]
+    beside = [word for word in beside if word in line or (word.height > 1 and hue_gap(word.tint, line[0].tint) < SAME_HUE)]
+    if len(beside) < 2:
+        return line
+    beside.sort(key=lambda word: word.box)
+    gaps = [after.box[0] - before.box[2] for before, after in itertools.pairwise(beside)]
+    widest = min(WIDEST_SPACE * height, 0.7 * sorted(gaps)[len(gaps) * 3 // 4] if len(line) > 1 else np.inf)
+    groups = [[beside[0]]]
+    for word, gap in zip(beside[1:], gaps, strict=True):
+        groups[-1].append(word) if gap <= widest else groups.append([word])
+    return [joined(blobs, group) for group in groups if any(word in line for word in group)]
 
 
 def slots_like(

@@ -18,7 +18,7 @@ from reasoner.perception.ink import Ink, edge_levels, find_ink, without_specks
 from reasoner.perception.plot.erasing import erase_rules
 from reasoner.perception.plot.layers import Sheet
 from reasoner.perception.plot.lines import find_lines, find_ridges
-from reasoner.perception.plot.rules import Ruling, area_of, assign_roles, lone_axis, plots_among
+from reasoner.perception.plot.rules import Ruling, area_of, assign_roles, clipped, find_panel, lone_axis, plots_among
 from reasoner.perception.views import View
 
 WORKING_SIDE = 1400
@@ -54,7 +54,7 @@ def prepare(picture: Picture) -> Prepared:
 
 def erased(view: View, ink: Ink, ruling: Ruling, block: int) -> Prepared:
     check_time()
-    marks = erase_rules(ink, ruling, block)
+    marks = erase_rules(ink, ruling, block, 2 * view.distortion / view.zoom)
     levels = edge_levels(marks, ink)
     rgb, paper = ink.planes.transpose(1, 2, 0), ink.paper.transpose(1, 2, 0)
     sheet = Sheet(view, rgb, paper, ink.strength, marks, without_specks(marks > levels), ruling.rules, ruling.area)
@@ -77,8 +77,12 @@ def _ruled(picture: Picture, part: PixelBox) -> tuple[View, Ink, Ruling, int]:
     view = flat.view.part(part[:2], zoom)
     ink = find_ink(rgb)
     ridges = find_ridges(ink)
-    plots = plots_among([line for direction in ridges for line in find_lines(direction, ink)])
+    lines = [line for direction in ridges for line in find_lines(direction, ink)]
+    panel = find_panel(ink, 2 * ridges[0].reach)
+    plots = plots_among(clipped(lines, panel) if panel else lines)
     if not plots:
+        if panel:
+            return view, ink, Ruling(panel, [], [], []), ridges[0].block
         raise no_plot(picture, "it has no axes, frame or grid")
     if len(plots) > 1:
         boxes = sorted(_with_numbers(area_of(plot), view, picture) for plot in plots)

@@ -7,7 +7,7 @@ import numpy as np
 
 from reasoner._runtime.errors import Box, ImageError
 from reasoner.perception.arrays import spacing
-from reasoner.perception.images import ImageLike, Picture, load_image
+from reasoner.perception.images import ImageLike, Picture, Range, load_image, with_ranges
 from reasoner.perception.plot.annotations import Figure, read_figure
 from reasoner.perception.plot.axes import Axes, Ruler, read_axes
 from reasoner.perception.plot.calibration import MARKER_ACCURACY, Scale, scale_from_points
@@ -24,13 +24,18 @@ RELIABLE = 0.9
 OFF_CENTRE = 0.15
 
 
-def read_plot(image: ImageLike, *, region: Box | None = None) -> Plot:
+def read_plot(image: ImageLike, *, region: Box | None = None, x_range: Range | None = None, y_range: Range | None = None) -> Plot:
     """Find the one plot in a picture, or in `region` of it, with its scales, markers and labels.
 
     Raises ImageError if there is no plot or there are several, or if an axis has numbers that cannot be read or
-    are not linear. Pixels and boxes count from the region's corner.
+    are not linear. Pixels and boxes count from the region's corner. `x_range` and `y_range` are the values at the
+    plot's edges, for an axis whose numbers are missing or illegible, or to choose one of two y-axes.
+
+    >>> plot = read_plot("examples/cubic.png")
+    >>> plot.x_axis.scale_from, [marker.coordinates for marker in plot.markers]
+    ('ticks', [('0', '3')])
     """
-    return load_image(image, region).remembered(_read)
+    return with_ranges(load_image(image, region), x_range, y_range).remembered(_read)
 
 
 def _read(picture: Picture) -> Plot:
@@ -38,12 +43,12 @@ def _read(picture: Picture) -> Plot:
     sheet = prepared.sheet
     unrelated = no_plot(picture, "it has no numbered axis, no two axes and no grid")
     try:
-        axes = read_axes(sheet)
-    except ImageError:
-        if _is_ruled(sheet, ("axis", "frame")):
+        axes = read_axes(sheet, picture.ranges)
+    except ImageError as error:
+        if _is_ruled(sheet, ("axis", "frame")) or error.code != "unreadable_scale":
             raise
         raise unrelated from None
-    if not (axes.x.numbers or axes.y.numbers or _is_ruled(sheet, ("axis",))):
+    if not (axes.x.scale.source or axes.y.scale.source or _is_ruled(sheet, ("axis",))):
         raise unrelated
 
     def place_of(spot: Spot) -> Place:
@@ -51,7 +56,7 @@ def _read(picture: Picture) -> Plot:
 
     figure = read_figure(sheet, prepared.levels, axes, place_of)
     refuse_scale_notes(sheet, axes.words, axes.text_height)
-    rulers = [ruler if ruler.numbers else _scaled_by_labels(sheet, ruler, figure) for ruler in (axes.x, axes.y)]
+    rulers = [ruler if ruler.scale.source else _scaled_by_labels(sheet, ruler, figure) for ruler in (axes.x, axes.y)]
     left = sheet.view.distortion / sheet.zoom
     rulers = [attrs.evolve(one, scale=attrs.evolve(one.scale, error=one.scale.error + left)) for one in rulers]
     return _assembled(sheet, attrs.evolve(axes, x=rulers[0], y=rulers[1]), figure)
@@ -174,4 +179,5 @@ def _axis(sheet: Sheet, ruler: Ruler, title: Text | None) -> Axis:
         zero=scale.zero,
         slope=scale.slope,
         title=title,
+        in_pi=bool(ruler.numbers and ruler.numbers.in_pi),
     )

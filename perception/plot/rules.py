@@ -13,6 +13,7 @@ from scipy.sparse.csgraph import connected_components
 from reasoner.perception import boxes
 from reasoner.perception.arrays import Bytes, hue_gap, runs, spacing
 from reasoner.perception.boxes import PixelBox, overlap, union
+from reasoner.perception.ink import Ink
 from reasoner.perception.plot.layers import Rule
 from reasoner.perception.plot.lines import Line, Ridges, grid_line_at
 
@@ -23,10 +24,15 @@ FULL_SPAN = 0.6
 FRAME_SPAN = 0.8
 # A second plot covers at least this share of the first one's area; a legend or a caption's box covers less.
 RIVAL_AREA = 0.25
+# A grid has this many lines, and covers this share of what surrounds it.
+LEAST_GRID, SURROUNDED_AREA = 6, 0.15
+TOUCHING = 3  # pixels
+# Grey levels. A line this faint is never part of a figure, though it may be the boldest: white on a tinted panel.
+PALE = 45
 PEER_WEIGHT = 1.4
 PEER_HUE = 12
 GRID_PEERS = 3
-PANEL_CONTRAST = 6
+PANEL_CONTRAST, PANEL_STRIDE = 6, 7
 OFF_LATTICE = math.pi / 3
 
 
@@ -48,14 +54,8 @@ def plots_among(lines: list[Line]) -> list[list[Line]]:
     """Groups of lines that meet, largest first, each of which could be a plot."""
     if not lines:
         return []
-    level, position, start, end = np.array(
-        [(line.rule.horizontal, line.rule.position, line.rule.start, line.rule.end) for line in lines]
-    ).T
-    slack = MEETING_SLACK * (end - start)
-    reaches = (position >= (start - slack)[:, None]) & (position <= (end + slack)[:, None])
-    count, labels = connected_components(reaches & reaches.T & (level != level[:, None]), directed=False)
-    groups = [[lines[i] for i in (labels == label).nonzero()[0]] for label in range(count)]
-    groups = sorted((group for group in groups if len(group) > 1), key=lambda group: -boxes.area(area_of(group)))
+    lines = _without_surroundings(lines)
+    groups = _meeting(lines, MEETING_SLACK)
     longest = max(lines, key=lambda line: line.rule.length * line.solid)
     if not groups or max(line.rule.length for line in groups[0]) < FULL_SPAN * longest.rule.length:
         # One axis may be all that shows.
@@ -66,6 +66,9 @@ def plots_among(lines: list[Line]) -> list[list[Line]]:
         outer = next((plot for plot in plots if overlap(area_of(plot), area) > 0.8 * boxes.area(area)), None)
         if outer is not None:
             outer.extend(group)
+        elif crossed := [plot for plot in plots if overlap(area_of(plot), area) > RIVAL_AREA * boxes.area(area)]:
+            # Two plots never overlap, so one of these is a page's edge or the like.
+            plots[plots.index(crossed[0])] = max(crossed[0], group, key=len)
         elif not plots or boxes.area(area) >= RIVAL_AREA * boxes.area(area_of(plots[0])):
             plots.append(group)
     if len(plots) == 1:
@@ -73,6 +76,48 @@ def plots_among(lines: list[Line]) -> list[list[Line]]:
         area, taken = area_of(plots[0]), set(plots[0])
         plots[0].extend(line for line in lines if line not in taken and overlap(area, _box(line.rule)))
     return plots
+
+
+def _meeting(lines: list[Line], share: float) -> list[list[Line]]:
+    """Return the groups of lines that meet, give or take this share of their length, largest first."""
+    level, position, start, end = np.array(
+        [(line.rule.horizontal, line.rule.position, line.rule.start, line.rule.end) for line in lines]
+    ).T
+    slack = np.maximum(share * (end - start), TOUCHING)
+    reaches = (position >= (start - slack)[:, None]) & (position <= (end + slack)[:, None])
+    count, labels = connected_components(reaches & reaches.T & (level != level[:, None]), directed=False)
+    groups = [[lines[i] for i in (labels == label).nonzero()[0]] for label in range(count)]
+    return sorted((group for group in groups if len(group) > 1), key=lambda group: -boxes.area(area_of(group)))
+
+
+def _without_surroundings(lines: list[Line]) -> list[Line]:
+    """Drop what stands round a grid and leaves room for its numbers: a chart's border, cells, a page's edge."""
+    trimmed = _trimmed(lines)
+    groups = _meeting(trimmed, 0)
+    for outer, inner in itertools.permutations(groups, 2):
+        (x0, y0, x1, y1), around = (area := area_of(inner)), area_of(outer)
+        if (
+            len(inner) >= LEAST_GRID
+            and boxes.area(area) >= SURROUNDED_AREA * boxes.area(around)
+            and overlap(area, around) > RIVAL_AREA * min(boxes.area(area), boxes.area(around))
+            and not any(overlap(area, _box(line.rule)) for line in outer)
+            and max(abs(x0 - around[0]) / (x1 - x0), abs(around[3] - y1) / (y1 - y0)) > MEETING_SLACK
+        ):
+            lines = trimmed = [line for line in trimmed if line not in outer]
+    return lines
+
+
+def _trimmed(lines: list[Line]) -> list[Line]:
+    """Cut back a grid line that runs on past its fellows at one end, into something that is in line with it."""
+    ends = np.array([(line.rule.horizontal * 1000, line.rule.start, line.rule.end) for line in lines])
+    is_same = abs(ends - ends[:, None]) <= TOUCHING
+    fellows = is_same.all(axis=2).sum(axis=1)
+    is_model = is_same[..., 0] & is_same[..., 1:].any(axis=2) & (fellows >= np.maximum(LEAST_GRID, 2 * fellows[:, None]))
+    is_model &= np.diff(ends[:, 1:]).T < np.diff(ends[:, 1:])
+    return [
+        attrs.evolve(line, rule=attrs.evolve(line.rule, start=int(start), end=int(end))) if models.any() else line
+        for line, models, (_, start, end) in zip(lines, is_model, ends[is_model.argmax(axis=1)], strict=True)
+    ]
 
 
 def area_of(lines: list[Line]) -> PixelBox:
@@ -94,6 +139,36 @@ def lone_axis(line: Line, paper: Bytes) -> Ruling:
     return Ruling(area, [], [_with_role(line, "axis")], [])
 
 
+def find_panel(ink: Ink, widest_line: int) -> PixelBox | None:
+    """Return the tinted rectangle that the picture's middle lies in, if there is one."""
+    height, width = ink.strength.shape
+    colour = ink.paper[:, height // 2, width // 2, None, None].astype(np.int16)
+    spans, reach = [], PANEL_CONTRAST / 2 + 2 * ink.noise
+    for planes in (ink.planes, ink.planes.swapaxes(1, 2)):
+        is_same = abs(planes[:, ::PANEL_STRIDE] - colour).max(axis=0) < reach
+        counts = is_same.sum(axis=0)
+        spans.append(runs(counts > counts.max() / 2, widest_line))
+    if any(len(found) != 1 for found in spans):
+        return None
+    ((x0, x1),), ((y0, y1),) = spans
+    inside = abs(ink.planes[:, y0:y1:PANEL_STRIDE, x0:x1:PANEL_STRIDE] - colour).max(axis=0) < reach
+    is_whole = inside.size and min(inside[:2].mean(), inside[-2:].mean(), inside[:, :2].mean(), inside[:, -2:].mean()) > 0.3
+    return (x0, y0, x1, y1) if x0 > 0 and y1 < height and is_whole else None
+
+
+def clipped(lines: list[Line], panel: PixelBox) -> list[Line]:
+    """Return the lines as far as they lie on a panel. Beyond it, a white line is lost in the white page."""
+    inside = []
+    for line in lines:
+        rule = line.rule
+        (low, high), (first, last) = (panel[1::2], panel[0::2])[:: 1 if rule.horizontal else -1]
+        if line.rule.strength >= PALE or line.tint.sum() < 0:
+            inside.append(line)
+        elif low <= rule.position < high and max(rule.start, first) < min(rule.end, last):
+            inside.append(attrs.evolve(line, rule=attrs.evolve(rule, start=max(rule.start, first), end=min(rule.end, last))))
+    return inside
+
+
 def assign_roles(lines: list[Line], both: tuple[Ridges, Ridges]) -> Ruling:
     x0, y0, x1, y1 = area_of(lines)
 
@@ -112,12 +187,13 @@ def assign_roles(lines: list[Line], both: tuple[Ridges, Ridges]) -> Ruling:
         return bool(min(line.rule.position - low, high - line.rule.position) < FRAME_ZONE * (high - low))
 
     boldest = max(line.rule.strength for line in lines)
+    bold = max(0.6 * boldest, PALE)
     # Bold coloured lines are a figure's sides, however many they are.
     plain = [
-        line for line in lines if line.rule.strength < 0.6 * boldest or hue_gap(abs(line.tint), np.ones(3)) < PEER_HUE
+        line for line in lines if line.rule.strength < bold or hue_gap(abs(line.tint), np.ones(3)) < PEER_HUE
     ]
     repeated = _repeated([line for line in plain if is_long(line) and not is_outer(line)])
-    heavy = [line for line in repeated if line.rule.strength > 0.6 * boldest]
+    heavy = [line for line in repeated if line.rule.strength > bold]
     if not any(
         spacing([line.rule.position for line in heavy if line.rule.horizontal == flag]) for flag in (True, False)
     ):

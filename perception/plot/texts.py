@@ -19,7 +19,7 @@ from reasoner.perception.plot.words import Blobs, Word
 from reasoner.perception.text import read_text
 
 # In text heights.
-TITLE_REACH = 2.5
+TITLE_REACH, OUTER_TITLE_REACH = 2.5, 8
 SENTENCE_WIDTH = 4.5
 PLAQUE_WIDTH = 3
 RIM = 3
@@ -51,24 +51,28 @@ def colour_at(sheet: Sheet, x: float, y: float, tint: Array) -> Colour:
 
 
 def axis_title(sheet: Sheet, words: list[Word], is_x: bool, text_height: float) -> Word | None:
-    """The short text nearest to the axis' positive end."""
+    """Return the short text nearest to the axis' positive end, or else that which stands alone outside its middle."""
+    short = [word for word in words if word.width < SENTENCE_WIDTH * word.height]
     rules = [rule for rule in sheet.rules if rule.horizontal == is_x and rule.role != "grid"]
-    rules = [rule for rule in rules if rule.role == "axis"] or rules
-    if not rules:
-        return None
-    rule = max(rules, key=lambda rule: rule.position if is_x else -rule.position)
-    x, y = (rule.end, rule.position) if is_x else (rule.position, rule.start)
+    if rules := [rule for rule in rules if rule.role == "axis"] or rules:
+        rule = max(rules, key=lambda rule: rule.position if is_x else -rule.position)
+        x, y = (rule.end, rule.position) if is_x else (rule.position, rule.start)
 
-    def distance(word: Word) -> float:
-        x0, y0, x1, y1 = word.box
-        return math.hypot(max(x0 - x, x - x1, 0), max(y0 - y, y - y1, 0))
+        def distance(word: Word) -> float:
+            x0, y0, x1, y1 = word.box
+            return math.hypot(max(x0 - x, x - x1, 0), max(y0 - y, y - y1, 0))
 
-    short = [
+        if at_end := [word for word in short if 2 < distance(word) < TITLE_REACH * text_height]:
+            return min(at_end, key=distance)
+    x0, y0, x1, y1 = sheet.area
+    reach, side = OUTER_TITLE_REACH * text_height, TITLE_REACH * text_height
+    outside = [
         word
         for word in words
-        if word.width < SENTENCE_WIDTH * word.height and 2 < distance(word) < TITLE_REACH * text_height
+        for x, y in [word.centre]
+        if (y1 < y < y1 + reach and abs(x - (x0 + x1) / 2) < side if is_x else x0 - reach < x < x0 and abs(y - (y0 + y1) / 2) < side)
     ]
-    return min(short, key=distance, default=None)
+    return outside[0] if len(outside) == 1 and outside[0] in short else None
 
 
 def find_plaques(blobs: Blobs, text_height: float) -> list[Word]:

@@ -14,6 +14,8 @@ LONGEST_SHARE = 1 / 45
 LEAST_SPREAD = 0.25
 CLOSEST_TICKS = 5
 MANY_TICKS = 10
+# Ticks fill at least one in this many of their places.
+SPARSEST = 3
 
 
 class _Stub(NamedTuple):
@@ -69,6 +71,8 @@ def _evenly_spaced(stubs: list[_Stub], span: int) -> list[_Stub]:
     places = np.array([stub.place for stub in alike])
     gaps = np.diff(places)
     if len(alike) < 2 or np.median(gaps) < CLOSEST_TICKS or np.ptp(places) < LEAST_SPREAD * span:
+        return []
+    if np.ptp(places) > SPARSEST * len(gaps) * np.median(gaps) or gaps.min() < CLOSEST_TICKS and len(alike) < MANY_TICKS:
         return []
     is_plain = len(stubs) <= 4 and len(alike) == len(stubs) and usual >= 2
     # Ticks of a logarithmic axis are uneven, but many.

@@ -14,8 +14,8 @@ from reasoner.perception.boxes import union
 from reasoner.perception.plot.crops import clean_crop, raw_crop
 from reasoner.perception.plot.decoding import Decoding, Failure, decode
 from reasoner.perception.plot.layers import Sheet
-from reasoner.perception.plot.number_rows import TINY, find_rows, slots_like, smudges, split_at_minus_signs
-from reasoner.perception.plot.numerals import value_of
+from reasoner.perception.plot.number_rows import TINY, find_rows, slots_like, smudges, split_at_minus_signs, with_neighbours
+from reasoner.perception.plot.numerals import amount_of
 from reasoner.perception.plot.words import Blobs, Word
 from reasoner.perception.text import Reading, read_text
 
@@ -34,15 +34,17 @@ _FAULTS: dict[Failure, tuple[str, str]] = {
 
 @attrs.frozen(eq=False)
 class Numbers:
-    """The words along one axis that were read as its numbers."""
+    """The words along one axis that were read as its numbers. `in_pi` says that they are multiples of π."""
 
     words: list[Word]
     values: Array
     step: float
     confidence: float
+    in_pi: bool = False
+    height: float = attrs.field()
 
-    @property
-    def height(self) -> float:
+    @height.default
+    def _usual_height(self) -> float:
         return sorted(word.height for word in self.words)[len(self.words) // 2]
 
 
@@ -51,7 +53,7 @@ def read_numbers(sheet: Sheet, blobs: Blobs, words: list[Word], marks: list[floa
     if is_x:
         words = [part for word in words for part in split_at_minus_signs(blobs, word)]
     failures: list[tuple[Failure, list[Word]]] = []
-    for row in find_rows(sheet, blobs, words, marks, is_x):
+    for row in with_neighbours(blobs, find_rows(sheet, blobs, words, marks, is_x), words, is_x):
         check_time()
         readings = read_text([clean_crop(sheet, blobs, word) for word in row])
         kept = [i for i, reading in enumerate(readings) if not _is_other_text(reading)]
@@ -64,7 +66,7 @@ def read_numbers(sheet: Sheet, blobs: Blobs, words: list[Word], marks: list[floa
         if isinstance(first, Numbers) and len(first.words) > FEW_NUMBERS:
             return first
         looks_numbered = _look_like_numbers(readings, *_places(row, is_x), marks)
-        if not looks_numbered and not any(value_of(reading.text) is not None for reading in readings):
+        if not looks_numbered and not any(amount_of(reading.text) for reading in readings):
             continue
         second = _second_look(sheet, row, marks, is_x)
         if isinstance(second, Numbers) and (looks_numbered or np.count_nonzero(second.values) > 1):
@@ -152,7 +154,7 @@ def _decoded(sheet: Sheet, row: list[Word], readings: list[Reading], is_x: bool)
     read = [word for word, is_shown in zip(row, shown, strict=True) if is_shown]
     if max(word.height for word in read) <= TINY and len(read) <= FEW_NUMBERS + 1 < len(row):
         return "unreadable"
-    return Numbers(read, outcome.values[shown], outcome.step, outcome.confidence)
+    return Numbers(read, outcome.values[shown], outcome.step, outcome.confidence, outcome.in_pi)
 
 
 def _is_other_text(reading: Reading) -> bool:
@@ -164,7 +166,7 @@ def _look_like_numbers(readings: list[Reading], places: Array, slack: Array, mar
     at_marks = (abs(places[:, None] - np.array([*marks, np.inf])) <= slack[:, None]).any(axis=1) | (not marks)
     placed = [reading for reading, is_placed in zip(readings, at_marks, strict=True) if is_placed]
     texts = sum(reading.not_text < 0.5 for reading in placed)
-    numbers = sum(bool(value_of(reading.text)) and reading.confidence > 0.5 for reading in placed)
+    numbers = sum(bool((amount := amount_of(one.text)) and amount.value) and one.confidence > 0.5 for one in placed)
     return len(placed) >= 4 or texts >= 3 or numbers >= 2
 
 
