@@ -13,7 +13,7 @@ from reasoner._runtime.errors import Box, ReasonerError
 from reasoner._solve import solve
 from reasoner.adapters.english.own_words import Rewriting, own_words
 from reasoner.adapters.english.question import prepared
-from reasoner.adapters.scenes import Scene, recognised, scene_named
+from reasoner.adapters.scenes import ASSUMING, Scene, recognised, scene_named
 from reasoner.facts import Fact
 
 if TYPE_CHECKING:
@@ -72,10 +72,22 @@ def ask(
 ) -> Result:
     """`solve(read(...))`, under one time limit. What cannot be read raises a `ReasonerError`."""
     with time_limit(timeout):
+        token = ASSUMING.set(assume)
         try:
-            facts = read(question, image, scene=scene, region=region, ignore=ignore, synonyms=synonyms, x_range=x_range, y_range=y_range)
+            facts = read(
+                question,
+                image,
+                scene=scene,
+                region=region,
+                ignore=ignore,
+                synonyms=synonyms,
+                x_range=x_range,
+                y_range=y_range,
+            )
         except GaveUp as stop:
             return unknown(str(stop))
+        finally:
+            ASSUMING.reset(token)
         try:
             return solve(facts, timeout=timeout, assume=assume, seed=seed)
         except ReasonerError as error:
@@ -83,7 +95,9 @@ def ask(
             raise
 
 
-def _picture(image: ImageLike | None, region: Box | None, x_range: Range | None, y_range: Range | None) -> Picture | None:
+def _picture(
+    image: ImageLike | None, region: Box | None, x_range: Range | None, y_range: Range | None
+) -> Picture | None:
     if image is None:
         if region is not None:
             raise ReasonerError("a region was given without an image", "bad_option")

@@ -6,6 +6,7 @@ import importlib
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from typing import TYPE_CHECKING
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
 
 ENTRY_POINT_GROUP = "reasoner.scenes"
 _BUILT_IN = ("plane", "abacus", "ledger", "maze")
+# Whether the caller lets simple values be assumed. A doubt is weighed under the options that will give the verdict.
+ASSUMING = ContextVar("assuming", default=True)
 
 
 @attrs.frozen(kw_only=True)

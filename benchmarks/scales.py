@@ -1,4 +1,4 @@
-"""Scales on matplotlib charts with random fonts, sizes, tick formats and ranges, which the reader must never get wrong."""
+"""Scales on matplotlib charts with random fonts, sizes, tick formats and ranges. None may be read wrongly."""
 
 from __future__ import annotations
 
@@ -47,7 +47,9 @@ def _families() -> list[list[Face]]:
 
 def _ticks(random: Random, most: int, face: Face) -> tuple[list[float], Callable[[float], str]]:
     """Return an axis' ticks, and how it prints them."""
-    kind = random.choices(("plain", "fixed", "money", "percent", "short", "unit", "comma", "pi"), (9, 4, 2, 2, 1, 1, 1, 1))[0]
+    kind = random.choices(
+        ("plain", "fixed", "money", "percent", "short", "unit", "comma", "pi"), (9, 4, 2, 2, 1, 1, 1, 1)
+    )[0]
     powers = {"short": (3, 7), "money": (0, 3), "percent": (0, 1), "fixed": (-2, 0), "comma": (-1, 3)}
     step = random.choice((1, 1, 2, 2, 2.5, 5, 5)) * 10.0 ** random.randint(*powers.get(kind, (-2, 3)))
     count = random.randint(4, most)
@@ -56,7 +58,9 @@ def _ticks(random: Random, most: int, face: Face) -> tuple[list[float], Callable
     sign = random.choice(sorted({"$", "€", "£"} & face.symbols) or [""])
     if kind == "pi" and "π" in face.symbols:
         step, first = math.pi, min(first, 0)
-    places = len(f"{step:.6f}".rstrip("0").partition(".")[2]) + (kind == "fixed" and step >= 0.1 and random.random() < 0.4)
+    places = len(f"{step:.6f}".rstrip("0").partition(".")[2]) + (
+        kind == "fixed" and step >= 0.1 and random.random() < 0.4
+    )
 
     def printed(value: float) -> str:
         size = abs(value)
@@ -85,10 +89,14 @@ def chart(seed: int) -> Chart:
         for axis, length in zip((axes.xaxis, axes.yaxis), inches, strict=True):
             is_flat = axis is axes.xaxis or is_sideways
             ticks, printed = _ticks(random, 11, face)
-            room = 0.72 * 72 * length / (size * (0.7 * max(len(printed(tick)) for tick in ticks) + 1 if is_flat else 1.5))
+            room = (
+                0.72 * 72 * length / (size * (0.7 * max(len(printed(tick)) for tick in ticks) + 1 if is_flat else 1.5))
+            )
             ticks = ticks[: max(int(room), 3)]
             axis.set_ticks(ticks)
-            axis.set_major_formatter(FuncFormatter(lambda value, _, printed=printed: printed(value).replace("$", r"\$")))
+            axis.set_major_formatter(
+                FuncFormatter(lambda value, _, printed=printed: printed(value).replace("$", r"\$"))
+            )
             spare = random.choice((0, 0.3, 0.5)) * (ticks[1] - ticks[0])
             limits.append((ticks[0] - spare, ticks[-1] + spare))
         axes.set(xlim=limits[0], ylim=limits[1])

@@ -12,10 +12,12 @@ from numpy.typing import NDArray
 
 from reasoner._runtime.deadline import check_time
 from reasoner._runtime.errors import Box, ImageError
+from reasoner.perception.flattening import flattened
 from reasoner.perception.images import Picture
+from reasoner.perception.views import View
 
 FREE, WALL, UNKNOWN = 0, 1, 2
-MAX_CELLS = 1_000_000
+MAX_CELLS = 2048 * 2048
 
 Array = NDArray[Any]
 Shape = tuple[int, int]
@@ -25,6 +27,7 @@ Extent = tuple[int, int, int, int]
 _NOISE, _LEVEL_GAP, _WIDEST_LEVEL = 12, 16, 48
 _BLACK, _DIM_WHITE, _WHITE = 90, 170, 226
 _COLOURFUL = 70
+_USUAL_GREY = 205  # that of ROS's maps
 _HUES = {"red": 0, "orange": 39, "yellow": 60, "green": 125, "blue": 220, "purple": 290}
 _MOST_MARKS = 8
 _MOST_SHADES = 5  # three kinds of cell, a start and a goal
@@ -46,11 +49,14 @@ class Cells:
     marks: Mapping[tuple[int, int], str]
     blotted: tuple[tuple[int, int], ...]
     confidence: float
+    # How a grid that was straightened lies in the picture, and its box before that.
+    _straightened: tuple[View, Box] | None = None
 
     def box_of(self, row: int, column: int) -> Box:
-        x0, y0, x1, y1 = self.box
+        view, (x0, y0, x1, y1) = self._straightened or (None, self.box)
         high, wide = (y1 - y0) / self.states.shape[0], (x1 - x0) / self.states.shape[1]
-        return x0 + column * wide, y0 + row * high, x0 + (column + 1) * wide, y0 + (row + 1) * high
+        box = x0 + column * wide, y0 + row * high, x0 + (column + 1) * wide, y0 + (row + 1) * high
+        return view.bounds(box) if view else box
 
 
 def _unreadable(why: str, box: Box) -> ImageError:
@@ -211,8 +217,37 @@ def _is_outlined(picture: Picture, cells: Cells) -> bool:
 def read_cells(picture: Picture, shape: Shape | None = None) -> Cells:
     """The cells of a picture: one to a pixel or many pixels wide, with or without grid lines and a plain margin.
 
-    `shape` is its rows and columns, if they are known.
+    `shape` is its rows and columns, if they are known. Transparent cells are unknown.
+
+    >>> from reasoner.perception import load_image
+    >>> read_cells(load_image(np.array([[255, 0], [128, 255]], np.uint8)), (2, 2)).states.tolist()
+    [[0, 1], [2, 0]]
     """
+    picture = _with_grey_for_transparent(picture)
+    try:
+        return _upright_cells(picture, shape)
+    except ImageError:
+        if (flat := picture.remembered(flattened)).picture is picture:
+            raise
+    try:
+        cells = _upright_cells(flat.picture, shape)
+    except ImageError as error:
+        error.box = error.box and flat.view.bounds(error.box)
+        raise
+    return attrs.evolve(cells, box=flat.view.bounds(cells.box), straightened=(flat.view, cells.box))
+
+
+def _with_grey_for_transparent(picture: Picture) -> Picture:
+    if picture.transparent is None:
+        return picture
+    counts = np.bincount(picture.grey[~picture.transparent & (np.ptp(picture.rgb, axis=2) < _NOISE)], minlength=256)[
+        _BLACK:_WHITE
+    ]
+    grey = _BLACK + counts.argmax() if counts.any() else _USUAL_GREY
+    return Picture(np.where(picture.transparent[..., None], np.uint8(grey), picture.rgb), picture.name, picture.origin)
+
+
+def _upright_cells(picture: Picture, shape: Shape | None) -> Cells:
     grey = picture.grey
     whole = 0, 0, grey.shape[1], grey.shape[0]
     if np.ptp(grey) <= _NOISE:

@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from reasoner._runtime.errors import Box, ImageError, ReasonerError
+from reasoner.perception.threads import one_thread
 
 MAX_PIXELS = 64_000_000
 MAX_FILE_BYTES = 200_000_000
@@ -37,12 +38,13 @@ class Picture:
     """Decoded pixels, with what has been read from them so far. Give one to `ask` to read it only once.
 
     `origin` is where a region's top left corner lies in the whole image. `ranges` are the values at the ends of a
-    plot's two axes, where the user gives them.
+    plot's two axes, where the user gives them. `transparent` marks the pixels that were not opaque, if any.
     """
 
     def __init__(self, rgb: NDArray[np.uint8], name: str = "the image", origin: tuple[int, int] = (0, 0)) -> None:
         self.rgb, self.name, self.origin = rgb, name, origin
         self.ranges: Ranges = None, None
+        self.transparent: NDArray[np.bool_] | None = None
         self._readings: dict[Hashable, Any] = {}
 
     @property
@@ -57,7 +59,8 @@ class Picture:
         """What `reader` finds in this picture, or its refusal, worked out once."""
         if reader not in self._readings:
             try:
-                self._readings[reader] = reader(self)
+                with one_thread():
+                    self._readings[reader] = reader(self)
             except ReasonerError as error:
                 self._readings[reader] = copy.copy(error)
                 raise
@@ -83,7 +86,9 @@ def load_image(image: ImageLike, region: Box | None = None) -> Picture:
     if x0 >= x1 or y0 >= y1:
         raise ImageError(f"the region {region} holds nothing of {picture.name} ({width}x{height})", "bad_region")
     origin = picture.origin[0] + x0, picture.origin[1] + y0
-    return Picture(np.ascontiguousarray(picture.rgb[y0:y1, x0:x1]), picture.name, origin)
+    part = Picture(np.ascontiguousarray(picture.rgb[y0:y1, x0:x1]), picture.name, origin)
+    part.transparent = None if picture.transparent is None else picture.transparent[y0:y1, x0:x1]
+    return part
 
 
 def with_ranges(picture: Picture, x_range: Range | None, y_range: Range | None) -> Picture:
@@ -99,16 +104,20 @@ def _checked(given: Any, name: str) -> Range | None:
     if given is None:
         return None
     ends = list(given) if isinstance(given, tuple | list | np.ndarray) else []
-    if len(ends) != 2 or not all(isinstance(end, numbers.Real) and math.isfinite(end) for end in ends) or ends[0] >= ends[1]:
+    if (
+        len(ends) != 2
+        or not all(isinstance(end, numbers.Real) and math.isfinite(end) for end in ends)
+        or ends[0] >= ends[1]
+    ):
         raise ReasonerError(f"{name} must be two numbers, the lower first, not {given!r}", "bad_option")
     return float(ends[0]), float(ends[1])
 
 
 def _decoded(image: ImageLike) -> Picture:
     if isinstance(image, np.ndarray):
-        return Picture(_from_array(image))
+        return _from_array(image)
     if isinstance(image, Image.Image):
-        return Picture(_from_pillow(image, "the image"))
+        return _from_pillow(image, "the image")
     name, data = file_content(image)
     if not data:
         raise ImageError(f"{name} is empty", "empty_image")
@@ -124,7 +133,7 @@ def _decoded(image: ImageLike) -> Picture:
         raise ImageError(f"{name} {what}: save it as PNG, JPEG, WebP or TIFF", "unsupported_image") from None
     except _DECODING_ERRORS as error:
         raise _damaged(name, error) from None
-    return Picture(_from_pillow(opened, name), name)
+    return _from_pillow(opened, name)
 
 
 def _damaged(name: str, error: Exception) -> ImageError:
@@ -159,22 +168,25 @@ def _check_size(width: int, height: int, name: str) -> None:
         raise ImageError(f"{name} is too large ({width}x{height}): the limit is {MAX_PIXELS:,} pixels", "too_large")
 
 
-def _from_pillow(image: Image.Image, name: str) -> NDArray[np.uint8]:
+def _from_pillow(image: Image.Image, name: str) -> Picture:
     _check_size(*image.size, name)
     try:
         image.load()
         if image.getexif().get(0x0112, 1) != 1:  # the orientation tag
             image = ImageOps.exif_transpose(image)
         if image.mode.startswith(("I", "F")):
-            return _from_array(np.asarray(image))
+            return Picture(_from_array(np.asarray(image)).rgb, name)
         if image.has_transparency_data:
-            return _flattened(image.convert("RGBA"))
-        return np.asarray(image if image.mode == "RGB" else image.convert("RGB"))
+            picture = Picture(_on_paper(rgba := image.convert("RGBA")), name)
+            if rgba.getchannel("A").getextrema() != (255, 255):
+                picture.transparent = np.asarray(rgba.getchannel("A")) < 255
+            return picture
+        return Picture(np.asarray(image if image.mode == "RGB" else image.convert("RGB")), name)
     except _DECODING_ERRORS as error:
         raise _damaged(name, error) from None
 
 
-def _flattened(image: Image.Image) -> NDArray[np.uint8]:
+def _on_paper(image: Image.Image) -> NDArray[np.uint8]:
     """Over white, unless the ink is so light that it was meant for a dark page."""
     alpha = image.getchannel("A")
     if alpha.getextrema() == (255, 255):
@@ -190,7 +202,7 @@ def _has_no_dark_ink(image: Image.Image, opaque: NDArray[np.bool_]) -> bool:
     return bool((np.asarray(image.convert("RGB")).max(axis=2)[opaque] < 64).mean() < 0.01)
 
 
-def _from_array(array: NDArray[Any]) -> NDArray[np.uint8]:
+def _from_array(array: NDArray[Any]) -> Picture:
     if array.ndim == 3 and array.shape[2] == 1:
         array = array[..., 0]
     if array.dtype.kind not in "buif" or not (array.ndim == 2 or (array.ndim == 3 and array.shape[2] <= 4)):
@@ -207,5 +219,5 @@ def _from_array(array: NDArray[Any]) -> NDArray[np.uint8]:
         white = 1 if top <= 1 else 255 if top <= 255 else top
         array = np.rint((levels - low) * (255 / (white - low))).astype(np.uint8)
     if array.ndim == 3 and array.shape[2] == 3:
-        return np.ascontiguousarray(array)
+        return Picture(np.ascontiguousarray(array))
     return _from_pillow(Image.fromarray(array), "the image")

@@ -19,6 +19,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from reasoner._runtime.deadline import check_time
 from reasoner._runtime.errors import ReasonerError
+from reasoner.perception.threads import one_thread
 
 __all__: list[str] = []
 
@@ -69,6 +70,7 @@ class Network:
     _layers: tuple[_Layer, ...] = attrs.field(repr=False)
     notes: Mapping[str, Any]
 
+    @one_thread()
     def __call__(self, images: ArrayLike) -> Floats:
         batch = _floats(images)
         if batch.ndim == 3:

@@ -12,7 +12,12 @@ from reasoner.adapters.english.regrouping import regroup
 from reasoner.adapters.english.states import LIST, MEMBER
 from reasoner.adapters.english.things import Meaning, Thing
 from reasoner.adapters.english.trees import Node, has_two_scopes, is_bare, is_given, is_request, is_strained
+from reasoner.adapters.scenes import ASSUMING
 from reasoner.facts import Fact
+
+
+def status_as_asked(facts: list[Fact]) -> Status:
+    return solve(facts, assume=ASSUMING.get()).status
 
 
 class Reader(Mentions):
@@ -32,7 +37,7 @@ class Reader(Mentions):
 
     def check(self, facts: list[Fact]) -> None:
         """Decline, where the reading itself may be why the facts give no single answer."""
-        if self.doubts and solve(facts).status in (Status.INCOMPLETE, Status.CONFLICT):
+        if self.doubts and status_as_asked(facts) not in (Status.UNIQUE, Status.ESTIMATE):
             raise self.doubts[0]
 
     def read(self, moods: list[frozenset[str]]) -> None:

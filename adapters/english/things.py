@@ -312,7 +312,7 @@ class Kind:
     def _extreme_of(self, sizes: list[tuple[Term, Term]], way: int) -> Term:
         if not sizes:
             raise self.context.miscount(f"there is no {self.domain.noun} for")
-        if len(sizes) == 1:
+        if len(sizes) == 1 and self.domain.noun != "pair":
             raise self.context.error("there is only one to choose from, for", "missing_object")
         pick, opposite = (build.greatest, build.least) if way > 0 else (build.least, build.greatest)
         self.context.state(build.any_of(*(met for _, met in sizes)))

@@ -23,6 +23,8 @@ from reasoner.perception.digits.reader import Digit, Reading, read_digits
 
 # Readings below the first are dropped. Down to the second, they are still too likely to blame a statement for a clash.
 PLAUSIBLE, CONCEIVABLE = 1e-3, 1e-4
+# A statement never overturns a digit that is read with this chance: the statement may as well be the slip.
+CLEAR = 0.98
 # The share of the statements' probability that the kept readings must carry.
 _LEAST_SHARE_KEPT = 0.9
 # The odds that a statement is a slip that happens to give just this value.
@@ -122,7 +124,7 @@ class LedgerReader(Reader):
 
 
 def _trust_in(stated: list[Fact], digits: Sequence[Digit], name: str) -> float:
-    """Less than 1 as far as the statements need an unlikely reading; an error if they need one that was dropped."""
+    """Less than 1 as far as the statements need an unlikely reading; an error if they need one that is ruled out."""
     kept, wider = (
         solve([*chances_of(digits, floor), *stated], True, timeout=None) for floor in (PLAUSIBLE, CONCEIVABLE)
     )
@@ -130,9 +132,10 @@ def _trust_in(stated: list[Fact], digits: Sequence[Digit], name: str) -> float:
         raise GaveUp(kept.reason or wider.reason)
     if wider.log_evidence < math.log(CONCEIVABLE) and kept.log_evidence == -math.inf:
         return 1.0
-    if kept.log_evidence < wider.log_evidence + math.log(_LEAST_SHARE_KEPT):
-        needed = zip(digits, map(int, wider.likeliest[0][0].values()), strict=True)
-        digit, value = min(needed, key=lambda pair: pair[0].chances[pair[1]])
+    needed = zip(digits, map(int, wider.likeliest[0][0].values()), strict=True)
+    digit, value = min(needed, key=lambda pair: pair[0].chances[pair[1]])
+    is_overturned = digit.chances.max() >= CLEAR and digit.chances.argmax() != value
+    if is_overturned or kept.log_evidence < wider.log_evidence + math.log(_LEAST_SHARE_KEPT):
         message = (
             f"{name}: the digit at {digit.box} looks like {digit.chances.argmax()}, "
             f"but what is stated would hold if it were {value}, which cannot be ruled out"

@@ -19,6 +19,7 @@ _STATES = np.zeros(128, np.int8)
 _STATES[[ord("#"), ord("?")]] = WALL, UNSEEN
 _STRANGER = re.compile(r"[^ST.#?]")
 _OCCUPIED = 100  # a wall in ROS's occupancy grids
+_LARGEST_LABEL = 9
 
 
 def bad_maze(problem: str) -> FactError:
@@ -86,12 +87,13 @@ def _closed_up(line: str) -> str:
 
 def _from_numbers(array: Array) -> tuple[Array, Array]:
     values = array.astype(float)
-    if array.dtype.kind in "iu" and np.isin(array, (-1, 0, _OCCUPIED)).all():
-        values[array == _OCCUPIED] = 1
     values[values == -1] = np.nan
+    # A few small numbers above 1 are more likely labels, such as 2 for the start, than percentages.
+    if _LARGEST_LABEL < np.nanmax(values, initial=0) <= _OCCUPIED:
+        values /= _OCCUPIED
     if (wrong := np.argwhere((values < 0) | (values > 1))).size:
-        row, column = wrong[0].tolist()
-        expected = f"0 (open), 1 or {_OCCUPIED} (wall), -1 or NaN (unseen), or a chance between 0 and 1"
+        row, column = max(wrong.tolist(), key=lambda at: abs(array[tuple(at)]))
+        expected = f"-1 or NaN (unseen), or a chance from 0 (open) to 1 or {_OCCUPIED} (wall)"
         raise bad_maze(f"the cell at ({row}, {column}) is {array[row, column]}, not {expected}")
     return np.select([values == 0, values == 1], [OPEN, WALL], UNSEEN).astype(np.int8), values
 

@@ -215,7 +215,7 @@ def _doubt_unread(context: Context, dot: Marker, *, on_a_graph: bool) -> None:
     plot, label = context.plot, dot.label
     if label is not None and label.confidence >= SURE_LABEL and (dot.name or label.text == "?"):
         return
-    is_long = label is not None and could_be_pair(label)
+    is_long = label is not None and could_be_pair(label) and (on_a_graph or _is_well_inside(dot, plot.box))
     # Among dots that all have coordinates, one without has probably lost them.
     is_odd = label is None and dot.confidence >= SURE_LABEL and any(other.coordinates for other in plot.markers)
     is_odd = is_odd and _is_well_inside(dot, plot.box)

@@ -15,6 +15,7 @@ from reasoner._terms import Term, build
 from reasoner._terms.grammar import parse
 from reasoner._terms.numbers import standing_out
 from reasoner.adapters.plane.context import Context
+from reasoner.adapters.scenes import ASSUMING
 from reasoner.facts import Point, Relation, Source
 from reasoner.perception.plot import Axis, Doubt, Marker
 
@@ -43,7 +44,10 @@ def step_of(axis: Axis, tolerance: float) -> Fraction:
     ticks = Fraction(f"{axis.tick_step or 1:.3g}")
     grid = axis.grid_step or float(ticks)
     step = ticks / round(ticks / grid) if grid < ticks else ticks * round(grid / ticks)
-    return Fraction(1) if step.denominator == 1 and tolerance * _ROOM_FOR_UNITS <= 1 else step
+    # Lines 12.5 or 25 apart are the drawing program's choice, and points are likelier to be at tens.
+    tens = Fraction(10) ** math.floor(math.log10(step))
+    options = [Fraction(1)] * (step >= 1) + [tens] * ((step / tens).denominator > 1)
+    return next((one for one in options if tolerance * _ROOM_FOR_UNITS <= one), step)
 
 
 def around(pixel: tuple[float, float], radius: float) -> Box:
@@ -240,9 +244,11 @@ class Marks:
 
     def _measure(self, name: str, place: tuple[float, float], slacks: tuple[float, float], source: Source) -> None:
         units = [math.pi if axis.in_pi else 1 for axis in self._axes]
-        values, tolerances = ([short(one / unit) for one, unit in zip(pair, units, strict=True)] for pair in (place, slacks))
+        values, tolerances = (
+            [short(one / unit) for one, unit in zip(pair, units, strict=True)] for pair in (place, slacks)
+        )
         steps = list(map(step_of, self._axes, slacks))
-        if source.box and None in map(standing_out, values, tolerances, steps):
+        if source.box and (not ASSUMING.get() or None in map(standing_out, values, tolerances, steps)):
             self._context.rough = ImageError("a point cannot be placed exactly enough", "doubtful", source.box)
         source = attrs.evolve(source, confidence=source.confidence * min(axis.confidence for axis in self._axes))
         seen = name if self._frame is None else f"{name} as drawn"

@@ -56,7 +56,9 @@ class PointContext(Reader):
             from reasoner.perception.plot import read_plot
         plot = read_plot(self.picture)
         if (plot.x_axis.name == "y" or plot.y_axis.name in ("x", "X")) and plot.x_axis.name != plot.y_axis.name:
-            raise ImageError("the level axis is y and the upright one is x, which cannot be read", "swapped_axes", plot.box)
+            raise ImageError(
+                "the level axis is y and the upright one is x, which cannot be read", "swapped_axes", plot.box
+            )
         if not (plot.x_axis.has_scale and plot.y_axis.has_scale):
             illegible = [text for text in plot.texts if not text.is_sentence and text.confidence < _LEGIBLE]
             if len(illegible) >= _FEWEST_TICK_NUMBERS:

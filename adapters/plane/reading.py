@@ -9,9 +9,9 @@ import attrs
 
 from reasoner._result import Status
 from reasoner._runtime.errors import Box, QuestionError
-from reasoner._solve import solve
 from reasoner._terms import Term, build
 from reasoner._terms.term import walk
+from reasoner.adapters.english.requests import status_as_asked
 from reasoner.adapters.english.states import MEMBER
 from reasoner.adapters.english.things import Kind, Meaning, Thing
 from reasoner.adapters.english.trees import Node
@@ -258,12 +258,12 @@ class PlaneReader(Context):
         rough = self.rough if any(map(_is_discrete, facts)) else None
         if not (self.doubts or self.unseen or rough):
             return
-        status = solve(facts).status
-        if status is Status.INCOMPLETE and self.unseen:
+        status = status_as_asked(facts)
+        if status in (Status.INCOMPLETE, Status.UNKNOWN) and self.unseen:
             raise self.unseen[0]
-        if status in (Status.INCOMPLETE, Status.CONFLICT) and self.doubts:
+        if status not in (Status.UNIQUE, Status.ESTIMATE) and self.doubts:
             raise self.doubts[0]
-        if status is Status.ESTIMATE and rough:
+        if status in (Status.ESTIMATE, Status.UNKNOWN) and rough:
             raise rough
 
 

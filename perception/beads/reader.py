@@ -32,6 +32,7 @@ _USUAL_SIDE, _SMALL_SIDE, _LARGE_SIDE, _LARGEST_SIDE = 1200, 700, 1600, 4000
 _NARROWEST = 16  # pixels, as worked at: no frame with beads in it fits in fewer
 _EDGES = (14, 32, 7)  # grey levels: the usual, one above strong ruling, and one for faint or blurred outlines
 _SURE = 0.999
+_GAIN = 4
 
 
 @attrs.frozen
@@ -211,10 +212,16 @@ def _views(flat: Flat) -> Iterator[_View]:
         yield _view(picture.grey, min(1, _LARGEST_SIDE / side), place)
     for edge in _EDGES[1:]:
         yield _View(Page(first.page.grey, edge), first.place)
-    # Beads as light as the paper still differ from it in some colour.
-    for channel in Image.fromarray(picture.rgb).split()[::-2]:
-        if not np.array_equal(levels := np.asarray(channel), picture.grey):
-            yield _view(levels, usual, place)
+    yield _view(_unlike_paper(picture.rgb), usual, place)
+
+
+def _unlike_paper(rgb: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """Return how unlike the commonest colour each pixel is: beads of all colours look alike, and pale bars show."""
+    sample = rgb[::7, ::7].reshape(-1, 3)
+    bins = (sample // 8).astype(int) @ (1024, 32, 1)
+    paper = np.median(sample[bins == np.bincount(bins).argmax()], axis=0).astype(np.int16)
+    levels: NDArray[np.uint8] = (255 - np.minimum(_GAIN * abs(rgb - paper).max(axis=2), 200)).astype(np.uint8)
+    return levels
 
 
 def _view(grey: NDArray[np.uint8], scale: float, place: View) -> _View:

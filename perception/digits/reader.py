@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from functools import cache
+from functools import cache, reduce
 from itertools import pairwise, product
 from pathlib import Path
 
@@ -17,6 +17,7 @@ from reasoner.perception.digits.centring import FRAME, Ink, framed
 from reasoner.perception.digits.rows import Piece, Row
 from reasoner.perception.images import Picture
 from reasoner.perception.network import Network, log_softmax
+from reasoner.perception.text import crop_around, read_text
 
 BUNDLED_MODEL = Path(__file__).parent / "weights" / "digits.npz"
 # The class, after the ten digits, of letters, blots and digits that touch. A fitted model has none.
@@ -30,6 +31,8 @@ _BROKEN_ODDS, _CLEAR_LEAD = 0.2, 3.0
 _TWO_WIDE, _THIN_CUT, _CLEAR_HALVES = 1.05, 0.25, 0.9
 _CUT_PLACES, _CUT_SLANTS = np.linspace(0.2, 0.8, 13), (-0.2, 0.0, 0.2, 0.4)
 _CUTS_TRIED, _CUT_CONFIDENCE = 8, 0.9
+# Signs are sought among this many pieces at each end of the row, and believed from this confidence.
+_SIGNS, _SIGN_REACH, _SURE_SIGN = frozenset("-+%$€£¥°="), 5, 0.7
 
 Chances = NDArray[np.float64]
 
@@ -77,7 +80,9 @@ def classified(inks: list[Ink], network: Network) -> tuple[Chances, Chances]:
 
 
 def read_digits(picture: Picture, network: Network | None = None) -> Reading:
+    """Return the digits of a picture that shows one row of them, or raise an ImageError."""
     row = Row(picture.grey, picture.name)
+    _refuse_signs(picture, row)
     pairs = {
         at: whole
         for at, (left, right) in enumerate(pairwise(row.pieces))
@@ -104,6 +109,17 @@ def read_digits(picture: Picture, network: Network | None = None) -> Reading:
             digits.append(Digit(chances[place[piece]], row.box_of(piece), float(sureness * is_digit[place[piece]])))
         at += 1 if piece is row.pieces[at] else 2
     return Reading(tuple(digits), tuple(map(row.box_of, row.dots)))
+
+
+def _refuse_signs(picture: Picture, row: Row) -> None:
+    """The digit model knows no signs, and takes $ for 5. The text reader knows them, if they are printed."""
+    ends = [row.pieces[:_SIGN_REACH], row.pieces[-_SIGN_REACH:]][: 1 + (len(row.pieces) > _SIGN_REACH)]
+    pieces = [reduce(Piece.joined, end) for end in ends]
+    for piece, reading in zip(
+        pieces, read_text([crop_around(picture.grey, row.box_of(one)) for one in pieces]), strict=True
+    ):
+        if not _SIGNS.isdisjoint(reading.text) and reading.confidence > _SURE_SIGN:
+            raise row.error(f"reads {reading.text}, which has a sign", piece)
 
 
 def _parted(row: Row, piece: Piece, network: Network) -> list[Digit]:

@@ -32,6 +32,8 @@ _SPECK, _DOT, _FLATTEST, _WHOLE, _OVERSIZE = 0.08, 0.25, 0.33, 0.55, 2.0
 _TOUCHING_DOT, _NEAR_FRAGMENT, _RULE_LENGTH = 0.12, 0.25, 2.5
 # Marks belong together if one lies at least this much over the other.
 _OVERLAP = 0.6
+# A dash is this much wider than high, and the rings of a per cent sign are less than this share of its stroke.
+_DASH, _RING = 1.8, 0.75
 
 
 @attrs.frozen
@@ -54,6 +56,10 @@ class Piece:
 
     def joined(self, other: Piece) -> Piece:
         return Piece(union([self.box, other.box]), self.marks + other.marks)
+
+
+def _is_halfway(mark: Piece, piece: Piece) -> bool:
+    return piece.box[1] + piece.height / 4 < mark.box[1] and mark.box[3] < piece.box[3] - piece.height / 5
 
 
 def _shrunk(grey: NDArray[np.uint8], factor: int) -> Ink:
@@ -178,6 +184,10 @@ class Row:
         is_over = -across >= _OVERLAP * min(mark.width, piece.width)
         if mark.height >= _WHOLE * self.height or (self._is_whole(mark) and not is_over):
             fits = is_over and down < _TOUCHING_DOT * self.height
+        elif (
+            not is_over and mark.width > _DASH * mark.height and mark.box[0] < piece.box[0] and _is_halfway(mark, piece)
+        ):
+            fits = False  # a minus sign
         elif max(mark.width, mark.height) < _DOT * self.height and not is_over:
             # Low down, a dot beside a digit may be a decimal point.
             fits = max(across, down) < _TOUCHING_DOT * self.height and mark.box[3] < piece.box[3] - _DOT * self.height
@@ -189,6 +199,14 @@ class Row:
         for piece in self.pieces:
             if not self._is_whole(piece):
                 raise self.error("is too small to be one of the digits", piece)
+        for left, middle, right in zip(self.pieces, self.pieces[1:], self.pieces[2:], strict=False):
+            is_flanked = max(left.height, right.height) < _RING * middle.height
+            if (
+                is_flanked
+                and left.box[3] < right.box[3] - _DOT * middle.height
+                and left.box[1] < right.box[1] - _DOT * middle.height
+            ):
+                raise self.error("may be a per cent sign", left.joined(right))
         for left, right in pairwise(self.pieces):
             if left.gaps(right)[1] > 0:
                 raise self.error("is not in line with the one before: give one row of digits, or its region", right)

@@ -108,9 +108,7 @@ def _may_be_letter(spot: Spot, spots: list[Spot], text_height: float) -> bool:
         return True
     if not spot.open:
         return not spot.plain and any(other.plain and not are_twins(spot, other) for other in beside)
-    return 2 * spot.radius < 0.75 * text_height or (
-        bool(beside) and not any(are_twins(spot, other) for other in others)
-    )
+    return 2 * spot.radius < 0.9 * text_height or (bool(beside) and not any(are_twins(spot, other) for other in others))
 
 
 def _with_spots(
@@ -145,6 +143,7 @@ def _with_spots(
     blank = [label for label in labels if _is_scrap(label, axes.text_height)]
     offered = [label for label in labels if label not in blank and not is_prose(label)]
     chosen = assign(offered, spots, place_of)
+    chosen |= _bars_as_letters(words, spots, chosen)
     used = [label for label, _ in chosen.values()]
     strays = [
         label
@@ -169,6 +168,28 @@ def _with_spots(
         if label not in used + strays and _is_like_a_label(sheet, blobs, label, hues, used)
     ]
     return Figure(spots, doubtful, chosen, strays, texts, number_boxes, blobs)
+
+
+def _bars_as_letters(
+    words: list[Word], spots: list[Spot], chosen: dict[Spot, tuple[Label, float]]
+) -> dict[Spot, tuple[Label, float]]:
+    """An I without serifs is only a bar. It is a letter if it is set as the other points' letters are."""
+    letters = [label.word for label, _ in chosen.values() if len(label.text) == 1 and label.confidence > CLEARLY]
+    taken = {member for label, _ in chosen.values() if label.confidence > CLEARLY for member in label.word.members}
+    bars = [
+        word
+        for word in words
+        if word.width <= max(2, 0.3 * word.height)
+        and taken.isdisjoint(word.members)
+        and any(
+            abs(word.height - one.height) <= 1
+            and np.linalg.norm(word.tint - one.tint) < 0.35 * np.linalg.norm(one.tint)
+            for one in letters
+        )
+    ]
+    free = [spot for spot in spots if spot not in chosen or chosen[spot][0].confidence <= CLEARLY]
+    pairs = [(spot, bar) for spot in free for bar in bars if gap(bar, spot) < FARTHEST / 2]
+    return {spot: (Label(bar, [], (("I", CLEARLY),), 1.0), 1.0) for spot, bar in pairs if len(pairs) == 1}
 
 
 def _may_be_label(sheet: Sheet, word: Word, axes: Axes) -> bool:
@@ -226,6 +247,9 @@ def _is_line(blobs: Blobs, word: Word) -> bool:
     if word.height < 10 or blobs.areas[list(word.members)].sum() > 3.5 * max(word.width, word.height):
         return False
     pixels = np.isin(blobs.labels[window(word.box)], np.array(word.members) + 1).nonzero()
+    stem = pixels[1][pixels[0] < 0.7 * word.height]
+    if np.ptp(stem) <= 0.2 * word.height and stem.min() >= 2:
+        return False  # the hook of a J
     return bool(np.linalg.eigvalsh(np.cov(pixels))[0] < 0.9)
 
 

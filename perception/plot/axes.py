@@ -13,7 +13,14 @@ from reasoner._runtime.errors import ImageError
 from reasoner.perception.arrays import Floats, Mask, hue_gap, spacing
 from reasoner.perception.boxes import PixelBox, union, window
 from reasoner.perception.images import Range, Ranges
-from reasoner.perception.plot.calibration import Landmarks, Scale, landmarks_of, scale_from_numbers, scale_from_range, stand_in_scale
+from reasoner.perception.plot.calibration import (
+    Landmarks,
+    Scale,
+    landmarks_of,
+    scale_from_numbers,
+    scale_from_range,
+    stand_in_scale,
+)
 from reasoner.perception.plot.clutter import clear_number, spoilt_numbers
 from reasoner.perception.plot.layers import Sheet
 from reasoner.perception.plot.number_rows import TINY
@@ -244,7 +251,7 @@ def without_digits(sheet: Sheet, axes: Axes) -> Mask:
 
 def _suits_the_grid(numbers: Numbers, scale: Scale, marks: Landmarks) -> bool:
     """Numbers that are few or very small are trusted only if they make a grid square a round amount."""
-    square = spacing(marks.grid + marks.firm) if marks.grid else None
+    square = spacing(marks.grid if marks.axis is None else [*marks.grid, marks.axis])
     if square is None or (len(numbers.words) > FEW_NUMBERS and numbers.height > TINY):
         return True
     units = square / abs(scale.slope)

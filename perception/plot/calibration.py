@@ -108,7 +108,9 @@ def scale_from_numbers(sheet: Sheet, numbers: Numbers, marks: Landmarks) -> Scal
     else:
         values, places = best
         zero, slope, scatter = fitted(values, places)
-        error = max(scatter, PIXEL_ROUNDING)
+        # Where even the thinnest line is wide, the picture was enlarged, and its rounding with it.
+        thinnest = min((rule.width for rule in sheet.rules), default=1)
+        error = max(scatter, PIXEL_ROUNDING * min(max(thinnest, 1), 2))
     return Scale(zero, slope, error * leverage(places, marks.span), "ticks", confidence=numbers.confidence)
 
 
@@ -130,7 +132,10 @@ def scale_from_points(points: list[tuple[float, float]], marks: Landmarks) -> Sc
 def scale_from_range(given: tuple[float, float], marks: Landmarks) -> Scale:
     """Return the scale that has these values at the plot's two edges."""
     edges = marks.span[0], marks.span[1] - 1
-    ends = [min((at for at in marks.all if abs(at - edge) <= EDGE_REACH), key=lambda at: abs(at - edge), default=edge) for edge in edges]
+    ends = [
+        min((at for at in marks.all if abs(at - edge) <= EDGE_REACH), key=lambda at: abs(at - edge), default=edge)
+        for edge in edges
+    ]
     zero, slope, _ = fitted(np.array(given), np.array(ends if marks.is_x else ends[::-1]))
     return Scale(zero, slope, 2 * PIXEL_ROUNDING, "range")
 

@@ -35,6 +35,23 @@ def clean_crop(sheet: Sheet, blobs: Blobs, word: Word) -> Array:
     return crop
 
 
+def has_point(sheet: Sheet, word: Word) -> bool:
+    """Return whether a speck stands clear between two glyphs, with nothing above it, as a decimal point does."""
+    ink = sheet.marks[window(word.box)].astype(np.int16)
+    split = len(ink) - max(len(ink) // 4, 1)
+    above, below = ink[len(ink) // 3 : max(split - 1, 1)].max(axis=0, initial=0), ink[split:].max(axis=0)
+    tall = (above > ink.max() / 3).nonzero()[0]
+    for at in ((below > ink.max() / 4) & (above < below / 4)).nonzero()[0].tolist():
+        if len(tall) and tall[0] < at < tall[-1]:
+            left, right = tall[tall < at][-1], tall[tall > at][0]
+            if (
+                max(below[left:at].min(), below[at + 1 : right + 1].min()) < below[at] / 2
+                and ink[: split - 1, at].max() < below[at] / 2
+            ):
+                return True
+    return False
+
+
 def raw_crop(sheet: Sheet, word: Word) -> Array:
     return np.asarray(sheet.rgb[window(word.box, max(2, round(MARGIN * word.height)))])
 

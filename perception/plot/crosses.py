@@ -89,7 +89,7 @@ def find_lone_shapes(sheet: Sheet, blobs: Blobs) -> list[Spot]:
     """Plus signs and triangles that touch nothing: on a stroke they would be ticks and arrowheads."""
     widths, heights = blobs.sizes.T
     fill = blobs.areas / (widths * heights)
-    is_square = (abs(widths - heights) <= 1 + 0.15 * heights) & (heights >= SMALLEST_LONE)
+    is_square = (abs(widths - heights) <= 1 + 0.2 * heights) & (np.maximum(widths, heights) >= SMALLEST_LONE)
     spots = []
     for blob in (is_square & (heights <= 2 * largest_radius(sheet)) & (fill < 0.72)).nonzero()[0]:
         x0, y0, x1, y1 = box = tuple(blobs.boxes[blob].tolist())

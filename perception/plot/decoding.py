@@ -24,11 +24,13 @@ BACKWARDS = -3.0
 ZERO_ON_AXIS = 4.2
 RULED_OUT = -11.0
 LEAST_MARGIN = 4.5
-# A rival that explains this share of the words must lose by this much for each of them.
-RECURRING, LEAST_MARGIN_EACH = 0.75, 1.0
+# A rival that reads this share of the words otherwise must lose by this much for each of them.
+RECURRING, LEAST_MARGIN_EACH = 0.6, 1.0
 CLEAR, LIKELY = 0.9, 0.7
 ANCHORS = 6
 MAX_FILLED = 60
+# Among this few words, a decimal point in one counts however unsure its reading is.
+FEW_WORDS = 5
 
 
 @attrs.frozen(eq=False)
@@ -84,13 +86,19 @@ def decode(readings: Sequence[Reading], places: Array, slack: Array, zeros: Sequ
     if margin < LEAST_MARGIN or agrees.sum() < 0.45 * len(places):
         return "unreadable"
     # The words share a font, so one slip can recur in them all: their number is no evidence against such a rival.
-    is_recurring = is_rival & ((explained > UNEXPLAINED)[:, agrees].mean(axis=1) >= RECURRING)
+    is_recurring = is_rival & (
+        ((explained > UNEXPLAINED) & (chosen != chosen[best]))[:, agrees].mean(axis=1) >= RECURRING
+    )
     if totals[best] - totals[is_recurring].max(initial=-np.inf) < LEAST_MARGIN_EACH * agrees.sum():
         return "unreadable"
     texts = [reading.text for reading, is_shown in zip(readings, agrees, strict=True) if is_shown]
     in_pi = sum("π" in text for text in texts) >= len(texts) / 3
     # What is seldom printed must be read clearly: π, a factor such as M, or ticks that are no multiples of their step.
-    is_odd = in_pi or any(re.search("[kKMB]$", text) for text in texts) or abs(math.remainder(distinct[0] / step, 0.5)) > 1e-3
+    is_odd = (
+        in_pi
+        or any(re.search("[kKMB]$", text) for text in texts)
+        or abs(math.remainder(distinct[0] / step, 0.5)) > 1e-3
+    )
     least = CLEAR if in_pi and "." in "".join(texts) else LIKELY if is_odd else 0
     if np.exp(np.median(scores[agrees, chosen[best, agrees]])) < least or _lost_a_point(readings, expected[best], step):
         return "unreadable"
@@ -100,20 +108,24 @@ def decode(readings: Sequence[Reading], places: Array, slack: Array, zeros: Sequ
 
 
 def _lost_a_point(readings: Sequence[Reading], expected: Array, step: float) -> bool:
-    """Return whether some word shows a decimal point, or a zero that must stand before one, that the scale lacks."""
+    """Return whether words show a decimal point, or a zero that must stand before one, that the scale lacks."""
+    evidence = 0.0
     for reading, value in zip(readings, expected.tolist(), strict=True):
-        if re.fullmatch(r"\D*(0\d+|\d*\.\d+)\D*", reading.text) and step >= 1 and reading.confidence > LIKELY:
+        if re.fullmatch(r"\D*(0\d+|\d*\.\d+)\D*", reading.text) and step >= 1:
             digits, written = int(re.sub(r"\D", "", reading.text)), amount_of(reading.text)
             if abs(digits - abs(value)) < step / 4 and (written is None or abs(written.value) < digits):
-                return True
-    return False
+                evidence += max(reading.confidence, FEW_WORDS / len(readings))
+    return evidence > LIKELY
 
 
 def _guesses(readings: Sequence[Reading]) -> list[list[tuple[str, float, float]]]:
     """The numbers that each word may show, as (text, value, probability), best first."""
     texts = [reading.text for reading in readings]
     chances = np.exp(log_probabilities(readings, texts).diagonal())
-    is_settled = sum(chance > CLEAR and bool(amount_of(text)) for text, chance in zip(texts, chances, strict=True)) >= ANCHORS - 1
+    is_settled = (
+        sum(chance > CLEAR and bool(amount_of(text)) for text, chance in zip(texts, chances, strict=True))
+        >= ANCHORS - 1
+    )
     guesses = []
     for reading, chance in zip(readings, chances.tolist(), strict=True):
         options = [(reading.text, chance)] if chance > CLEAR or is_settled else reading.alternatives(0.04)[:3]

@@ -13,7 +13,8 @@ from reasoner.perception.plot.rules import Ruling
 
 # How much darker than usual a grid line may get, where it is in phase with the pixels or crosses another.
 GRID_HEADROOM = 1.35
-COLOUR_SLACK = 0.08
+# Of its contrast: how much a rule's colour may vary in a drawing, and in a photograph.
+COLOUR_SLACK, UNEVEN_SLACK = 0.08, 0.2
 
 
 def erase_rules(ink: Ink, ruling: Ruling, block: int, wobble: float = 0) -> Bytes:
@@ -34,7 +35,7 @@ def erase_rules(ink: Ink, ruling: Ruling, block: int, wobble: float = 0) -> Byte
         columns, starts, ends, is_firm = _bands(lines, *target.shape)
         is_grid = np.isin(columns, [round(line.rule.position) for line in lines if line in ruling.grid])
         tint = np.ascontiguousarray(planes[:, :, columns].astype(np.int16) - paper[:, :, columns])
-        low, high = _usual_range(tint, starts // block, ends // block, block)
+        low, high = _usual_range(tint, starts // block, ends // block, block, UNEVEN_SLACK if wobble else COLOUR_SLACK)
         nearby = spread(low, 1, np.minimum, (1,)), spread(high, 1, np.maximum, (1,))
         low, high = low + min(wobble, 1) * (nearby[0] - low), high + min(wobble, 1) * (nearby[1] - high)
         # A grid line may be dotted, and a stroke that lies along one must not pass for it.
@@ -78,7 +79,7 @@ def _bands(lines: list[Line], length: int, breadth: int) -> tuple[Array, Array, 
     return columns, starts[columns], ends[columns], is_firm[columns]
 
 
-def _usual_range(tint: Array, first: Array, last: Array, block: int) -> tuple[Array, Array]:
+def _usual_range(tint: Array, first: Array, last: Array, block: int, slack: float) -> tuple[Array, Array]:
     """For each channel and column, the bounds that most blocks along the line stay within."""
     blocks = in_blocks(tint, block)
     index = np.arange(blocks.shape[1])[:, None]
@@ -90,5 +91,5 @@ def _usual_range(tint: Array, first: Array, last: Array, block: int) -> tuple[Ar
         lower, middle, upper = (ranked[:, (count * share).astype(int), columns] for share in (0.2, 0.5, 0.8))
         # Whatever is drawn over the line widens one side of the spread only.
         wobble = np.minimum(middle - lower, upper - middle)
-        bounds.append(middle + sign * (3 * wobble + COLOUR_SLACK * abs(middle) + 3))
+        bounds.append(middle + sign * (3 * wobble + slack * abs(middle) + 3))
     return bounds[0], bounds[1]

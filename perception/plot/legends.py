@@ -17,7 +17,9 @@ LEGEND_RIM, TOOLBAR_RIM = 0.15, 0.06
 LEAST_LETTERS, LEAST_BUTTONS = 3, 4
 
 
-def find_keys(area: PixelBox, blobs: Blobs, spots: list[Spot], words: list[Word], text_height: float) -> tuple[list[Spot], list[Spot]]:
+def find_keys(
+    area: PixelBox, blobs: Blobs, spots: list[Spot], words: list[Word], text_height: float
+) -> tuple[list[Spot], list[Spot]]:
     """Return the spots that surely are no data, and those that may not be.
 
     A legend is a close column of unlike marks, each level with its words. One such row alone may be a named point.
@@ -37,18 +39,26 @@ def find_keys(area: PixelBox, blobs: Blobs, spots: list[Spot], words: list[Word]
         for key in keys
         if len(entries[key].members) >= LEAST_LETTERS and not holds(area, key.x, key.y, -LEGEND_RIM * side)
     ]
-    buttons = [spot for spot in spots if not holds(area, spot.x, spot.y, -TOOLBAR_RIM * side) and _is_button(spot, blobs, spots)]
+    buttons = [
+        spot
+        for spot in spots
+        if not holds(area, spot.x, spot.y, -TOOLBAR_RIM * side) and _is_button(spot, blobs, spots)
+    ]
     return sure, [spot for spot in dict.fromkeys(lone + buttons) if spot not in sure]
 
 
 def _is_level(spot: Spot, word: Word, text_height: float) -> bool:
     height = max(word.height, text_height)
     gap = max(word.box[0] - spot.x, spot.x - word.box[2]) - spot.radius
-    return abs(word.centre[1] - spot.y) <= OFF_MIDDLE * height and NEAREST_WORDS * height <= gap <= FARTHEST_WORDS * height
+    return (
+        abs(word.centre[1] - spot.y) <= OFF_MIDDLE * height and NEAREST_WORDS * height <= gap <= FARTHEST_WORDS * height
+    )
 
 
 def _are_unlike(first: Spot, second: Spot) -> bool:
-    return first.shape != second.shape or bool(np.linalg.norm(first.tint - second.tint) > 0.2 * np.linalg.norm(first.tint))
+    return first.shape != second.shape or bool(
+        np.linalg.norm(first.tint - second.tint) > 0.2 * np.linalg.norm(first.tint)
+    )
 
 
 def _is_button(spot: Spot, blobs: Blobs, spots: list[Spot]) -> bool:

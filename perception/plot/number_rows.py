@@ -97,7 +97,9 @@ def _wholes(blobs: Blobs, line: list[Word], words: list[Word], height: float) ->
     """Return the words of one line, each joined to what stands a space away, and nearer than the next number."""
     _, top, _, bottom = line[len(line) // 2].box
     beside = [word for word in words if top < word.box[3] and word.box[1] < bottom and word.height < 1.7 * height]
-    beside = [word for word in beside if word in line or (word.height > 1 and hue_gap(word.tint, line[0].tint) < SAME_HUE)]
+    beside = [
+        word for word in beside if word in line or (word.height > 1 and hue_gap(word.tint, line[0].tint) < SAME_HUE)
+    ]
     if len(beside) < 2:
         return line
     beside.sort(key=lambda word: word.box)

@@ -11,14 +11,14 @@ from PIL import Image
 from reasoner._runtime.deadline import check_time
 from reasoner._runtime.errors import ImageError
 from reasoner.perception.arrays import Bytes
-from reasoner.perception.boxes import PixelBox, window
+from reasoner.perception.boxes import PixelBox, area, overlap, window
 from reasoner.perception.flattening import flattened
 from reasoner.perception.images import Picture
 from reasoner.perception.ink import Ink, edge_levels, find_ink, without_specks
 from reasoner.perception.plot.erasing import erase_rules
 from reasoner.perception.plot.layers import Sheet
 from reasoner.perception.plot.lines import find_lines, find_ridges
-from reasoner.perception.plot.rules import Ruling, area_of, assign_roles, clipped, find_panel, lone_axis, plots_among
+from reasoner.perception.plot.rules import Ruling, area_of, assign_roles, find_panel, lone_axis, on_panel, plots_among
 from reasoner.perception.views import View
 
 WORKING_SIDE = 1400
@@ -26,6 +26,7 @@ SMALLEST_SIDE = 48
 # A plot that spans less of the picture than this is cut out, with room for its numbers, and looked at again.
 SMALL_SHARE = 0.55
 CUT_MARGIN = 0.22
+SAME_AREA = 0.85
 
 
 @attrs.frozen(eq=False)
@@ -79,7 +80,7 @@ def _ruled(picture: Picture, part: PixelBox) -> tuple[View, Ink, Ruling, int]:
     ridges = find_ridges(ink)
     lines = [line for direction in ridges for line in find_lines(direction, ink)]
     panel = find_panel(ink, 2 * ridges[0].reach)
-    plots = plots_among(clipped(lines, panel) if panel else lines)
+    plots = plots_among(on_panel(lines, panel) if panel else lines)
     if not plots:
         if panel:
             return view, ink, Ruling(panel, [], [], []), ridges[0].block
@@ -90,12 +91,16 @@ def _ruled(picture: Picture, part: PixelBox) -> tuple[View, Ink, Ruling, int]:
         raise ImageError(message, "several_plots", boxes[0])
     lines = plots[0]
     is_crossed = len({line.rule.horizontal for line in lines}) == 2
-    return view, ink, assign_roles(lines, ridges) if is_crossed else lone_axis(lines[0], ink.paper), ridges[0].block
+    ruling = assign_roles(lines, ridges) if is_crossed else lone_axis(lines[0], ink.paper)
+    if panel and overlap(panel, ruling.area) > SAME_AREA * max(area(panel), area(ruling.area)):
+        # Lines fade out before a panel's edge, or run on into its ticks.
+        ruling = attrs.evolve(ruling, area=panel)
+    return view, ink, ruling, ridges[0].block
 
 
-def _with_numbers(area: PixelBox, view: View, picture: Picture) -> PixelBox:
+def _with_numbers(box: PixelBox, view: View, picture: Picture) -> PixelBox:
     """A region for one of several plots. A frame's numbers stand to its left and below it."""
-    x0, y0, x1, y1 = area
+    x0, y0, x1, y1 = box
     side = max(x1 - x0, y1 - y0)
     left, top, right, bottom = view.picture_box((x0 - side / 7, y0 - side / 25, x1 + side / 25, y1 + side / 10))
     return int(left), int(top), int(min(right, picture.box[2])), int(min(bottom, picture.box[3]))

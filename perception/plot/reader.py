@@ -24,7 +24,9 @@ RELIABLE = 0.9
 OFF_CENTRE = 0.15
 
 
-def read_plot(image: ImageLike, *, region: Box | None = None, x_range: Range | None = None, y_range: Range | None = None) -> Plot:
+def read_plot(
+    image: ImageLike, *, region: Box | None = None, x_range: Range | None = None, y_range: Range | None = None
+) -> Plot:
     """Find the one plot in a picture, or in `region` of it, with its scales, markers and labels.
 
     Raises ImageError if there is no plot or there are several, or if an axis has numbers that cannot be read or
@@ -33,7 +35,7 @@ def read_plot(image: ImageLike, *, region: Box | None = None, x_range: Range | N
 
     >>> plot = read_plot("examples/cubic.png")
     >>> plot.x_axis.scale_from, [marker.coordinates for marker in plot.markers]
-    ('ticks', [('0', '3')])
+    ('ticks', [('-2', '0'), ('1', '0'), ('3', '0')])
     """
     return with_ranges(load_image(image, region), x_range, y_range).remembered(_read)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
+from collections.abc import Callable
 from typing import Literal
 
 import attrs
@@ -112,8 +113,11 @@ def _trimmed(lines: list[Line]) -> list[Line]:
     ends = np.array([(line.rule.horizontal * 1000, line.rule.start, line.rule.end) for line in lines])
     is_same = abs(ends - ends[:, None]) <= TOUCHING
     fellows = is_same.all(axis=2).sum(axis=1)
-    is_model = is_same[..., 0] & is_same[..., 1:].any(axis=2) & (fellows >= np.maximum(LEAST_GRID, 2 * fellows[:, None]))
-    is_model &= np.diff(ends[:, 1:]).T < np.diff(ends[:, 1:])
+    is_model = (
+        is_same[..., 0] & is_same[..., 1:].any(axis=2) & (fellows >= np.maximum(LEAST_GRID, 2 * fellows[:, None]))
+    )
+    shares = np.diff(ends[:, 1:]).T / np.diff(ends[:, 1:])
+    is_model &= (shares > FRAME_SPAN) & (shares < 1)
     return [
         attrs.evolve(line, rule=attrs.evolve(line.rule, start=int(start), end=int(end))) if models.any() else line
         for line, models, (_, start, end) in zip(lines, is_model, ends[is_model.argmax(axis=1)], strict=True)
@@ -152,24 +156,50 @@ def find_panel(ink: Ink, widest_line: int) -> PixelBox | None:
         return None
     ((x0, x1),), ((y0, y1),) = spans
     inside = abs(ink.planes[:, y0:y1:PANEL_STRIDE, x0:x1:PANEL_STRIDE] - colour).max(axis=0) < reach
-    is_whole = inside.size and min(inside[:2].mean(), inside[-2:].mean(), inside[:, :2].mean(), inside[:, -2:].mean()) > 0.3
+    is_whole = (
+        inside.size and min(inside[:2].mean(), inside[-2:].mean(), inside[:, :2].mean(), inside[:, -2:].mean()) > 0.3
+    )
     return (x0, y0, x1, y1) if x0 > 0 and y1 < height and is_whole else None
 
 
-def clipped(lines: list[Line], panel: PixelBox) -> list[Line]:
-    """Return the lines as far as they lie on a panel. Beyond it, a white line is lost in the white page."""
+def on_panel(lines: list[Line], panel: PixelBox) -> list[Line]:
+    """Return the lines, with the white ones cut at a panel's edge, beyond which they are lost in the white page."""
+    return _clipped(lines, panel, lambda line: line.rule.strength < PALE and line.tint.sum() > 0)
+
+
+def _within_frame(lines: list[Line]) -> list[Line]:
+    """Cut dotted lines at a closed frame: beyond it, ticks and numbers pass for more of their dots."""
+    solid = [line for line in lines if line.solid and line.rule.strength >= PALE]
+    if len(solid) < 4 or all(line.solid for line in lines):
+        return lines
+    places = [
+        [round(line.rule.position) for line in solid if line.rule.horizontal == flag] or [0] for flag in (False, True)
+    ]
+    frame = min(places[0]), min(places[1]), max(places[0]) + 1, max(places[1]) + 1
+    is_closed = max(abs(np.subtract(area_of(solid), frame))) < MEETING_SLACK * max(boxes.size(frame))
+    return (
+        _clipped(lines, frame, lambda line: not line.solid)
+        if is_closed and boxes.area(frame) > FULL_SPAN * boxes.area(area_of(lines))
+        else lines
+    )
+
+
+def _clipped(lines: list[Line], panel: PixelBox, is_clipped: Callable[[Line], bool]) -> list[Line]:
     inside = []
     for line in lines:
         rule = line.rule
         (low, high), (first, last) = (panel[1::2], panel[0::2])[:: 1 if rule.horizontal else -1]
-        if line.rule.strength >= PALE or line.tint.sum() < 0:
+        if not is_clipped(line):
             inside.append(line)
         elif low <= rule.position < high and max(rule.start, first) < min(rule.end, last):
-            inside.append(attrs.evolve(line, rule=attrs.evolve(rule, start=max(rule.start, first), end=min(rule.end, last))))
+            inside.append(
+                attrs.evolve(line, rule=attrs.evolve(rule, start=max(rule.start, first), end=min(rule.end, last)))
+            )
     return inside
 
 
 def assign_roles(lines: list[Line], both: tuple[Ridges, Ridges]) -> Ruling:
+    lines = _within_frame(lines)
     x0, y0, x1, y1 = area_of(lines)
 
     def is_long(line: Line) -> bool:
@@ -189,9 +219,7 @@ def assign_roles(lines: list[Line], both: tuple[Ridges, Ridges]) -> Ruling:
     boldest = max(line.rule.strength for line in lines)
     bold = max(0.6 * boldest, PALE)
     # Bold coloured lines are a figure's sides, however many they are.
-    plain = [
-        line for line in lines if line.rule.strength < bold or hue_gap(abs(line.tint), np.ones(3)) < PEER_HUE
-    ]
+    plain = [line for line in lines if line.rule.strength < bold or hue_gap(abs(line.tint), np.ones(3)) < PEER_HUE]
     repeated = _repeated([line for line in plain if is_long(line) and not is_outer(line)])
     heavy = [line for line in repeated if line.rule.strength > bold]
     if not any(

@@ -70,7 +70,11 @@ def axis_title(sheet: Sheet, words: list[Word], is_x: bool, text_height: float) 
         word
         for word in words
         for x, y in [word.centre]
-        if (y1 < y < y1 + reach and abs(x - (x0 + x1) / 2) < side if is_x else x0 - reach < x < x0 and abs(y - (y0 + y1) / 2) < side)
+        if (
+            y1 < y < y1 + reach and abs(x - (x0 + x1) / 2) < side
+            if is_x
+            else x0 - reach < x < x0 and abs(y - (y0 + y1) / 2) < side
+        )
     ]
     return outside[0] if len(outside) == 1 and outside[0] in short else None
 

@@ -14,6 +14,8 @@ LONGEST_SHARE = 1 / 45
 LEAST_SPREAD = 0.25
 CLOSEST_TICKS = 5
 MANY_TICKS = 10
+# Pixels: how blurred a bare edge is taken to be, and then how sharp, for the sake of very short ticks.
+EDGE_WIDTHS = (3, 0)
 # Ticks fill at least one in this many of their places.
 SPARSEST = 3
 
@@ -35,9 +37,10 @@ def take_tick_marks(sheet: Sheet, mask: Mask) -> dict[bool, list[float]]:
         found[rule.horizontal] += before if len(before) > len(after) else after
     # A panel without a frame has its ticks on its bare edges.
     x0, y0, x1, y1 = sheet.area
-    for edge, side in ((Rule(True, y1 - 1, x0, x1, 3, 0), 1), (Rule(False, x0, y0, y1, 3, 0), -1)):
-        if not found[edge.horizontal]:
-            found[edge.horizontal] += _on_one_side(sheet, mask, edge, side, longest)
+    for width in EDGE_WIDTHS:
+        for edge, side in ((Rule(True, y1 - 1, x0, x1, width, 0), 1), (Rule(False, x0, y0, y1, width, 0), -1)):
+            if not found[edge.horizontal]:
+                found[edge.horizontal] += _on_one_side(sheet, mask, edge, side, longest)
     return found
 
 
@@ -72,7 +75,9 @@ def _evenly_spaced(stubs: list[_Stub], span: int) -> list[_Stub]:
     gaps = np.diff(places)
     if len(alike) < 2 or np.median(gaps) < CLOSEST_TICKS or np.ptp(places) < LEAST_SPREAD * span:
         return []
-    if np.ptp(places) > SPARSEST * len(gaps) * np.median(gaps) or gaps.min() < CLOSEST_TICKS and len(alike) < MANY_TICKS:
+    if np.ptp(places) > SPARSEST * len(gaps) * np.median(gaps) or (
+        gaps.min() < CLOSEST_TICKS and len(alike) < MANY_TICKS
+    ):
         return []
     is_plain = len(stubs) <= 4 and len(alike) == len(stubs) and usual >= 2
     # Ticks of a logarithmic axis are uneven, but many.

@@ -11,10 +11,17 @@ from reasoner._runtime.deadline import check_time
 from reasoner._runtime.errors import ImageError
 from reasoner.perception.arrays import Array, Mask, spacing
 from reasoner.perception.boxes import union
-from reasoner.perception.plot.crops import clean_crop, raw_crop
+from reasoner.perception.plot.crops import clean_crop, has_point, raw_crop
 from reasoner.perception.plot.decoding import Decoding, Failure, decode
 from reasoner.perception.plot.layers import Sheet
-from reasoner.perception.plot.number_rows import TINY, find_rows, slots_like, smudges, split_at_minus_signs, with_neighbours
+from reasoner.perception.plot.number_rows import (
+    TINY,
+    find_rows,
+    slots_like,
+    smudges,
+    split_at_minus_signs,
+    with_neighbours,
+)
 from reasoner.perception.plot.numerals import amount_of
 from reasoner.perception.plot.words import Blobs, Word
 from reasoner.perception.text import Reading, read_text
@@ -153,6 +160,11 @@ def _decoded(sheet: Sheet, row: list[Word], readings: list[Reading], is_x: bool)
     shown = np.isfinite(outcome.values)
     read = [word for word, is_shown in zip(row, shown, strict=True) if is_shown]
     if max(word.height for word in read) <= TINY and len(read) <= FEW_NUMBERS + 1 < len(row):
+        return "unreadable"
+    texts = [one.text for one, is_shown in zip(readings, shown, strict=True) if is_shown]
+    long = [(word, text) for word, text in zip(read, texts, strict=True) if sum(map(str.isdigit, text)) > 1]
+    unexplained = sum(not re.search("[.,]", text) and has_point(sheet, word) for word, text in long)
+    if unexplained >= max(2, len(long) / 2) and outcome.step >= 1:
         return "unreadable"
     return Numbers(read, outcome.values[shown], outcome.step, outcome.confidence, outcome.in_pi)
 

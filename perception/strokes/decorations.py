@@ -111,7 +111,12 @@ def sample_text(page: Page, points: Array) -> PixelBox | None:
         is_beside = box[0] - right <= SAMPLE_TO_TEXT * page.unit and box[1] < top < box[3]
         # The box may take in the sample too.
         is_beside = is_beside and box[2] - right >= page.unit * (1 if box[0] < right else 0.5)
-        is_beside |= 0 < left - box[2] <= SAMPLE_TO_TEXT * page.unit and box[1] < top < box[3] and box[0] > page.sheet.area[0] and box[2] - box[0] > 1.2 * page.unit
+        is_beside |= (
+            0 < left - box[2] <= SAMPLE_TO_TEXT * page.unit
+            and box[1] < top < box[3]
+            and box[0] > page.sheet.area[0]
+            and box[2] - box[0] > 1.2 * page.unit
+        )
         # A lone digit or letter there is more likely a tick's number or a point's name.
         if is_beside and (box[2] - box[0] > 1.2 * page.unit or not page.is_on_any(page.sheet.rules, points).all()):
             return box

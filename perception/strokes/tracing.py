@@ -23,6 +23,7 @@ from reasoner.perception.strokes.pieces import Piece, find_pieces
 from reasoner.perception.strokes.shapes import as_pixel
 from reasoner.perception.strokes.traces import SEEN_BEFORE, SHORTEST_MAIN, SHORTEST_STROKE, find_traces
 from reasoner.perception.strokes.untraced import find_clusters, trace_blurred
+from reasoner.perception.threads import one_thread
 
 if TYPE_CHECKING:
     from reasoner.perception.plot import Plot
@@ -37,6 +38,7 @@ SAME_HUE, SAME_STRENGTH, SAME_COLOUR = 5.0, 1.45, 48
 _AROUND = np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)])
 
 
+@one_thread()
 def trace_strokes(plot: Plot) -> Tracing:
     """Every stroke of a plot, in the picture's pixels."""
     sheet = plot._sheet

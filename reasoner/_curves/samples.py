@@ -34,7 +34,7 @@ _LEAST_SPREAD = 0.05
 _INDEPENDENT_SAMPLES = 3
 _LEAST_SHAPE_ERROR, _SHAPE_ERROR_PER_MISFIT = 0.2, 1.5
 # A sketch that is smooth, and only just not a polynomial, is still misplaced by a pixel or so.
-_LEAST_PLACING_ERROR, _PLACING_ERROR_PER_MISFIT, _SKETCH_PLACING_ERROR = 0.25, 5.0, 1.0
+_LEAST_PLACING_ERROR, _PLACING_ERROR_PER_MISFIT, _SKETCH_PLACING_ERROR = 0.35, 5.0, 1.0
 _TINY = 1e-12
 _SPARE_BANDS = 3
 # Bands enough to show that a stroke is of another degree.

@@ -14,7 +14,7 @@ from reasoner.facts import fields
 from reasoner.facts.base import Fact, Scope
 from reasoner.facts.queries import Loss as Loss
 
-MAX_CELLS = 1_000_000
+MAX_CELLS = 2048 * 2048
 QUANTITIES = ("obstacles", "reachable", "components", "path")
 CONNECTED = "connected"
 JOINED = Term("flag", (), CONNECTED)

@@ -41,7 +41,7 @@ def test_candidates_are_scored():
     [reading] = read_text([printed("−18")])
     assert reading.log_probability("− 18") == pytest.approx(np.log(reading.confidence))
     assert reading.among(["18", "-18", "-13"])["-18"] > 0.99
-    assert reading.log_probability("€") == -60
+    assert reading.log_probability("§") == -60
 
 
 def test_clutter_is_not_text():

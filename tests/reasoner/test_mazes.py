@@ -262,7 +262,7 @@ def test_running_out_of_time_is_unknown():
     ("attempt", "message"),
     [
         (lambda: Maze(2, 2, (0, 0), (2, 0)), r"goal \(2, 0\) is outside"),
-        (lambda: Maze(2000, 2000, (0, 0), (1, 1)), "too large"),
+        (lambda: Maze(3000, 2000, (0, 0), (1, 1)), "too large"),
         (lambda: Cell(0, -1, "wall"), "whole number"),
         (lambda: Cell(0, 0, "unseen", 1.5), "from 0 to 1"),
         (lambda: Cell(0, 0, "wall", 0.5), "was seen"),

@@ -5,7 +5,7 @@ from random import Random
 import attrs
 import numpy as np
 import pytest
-from PIL import Image, ImageFilter, ImageOps
+from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
 import reasoner
 from reasoner import ReasonerError, Status
@@ -286,3 +286,16 @@ def test_the_overlay_marks_each_counted_bead(shows_372):
     middles = [middle for fact in result.facts for middle in fact.source.path]
     assert len(middles) == 3 + 3 + 2
     assert all(drawn.getpixel((round(x), round(y))) != tuple(shows_372.rgb[round(y), round(x)]) for x, y in middles)
+
+
+def test_beads_of_many_colours_and_a_pale_beam():
+    image = Image.new("RGB", (420, 440), "white")
+    pen = ImageDraw.Draw(image)
+    pen.rectangle((20, 20, 400, 420), (248, 245, 236), (40, 30, 20), 18)
+    pen.rectangle((38, 146, 382, 155), (236, 233, 224))
+    for x, digit in zip(range(82, 380, 86), (2, 9, 0, 6), strict=False):
+        pen.rectangle((x - 2, 38, x + 2, 402), (232, 230, 222))
+        tops = [101 if digit >= 5 else 39] + [156 + 44 * at + 70 * (at >= digit % 5) for at in range(4)]
+        for top, colour in zip(tops, ("navy", "gold", "crimson", "lightgreen", "purple"), strict=True):
+            pen.ellipse((x - 36, top, x + 36, top + 44), colour)
+    assert reasoner.ask("What number does the abacus show?", image).answer == "2906"

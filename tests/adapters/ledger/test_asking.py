@@ -10,6 +10,7 @@ from reasoner import ImageError, QuestionError, ReasonerError, Status
 from reasoner.adapters.ledger.scene import SCENE
 from reasoner.perception.digits.centring import framed
 from reasoner.perception.digits.handwriting import inked
+from reasoner.perception.digits.reader import read_digits
 from reasoner.perception.images import load_image
 
 SUM = "What is the sum of the digits?"
@@ -168,3 +169,17 @@ def test_odd_pictures_get_a_verdict_or_our_error():
             assert reasoner.ask(SUM, pixels).status in (Status.UNIQUE, Status.ESTIMATE)
         except ImageError as error:
             assert "the image" in str(error)
+
+
+@pytest.mark.parametrize("text", ["-73", "80%", "$16", "7%", "+9"])
+def test_a_sign_is_not_passed_over(text):
+    with pytest.raises(ImageError):
+        reasoner.ask("What number is written?", printed(text))
+
+
+def test_a_total_does_not_overturn_a_clear_digit():
+    rows = (load_image(printed(text, size)) for text in ("4 1", "4 7", "4 9") for size in range(12, 24))
+    readings = ((image, read_digits(image).digits[1].chances) for image in rows)
+    image, chances = next(one for one in readings if np.sort(one[1])[-2] > 0.002 and one[1].max() > 0.98)
+    with pytest.raises(ImageError, match="cannot be ruled out"):
+        reasoner.ask(f"The sum is {4 + np.argsort(chances)[-2]}. What is the product?", image)

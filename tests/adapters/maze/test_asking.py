@@ -202,3 +202,26 @@ def test_other_questions_are_not_claimed(question):
 
 def test_the_scene_conforms():
     assert check_scene(SCENE, examples=2) is None
+
+
+@pytest.mark.parametrize("degrees", [-4, 2])
+def test_a_maze_that_is_askew(degrees):
+    image = drawn(20, lines=0, margin=50).rotate(degrees, Image.Resampling.BICUBIC, fillcolor=255)
+    facts = maze.facts(image, **ENDS)
+    assert cells_of(facts) == cells_of(maze.facts(TEXT))
+    for cell in (fact for fact in facts if isinstance(fact, Cell) and fact.state == "wall"):
+        x0, y0, x1, y1 = cell.source.box
+        assert image.getpixel((round((x0 + x1) / 2), round((y0 + y1) / 2))) < 30
+
+
+def test_transparent_cells_are_unseen():
+    image = drawn(1, grey=254).convert("RGBA")
+    image.putalpha(Image.fromarray(np.where(MARKS == "?", 0, 255).astype(np.uint8)))
+    assert cells_of(maze.facts(image, shape=MARKS.shape, **ENDS)) == cells_of(maze.facts(TEXT))
+
+
+def test_an_occupancy_array_runs_from_0_to_100():
+    facts = maze.facts(np.array([[0, 25, 0], [-1, 100, 0]], np.int8), start=(0, 0), goal=(0, 2), connected=False)
+    assert reasoner.solve(facts, reasoner.facts.Estimate("connected")).value == pytest.approx(0.75)
+    with pytest.raises(reasoner.FactError, match=r"\(0, 1\) is 101"):
+        maze.facts(np.array([[0, 101, 50]]), start=(0, 0), goal=(0, 2))

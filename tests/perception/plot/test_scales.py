@@ -1,0 +1,135 @@
+import math
+
+import pytest
+from PIL import ImageDraw, ImageOps
+
+import reasoner
+from reasoner import ImageError, ReasonerError
+from reasoner.perception import read_plot
+
+WHERE = "What are the coordinates of Q?"
+
+
+@pytest.fixture
+def ticked(chart):
+    """Q stands at x = 3, level with the fourth of the y-axis' labels."""
+
+    def draw(labels, more=lambda axes: None, theme="default", **look):
+        def fill(axes):
+            axes.set(xlim=(0, 8), ylim=(0, len(labels) - 1), position=(0.2, 0.12, 0.68, 0.8))
+            axes.set_yticks(range(len(labels)), [label.replace("$", r"\$") for label in labels], **look)
+            axes.plot(3, 3, "o", ms=8)
+            axes.annotate("Q", (3, 3), (7, 7), textcoords="offset points", fontsize=12)
+            more(axes)
+
+        return chart(fill, theme=theme)
+
+    return draw
+
+
+@pytest.mark.parametrize(
+    ("labels", "y"),
+    [
+        ("$0|$25|$50|$75|$100", "75"),
+        ("-£4|-£2|£0|£2|£4", "2"),
+        ("10%|20%|30%|40%|50%", "40"),
+        ("0|500k|1M|1.5M|2M", "1500000"),
+        ("0 cm|5 cm|10 cm|15 cm|20 cm", "15"),
+        ("10 000|20 000|30 000|40 000|50 000", "40000"),
+        ("-π|0|π|2π|3π", "2*pi"),
+        ("0,0|0,5|1,0|1,5|2,0", "3/2"),
+    ],
+)
+def test_ticks_with_signs_units_and_factors(ticked, labels, y):
+    assert reasoner.ask(WHERE, ticked(labels.split("|"))).answer == f"(3, {y})"
+
+
+@pytest.mark.parametrize("size", [6, 6.5, 7, 8])
+def test_a_small_decimal_point_is_never_lost(ticked, size):
+    try:
+        plot = read_plot(ticked(["1.0", "1.5", "2.0", "2.5", "3.0"], fontsize=size, fontweight="light"))
+    except ImageError:
+        assert size < 8
+    else:
+        assert plot.y_axis.tick_step == 0.5
+
+
+def test_three_needless_places_may_be_thousands(ticked):
+    with pytest.raises(ImageError, match="y-axis"):
+        read_plot(ticked(["1.000", "2.000", "3.000", "4.000", "5.000"]))
+
+
+def test_numbers_on_their_side(ticked):
+    image = ticked(["-20", "-10", "0", "10", "20", "30"], rotation=90, va="center")
+    assert reasoner.ask(WHERE, image).answer == "(3, 10)"
+
+
+@pytest.mark.parametrize("grid", [False, True])
+def test_a_tinted_panel_with_no_frame(ticked, grid):
+    plot = read_plot(ticked(list("02468"), lambda axes: axes.grid(grid), "seaborn-v0_8"))
+    assert (plot.markers[0].x, plot.markers[0].y) == pytest.approx((3, 6), abs=0.06)
+    assert not plot.strokes.traces
+
+
+def test_a_second_axis_is_declined_until_a_range_chooses(ticked):
+    image = ticked(list("01234"), lambda axes: axes.twinx().set(ylim=(0, 800), position=axes.get_position()))
+    with pytest.raises(ImageError, match="two y-axes") as caught:
+        reasoner.ask(WHERE, image)
+    assert caught.value.code == "several_scales"
+    assert [reasoner.ask(WHERE, image, y_range=(0, top)).answer for top in (4, 800)] == ["(3, 3)", "(3, 600)"]
+
+
+def test_the_same_numbers_on_both_sides_are_one_axis(ticked):
+    assert reasoner.ask(WHERE, ticked(list("01234"), lambda axes: axes.tick_params(labelright=True))).answer == "(3, 3)"
+
+
+def test_a_range_stands_in_for_numbers_but_never_contradicts_them(ticked):
+    bare = ticked([""] * 5)
+    assert reasoner.ask(WHERE, bare, y_range=(-10, 10)).answer == "(3, 5)"
+    for options in ({"x_range": (0, 80)}, {"y_range": (1, 1)}, {"y_range": (0, math.nan)}, {"x_range": "08"}):
+        with pytest.raises(ReasonerError) as caught:
+            read_plot(bare, **options)
+        assert caught.value.code == "bad_option"
+
+
+def test_swapped_axes_are_declined(ticked):
+    with pytest.raises(ImageError, match="level axis is y"):
+        reasoner.ask(WHERE, ticked(list("02468"), lambda axes: axes.set(xlabel="y", ylabel="x")))
+
+
+def test_a_border_round_the_chart_is_not_its_frame(ticked):
+    image = ImageOps.expand(ticked(list("02468"), lambda axes: axes.grid(True)), 30, "white")
+    ImageDraw.Draw(image).rectangle((4, 4, image.width - 5, image.height - 5), outline="grey")
+    assert read_plot(image).x_axis.limits == pytest.approx((0, 8), abs=0.05)
+
+
+@pytest.mark.parametrize("framed", [False, True])
+def test_a_legend_holds_no_points(chart, framed):
+    def fill(axes):
+        axes.plot([1, 4, 6], [2, 1, 4], "o", label="cats")
+        axes.plot([2, 7], [5, 2], "s", label="dogs")
+        axes.set(xlim=(0, 8), ylim=(0, 8))
+        axes.legend(frameon=framed, loc="upper right")
+
+    assert reasoner.ask("How many points are shown?", chart(fill)).answer == "5"
+
+
+def test_the_letters_i_and_j(lettered):
+    assert (
+        reasoner.ask("Find the midpoint of IJ.", lettered({"H": (-3, 3), "I": (1, 1), "J": (3, -5)})).answer
+        == "(2, -2)"
+    )
+
+
+def test_the_only_two_points_are_the_closest(lettered):
+    assert (
+        reasoner.ask("Which two points are closest together?", lettered({"A": (1, 3), "B": (3, -5)})).answer
+        == "A and B"
+    )
+
+
+def test_a_yes_or_no_is_not_estimated_when_nothing_may_be_assumed(lettered):
+    image, question = lettered({"A": (-3, -3), "B": (1, 1), "C": (5, 5)}), "Are A, B and C collinear?"
+    assert reasoner.ask(question, image).answer == "yes"
+    with pytest.raises(ImageError):
+        reasoner.ask(question, image, assume=False)
