@@ -21,6 +21,7 @@ UNEXPLAINED = -6.0
 LOST_MINUS = -2.5
 FALSE_MINUS = -3.5
 BACKWARDS = -3.0
+OFF_STEP = -1.0
 ZERO_ON_AXIS = 4.2
 RULED_OUT = -11.0
 LEAST_MARGIN = 4.5
@@ -58,6 +59,8 @@ def decode(readings: Sequence[Reading], places: Array, slack: Array, zeros: Sequ
     chosen, explained = fits.argmax(axis=2), fits.max(axis=2)
     on_axis = (abs(scales[:, :1] - np.array([*zeros, np.inf])) <= slack.max()).any(axis=1)
     totals = np.maximum(explained, UNEXPLAINED).sum(axis=1) + ZERO_ON_AXIS * on_axis + BACKWARDS * (scales[:, 1] < 0)
+    is_off_step = _are_off_step(np.where(explained > UNEXPLAINED, values[chosen], np.nan))
+    totals += OFF_STEP * is_off_step
     best = int(totals.argmax())
     agrees = explained[best] > UNEXPLAINED
     shown = np.where(agrees, values[chosen[best]], np.nan)
@@ -94,17 +97,22 @@ def decode(readings: Sequence[Reading], places: Array, slack: Array, zeros: Sequ
     texts = [reading.text for reading, is_shown in zip(readings, agrees, strict=True) if is_shown]
     in_pi = sum("π" in text for text in texts) >= len(texts) / 3
     # What is seldom printed must be read clearly: π, a factor such as M, or ticks that are no multiples of their step.
-    is_odd = (
-        in_pi
-        or any(re.search("[kKMB]$", text) for text in texts)
-        or abs(math.remainder(distinct[0] / step, 0.5)) > 1e-3
-    )
+    is_odd = in_pi or any(re.search("[kKMB]$", text) for text in texts) or is_off_step[best]
     least = CLEAR if in_pi and "." in "".join(texts) else LIKELY if is_odd else 0
     if np.exp(np.median(scores[agrees, chosen[best, agrees]])) < least or _lost_a_point(readings, expected[best], step):
         return "unreadable"
     if step > 0.05 and sum(bool(re.search(r"[1-9]\d*\.\d00\b", text)) for text in texts) >= len(texts) / 2:
         return "unreadable"  # 2.000 is two thousand in half of the world
     return Decoding(shown, step, 1 / (1 + math.exp(-2 * margin)), in_pi)
+
+
+def _are_off_step(shown: Array) -> Array:
+    """Return, for each row of values with NaN for none, whether they are no multiples of half their least gap."""
+    ordered = np.sort(shown, axis=1)
+    gaps = np.diff(ordered, axis=1)
+    halves = 2 * ordered[:, 0] / np.where(gaps > 0, gaps, np.inf).min(axis=1)
+    is_off: Array = abs(halves - halves.round()) > 2e-3
+    return is_off
 
 
 def _lost_a_point(readings: Sequence[Reading], expected: Array, step: float) -> bool:

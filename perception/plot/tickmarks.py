@@ -16,6 +16,7 @@ CLOSEST_TICKS = 5
 MANY_TICKS = 10
 # Pixels: how blurred a bare edge is taken to be, and then how sharp, for the sake of very short ticks.
 EDGE_WIDTHS = (3, 0)
+CLEAR_ROOM = 4
 # Ticks fill at least one in this many of their places.
 SPARSEST = 3
 
@@ -55,7 +56,10 @@ def _on_one_side(sheet: Sheet, mask: Mask, rule: Rule, side: int, longest: int) 
     for a, b in runs(lengths > 0):
         low, high, length = max(start + a - 1, 0), start + b + 1, int(lengths[a:b].max())
         weights = ink[rows[0], low:high] - float(ink[rows[0], low:high].min())
-        if b - a <= max(rule.width + 2.5, 4) and length <= longest and weights.any():
+        # With no line to hang from, the end of a digit looks like a stub too, but has the rest of the digit beside it.
+        around = seen[rows[: min(length, CLEAR_ROOM)], max(low - CLEAR_ROOM, 0) : high + CLEAR_ROOM]
+        is_alone = rule.strength > 0 or around.any(axis=0).sum() <= b - a + 1
+        if b - a <= max(rule.width + 2.5, 4) and length <= longest and weights.any() and is_alone:
             stubs.append(_Stub(low + float(weights @ np.arange(len(weights)) / weights.sum()), low, high, length))
     ticks = _evenly_spaced(stubs, rule.length)
     for tick in ticks:
