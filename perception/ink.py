@@ -10,7 +10,7 @@ from reasoner.perception.arrays import Array, Bytes, Mask, enlarged, in_blocks, 
 # Paper is the median over about a seventh of the picture's side: along rows, then columns, to keep panels' corners.
 PAPER_CELLS = 110
 PAPER_REACH = 7
-FAINTEST_MARK = 22
+FAINTEST_MARK, PALE_PANEL = 22, 30
 NOISE_TO_FLOOR = 3.0
 # JPEG ringing reaches about this share of the contrast of an edge in the same 8 x 8 block.
 RINGING = 1 / 7
@@ -58,7 +58,10 @@ def edge_levels(marks: Bytes, ink: Ink) -> Bytes:
     levels = peak // np.uint8(2) - peak // np.uint8(16)
     padded = np.pad(ink.strength, [(0, -length % JPEG_BLOCK) for length in marks.shape])
     blocks = in_blocks(np.ascontiguousarray(in_blocks(padded, JPEG_BLOCK).max(axis=1).T), JPEG_BLOCK).max(axis=1).T
-    floors = np.maximum(spread(blocks, 1) * RINGING, ink.floor).astype(np.uint8)
+    # A patch of the page's colour on a tinted panel, such as a legend's ground, is too small to show as paper.
+    tint = int(np.ptp(ink.paper[:, ::JPEG_BLOCK, ::JPEG_BLOCK], axis=(1, 2)).max())
+    floor = max(ink.floor, tint + 1 if tint <= PALE_PANEL and not ink.noise else 0)
+    floors = np.maximum(spread(blocks, 1) * RINGING, floor).astype(np.uint8)
     return np.maximum(levels, enlarged(floors, JPEG_BLOCK, marks.shape))
 
 
