@@ -95,9 +95,8 @@ def colouring(seed: int, nodes: int = 50) -> Pair:
 
     def ours() -> Any:
         colour = reasoner.integers("colour", 1, 10, shape=nodes)
-        return reasoner.solve([colour[a] != colour[b] for a, b in edges], Least(colour.max()), timeout=None)[
-            colour
-        ].max()
+        result = reasoner.solve([colour[a] != colour[b] for a, b in edges], Least(colour.max()), timeout=None)
+        return result[colour].max()
 
     def peer() -> Any:
         colour = cpmpy.intvar(1, 10, shape=nodes)
@@ -236,13 +235,10 @@ def _configured(question: str, is_warm: bool, seed: int) -> Pair:
     return lambda: getattr(shop, f"our_{question}")(*ours()), lambda: getattr(shop, f"z3_{question}")(*peer())
 
 
-def _network(size: int, seed: int) -> Pair:
-    """Two to six states and two earlier parents a node. The last two are observed, and the first is asked for."""
-    from problog import get_evaluatable
-    from problog.program import PrologString
-
+def _network(size: int, most_states: int, seed: int) -> Pair:
+    """Each node has two earlier ones for parents. The last two are observed, and the first is asked for."""
     rng = np.random.default_rng(seed)
-    states = rng.integers(2, 7, size).tolist()
+    states = rng.integers(2, most_states + 1, size).tolist()
     parents = [sorted(rng.choice(node, min(node, 2), replace=False).tolist()) for node in range(size)]
     # In thousandths, so that no row adds up to more than 1 for ProbLog.
     shapes = [[states[parent] for parent in own] for own in parents]
@@ -256,6 +252,9 @@ def _network(size: int, seed: int) -> Pair:
         return round(reasoner.solve([*nodes, f"n{size - 1} = 0", f"n{size - 2} = 1"], "n0").distribution[0], 6)
 
     def peer() -> Any:
+        from problog import get_evaluatable
+        from problog.program import PrologString
+
         lines = [f"evidence(n{size - 1}(0)).", f"evidence(n{size - 2}(1)).", "query(n0(0))."]
         for at, table in enumerate(tables):
             for case in np.ndindex(table.shape[:-1]):
@@ -275,8 +274,8 @@ OTHERS: dict[str, Callable[[int], Pair]] = {
     "what_if_once_built": partial(_configured, "what_if", True),
     "forced_values": partial(_configured, "forced", False),
     "forced_values_once_built": partial(_configured, "forced", True),
-    "network_20": partial(_network, 6 if QUICK else 20),
-    "network_40": partial(_network, 8 if QUICK else 40),
+    "network_20": partial(_network, 6 if QUICK else 20, 2),
+    "network_40": partial(_network, 8 if QUICK else 40, 2),
 }
 SEEDS = range(1 if QUICK else 3)
 
@@ -305,6 +304,23 @@ class Modelling:
 
     def track_classic_problems_over_cpmpy(self, ratios: dict[str, float]) -> float:
         return statistics.geometric_mean(ratios[name] for name in CLASSIC)
+
+
+class WideNetworks:
+    """Up to six states a node. ProbLog is too slow on these to be run beside them."""
+
+    params = ([20, 40],)
+
+    def setup(self, size: int) -> None:
+        self.networks = [_network(size, 6, seed)[0] for seed in SEEDS]
+        self.networks[0]()
+
+    def track_seconds(self, size: int) -> float:
+        return statistics.geometric_mean(median_seconds(ours, repeat=3) for ours in self.networks)
+
+    def peakmem_solving(self, size: int) -> None:
+        for ours in self.networks:
+            ours()
 
 
 if __name__ == "__main__":

@@ -240,6 +240,8 @@ def eq(left: Operand, right: Operand) -> Term:
     left, right = number(left), number(right)
     if left.op in CONSTANT_OPS and right.op in CONSTANT_OPS:
         return truth(left.atom == right.atom)
+    if left.op in VARIABLE_OPS and not right.args:
+        return Term("eq", (left, right))  # by far the commonest equation, and it needs no folding
     if left.op == right.op == "tuple" and len(left.args) == len(right.args):
         return all_of(*map(eq, left.args, right.args))
     for branching, other in ((left, right), (right, left)):

@@ -132,6 +132,8 @@ class Script:
         return f"((_ at-most 1) {' '.join(literals)})"
 
     def _listed_comparison(self, term: Term) -> str:
+        if term.op == "eq" and term.args[1].op in CONSTANT_OPS:
+            return self._by_value(term.args[0]).get(term.args[1], "false")  # a bare literal can be assumed as it is
         takers: dict[Term, list[str]] = {}
         for arg in term.args:
             for value, literal in self._by_value(arg).items():

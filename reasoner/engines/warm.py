@@ -6,11 +6,13 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
-from reasoner._runtime import GaveUp, OutOfTime, check_time, time_limit
+from reasoner._runtime import GaveUp, OutOfTime, TooHard, check_time, time_limit
 from reasoner._terms import Domains, Term, build
 from reasoner.engines.finite import choice
+from reasoner.engines.finite.outcomes import Unencodable
+from reasoner.engines.finite.propagation import Puzzle
 from reasoner.engines.finite.ranges import names_in
-from reasoner.engines.smt import Elsewhere, Session
+from reasoner.engines.smt import Assignment, Elsewhere, Session
 from reasoner.engines.system import System, World
 
 # A session that has been given this many more conditions than it began with is begun afresh.
@@ -52,6 +54,23 @@ class Kept:
     def _has_rival(self) -> bool:
         return choice.for_cpsat(self.domains, [*self.constraints, *self._assumable]) is not None
 
+    @cached_property
+    def _puzzle(self) -> Puzzle | None:
+        with suppress(Unencodable):
+            return Puzzle(self.domains, self.constraints) if self._has_rival else None
+        return None
+
+    def propagated(self, assumed: Sequence[Term]) -> Assignment | None:
+        """Return values that fit, if there are any, by propagation; or raise `TooHard`."""
+        if (puzzle := self._puzzle) is None:
+            raise Unencodable
+        puzzle = puzzle.given(assumed)
+        try:
+            return puzzle.values()
+        except TooHard:
+            vars(self)["_puzzle"] = None  # from here on z3 is warm
+            raise
+
     def check(self, assumed: Sequence[Term]) -> tuple[Session, bool] | None:
         """Return the session and whether it found a world; None where the constraints are better solved afresh."""
         if (session := self.session(assumed)) is None:
@@ -76,13 +95,19 @@ class WarmSystem(System):
         return WarmSystem(self.kept, [*self.added, *build.conjuncts(constraints)]) if constraints else self
 
     def allows(self, *constraints: Term) -> bool:
-        checked = None if self.contradictory else self.kept.check([*self.added, *constraints])
+        if self.contradictory:
+            return False
+        with suppress(TooHard):
+            return self.kept.propagated([*self.added, *constraints]) is not None
+        checked = self.kept.check([*self.added, *constraints])
         return super().allows(*constraints) if checked is None else checked[1]
 
     @cached_property
     def _world(self) -> World | None:
         if self.contradictory:
             return None
+        with suppress(TooHard):
+            return None if (values := self.kept.propagated(self.added)) is None else World(self, values)
         if (checked := self.kept.check(self.added)) is None:
             return System(self.domains, self.rest).find()
         return World(self, _Reading(checked[0], self)) if checked[1] else None

@@ -220,6 +220,8 @@ class Scope:
         if not term.args:
             return self._meaning(term) if term.op in VARIABLE_OPS else term
         args = [self.resolve(arg) for arg in term.args]
+        if term.op == "tuple":
+            return build.rebuild(term, args)
         if term.op == "element" and not {arg.sort for arg in args[1:]}.isdisjoint(("word", "shape")):
             return self._looked_up(args[0], args[1:])
         if any(arg.sort == "truth" for arg in args):

@@ -14,7 +14,7 @@ import reasoner
 from reasoner import Model, Status, solve
 from reasoner._runtime import OutOfTime
 from reasoner.engines import clashes, exact
-from reasoner.engines.finite import choice
+from reasoner.engines.finite import choice, propagation
 from reasoner.facts import (
     AllDifferent,
     Circuit,
@@ -198,6 +198,46 @@ def test_a_model_asked_again_and_again(solver):
             found = [row(world) for world in model.worlds(given=[more], over=[X[1:], "hat"])]
             assert {*found} <= {*worlds} and (not worlds or row(result.world) in worlds), case
             assert sorted((w[1], w[2], w[5]) for w in found) == sorted({(w[1], w[2], w[5]) for w in worlds}), case
+
+
+def clue(rng):
+    """A fact with no arithmetic."""
+    (a, b), k, hat = rng.sample(range(3), 2), rng.randint(-1, 3), rng.choice(HATS)
+    literals = [
+        (X[a] == k, lambda w: w[a] == k),
+        (X[b] != k, lambda w: w[b] != k),
+        (X[a] < k, lambda w: w[a] < k),
+        (~(X[b] >= k), lambda w: w[b] < k),
+        (P[a % 2], lambda w: w[3 + a % 2]),
+        (reasoner.array("hat") != hat, lambda w: w[5] != hat),
+    ]
+    (c, f), (d, g), (e, h) = rng.sample(literals, 3)
+    forms = [
+        (Relation(c), f),
+        (Relation(~(c | d)), lambda w: not f(w) and not g(w)),
+        (Relation(c | ~d), lambda w: f(w) or not g(w)),
+        (Relation((c & d).implies(e)), lambda w: not (f(w) and g(w)) or h(w)),
+        (Relation(X[a] != X[b]), lambda w: w[a] != w[b]),
+        (AllDifferent([X[a], X[b], k]), lambda w: len({w[a], w[b], k}) == 3),
+    ]
+    return rng.choice(forms)
+
+
+@pytest.mark.parametrize("dead_ends", [0, 100])
+def test_all_different_puzzles_by_propagation(dead_ends, monkeypatch):
+    monkeypatch.setattr(choice, "SMALL", 1)
+    monkeypatch.setattr(propagation, "MOST_DEAD_ENDS", dead_ends)
+    rng, seen = random.Random(dead_ends), Counter()
+    for _ in range(40 * ROUNDS):
+        rules = [(AllDifferent(X), lambda w: len(set(w[:3])) == 3), *map(clue, [rng] * 2)]
+        clues = [*map(clue, [rng] * rng.randint(0, 6))]
+        facts, given = [*DECLARED, *(fact for fact, _ in rules)], [fact for fact, _ in clues]
+        worlds = fitting([test for _, test in rules + clues])
+        status = [Status.CONFLICT, Status.UNIQUE, Status.INCOMPLETE][min(len({world[:3] for world in worlds}), 2)]
+        seen[status] += 1
+        for result in (solve([facts, given], X), Model(facts).solve(X, given=given)):
+            assert result.status is status and (not worlds or row(result.world) in worlds), (facts, given)
+    assert len(seen) == 3
 
 
 def too_slow(*arguments):

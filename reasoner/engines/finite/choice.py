@@ -14,6 +14,7 @@ from reasoner._terms import CONSTANT_OPS, VARIABLE_OPS, Domains, Term, build, en
 from reasoner._terms.smtlib import MAX_ONE_HOT
 from reasoner._terms.sums import linear_form
 from reasoner.engines.finite.outcomes import Stopped, Unencodable
+from reasoner.engines.finite.propagation import Puzzle
 from reasoner.engines.finite.ranges import finite_domains, names_in, ranges_of
 from reasoner.engines.smt import Assignment, Session
 
@@ -66,6 +67,8 @@ def values(domains: Domains, constraints: Sequence[Term]) -> Assignment | None:
     """Return values that fit, if there are any. The constraints need not be finite."""
     if (finite := for_cpsat(domains, constraints)) is not None:
         if all(_is_clausal(finite, one) for one in constraints):
+            with suppress(TooHard):
+                return Puzzle(finite, constraints).values()
             with suppress(OutOfTime), time_limit(PATIENCE):
                 return by_z3(domains, constraints)
         if solver := cpsat():
