@@ -16,10 +16,12 @@ from reasoner._problem import LIKELIEST_LISTED, Problem
 from reasoner._runtime import Box, FactError
 from reasoner._runtime.errors import ReasonerError
 from reasoner._terms import approximate_text, readable, shown
+from reasoner._terms.answer_text import with_exponents
 from reasoner._terms.expressions import Operand
+from reasoner._terms.notation import readings_taken
 from reasoner._verdict import Status, Verdict, independent
 from reasoner._world import World, world_of
-from reasoner.facts import Choose, Option, Query
+from reasoner.facts import Choose, Option, Query, Rewrite
 from reasoner.facts.base import Fact, cite
 from reasoner.facts.storage import as_plain
 
@@ -169,6 +171,8 @@ class Result:
         lines += _listed(
             "The wishes given up are:" if self.value is not None else "One best world gives up:", self.given_up
         )
+        quoted = (fact.source.text or "" for fact in self.facts if fact.source.span)
+        lines += dict.fromkeys(f"Note: {reading}." for text in quoted for reading in readings_taken(text))
         if (confidence := self.confidence) < 1:
             lines.append(f"Confidence: {math.floor(confidence * 100) / 100:.2f}")
         return "\n".join(lines)
@@ -209,6 +213,7 @@ class Result:
 def _part_text(query: Query, value: Any, status: Status) -> str:
     rough = status is Status.ESTIMATE and query.decimals is None
     text = approximate_text(value) if rough else shown(value, query.decimals)
+    text = with_exponents(value) if isinstance(query, Rewrite) and query.form == "exponents" else text
     if query.label is None:
         return text
     return f"{query.label} {text}" if isinstance(value, tuple | sympy.Eq) else f"{query.label} = {text}"

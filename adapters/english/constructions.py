@@ -76,7 +76,7 @@ def joins(left: State, gap: Gap, right: State) -> tuple[Join, ...]:
 
 def _descriptions_after(head: State, gap: Gap, dependent: State) -> Iterator[Join]:
     """Yield the ways in which what follows a thing says something of it."""
-    is_condition = head.sorts == {"truth"} and head.written
+    is_condition = head.sorts == {"truth"} and head.written and not dependent.has("whole_formula")
     if head.role not in THINGS or is_condition or (head.has("asks") and not head.has("picks")):
         return
     # In "the line that has slope 2 and goes through A", the second verb is no more the main one than the first.

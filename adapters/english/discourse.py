@@ -327,6 +327,15 @@ class Context(Meanings):
             self.claim(build.all_of(*(build.any_of(*(self.equality(a, b) for b in rights)) for a in lefts)))
             return one
         for left, right in zip(lefts, rights * len(lefts), strict=False):
+            letter, formula = sorted((left.term, right.term), key=lambda term: bool(term.args))
+            if (
+                self.asking
+                and letter.op == "name"
+                and formula.sort == "number"
+                and formula.args
+                and letter.names <= formula.names
+            ):
+                raise self.error("cannot understand")  # "for which x is 3/x ..." does not say that x is 3/x
             is_assigned = self.stating and any(a.assign and a.assign(b) for a, b in ((left, right), (right, left)))
             if not is_assigned and left is not right:
                 self.claim(self.equality(left, right))

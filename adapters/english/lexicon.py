@@ -124,6 +124,8 @@ class Concept:
     | vague | it stands for something mentioned elsewhere: "it" |
     | most, least | it picks an extreme |
     | alone | it may stand without its noun: "the other" |
+    | whole_formula | it is said of a formula or an equation itself: "equivalent", "no solution" |
+    | rewrites | it asks for a formula in another form: "factor" |
     | restricts | it can only narrow down a noun |
     | soft | it asks only where nothing else does: "read off" |
     | does | it is an operation, which cannot be a mere remark: "add" |

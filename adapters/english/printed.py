@@ -13,13 +13,16 @@ import attrs
 from reasoner._runtime.errors import Span
 from reasoner._terms import Term, build
 from reasoner._terms.term import walk
+from reasoner.adapters.english.definitions import in_interval
 from reasoner.adapters.english.question import Question, blanked
 from reasoner.adapters.english.requests import Reader
 from reasoner.adapters.english.things import Thing
-from reasoner.facts import Choose, Option, Query, Solutions, Value
+from reasoner.adapters.english.tokens import Token, text_of
+from reasoner.facts import Choose, Entailed, Feature, Option, Query, Rewrite, Solutions, SolveFor, Value
 
 _MARK = re.compile(
-    r"(?<!\S)\(([A-Ha-h])\)|(?<![^\s])([A-Ha-h])\)|(?:^|(?<=\n))[ \t]{0,8}([A-Ha-h])[.:](?=\s)|(?<=\s)([A-H])\.(?=\s)"
+    r"(?<!\S)\(([A-Ha-h])\)|(?<![^\s])(?<![-+−*/=]\s)([A-Ha-h])\)|(?:^|(?<=\n))["
+    r" \t]{0,8}([A-Ha-h])[.:](?=\s)|(?<=\s)([A-H])\.(?=\s)"
 )
 _PART = re.compile(
     r" {0,3}(?:the|its|their|find|what|write|state|calculate|determine|how)\b(?! (?:origin|[xy]-axis|same))",
@@ -78,21 +81,94 @@ def printed_options(question: Question) -> tuple[Question, list[Printed]]:
 def choose_among(reader: Reader, options: list[Printed]) -> None:
     """Put a choice among printed options in place of the reader's query."""
     query, conditions = reader.queries[0], list[Term]()
-    if len(reader.queries) > 1 or not isinstance(query, Value | Solutions | Choose):
+    is_of_formulas = (
+        isinstance(query, Rewrite)
+        or getattr(query, "kind", "") == "inverse"
+        or (isinstance(query, SolveFor) and not query.complex and not query.unknowns[1:])
+    )
+    if len(reader.queries) > 1 or not (is_of_formulas or isinstance(query, Value | Solutions | Choose)):
         raise reader.question.error(
             "a question with options must ask for one value, unlike", options[0].span, "unsupported"
         )
+    sets = _as_sets(reader, query, options) if isinstance(query, Solutions) else None
     for option in options:
         with reader.at(reader.node, option.span):
             said = " ".join((reader.source().text or "").lower().strip(" .,;\n").split())
             if re.fullmatch(r"none(?: of (?:these|the above|them))?", said):
+                if is_of_formulas or sets:
+                    reader.doubts.append(reader.error("cannot weigh the option", "unsupported"))
+                    continue
                 conditions.append(build.negate(build.any_of(*conditions)))
+            elif sets:
+                conditions.append(sets[option])
+            elif is_of_formulas:
+                conditions.append(_is_the_formula(reader, query, option))
             else:
                 conditions.append(
                     _is_right(reader, query, said, partial(reader.option, option.span, reader.wants[-1][0].sorts))
                 )
             reader.state(Option(option.label, conditions[-1]))
-    reader.queries = [Choose(source=query.source, family=query.family)]
+    choice = Entailed(imaginary=getattr(query, "imaginary", None)) if is_of_formulas or sets else Choose()
+    reader.queries = [attrs.evolve(choice, source=query.source, family=query.family)]
+
+
+def _tokens(reader: Reader, option: Printed) -> list[Token]:
+    said = reader.question.original[slice(*option.span)].rstrip(" .,;\n")
+    return text_of(attrs.evolve(reader.question, text=" " * option.span[0] + said)).tokens
+
+
+def _is_the_formula(reader: Reader, query: Query, option: Printed) -> Term:
+    term, *more = [token.term for token in _tokens(reader, option)] or [None]
+    term = term.args[1] if term and term.op == "eq" and len(list(walk(term.args[0]))) <= 2 else term
+    if (
+        more
+        or term is None
+        or term.sort != "number"
+        or (isinstance(query, Rewrite) and query.expression.sort != "number")
+    ):
+        raise reader.error("cannot compare the answer with the option", "unsupported")
+    if isinstance(query, Rewrite):
+        return build.eq(build.with_names(query.expression), term)
+    if isinstance(query, Feature):
+        return build.eq(build.substitute(term, {query.variable: query.function}), build.name(query.variable))
+    assert isinstance(query, SolveFor)
+    return build.substitute(build.all_of(*query.equations), {query.unknowns[0]: term})
+
+
+def _as_sets(reader: Reader, query: Solutions, options: list[Printed]) -> dict[Printed, Term] | None:
+    """Return the condition that each option is the whole set of solutions, unless each is only one value."""
+    x, found, is_several = query.quantity, {}, False
+    for option in options if x.op == "name" and query.where is not None else ():
+        tokens = _tokens(reader, option)
+        said = " ".join(token.word for token in tokens if token.term is None)
+        parts = [_has(token, x) for token in tokens if token.term is not None]
+        if re.fullmatch(
+            r"(?:there (?:is|are) )?no (?:real )?(?:solutions?|values?)|∅|\\emptyset|all real numbers", said
+        ):
+            parts = [build.truth(not parts and said.startswith("all"))]
+        elif said.startswith("none") or not (
+            parts and re.fullmatch(r"(?:(?:,|and|or|only|all real numbers(?: except)?) ?)*", said)
+        ):
+            if said.startswith("none"):
+                continue
+            return None
+        is_both = "or" not in said.split() and all(one.op != "eq" for one in parts)
+        stated = build.all_of(*parts) if is_both else build.any_of(*parts)
+        found[option] = build.eq(
+            build.holds(query.where or build.TRUE), build.negate(stated) if "except" in said else stated
+        )
+        is_several |= len(parts) > 1 or parts[0].op != "eq"
+    if is_several:
+        reader.doubts.append(reader.error("cannot find the set of solutions among the options of", "unsupported"))
+    return found if is_several else None
+
+
+def _has(token: Token, x: Term) -> Term:
+    """Return the condition that `x` is a number, is in an interval, or meets a condition."""
+    assert token.term is not None
+    if token.term.op == "tuple" and len(token.term.args) == 2:
+        return in_interval(token, x)
+    return token.term if token.term.sort == "truth" else build.eq(x, token.term)
 
 
 def _is_right(reader: Reader, query: Query, said: str, read: Callable[[], Thing]) -> Term:

@@ -5,8 +5,9 @@ from __future__ import annotations
 import attrs
 
 from reasoner.adapters.english.lexicon import ANY, Concept, Slot
-from reasoner.adapters.english.states import LIST, SAYS, fits
+from reasoner.adapters.english.states import HAS, IS, LIST, SAYS, fits
 from reasoner.adapters.english.trees import Node, has_verb, is_class, is_picked, is_request
+from reasoner.adapters.english.words import Gap
 
 _WHETHER = Concept("request", "", "", None, {"it": Slot(ANY, claim=True, needed=True)})
 
@@ -19,6 +20,15 @@ def regroup(phrases: list[Node], nodes: list[Node], moods: list[frozenset[str]])
             nodes.remove(phrase)
         elif phrase.has("narrows", "early"):
             _attach(phrase, phrases)
+    _drop_echo(phrases, nodes)
+    for node in list(nodes):
+        alike = node.parent.filling(HAS) if node.parent and node.role == HAS and not node.dependents else [node]
+        if (
+            any(one.words == ["given"] for other in alike for one in other.descriptions)
+            and not node.written
+            and is_request(node.top)
+        ):
+            _fill_in(node, phrases, nodes)
     for sentence in range(len(moods)):
         _mark_question(sentence, phrases, moods)
 
@@ -42,6 +52,41 @@ def _attach(exclusion: Node, phrases: list[Node]) -> None:
             exclusion.parent, exclusion.role, exclusion.at = node, SAYS, node.at
             node.dependents.append(exclusion)
             return
+
+
+def _drop_echo(phrases: list[Node], nodes: list[Node]) -> None:
+    """Leave out an opening request that the exercise repeats in full, as in "Solve. Solve 2x = 6."."""
+    first, *later = [one for one in phrases if is_request(one)] or phrases[:1]
+    if any(one.written for one in first.walk()) or any(one.sentence <= first.sentence for one in later):
+        return
+    said = {one.concept for one in first.walk() if not one.has("shown", "vague") and one.words != ["each"]}
+    if any(
+        said <= {one.concept for one in request.walk()} and any(one.written for one in request.walk())
+        for request in later
+    ):
+        phrases.remove(first)
+        nodes[:] = [one for one in nodes if one.top is not first]
+
+
+def _fill_in(given: Node, phrases: list[Node], nodes: list[Node]) -> None:
+    """Join "the given line" of a group's instruction with the "line y = 2x" that its exercise then sets out."""
+    later = [one for one in phrases if one.sentence > given.sentence and not is_request(one)]
+    named = [one for one in later if one.concept is given.concept and [part.role for part in one.dependents] == [IS]]
+    bare = [one for one in later if one.concept.test and not one.dependents and "x" not in one.sorts]
+    found = named or [one for one in bare if fits(one.sorts, given.sorts) and given.role == HAS]
+    if len(found) == 1 and not given.many:
+        value = found[0].dependents[0] if named else found[0]
+        phrases.remove(found[0])
+        nodes[:] = [one for one in nodes if one is value or one is not found[0]]
+        sought = next((one for one in given.ancestors if one.concept is given.concept), given)
+        for part in [one for one in given.dependents if one.role in given.concept.slots]:
+            # The given line is set out in full, so "through P" is said of the line that is sought.
+            given.dependents.remove(part)
+            sought.dependents.append(part)
+            part.parent = sought
+        value.parent, value.role, value.gap = given, IS, Gap()
+        given.dependents.append(value)
+        given.written = found[0].written if named else ""
 
 
 def _mark_question(sentence: int, phrases: list[Node], moods: list[frozenset[str]]) -> None:

@@ -62,7 +62,13 @@ class Reader(Mentions):
         self.wants = list({id(value): (node, value) for node, value in self.wants[::-1]}.values())[::-1]
         for node, value in self.wants:
             if not self._is_a_step(node):
-                with self.at(node):
+                used = [
+                    one.span
+                    for one, taker in self.taken.items()
+                    if taker.top is node.top and one.concept.test and one.parent is None
+                ]
+                spans = [node.span, *(used if node.has("asks") and not any(one.written for one in node.walk()) else ())]
+                with self.at(node, (min(start for start, _ in spans), max(end for _, end in spans))):
                     self.queries += [attrs.evolve(one, source=self.source()) for one in self.queries_for(value)]
         self.catch_up()
         if not self.queries:
@@ -137,6 +143,8 @@ class Reader(Mentions):
             and (later[0].lead.preposition == "to" or any("root" in one.sorts for one in later[0].walk()))
         ):
             return True  # "Factor to find the roots"
+        if any(one.has("whole_formula") for one in node.walk()) and node.top.has("prepares"):
+            return any(is_request(one) and one.at > node.at for one in self.phrases)  # "Write it as (x + p)^2. Find p."
         taker = self.taken.get(node)
         if taker is None or not any(one is taker or one in taker.ancestors for one, _ in self.wants):
             return False

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from reasoner.adapters.english.lexicon import AFTER, ANY, BEFORE, STRONG, Slot
-from reasoner.adapters.english.states import NEVER, THINGS, Join, State, fits, noise, shared, total, unfilled
+from reasoner.adapters.english.states import IS, NEVER, THINGS, Join, State, fits, noise, shared, total, unfilled
 from reasoner.adapters.english.words import Gap
 
 
@@ -77,6 +77,8 @@ def _marking(head: State, name: str, slot: Slot, gap: Gap) -> float:
         return 0.2 + noise(gap, *slot.markers)
     if AFTER in slot.markers:
         return 0.1 + noise(gap) + total((0.9, gap.preposition), (1.2, name == "it" and head.filled))
+    if head.has("view") and IS in head.filled:
+        return NEVER  # in "what value of m is this divisible by", the value is not of this
     if name == "it" and BEFORE not in slot.markers and head.role != "noun" and ANY not in head.concept.sorts:
         return noise(gap, "be", "do") + (0.9 if gap.preposition else 1.5)
     return NEVER

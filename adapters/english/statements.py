@@ -179,7 +179,7 @@ class Statements:
                 term := thing.seen_as(sort)
             ) is not None:
                 return term
-        raise self.error(f"a {' or '.join(sorted(sorts))} is needed in")
+        raise self.error(f"a {' or '.join(sorted(sorts)).replace('truth', 'condition')} is needed in")
 
     def equality(self, one: Thing, other: Thing) -> Term:
         for sort in (other.sort, one.sort, *other.views):

@@ -160,6 +160,7 @@ def asked_of(node: Node) -> list[list[Node]]:
     if not (slot and slot.claim):
         return []
     groups = alternatives([one for one in node.descriptions if one.at > node.at and not one.has("shown")])
+    groups = [group for group in groups if not (group[0].role == IS and group[0].gap.has(":"))] or groups
     if not groups and node.lead.has("a") and not node.lead.has("there") and not node.many:
         return [[one] for one in node.filling(SAYS) if one.concept.role == "predicate"]  # "is this an odd number?"
     start = len(groups) - 1

@@ -263,6 +263,19 @@ def _is_in_place(sense: Sense, keys: list[Keys | None], spelt: list[str]) -> boo
         return False  # "the sketch gives" asks nothing
     if "opens" in traits and "picks" not in traits and "asks" in traits and spelt[sense.end : sense.end + 1] == ["is"]:
         return False
+    if (
+        "rewrites" in traits
+        and start > 1
+        and spelt[start - 2] in ("if", "when")
+        and spelt[start - 1] in ("we", "you", "i")
+    ):
+        return False  # "if we multiply it out" supposes, and asks nothing
+    if (
+        "wh" in traits
+        and spelt[max(start - 1, 0) : start + 2] == ["for", "how", "many"]
+        and not _TELLING_NOUNS.isdisjoint(spelt[start + 2 : start + 5])
+    ):
+        return start > 1 and spelt[start - 2] not in _ENDS
     if "opens" not in traits or start == 0 or spelt[start - 1] in _ENDS:
         return True
     inverts = "inverts" in traits

@@ -46,6 +46,11 @@ class PlaneDomain(Domain):
 
 class Context(PointContext):
     @cached_property
+    def forms(self) -> list[str]:
+        """The forms that verbs such as "factor" have asked for."""
+        return []
+
+    @cached_property
     def diagram(self) -> Diagram:
         with clock_stopped():
             from reasoner.adapters.plane.diagram import Diagram
@@ -148,7 +153,8 @@ class Context(PointContext):
     def passed(self, thing: Thing, sorts: Sorts) -> Any:
         thing = self.marked_point() if thing is SHOWN_POINT else thing
         if thing.sort == "truth" and "number" in thing.views and "number" in sorts:
-            self.state(build.TRUE if thing.term.args[0].atom in ("x", "y", "t") else thing.term)
+            is_input = thing.term.args[0].atom in {"x", "y", "t", *(one.variable for one in self.functions)}
+            self.state(build.TRUE if is_input or "at" in self.node.concept.slots else thing.term)
             return thing.views["number"]
         if not isinstance(thing, Curve):
             is_formula = (

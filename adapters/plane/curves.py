@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import attrs
 
+from reasoner import facts
 from reasoner._runtime.errors import FactError, Span
 from reasoner._terms import Term, build
 from reasoner._terms.build import call
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 
 ORIGIN = build.tuple_of(0, 0)
 _FUNCTION_NOUNS = "polynomial function quadratic cubic quartic quintic parabola curve"
+_RING = frozenset({"add", "mul", "pow", "call", "call_power"})
 CURVES = "line segment polygon circle ellipse function"
 
 
@@ -89,7 +91,7 @@ class Root(NamedTuple):
 
 @attrs.define(eq=False)
 class Function(Curve):
-    """A polynomial, with what has been said of it so far."""
+    """A function, with what has been said of it so far. It is a polynomial unless its formula says otherwise."""
 
     variable: str = "x"
     degree: int | None = None
@@ -97,6 +99,7 @@ class Function(Curve):
     is_least: bool = False
     is_straight: bool = False
     is_derived: bool = False
+    is_polynomial: bool = True
     stated_roots: list[Root] = attrs.Factory(list)
     # Where it is said to have no other roots.
     only_these: Span | None = None
@@ -106,7 +109,7 @@ class Function(Curve):
 
     @property
     def known_degree(self) -> int | None:
-        if self.degree is not None or self.formula is None or self.is_derived:
+        if self.degree is not None or self.formula is None or self.is_derived or not self.is_polynomial:
             return 1 if self.is_straight else self.degree
         try:
             return len(coefficients(self.formula, self.variable)) - 1
@@ -120,7 +123,7 @@ class Function(Curve):
 
     @property
     def is_curved(self) -> bool:
-        return (self.known_degree or (self.graph and self.graph.degree) or 0) > 1
+        return not self.is_polynomial or (self.known_degree or (self.graph and self.graph.degree) or 0) > 1
 
     @property
     def roots(self) -> list[Term]:
@@ -132,6 +135,9 @@ class Function(Curve):
 
     def at(self, x: build.Operand) -> Term:
         return call(self.name, x)
+
+    def written_out(self) -> Term:
+        return self.formula if self.formula is not None and not self.is_derived else self.at(build.name(self.variable))
 
     def of(self, measure: str, *more: build.Operand) -> Term:
         return call(measure, self.term, *more)
@@ -152,6 +158,8 @@ class Function(Curve):
         return Curve("line", call("line", *(build.tuple_of(x, self.at(x)) for x in (0, 1))))
 
     def state_degree(self, context: Context, degree: int) -> None:
+        if not self.is_polynomial:
+            raise context.error(f"{self.name} is no polynomial, as it would have to be for", "unsupported")
         if degree == 1 and self.degree is None:
             self.as_line(context)
         elif degree != self.degree:
@@ -174,10 +182,18 @@ class Function(Curve):
             others = {*context.text.called, *(other.name for other in context.functions), "f"}
             self.is_derived = any(node.op.startswith("call") and node.atom in others for node in walk(formula))
             self.written = self.is_explicit
-            context.state(Polynomial(self.name, formula=formula, variable=variable))
+            given = (definition(one.term) for one in context.text.tokens if one.term and self.is_derived)
+            parts = [(variable, formula), *(one[1:] for one in given if one)]
+            self.is_polynomial = all(_is_polynomial(part, letter) for letter, part in parts if part)
+            if self.is_polynomial:
+                context.state(Polynomial(self.name, formula=formula, variable=variable))
+            else:
+                context.state(facts.Function(self.name, formula, [variable]))
 
     def as_parabola(self, context: Context) -> Function:
         """To speak of a vertex is to say that it is a parabola."""
+        if not self.is_polynomial:
+            raise context.error(f"a parabola is needed, and {self.name} is no polynomial, in", "unsupported")
         if self.known_degree is None:
             self.state_degree(context, 2)
         elif self.known_degree != 2:
@@ -194,6 +210,11 @@ class Function(Curve):
     def turns(self, x: Term, way: int = 0) -> Term:
         """Return the condition that there is a local maximum (1), minimum (-1) or either at `x`."""
         return build.any_of(*(self.of(test, x) for test, sign in (("peak", 1), ("trough", -1)) if way != -sign))
+
+
+def _is_polynomial(formula: Term, variable: str) -> bool:
+    inner = (node.args[-1:] if node.op == "div" else node.args for node in walk(formula) if node.op not in _RING)
+    return not any(_uses(part, variable) for parts in inner for part in parts)
 
 
 def plane_kind(equation: Term) -> str | None:

@@ -13,7 +13,7 @@ from reasoner._terms.term import walk
 from reasoner.adapters.plane import families
 from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.curves import Function, Root
-from reasoner.facts import Fact, Factor, Polynomial, Relation, Roots, Source, Value
+from reasoner.facts import Fact, Factor, Option, Polynomial, Relation, Rewrite, Roots, Source, Value
 
 
 def terms_in(fact: Fact) -> list[Term]:
@@ -38,6 +38,8 @@ def settle_functions(context: Context) -> None:
     for function in context.functions:
         _state_roots(context, function)
         _mind_the_variable(context, function)
+        if not function.is_polynomial:
+            continue
         told = [fact for fact in context.facts if isinstance(fact, Polynomial) and fact.name == function.name]
         if context.picture is None and function.known_degree is None:
             _without_degree(context, function)
@@ -64,6 +66,11 @@ def _state_roots(context: Context, function: Function) -> None:
     if function.only_these:
         _close_the_list(context, function)
     roots, counts = function.stated_roots, function.roots
+    if not function.is_polynomial:
+        context.facts += [
+            Relation(build.eq(function.at(one.value), 0), source=context.question.source(one.span)) for one in roots
+        ]
+        return
     imaginary = {_with_conjugate(context, root, function.variable): root for root in roots if "i" in root.value.names}
     real = [root for root in roots if "i" not in root.value.names]
     found: list[tuple[Fact, Root]] = [(Factor(function.name, factor), root) for factor, root in imaginary.items()]
@@ -110,12 +117,14 @@ def _mind_the_variable(context: Context, function: Function) -> None:
     about_x = [
         one
         for one in context.facts
-        if not isinstance(one, Polynomial | Factor)
+        if not isinstance(one, Polynomial | Factor | Option)
         and not hasattr(one, "equation")
+        and not hasattr(one, "variables")
         and any(x in term.names for term in terms_in(one))
     ]
     is_asked = any(
         (isinstance(query, Value) and x in query.quantity.names)
+        or (isinstance(query, Rewrite) and x in query.expression.names)
         or (x in getattr(query, "quantity", build.ONE).names and not getattr(query, "where", None))
         for query in context.queries
     )
@@ -175,7 +184,7 @@ def _zeros_in_equations(context: Context, function: Function) -> list[Term]:
 
 def _family(context: Context, function: Function) -> str:
     if function.graph is None:
-        return families.POLYNOMIAL
+        return families.POLYNOMIAL if function.is_polynomial else "functions"
     if any(root.names for root in function.roots) or (function.formula and not function.is_explicit):
         written = [*function.roots, function.formula or build.ZERO]
         doubled = {2 * build.name(name) for term in written for name in term.names}

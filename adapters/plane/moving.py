@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
 from reasoner._terms import Term, build
 from reasoner._terms.build import call
+from reasoner._terms.expansion import coefficients
 from reasoner.adapters.english.lexicon import Slot
 from reasoner.adapters.english.things import Meaning, Thing
 from reasoner.adapters.english.trees import Node
 from reasoner.adapters.plane.captions import caption
 from reasoner.adapters.plane.context import Context
-from reasoner.adapters.plane.curves import ORIGIN, Curve, Function
+from reasoner.adapters.plane.curves import ORIGIN, Curve, Function, sort_named
+from reasoner.facts.base import Scope
 
 MOVABLE = "point line segment polygon circle"
 # What each kind of move must be told.
@@ -120,6 +123,30 @@ def _points_of(thing: Thing) -> tuple[Term, ...]:
     return thing.corners if isinstance(thing, Curve) else (thing.term,)
 
 
+def _moved_graph(context: Context, function: Function, carried: Callable[[Term], Term]) -> Function:
+    """Return the function whose graph is the image of another's, under moves that keep vertical lines vertical."""
+    across, up = Scope().resolve(carried(build.tuple_of(build.name("x"), build.name("y")))).args
+    (shift, *scale), (lift, *stretch) = (coefficients(*pair) for pair in ((across, "x"), (up, "y")))
+    if (
+        function.formula is None
+        or len(scale) != 1
+        or len(stretch) != 1
+        or build.add(shift, lift, *scale, *stretch).names
+    ):
+        raise context.error("only a graph with a formula can be moved, and only along the axes, unlike", "unsupported")
+    x = build.name(function.variable)
+    formula = stretch[0] * build.substitute(function.formula, {x.atom: (x - shift) / scale[0]}) + lift
+    names = {
+        *context.text.called,
+        *(one.text for one in context.text.tokens if sort_named(one, context.text) == "function"),
+    }
+    unnamed = sorted(names - {one.name for one in context.functions if one.formula})
+    image = context.function(unnamed[0]) if len(unnamed) == 1 else context.named_function(context.fresh("image"))
+    image.state_formula(context, formula, x.atom)
+    image.is_derived = True
+    return image
+
+
 def _image(context: Context, origin: Thing, moves: tuple[Move, ...]) -> Thing:
     steps = tuple(whole for move in moves for whole in _completed(context, move))
 
@@ -131,7 +158,7 @@ def _image(context: Context, origin: Thing, moves: tuple[Move, ...]) -> Thing:
     if origin.sort == "point":
         image = Thing("point", carried(origin.term))
     elif isinstance(origin, Function) and not context.mentions("line"):
-        raise context.error("the graph of a function cannot be moved, in", "unsupported")
+        image = _moved_graph(context, origin, carried)
     else:
         curve = context.passed(origin, frozenset(MOVABLE.split()) - {"point"})
         corners = tuple(map(carried, curve.corners))
@@ -188,7 +215,11 @@ def _carry_out(context: Context, it: Thing, moves: tuple[Move, ...], target: Mea
         and not context.unplaced(_points_of(context.single(target)))
     ):
         raise context.error("cannot find what was moved in", "unsupported")
-    if target is not None:
+    if target is not None and isinstance(image, Function):
+        if context.single(target) is not image:
+            raise context.error("cannot match the image with its name in")
+        context.taken.setdefault(node.top, node)
+    elif target is not None:
         named = _points_of(context.single(target))
         if len(named) != len(_points_of(image)) or not named:
             raise context.error("cannot match the image with its name in")

@@ -9,19 +9,22 @@ import attrs
 
 from reasoner._result import Status
 from reasoner._runtime.errors import Box, QuestionError
+from reasoner._solve import solve
 from reasoner._terms import Term, build
 from reasoner._terms.term import walk
 from reasoner.adapters.english.requests import status_as_asked
 from reasoner.adapters.english.states import MEMBER
 from reasoner.adapters.english.things import Kind, Meaning, Thing
 from reasoner.adapters.english.trees import Node
+from reasoner.adapters.plane.complex_facts import hold_for_complex_numbers
 from reasoner.adapters.plane.concepts import equations, points
 from reasoner.adapters.plane.context import Context
-from reasoner.adapters.plane.curves import Curve, Function, definition, x_of, y_of
+from reasoner.adapters.plane.curves import Curve, Function, definition, plane_kind, x_of, y_of
+from reasoner.adapters.plane.formula_queries import ask_for_formulas, asked_forms
 from reasoner.adapters.plane.function_facts import settle_functions, terms_in
 from reasoner.adapters.plane.moving import is_move
 from reasoner.adapters.plane.point_context import SHOWN_POINT
-from reasoner.facts import Fact, Greatest, Least, Point, Polynomial, Query, Value
+from reasoner.facts import Fact, Greatest, Least, Point, Polynomial, Query, Relation, Solutions, Value
 
 if TYPE_CHECKING:
     pass
@@ -59,6 +62,11 @@ class PlaneReader(Context):
         ]
         if len({one.token.term.args[0] for one in settings if one.token.term}) < len(settings):
             self.doubts.append(self.question.error("cannot tell what goes with", settings[-1].span, "ambiguous"))
+        pairs = (one for one in self.text.tokens if one.term and one.term.op == "tuple" and len(one.term.names) > 1)
+        if self.picture is None and (pair := next(pairs, None)):
+            self.doubts.append(
+                self.question.error("cannot answer in terms of the letters of", pair.span, "unsupported")
+            )
         for node in self.nodes:
             term = node.token.term if node.concept.test else None
             if term and (found := definition(term)) and found[0] and found[2] and not (node.parent or node).has("form"):
@@ -75,6 +83,13 @@ class PlaneReader(Context):
         if "truth" in phrase.sorts:
             return equations.stands_alone(self, phrase, things)
         things = [self.notes.get(thing.term, thing) for thing in things]
+        is_early = not any(node.at < phrase.at for node, _ in self.wants)
+        if (
+            is_early
+            and phrase.written
+            and all(one.term.op == "name" and one.term.atom in self.text.unknowns for one in things)
+        ):
+            return True  # "let m and n satisfy"
         is_name = phrase.written == "name" and "point" in phrase.sorts
         if is_name or all(isinstance(thing, Curve) or is_move(self, thing) for thing in things):
             self.later(lambda: self._need_used(phrase, things))
@@ -88,7 +103,7 @@ class PlaneReader(Context):
         used = {node for fact in (*self.facts, *self.queries) for node in walk(*terms_in(fact))}
         used |= {build.name(node.atom) for node in used if node.op.startswith("call")}
         parts = [part for thing in things for part in getattr(thing, "corners", ()) or [thing.term]]
-        is_moved = any(is_move(self, thing) for thing in things)
+        is_moved = any(is_move(self, thing) and not self._is_named(thing) for thing in things)
         is_pictured = (
             self.picture is not None
             and phrase.lead.preposition in ("", "with", "in", "on", "of", "for")
@@ -98,8 +113,18 @@ class PlaneReader(Context):
         if is_moved or not (used.issuperset(parts) or is_drawn or (is_pictured and not phrase.filling("start"))):
             raise self.question.error("cannot tell what to do with", phrase.span)
 
+    def _is_named(self, thing: Thing) -> bool:
+        return isinstance(thing, Function) and any(thing.name == one.text for one in self.text.tokens)
+
     def queries_for(self, value: Meaning) -> list[Query]:
         value = self.marked_point() if value is SHOWN_POINT else value
+        if isinstance(value, Thing) and value.sort == "division" and self.picture is None:
+            self.forms.append("divided")
+            return [
+                Value(
+                    next(one for one in self.functions if one.term == value.term).written_out() / value.views["divisor"]
+                )
+            ]
         if isinstance(value, Thing) and value.sort in ("division", "move"):
             raise self.error("cannot give", "unsupported")
         if isinstance(value, Curve):
@@ -116,8 +141,20 @@ class PlaneReader(Context):
         if (chosen := points.by_letter(self, value)) is not None:
             return [chosen]
         asker = self.node.parent
-        is_equation = isinstance(value, Thing) and value.sort == "truth" and self.node.written
-        if is_equation and asker and not asker.concept.slots["it"].claim:
+        is_equation = (
+            isinstance(value, Thing)
+            and value.sort == "truth"
+            and (self.node.written or self.node.has("rewrites", "vague"))
+        )
+        if is_equation and not (asker and asker.concept.slots["it"].claim):
+            assert isinstance(value, Thing)
+            forms, term = asked_forms(self) - {"", "simplified"}, value.term
+            if forms == {"interval"} and len(term.names) == 1:
+                return [Solutions(min(term.names), where=term)]
+            if forms and definition(term) and not plane_kind(term):
+                return [Value(self.as_curve(value).equation())]
+            if forms and term.op == "eq":
+                return [Value(Term("equation", term.args))]
             raise self.error("cannot tell what is asked about")
         if isinstance(value, Thing) and value.term.op == "call" and value.term.atom == "slope":
             return [Value(build.call("slope_of", *value.term.args))]  # that of a vertical line is a word
@@ -133,25 +170,12 @@ class PlaneReader(Context):
             for one in self.phrases
         ):
             return self.number(curve)
-        if sum(
-            isinstance(one, Polynomial) and one.name == curve.name and one.formula is not None for one in self.facts
-        ) > 1 and self.mentions("form"):
+        formulas = [one for one in self.facts if isinstance(one, Polynomial) and one.name == curve.name and one.formula]
+        is_given = isinstance(curve, Function) and curve.is_explicit and not self.mentions("equation")
+        if curve.sort == "polygon" or (formulas[1:] and self.mentions("form")):
             raise self.error("cannot give the form that is asked for, of", "unsupported")
-        is_explicit = isinstance(curve, Function) and curve.is_explicit
-        forms = {
-            word
-            for before, word in zip(self.text.tokens[1:], (one.word for one in self.text.tokens), strict=False)
-            if before.word == "form"
-        }
-        refused = {"vertex", "slope", "normal"} | ({"standard", "general"} if curve.sort == "line" else set())
-        if (
-            curve.sort == "polygon"
-            or forms & refused
-            or (is_explicit and not self.mentions("factor", "factorize", "factorise", "factored", "equation"))
-        ):
-            raise self.error("cannot give the form that is asked for, of", "unsupported")
-        if is_explicit and (forms & {"standard", "general", "expanded"} or self.mentions("expand")):
-            raise self.error("cannot give the form that is asked for, of", "unsupported")
+        if is_given and not asked_forms(self) - {"", "interval"}:
+            raise self.error("there is nothing to work out in")
         return curve.equation()
 
     def words_for(self, asked: Term) -> tuple[str, ...]:
@@ -180,6 +204,7 @@ class PlaneReader(Context):
 
     def settle(self) -> None:
         equations.narrow_queries(self)
+        ask_for_formulas(self)
 
     def finish(self) -> None:
         self.catch_up()
@@ -238,7 +263,7 @@ class PlaneReader(Context):
         free = {
             name
             for fact in self.facts
-            if not hasattr(fact, "equation") and not hasattr(fact, "variable")
+            if not any(hasattr(fact, own) for own in ("equation", "variable", "variables"))
             for term in terms_in(fact)
             for name in term.names
         }
@@ -256,15 +281,25 @@ class PlaneReader(Context):
         if self.picture is not None and "plot" not in vars(self):
             self.unseen = [self.error("cannot tell what the picture has to do with", "unused_picture")]
         rough = self.rough if any(map(_is_discrete, facts)) else None
-        if not (self.doubts or self.unseen or rough):
+        formulas = (one.formula for one in facts if isinstance(one, Relation) and not self.picture)
+        is_curved = not self.mentions("real") and any(_is_nonlinear(node) for node in walk(*formulas))
+        if not (self.doubts or self.unseen or rough or is_curved):
             return
         status = status_as_asked(facts)
+        if status is Status.CONFLICT and is_curved and hold_for_complex_numbers(solve(facts).conflict):
+            raise self.error("only complex numbers satisfy the equations of", "unsupported")
         if status in (Status.INCOMPLETE, Status.UNKNOWN) and self.unseen:
             raise self.unseen[0]
         if status not in (Status.UNIQUE, Status.ESTIMATE) and self.doubts:
             raise self.doubts[0]
         if status in (Status.ESTIMATE, Status.UNKNOWN) and rough:
             raise rough
+
+
+def _is_nonlinear(term: Term) -> bool:
+    return bool(term.names) and (
+        term.op in ("pow", "div") or (term.op == "mul" and sum(bool(one.names) for one in term.args) > 1)
+    )
 
 
 def _family(facts: list[Fact]) -> str:

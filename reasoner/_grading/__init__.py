@@ -7,6 +7,7 @@ import sympy
 
 from reasoner._grading.formulas import Precision, Unreadable, written_number
 from reasoner._grading.responses import as_text, conclusion, final_answer, inside, pieces, trimmed
+from reasoner._grading.symbolic import among_complex, same_formula
 from reasoner._grading.values import EMPTY_SET, claimed_verdict, every, labels_in, same, same_word
 from reasoner._result import Result, Status
 from reasoner._runtime import FactError, GaveUp, time_limit
@@ -38,7 +39,7 @@ def check(result: Result, response: Any, tolerance: float | None) -> bool | None
 
 
 def _judged(result: Result, text: str, precision: Precision) -> bool | None:
-    if text == result.answer:
+    if text == result.answer or (result.value is not None and among_complex(result._verdict.problem, text, precision)):
         return True
     if (verdict := claimed_verdict(text)) and not (result.value is sympy.EmptySet and EMPTY_SET.fullmatch(text)):
         # An estimate is not settled either, and a doubtful reading may hide a clash.
@@ -87,7 +88,7 @@ def _same_part(result: Result, query: Query, text: str, value: Any, precision: P
     constraints = result._verdict.problem.constraints
     if named and len(asked) == 1 and named[1] != asked and any(named[1] in one.names for one in constraints):
         return False
-    return same(text, value, Precision(precision.tolerance, query.decimals))
+    return same_formula(query, text, value, Precision(precision.tolerance, query.decimals))
 
 
 def _same_option(result: Result, query: Choose, text: str, chosen: str) -> bool | None:

@@ -5,7 +5,7 @@ time in proportion to their length, whatever a response holds.
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -50,7 +50,8 @@ class Precision:
     decimals: int | None = None
 
 
-def _term(text: str) -> Term:
+def written_term(text: str, letters: Collection[str] = "xy") -> Term:
+    """Read an answer. A short run of the `letters` is their product; any other is a word."""
     text = _UNITS.sub("", _ROUGHLY.sub("", text))
     if text.lower() in _SMALL_NUMBERS:
         return build.number(_SMALL_NUMBERS.index(text.lower()))
@@ -58,7 +59,8 @@ def _term(text: str) -> Term:
     text = re.sub(r"^([-+]?[\d.]+) ?%$", r"\1/100", text)
     # In an answer a letter before a bracket is a factor.
     text = re.sub(r"(?<![A-Za-z\\])([A-Za-z]) ?\(", r"\1*(", text)
-    if re.search(r"(?<![A-Za-z\\])(?!pi|abs|Abs|min|max)[A-Za-z]{2,3}(?![A-Za-z])", re.sub(r"xy|yx", "", text)):
+    runs = re.findall(r"(?<![A-Za-z\\])(?!pi|abs|Abs|min|max|sqrt|cbrt|root)[A-Za-z]{2,4}(?![A-Za-z])", text)
+    if any(not {*run} <= {*letters} for run in runs):
         raise Unreadable
     try:
         term = parse(text, single_letters=True)
@@ -88,6 +90,9 @@ def _evaluated(term: Term, at: Mapping[str, Any]) -> Any:
     if term.op == "pow" and parts[0] and abs(_CONTEXT.mag(parts[0])) * term.atom > MAX_BITS:
         raise Unreadable
     if term.op == "root":
+        if parts[0].imag:
+            raise Unreadable
+        parts[0] = parts[0].real
         if parts[0] < 0 and term.atom % 2 == 0:
             raise ArithmeticError
         return _CONTEXT.sign(parts[0]) * _CONTEXT.root(abs(parts[0]), term.atom)
@@ -124,7 +129,7 @@ def _exact_term(value: Any) -> Term:
 
 
 def written_number(text: str) -> Fraction:
-    return _size(_term(text))
+    return _size(written_term(text))
 
 
 def same_number(text: str, want: Any, precision: Precision) -> bool:
@@ -137,7 +142,7 @@ def same_number(text: str, want: Any, precision: Precision) -> bool:
 
 
 def _same_spelled_number(text: str, want: Any, precision: Precision) -> bool:
-    written = _term(text)
+    written = written_term(text)
     got = _size(written)
     if want.is_infinite:
         return False
@@ -171,13 +176,18 @@ def same_function(text: str, want: Any, precision: Precision) -> bool | None:
         sides = sides[-1:]
     if len(sides) == 2 and len(exact.names) <= 1:
         graph = build.name("y") - build.substitute(exact, dict.fromkeys(exact.names, build.name("x")))
-        return _proportional(_term(sides[0]) - _term(sides[1]), graph, "." in text)
+        return _proportional(written_term(sides[0]) - written_term(sides[1]), graph, "." in text)
     if len(sides) != 1:
         raise Unreadable
-    written = _term(sides[0])
+    written = written_term(sides[0], exact.names | {"x", "y"})
     if len(written.names) == len(exact.names) == 1:
         written = build.substitute(written, dict.fromkeys(written.names, build.name(*exact.names)))
     pairs = _sampled(written, exact)
+    if any(node.op in ("root", "abs") and node.names for node in walk(written, exact)) and not _agree(pairs):
+        # Books often take the letters under a root to be positive, and say so only once in a chapter.
+        is_rooted = any(node.op in ("root", "abs") and node.args[0].op != "add" for node in walk(written, exact))
+        if is_rooted and _agree(_sampled(written, exact, abs)):
+            return None
     if any((got is None) != (value is None) for got, value in pairs):
         return False
     if not (pairs := [pair for pair in pairs if pair[0] is not None]):
@@ -191,17 +201,32 @@ def same_function(text: str, want: Any, precision: Precision) -> bool | None:
     return None if _nearly(pairs) else False
 
 
+def _agree(pairs: list[tuple[Any, Any]]) -> bool:
+    return all(pair[0] is pair[1] if None in pair else _close(*pair) for pair in pairs)
+
+
+def same_complex(text: str, want: Any) -> bool | None:
+    """`i` or `I` is the square root of -1. A rounded answer cannot be judged."""
+    letters = {"i", *(one.name for one in want.free_symbols)}
+    written = written_term(re.sub(r"(?<![A-Za-z\\])I(?![A-Za-z])", "i", text), letters)
+    at = {name: _PLACES[place] for place, name in enumerate(sorted(letters)[: len(_PLACES)])} | {"i": _CONTEXT.j}
+    got, value = (_value_at(one, at) for one in (written, _exact_term(want.subs(sympy.I, sympy.Symbol("i")))))
+    if got is None or value is None:
+        return None
+    return _close(got, value) or (None if "." in text and _close(got, value, NEARLY) else False)
+
+
 def same_equation(text: str, want: Any) -> bool | None:
     if len(sides := pieces(text, "=")) != 2:
         raise Unreadable
-    return _proportional(_term(sides[0]) - _term(sides[1]), _exact_term(want.lhs - want.rhs), "." in text)
+    return _proportional(written_term(sides[0]) - written_term(sides[1]), _exact_term(want.lhs - want.rhs), "." in text)
 
 
-def _sampled(written: Term, exact: Term) -> list[tuple[Any, Any]]:
+def _sampled(written: Term, exact: Term, signed: Callable[[Any], Any] = lambda place: place) -> list[tuple[Any, Any]]:
     names = sorted(written.names | exact.names)
     # Each name runs through the places at a pace of its own, so that the points lie on no simple curve.
     points = [
-        {name: _PLACES[(step + at * 3) % len(_PLACES)] / (1 + at * step) for at, name in enumerate(names)}
+        {name: signed(_PLACES[(step + at * 3) % len(_PLACES)]) / (1 + at * step) for at, name in enumerate(names)}
         for step in range(len(_PLACES))
     ]
     return [(_value_at(written, point), _value_at(exact, point)) for point in points]

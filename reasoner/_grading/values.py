@@ -6,7 +6,15 @@ from typing import Any
 
 import sympy
 
-from reasoner._grading.formulas import Precision, Unreadable, same_equation, same_function, same_number, written_number
+from reasoner._grading.formulas import (
+    Precision,
+    Unreadable,
+    same_complex,
+    same_equation,
+    same_function,
+    same_number,
+    written_number,
+)
 from reasoner._grading.responses import inside, pieces
 from reasoner._runtime import FactError
 from reasoner._solve import solve
@@ -17,7 +25,12 @@ MAX_MEMBERS = 200
 # `x =`, `p(2) =`, `x_1 =`, `the slope:`, `|AB| ≈`
 _NAMING = re.compile(r"(?:\|?(?:[^\W\d][\w'{}]* ){0,4}[^\W\d][\w'{}]*\|?(?:\([^()]*\))?|\([a-z], ?[a-z]\))? ?[=≈:∈] ?")
 _ALTERNATIVES = r"[;\n]|, |\b(?:and|or)\b"
-EMPTY_SET = re.compile(r"\{ ?\}|none|(?:the )?empty set|(?:there (?:is|are) )?no (?:real )?[a-z-]+s?", re.IGNORECASE)
+EMPTY_SET = re.compile(
+    r"\{ ?\}|none|(?:the )?empty set|(?:there (?:is|are) )?no (?:real )?[a-z-]+s?|inconsistent(?: system)?",
+    re.IGNORECASE,
+)
+_UNDEFINED = re.compile(r"(?:it is )?(?:undefined|not defined|does not exist|dne|not a real number)", re.IGNORECASE)
+_IMAGINARY = re.compile(r"[\d)}*+-] ?[iI](?![A-Za-z])|^[iI](?: ?[^A-Za-z ]|$)")
 _VERDICTS = {
     "INCOMPLETE": re.compile(
         r"\bincomplete\b|\b(?:cannot|can not|can['’]t) be (?:uniquely )?(?:determined|found|answered)|"
@@ -49,6 +62,11 @@ def same(text: str, want: Any, precision: Precision) -> bool | None:
     """Raises `Unreadable` if the text is no answer of the value's kind."""
     if isinstance(want, bool | sympy.logic.boolalg.BooleanAtom):
         return same_word(_unnamed(text), "yes" if want else "no")
+    if want == "undefined" and _UNDEFINED.fullmatch(_unnamed(text)):
+        return True
+    if want == "undefined" and re.search(r"\d", text):
+        written_number(_unnamed(text))
+        return False
     if isinstance(want, str):
         return same_word(_unnamed(text) if "=" in text[1:] else text, want)
     if isinstance(want, tuple | sympy.Tuple):
@@ -63,6 +81,8 @@ def same(text: str, want: Any, precision: Precision) -> bool | None:
         return same_equation(text, want)
     if not isinstance(want, sympy.Expr):
         raise Unreadable
+    if want.has(sympy.I) or (not want.free_symbols and _IMAGINARY.search(_unnamed(text))):
+        return same_complex(_unnamed(text), want)
     return same_function(text, want, precision) if want.free_symbols else _same_scalar(text, want, precision)
 
 

@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 import sympy
+from sympy.printing.precedence import PRECEDENCE
 
 from reasoner._terms.numbers import decimal_text, short_decimal
 
@@ -14,10 +15,37 @@ _LONGEST_READABLE = 20
 _LARGEST_DENOMINATOR = 64
 
 
+class _Printer(sympy.StrPrinter):  # type: ignore[misc]
+    """Writes a root of letters as a radical, or with `exponents` as a power."""
+
+    def __init__(self, *, exponents: bool) -> None:
+        # By falling powers always: left alone, sympy writes 5 - 2*x.
+        super().__init__({"order": "lex"})
+        self._exponents = exponents
+
+    def _print_Pow(self, power: Any, rational: bool = False) -> str:
+        if power.free_symbols and power.exp.is_negative and (self._exponents or power.exp not in (-1, -sympy.S.Half)):
+            return f"1/{self.parenthesize(power.base**-power.exp, PRECEDENCE['Mul'])}"
+        if self._exponents or not (
+            power.free_symbols and power.exp.is_Rational and power.exp.p == 1 and power.exp.q > 2
+        ):
+            return str(super()._print_Pow(power, self._exponents and bool(power.free_symbols)))
+        base = self._print(power.base)
+        return f"cbrt({base})" if power.exp.q == 3 else f"root({base}, {power.exp.q})"
+
+
+_RADICALS, _EXPONENTS = _Printer(exponents=False), _Printer(exponents=True)
+
+
+def with_exponents(value: Any) -> str:
+    """Exact, with each root of letters as a power."""
+    return str(_EXPONENTS.doprint(value)) if isinstance(value, sympy.Expr) and value.free_symbols else shown(value)
+
+
 def _member_order(value: Any) -> tuple[Any, ...]:
     if isinstance(value, tuple | sympy.Tuple):
         return 2, *map(_member_order, value)
-    return (0, sympy.N(value, 30)) if getattr(value, "is_number", False) else (1, str(value))
+    return (0, *sympy.N(value, 30).as_real_imag()) if getattr(value, "is_number", False) else (1, str(value))
 
 
 def _text(value: Any, number: Callable[[Any], str]) -> str:
@@ -34,10 +62,14 @@ def _text(value: Any, number: Callable[[Any], str]) -> str:
         return " U ".join(_text(piece, number) for piece in sorted(value.args, key=lambda piece: piece.inf))
     if isinstance(value, sympy.Eq):
         return " = ".join(_side(side) if side.free_symbols else _text(side, number) for side in value.args)
+    if isinstance(value, sympy.Expr) and value.is_number and value.has(sympy.I) and number is not _exact:
+        real, imaginary = (_text(part, number) for part in value.as_real_imag())
+        return f"{real} + {imaginary}*I".replace("+ -", "- ")
     if isinstance(value, sympy.Expr) and value.is_number and value.is_finite is not False:
         return number(value)
-    # By falling powers always: left alone, sympy writes 5 - 2*x.
-    return str(sympy.sstr(value, order="lex") if isinstance(value, sympy.Expr) else value)
+    if isinstance(value, sympy.ImageSet):
+        return f"infinitely many: {_text(value.lamda.expr, number)}"
+    return str(_RADICALS.doprint(value) if isinstance(value, sympy.Expr) else value)
 
 
 def _side(side: Any) -> str:

@@ -4,13 +4,13 @@ A comparison with an undefined side neither holds nor fails, so `1/x > 0` and `n
 x = 0, while `x = 0 or 1/x > 0` does not.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from fractions import Fraction
 from functools import lru_cache, partial
 
 from reasoner._runtime import FactError, quoted
 from reasoner._terms.numbers import MAX_BITS, bit_size, bounded, exact, integer_root, too_large
-from reasoner._terms.term import CONSTANT_OPS, VARIABLE_OPS, Term
+from reasoner._terms.term import CONSTANT_OPS, VARIABLE_OPS, Term, walk
 
 MAX_EXPONENT = 200
 MAX_RADICAND_BITS = 2048  # sympy looks for square factors, in steps too long to interrupt
@@ -100,6 +100,11 @@ def div(top: Operand, bottom: Operand) -> Term:
     if top.op == "tuple":
         return tuple_of(*(div(entry, bottom) for entry in top.args))
     return Term("div", (top, bottom), partial=True)
+
+
+def undefined() -> Term:
+    """Return a formula that has no value."""
+    return div(ONE, ZERO)
 
 
 def power(base: Operand, exponent: Operand) -> Term:
@@ -334,6 +339,22 @@ def substitute(term: Term, values: Mapping[str, Term]) -> Term:
     return visit(term) if values else term
 
 
+def at_symbols(term: Term, value: Callable[[str], Term]) -> Term:
+    """`term` with each function's own variable replaced."""
+    return value(term.atom) if term.op == "symbol" else rebuild(term, [at_symbols(arg, value) for arg in term.args])
+
+
+with_names = partial(at_symbols, value=name)
+
+
+def as_products(term: Term, letters: Collection[str]) -> Term:
+    """`term` in which each of these letters before a bracket is a factor, and not a function."""
+    args = [as_products(arg, letters) for arg in term.args]
+    if term.op.startswith("call") and term.atom in letters and len(args) == 1 + (term.op == "call_power"):
+        return name(term.atom) * (power(*args) if args[1:] else args[0])
+    return rebuild(term, args)
+
+
 def conjuncts(conditions: Iterable[Term]) -> list[Term]:
     return [part for part in _flat("and", conditions) if part is not TRUE]
 
@@ -359,6 +380,9 @@ def defined(term: Term) -> Term:
         return any_of(holds(term), holds(term, False))
     if term.op == "ite":
         condition, then, otherwise = term.args
+        if any(node.op == "symbol" for node in walk(condition)):
+            return TRUE
         return any_of(all_of(holds(condition), defined(then)), all_of(holds(condition, False), defined(otherwise)))
-    own = term.operator.defined
+    # A function's formula is an answer as it stands, whatever its domain.
+    own = None if any(node.op == "symbol" for node in walk(term.args[-1])) else term.operator.defined
     return all_of(*map(defined, term.args), own(*term.args, *term.atoms) if own else TRUE)

@@ -1,7 +1,7 @@
 """Multiplying out: a term as its coefficients in one variable, lowest power first."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from fractions import Fraction
 
 from reasoner._runtime import FactError, check_time, quoted
@@ -129,3 +129,27 @@ def divided(polynomial: Sequence[Term], divisor: Sequence[Term]) -> tuple[list[T
             # Multiplied out before it is used again, or the terms would double in size at each step.
             left[-1] = coefficients(left[-1])[0]
     return quotient, left
+
+
+def as_fraction(term: Term, variables: Collection[str] = (), *, clear_numbers: bool = False) -> tuple[Term, Term]:
+    """A numerator and a denominator with no division by the variables, or by a function's own. Nothing is cancelled.
+
+    >>> from reasoner._terms.grammar import parse
+    >>> as_fraction(parse("1/x + a/2"), ["x"])
+    ('1/2*a*x + 1', 'x')
+    """
+    if term.op == "number" and clear_numbers:
+        return build.number(term.atom.numerator), build.number(term.atom.denominator)
+    varies = clear_numbers or any(
+        node.op == "symbol" or (node.op == "name" and node.atom in variables) for node in walk(term)
+    )
+    if not varies or term.op not in ("add", "mul", "div", "pow"):
+        return term, build.ONE
+    parts = [as_fraction(arg, variables, clear_numbers=clear_numbers) for arg in term.args]
+    top, bottom = parts[0]
+    for above, below in parts[1:]:
+        if term.op == "add":
+            top, bottom = (top + above, bottom) if below == bottom else (above * bottom + top * below, bottom * below)
+        else:
+            top, bottom = (top * above, bottom * below) if term.op == "mul" else (top * below, bottom * above)
+    return (top**term.atom, bottom**term.atom) if term.op == "pow" else (top, bottom)

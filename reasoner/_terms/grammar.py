@@ -4,12 +4,14 @@ import json
 import re
 from collections.abc import Callable
 from functools import cache, lru_cache
+from itertools import pairwise
 from typing import Any
 
 from reasoner._runtime import FactError, clock_stopped, quoted
 from reasoner._terms import build
+from reasoner._terms.function_notation import as_calls
 from reasoner._terms.functions import PRIMITIVES, apply
-from reasoner._terms.notation import KEYWORDS, NAME, plain_notation
+from reasoner._terms.notation import KEYWORDS, NAME, plain_notation, with_each_sign
 from reasoner._terms.numbers import exact
 from reasoner._terms.term import Term
 
@@ -42,7 +44,7 @@ WORD: /"([^"\\]|\\.)*"/
 COMPARE: /<=(?!>)|>=|==|!=|=(?!>)|<(?!->|=>)|>/
 SIGN: /\+|-(?!>)/
 POWER.2: "^" | "**"
-TIMES: "*" | "/" | "%"
+TIMES: "*" | "/" | "%" | "÷"
 %ignore /\s+/
 """
 
@@ -81,19 +83,21 @@ class _Rules:
         return build.mul(-1, parts[1]) if parts[0] == "-" else build.number(parts[1])
 
     def product(self, parts: list[Any]) -> Term:
-        factors, operator = [parts[0]], None
-        for part in parts[1:]:
-            if not isinstance(part, Term):
-                operator = str(part)
-                continue
-            names = [factors[-1].atom, part.atom] if operator is None and part.op == factors[-1].op == "name" else []
-            if any(len(name) > 1 and name.isalpha() for name in names):
-                raise FactError(f'"{" ".join(names)}" has no operator between its words', "bad_formula")
-            if operator in ("/", "%"):
-                factors = [(build.div if operator == "/" else build.mod)(build.mul(*factors), part)]
+        # Each run of factors side by side, with the operator before it.
+        runs: list[tuple[str, list[Term]]] = [("*", [])]
+        for part in parts:
+            runs[-1][1].append(part) if isinstance(part, Term) else runs.append((str(part), []))
+        factors: list[Term] = []
+        for operator, run in runs:
+            for pair in pairwise(run):
+                if all(one.op == "name" for one in pair) and any(one.atom[1:] and one.atom.isalpha() for one in pair):
+                    raise FactError(f'"{pair[0].atom} {pair[1].atom}" has no operator between its words', "bad_formula")
+            # Books divide by all of `2x` after ÷, and by 2 alone after a slash.
+            first, *rest = [build.mul(*run)] if operator == "÷" and any(one.names for one in run) else run
+            if operator == "*":
+                factors += run
             else:
-                factors.append(part)
-            operator = None
+                factors = [(build.mod if operator == "%" else build.div)(build.mul(*factors), first), *rest]
         return build.mul(*factors)
 
     def raised(self, parts: list[Any]) -> Term:
@@ -143,9 +147,9 @@ def _split_letters(run: re.Match[str]) -> str:
     letters = run[0]
     if letters in KEYWORDS or letters in PRIMITIVES:
         return letters
-    if len(letters) > 3 or letters.lower() in ("sin", "cos", "tan", "cot", "sec", "csc", "log", "ln", "exp"):
+    if len(letters) > 4 or letters.lower() in ("sin", "cos", "tan", "cot", "sec", "csc", "log", "ln", "exp"):
         raise FactError(f'"{letters}" is not a known function or a product of unknowns', "bad_formula")
-    return "*".join(letters)
+    return " ".join(letters)
 
 
 def _check_depth(term: Term) -> None:
@@ -165,8 +169,10 @@ def _too_deep() -> FactError:
 
 
 @lru_cache(maxsize=4096)
-def parse(text: str, *, single_letters: bool = False) -> Term:
+def parse(text: str, *, single_letters: bool = False, functions: str = "") -> Term:
     """Read a formula. With `single_letters`, as in a school book, `ax` is a times x.
+
+    `functions` has the letters that are known to be functions. A condition with `±` holds for either sign.
 
     >>> parse("2(x - 1) + y^2 = 7"), parse("ax^2", single_letters=True)
     ('2*(x - 1) + y^2 = 7', 'a*x^2')
@@ -178,10 +184,14 @@ def parse(text: str, *, single_letters: bool = False) -> Term:
             raise FactError(f"it is too long: the limit is {MAX_LENGTH} characters", "too_large")
         if text.count("{") > MAX_DEPTH * MAX_DEPTH // 10:
             raise _too_deep()
-        plain = plain_notation(text, brackets_multiply=single_letters)
+        plain = as_calls(plain_notation(text, brackets_multiply=single_letters), functions)
         if single_letters:
-            plain = re.sub(r"(?<![\\_A-Za-z])[A-Za-z]{2,}", _split_letters, plain)
-        term: Term = _parser().parse(plain)
+            plain = re.sub(r"(?<![\\_A-Za-z])(?<![A-Za-z]\.)[A-Za-z]{2,}", _split_letters, plain)
+            plain = re.sub(r"(?<=\))(?=\d)", "*", plain)
+        term, *other = (_parser().parse(one) for one in with_each_sign(plain))
+        if other and term.sort != "truth":
+            raise FactError("with ± it has two values", "ambiguous")
+        term = build.any_of(term, *other) if other else term
         _check_depth(term)
         return term
     except UnexpectedInput as error:

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Callable
 
 from reasoner._runtime import FactError, quoted
+from reasoner._terms.environments import in_one_line
 from reasoner._terms.term import VARIABLE_OPS, Term
 
 _PART = r"[^\W\d]\w*'*(?:\[-?\d+(?:, -?\d+)*\])*"
@@ -13,29 +14,33 @@ NAME = rf"{_PART}(?:\.{_PART})*"
 KEYWORDS = frozenset({"and", "or", "not", "implies", "iff", "in", "true", "false", "True", "False", "pi"})
 _VULGAR = {sign: unicodedata.normalize("NFKC", sign).replace("⁄", "/") for sign in "½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅐⅛⅜⅝⅞⅑⅒"}
 _SIGNS = str.maketrans({
-    "−": "-", "–": "-", "—": "-", "‐": "-", "‑": "-", "×": "*", "·": "*", "⋅": "*", "∙": "*", "÷": "/", "⁄": "/",
+    "−": "-", "–": "-", "—": "-", "‐": "-", "‑": "-", "×": "*", "·": "*", "⋅": "*", "∙": "*", "⁄": "/",
     "≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "≠": "!=", "π": " pi ", "′": "'", "’": "'", "″": "''", "$": " ",
-    "∧": " and ", "∨": " or ", "¬": " not ", "⇒": " implies ", "→": " implies ", "⇔": " iff ", "∈": " in ",
+    "∧": " and ", "∨": " or ", "¬": " not ", "⇒": " implies ", "→": " implies ", "⇔": " iff ", "≡": "=", "∈": " in ",
     **{sign: f"({fraction})" for sign, fraction in _VULGAR.items()},
     **{low: str(digit) for digit, low in enumerate("₀₁₂₃₄₅₆₇₈₉")},
 })  # fmt: skip
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 _COMMANDS = {
-    "cdot": "*", "times": "*", "div": "/", "le": "<=", "leq": "<=", "leqslant": "<=", "ge": ">=", "geq": ">=",
+    "cdot": "*", "times": "*", "div": "÷", "le": "<=", "leq": "<=", "leqslant": "<=", "ge": ">=", "geq": ">=",
     "geqslant": ">=", "ne": "!=", "neq": "!=", "lt": "<", "gt": ">", "pi": " pi ", "in": " in ", "land": " and ",
     "lor": " or ", "neg": " not ", "implies": " implies ", "iff": " iff ", "lvert": "|", "rvert": "|", "vert": "|",
     "prime": "'", "left": "", "right": "", "big": "", "Big": "", "min": "min", "max": "max",
+    "pm": "±", "mp": "∓", "circ": "∘", "equiv": "=", "bigl": "", "bigr": "", "Bigl": "", "Bigr": "", "bigg": "",
 }  # fmt: skip
 # Braces that are dealt with become brackets, so each pass finds the next level out.
 _GROUP = r"\s*(?:\{([^{}]*)\}|(\w))"
 _INNERMOST = (
     (re.compile(rf"\\[cdt]?frac{_GROUP}{_GROUP}"), r"((\1\2)/(\3\4))"),
-    (re.compile(rf"\\sqrt\s*\[(\d+)\]{_GROUP}"), r" root(\2\3, \1)"),
+    (re.compile(rf"\\sqrt\s*\[\s*(\d+)\s*\]{_GROUP}"), r" root(\2\3, \1)"),
     (re.compile(rf"\\sqrt{_GROUP}"), r" sqrt(\1\2)"),
     (re.compile(r"\\(?:text|mathrm|mathit|mathbf|operatorname)\s*\{([^{}]*)\}"), r" \1"),
     (re.compile(r"\^\s*\{([^{}]*)\}"), r"^(\1)"),
     (re.compile(r"_\{(\w+)\}"), r"_\1"),
 )
+# Braces that only group: they are no command's argument, and hold no set.
+_GROUPING = re.compile(r"(?<!\\)(?<!\bin)(?<!\bin )(?<!\bin  )\{((?:[^{},]|\([^{}()]*\))+)\}(?<!\\\})")
+_RADICAND = r"\s*(\d+\.?\d*|[^\W\d]|\((?:[^()]|\([^()]*\))*\))"
 _SPACING = re.compile(
     r"~|\\(?:[,;:>! ()\[\]]|(?:q?quad|(?:thin|med|thick|en)space|(?:display|text)style)(?![a-z])"
     r"|hspace\{[^{}]*\}|text\{\s*\})"
@@ -48,7 +53,13 @@ _PERCENT = re.compile(r"\\%|%(?=\s*(?:$|[+*/^=<>!,)\]}]|->|(?:and|or|implies|iff
 _PERCENT_OR_REMAINDER = re.compile(r"(?<=\S)%\s*-|%\s*-\s|(?<![\w.])[\d.]+%\s+[^\s\d]")
 _BRACKETS_AFTER_NAME = re.compile(r"(?<![^\W\d])([^\W\d]\w*'*)\s*((?:\[[^\[\]()]*(?:\]|(?=\[)))+)")
 _INDEX = re.compile(r"\[\s*-?\d{1,9}\s*(?:,\s*-?\d{1,9}\s*)*\]", re.ASCII)
+_TWO_WAYS = re.compile(
+    r"(?<![\w.])((?:\w{1,9}|\([^()]{1,40}\))\^-?\d{1,9})/(\d{1,9})\b(?!\.\d)"
+    r"|(?<![\w.^])(\w{1,9}/\d{1,9})([a-z](?![a-z]{2})(?:\^\d+)?|\([^()]{1,40}\))"
+)
 _QUOTED = re.compile(r'("(?:[^"\\]|\\.)*"|`[^`]*`)')
+# No respelling changes such a name, so it may stand inside a command.
+_INERT = re.compile(r"`[A-Za-z0-9?;∞α-ο']+`")
 _OPERAND_END = re.compile(r"(?<!\band)(?<!\bor)(?<!\bnot)(?<!\bimplies)(?<!\biff)(?<=[\w)\]'])$")
 # Text, and how tightly it binds.
 Printed = tuple[str, int]
@@ -66,9 +77,29 @@ def plain_notation(text: str, *, brackets_multiply: bool = False) -> str:
     '((x^(2))/(2)) -  sqrt( abs(y))'
     """
     pieces = _QUOTED.split(text)
+    for at in reversed(range(1, len(pieces), 2)) if "\\" in text else ():
+        if _INERT.fullmatch(pieces[at]):
+            pieces[at - 1 : at + 2] = ["".join(pieces[at - 1 : at + 2])]
     pieces[::2] = (_disambiguated(_respell(piece), brackets_multiply) for piece in pieces[::2])
     text = "".join(pieces)
     return _bars_to_abs(text) if any("|" in piece for piece in pieces[::2]) else text
+
+
+def readings_taken(text: str) -> list[str]:
+    """Return how each slash that could reach further is read.
+
+    >>> readings_taken("x^1/4 + 1/2x")
+    ['x^1/4 is read as (x^1)/4', '1/2x is read as (1/2)*x']
+    """
+    return [
+        f"{found[0]} is read as " + found.expand(r"(\1)/\2" if found[1] else r"(\3)*\4")
+        for found in _TWO_WAYS.finditer(text)
+    ]
+
+
+def with_each_sign(text: str) -> list[str]:
+    """Return a formula with the upper signs of `±` and `∓`, and with the lower; or just itself if it has none."""
+    return list(dict.fromkeys(text.translate(str.maketrans("±∓", signs)) for signs in ("+-", "-+")))
 
 
 def with_plain_indices(name: str) -> str:
@@ -94,9 +125,11 @@ def _disambiguated(text: str, brackets_multiply: bool) -> str:
 def _respell(text: str) -> str:
     if text.isascii() and not re.search(r"[\\${~]", text):
         return text
+    text = re.sub(r"(?<=\d)(?:\{,\}|,\\!)(?=\d{3}(?!\d))", "", in_one_line(text))
     text = _RAISED_FRACTION.sub(lambda small: unicodedata.normalize("NFKC", small.expand(r"\1\\frac{\2}{\3}")), text)
     text = _SPACING.sub(" ", text)
     text = _MIXED_NUMBER.sub(r"(\1 + \2\3)", text).translate(_SIGNS)
+    text = re.sub(rf"(?:∛|(?<![\w)])³√){_RADICAND}", r" root(\1, 3)", re.sub(f"∜{_RADICAND}", r" root(\1, 4)", text))
     text = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+", lambda raised: f"^({raised[0].translate(_RAISED)})", text)
     text = re.sub(r"√\s*(\d+\.?\d*|[^\W\d])", r" sqrt(\1)", text).replace("√", " sqrt")
     text = re.sub(r"\\([A-Za-z]+)", lambda command: _COMMANDS.get(command[1], command[0]), text)
@@ -105,6 +138,8 @@ def _respell(text: str) -> str:
         before = text
         for pattern, plain in _INNERMOST:
             text = pattern.sub(plain, text)
+        text = _GROUPING.sub(r"(\1)", text, count=1) if text == before else text
+    text = re.sub(r"\b(min|max)\s*\\?\{([^{}\\]*)\\?\}", r"\1(\2)", text)
     return text.replace(r"\{", "{").replace(r"\}", "}")
 
 

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import sympy
 
 from reasoner._problem import Options, Problem
-from reasoner._runtime import GaveUp
+from reasoner._runtime import GaveUp, clock_stopped
 from reasoner._terms import Term, value_of
 from reasoner._verdict import Piece, Status, Verdict
 from reasoner.engines import fitting
@@ -24,9 +24,10 @@ from reasoner.engines.evidence import Derivation, Disagreement, Spread
 from reasoner.engines.exact import answers
 from reasoner.engines.planner import plan, surveyed
 from reasoner.engines.system import Unfinished
+from reasoner.engines.undefined import with_undefined
 from reasoner.engines.wishes import granted
 from reasoner.engines.witness import Case, Progress, Witness
-from reasoner.facts import Fact
+from reasoner.facts import Fact, Rewrite
 
 # Evidence is the same if the logarithms of its probability are this close.
 _SAME_EVIDENCE = 1e-9
@@ -38,8 +39,9 @@ def decide(facts: list[Fact], options: Options) -> Verdict:
         if (verdict := verdict_on(Part(problem))).status is not Status.CONFLICT:
             if doubts:
                 raise GaveUp(doubts[0])
-            break
-    return verdict
+            return verdict
+    lacking = with_undefined(problem)
+    return verdict_on(Part(lacking)) if lacking else verdict
 
 
 class _Found(NamedTuple):
@@ -110,7 +112,7 @@ def _verdict(whole: Part) -> Verdict:
             problem, Status.INCOMPLETE, [_disagreement(problem, found)], statuses, {}, _witness(problem, found)
         )
     pairs = (pair for one in found for pair in zip(one.positions, one.pinned.values, strict=True))
-    values = {at: _value(value, problem.goals[at].loss) for at, value in pairs}
+    values = {at: _value(_in_form(value, problem.queries[at]), problem.goals[at].loss) for at, value in pairs}
     status = Status.ESTIMATE if Status.ESTIMATE in statuses.values() else Status.UNIQUE
     pieces = [*(one.piece() for one in found), *(Piece(doubt) for one in found if (doubt := one.doubt()))]
     return Verdict(problem, status, pieces, statuses, values, _witness(problem, found))
@@ -166,6 +168,15 @@ def _disagreement(problem: Problem, found: list[_Found]) -> Piece:
             whole = whole.stating(*assumed).assuming("one possible case", case)
         positions += [] if pinned.open_case is None else own
     return Piece(Disagreement(whole.asking(sorted(positions))), sorted(positions))
+
+
+def _in_form(value: Any, query: Fact) -> Any:
+    """A curve that had first to be found is put in the form that is asked for."""
+    if not (isinstance(query, Rewrite) and isinstance(value, Term)):
+        return value
+    with clock_stopped():
+        from reasoner.engines.symbolic.rewriting import in_form
+    return in_form(value, query.form)
 
 
 def _value(value: Any, loss: str | None) -> Any:

@@ -9,6 +9,7 @@ from reasoner._runtime import time_limit
 from reasoner._terms import Term, approximate_text, build, defined, holds, readable, value_of
 from reasoner.engines import conflicts, fitting
 from reasoner.engines.backend import Answer, Evidence, Part, lazy
+from reasoner.engines.complex_roots import complex_solutions
 from reasoner.engines.exact import answers, order
 from reasoner.engines.extremes import value_range
 from reasoner.engines.system import System, World, is_opaque
@@ -80,6 +81,14 @@ class Derivation(Spread):
     def __init__(self, problem: Problem, answer: Answer | None = None) -> None:
         super().__init__(problem)
         self._answer = answer
+
+    @lazy(())
+    def notes(self) -> Sequence[str]:
+        has_more = [goal.kind for goal in self.problem.goals] == ["solutions"] and complex_solutions(self.problem)
+        return [
+            *working_lines(self.problem),
+            *(["these are the real solutions; it has complex ones too"] if has_more else []),
+        ]
 
     @lazy(())
     def support(self) -> tuple[Fact, ...]:

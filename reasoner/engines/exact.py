@@ -28,7 +28,7 @@ MAX_REPEATS = 8
 
 
 def accepts(part: Part) -> bool:
-    return not part.is_weighed
+    return not part.is_weighed and all(goal.kind != "formula" for goal in part.problem.goals)
 
 
 def survey(part: Part) -> Survey | NoWorld:

@@ -13,7 +13,7 @@ from reasoner.engines.backend import Backend, NoWorld, Part, Survey
 from reasoner.facts.cells import MAZE_NAMES
 
 # Each is imported only when those before it have refused a part, so the light ones come first.
-BACKENDS = ("exact", "elimination.backend", "likeliest", "mazes.backend")
+BACKENDS = ("exact", "symbolic.backend", "elimination.backend", "likeliest", "mazes.backend")
 
 
 @cache
@@ -35,6 +35,12 @@ def surveyed(part: Part) -> Survey | NoWorld:
 
 def plan(problem: Problem) -> Iterator[tuple[Part, list[int]]]:
     """Yield each part with the positions of its goals. Connected pieces of one kind stay together."""
+    if formulas := [at for at, goal in enumerate(problem.goals) if goal.kind == "formula"]:
+        yield from ((Part(problem.asking([at])), [at]) for at in formulas)
+        others = [at for at in range(len(problem.goals)) if at not in formulas]
+        for rest, own in plan(problem.asking(others)) if others or problem.maze else ():
+            yield rest, [others[at] for at in own]
+        return
     if not problem.chances and not problem.maze:
         yield Part(problem), list(range(len(problem.goals)))
         return

@@ -6,6 +6,8 @@ from reasoner.facts.cells import Cell, Connected, Maze
 from reasoner.facts.chances import Chance
 from reasoner.facts.combinatorial import Circuit, Cumulative, NoOverlap, Table
 from reasoner.facts.curves import Circle, Ellipse, Line, Point
+from reasoner.facts.formulas import Always, Common, Entailed, Feature, Rewrite, SolveFor, Total
+from reasoner.facts.functions import Function, Identity, SolutionCount
 from reasoner.facts.polynomials import Factor, Polynomial, Roots
 from reasoner.facts.queries import Choose, Count, Estimate, Greatest, Least, Option, Query, Solutions, Value
 from reasoner.facts.relations import AllDifferent, Boolean, Integer, Measured, OneOf, Real, Relation, Soft, Tolerance
@@ -13,8 +15,9 @@ from reasoner.facts.storage import dumps, loads, schema
 from reasoner.facts.strokes import Stroke
 
 __all__ = [
-    "Abacus", "AllDifferent", "Beads", "Boolean", "Cell", "Chance", "Choose", "Circle", "Circuit", "Connected", "Count",
-    "Cumulative", "Ellipse", "Estimate", "Fact", "Factor", "Greatest", "Integer", "Least", "Line", "Maze", "Measured",
-    "NoOverlap", "OneOf", "Option", "Point", "Polynomial", "Query", "Real", "Relation", "Roots", "Soft", "Solutions",
-    "Source", "Stroke", "Table", "Tolerance", "Value", "dumps", "loads", "schema",
+    "Abacus", "AllDifferent", "Always", "Beads", "Boolean", "Cell", "Chance", "Choose", "Circle", "Circuit", "Common",
+    "Connected", "Count", "Cumulative", "Ellipse", "Entailed", "Estimate", "Fact", "Factor", "Feature", "Function",
+    "Greatest", "Identity", "Integer", "Least", "Line", "Maze", "Measured", "NoOverlap", "OneOf", "Option", "Point",
+    "Polynomial", "Query", "Real", "Relation", "Rewrite", "Roots", "Soft", "SolutionCount", "Solutions", "SolveFor",
+    "Source", "Stroke", "Table", "Tolerance", "Total", "Value", "dumps", "loads", "schema",
 ]  # fmt: skip

@@ -12,7 +12,7 @@ from reasoner.facts import fields
 from reasoner.facts.base import Fact, Scope
 
 MAX_DECIMALS = 30
-GoalKind = Literal["value", "solutions", "count", "least", "greatest"]
+GoalKind = Literal["value", "solutions", "count", "least", "greatest", "formula"]
 Loss = Literal["percentage", "absolute", "squared"]
 LOSSES = get_args(Loss)
 

@@ -160,7 +160,8 @@ def test_random_mixes(kinds):
     assert len(seen) == 4
 
 
-@pytest.mark.parametrize("name", planner.BACKENDS)
+# The symbolic back end takes no query for a value; test_symbolic.py holds it to its own oracles.
+@pytest.mark.parametrize("name", [name for name in planner.BACKENDS if not name.startswith("symbolic")])
 def test_every_back_end_finds_the_worlds_of_what_it_accepts(name):
     rng, backend, seen = random.Random(1), planner.backend(name), Counter()
     for kinds in [(), ("chances",), ("maze",), ("chances", "maze")] * 25:

@@ -15,6 +15,7 @@ from reasoner.adapters.english.discourse import Context
 from reasoner.adapters.english.lexicon import ANY, Lexicon, Slot
 from reasoner.adapters.english.numbers import ORDINALS
 from reasoner.adapters.english.things import Kind, Meaning, Several, Thing
+from reasoner.facts import Solutions, Total
 
 LEXICON = _L = Lexicon()
 
@@ -22,9 +23,27 @@ LEXICON = _L = Lexicon()
 def _totalled(
     context: Context, it: Meaning, combine: Callable[..., Term], nothing: int, other: Meaning | None = None
 ) -> Meaning:
+    if (
+        isinstance(it, Thing)
+        and other is None
+        and not context.node.has("verb")
+        and it.term.op == combine(*map(build.name, "ab")).op
+    ):
+        return it  # "the product abc"
     kind = context.kind(Several([it]) if other and isinstance(it, Thing) else it)
     if other is None and (total := kind.domain.total(kind, combine)):
         return Thing("number", total)
+    if other is None and not kind.domain.is_countable and kind.plural:
+        each = kind.as_query(Solutions)
+        assert isinstance(each, Solutions)
+        if not each.over:
+            query = Total(
+                each.quantity,
+                each.where or build.TRUE,
+                "sum" if combine is build.add else "product",
+                real=context.mentions("real"),
+            )
+            return Thing("number", build.ZERO, query=query)
     parts = [build.ite(met, context.number(thing), nothing) for thing, met in kind.candidates()]
     parts += [context.number(thing) for thing in context.things(other)] if other else []
     if len(parts) < 2 and context.node.lead.has("then") and context.node.has("verb") and isinstance(it, Thing):
@@ -136,8 +155,9 @@ for _words, _means in {
     )
 for _words, _means in {
     "twice | double of": "2*a", "thrice | triple of": "3*a", "half [of] | halve": "a/2", "square of": "a^2",
-    "cube of": "a^3", "square root of": "sqrt(a)", "(absolute value|modulus|magnitude) of": "abs(a)",
-    "reciprocal of": "1/a",
+    "cube of": "a^3", "[positive|principal] square root of": "sqrt(a)", "cube root of": "cbrt(a)",
+    "(absolute value|modulus|magnitude) of": "abs(a)",
+    "(reciprocal|multiplicative inverse) of": "1/a", "additive inverse of": "-a",
 }.items():  # fmt: skip
     _L.thing(
         _words, "number", _means, a=NUMBER, traits="does", cost=1.0 * ("of" not in _words and "twice" not in _words)
@@ -188,6 +208,16 @@ _L.link("?", "what is left '?'")
 _BY = {"it": Slot("number", "_ be do", needed=True)}
 _L.thing("by how much", "number", "it - other", **_BY, other=Slot("excess", needed=True), traits="asks", cost=-1.5)
 _L.detail(f"exceed~ | {MORE} than", "excess", lambda _, a: Thing("excess", a), a=NUMBER)
+for _verb, _means in (("added to", "b - a"), ("(subtracted|taken [away]) from", "a - b")):
+    _L.thing(
+        f"what [number|polynomial|expression] (should|must) be {_verb}",
+        "number",
+        _means,
+        a=NUMBER,
+        b=Slot("number", "to", needed=True),
+        traits="asks",
+        cost=-1,
+    )
 _L.thing("squared", "number", "a^2", a=LEFT_NUMBER, traits="does power")
 _L.thing("cubed", "number", "a^3", a=LEFT_NUMBER, traits="does power")
 _L.thing("'%' | percent | per cent", "number share", "a/100", a=LEFT_NUMBER)

@@ -20,7 +20,7 @@ FIND = (
     "|figure out|obtain"
     "|tell|provide|derive|deduce|specify|return|enter|express|construct|estimate|approximate|predict|pin down"
     "|get|type|copy [down]|build"
-    "|say|note down|put down|write down|output|simplify|measure|ascertain|establish|infer|recover|extract)"
+    "|say|note down|put down|write down|output|measure|ascertain|establish|infer|recover|extract)"
 )
 
 _WANTED = Slot(ANY, "_ be do", needed=True, whole=True, repeats=True)

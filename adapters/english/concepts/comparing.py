@@ -45,7 +45,7 @@ for _words, _means in {
     "different from | unequal to": "it != other",
     "divisible by | multiple of | [be] (divided (exactly|evenly)|(exactly|evenly) divided) by": "mod(it, other) = 0",
 }.items():
-    _L.relation(_words, "number", "number", _means)
+    _L.relation(_words, "number", "number", _means, cost=-0.3 * ("equal to" in _words and "un" not in _words))
 for _words, _test in {
     f"{MORE} than | over": lambda a, b: build.lt(b, a), f"{LESS} than | under": build.lt,
     f"at least | no {LESS} than": lambda a, b: build.le(b, a), f"at most | within | no {MORE} than": build.le,

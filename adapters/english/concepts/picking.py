@@ -145,6 +145,7 @@ def _mind_the_verb(context: Context) -> None:
             token.word.endswith("ed")
             and general_glue().get(token.word) == frozenset({"verb"})
             and token.word not in _ONLY_SHOWING
+            and not any(token.word in one.words and not one.has("shown") for one in context.nodes)
         ):
             raise context.question.error("cannot understand", token.span)
 
@@ -198,6 +199,7 @@ _L.selector("penultimate | last but one | next to last", ANY, partial(nth, place
 _L.selector("middle | central", "number", partial(nth, place=None), traits="alone", cost=0.3)
 COUNTED = Slot(ANY, "_ of be there", whole=True, implied=True)
 _L.feature("[at] how many [of] | count [up] [how many]", COUNTED, "number", _size, traits="asks wh does", cost=-1.5)
+_L.feature("for how many", COUNTED, "number", _size, traits="asks does opens", cost=-1.5)
 _L.feature(
     "[total] (number|count|amount) of | total count [of]",
     attrs.evolve(COUNTED, implied=False, needed=True),

@@ -4,17 +4,21 @@ from reasoner.adapters.english.concepts import COMMON
 from reasoner.adapters.english.lexicon import Lexicon
 from reasoner.adapters.plane.concepts import (
     algebra,
+    complex_numbers,
     conics,
     coordinates,
     crossings,
     distances,
     division,
     equations,
+    functions,
     lines,
+    methods,
     moves,
     points,
     polynomials,
     positions,
+    rewriting,
     roots,
     shapes,
     turns,
@@ -23,5 +27,6 @@ from reasoner.adapters.plane.concepts import (
 _SUBJECTS = (
     algebra, equations, coordinates, points, distances, positions,
     lines, shapes, conics, moves, polynomials, turns, division, roots, crossings,
+    rewriting, functions, complex_numbers, methods,
 )  # fmt: skip
 PLANE = Lexicon(COMMON, *(one.LEXICON for one in _SUBJECTS))

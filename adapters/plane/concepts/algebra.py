@@ -8,11 +8,15 @@ from itertools import pairwise
 import attrs
 
 from reasoner._terms import Term, build
+from reasoner._terms.function_notation import INVERSE
+from reasoner._terms.term import walk
 from reasoner.adapters.english.lexicon import Lexicon, Slot
 from reasoner.adapters.english.numbers import ORDINALS
 from reasoner.adapters.english.states import COUNTS, SAYS
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Several, Thing, Values
 from reasoner.adapters.english.tokens import Text, Token
+from reasoner.adapters.english.trees import is_request
+from reasoner.adapters.plane.concepts.functions import with_inverses
 from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.curves import (
     Function,
@@ -67,6 +71,8 @@ def _is_of(sorts: str, token: Token, text: Text) -> bool:
 def _formula(context: Context, token: Token) -> Thing:
     term = token.term
     assert term is not None
+    if any(str(node.atom).endswith(INVERSE) for node in walk(term)):
+        return with_inverses(context, term)
     if context.node.has("name"):
         function = context.function(term.atom)
         function.variable = term.args[0].atom if term.args and term.args[0].atom in "xtsuqzn" else function.variable
@@ -143,16 +149,22 @@ def _value(context: Context, it: Meaning | None = None, at: Term | None = None) 
             for one in context.antecedents(frozenset({"number"}))
             if one.token.term and one.token.term.names
         )
+        if (
+            node.parent
+            and node.parent.has("does")
+            and not is_request(node.parent)
+            and context.asking
+            and not node.lead.has("the")
+        ):
+            raise context.error("cannot tell what is meant by", "missing_object")
         if at is not None or node.lead.has("its") or is_named or len(free) != 1:
             it = context.meant(Slot("function line" if at is not None else "number function"))
         else:
             it = Thing("number", build.name(free[0]))
     if at is not None:
-        return (
-            Several([Thing("number", context.passed(one, _FUNCTION).at(at)) for one in context.things(it)])
-            if isinstance(it, Several)
-            else Thing("number", context.passed(context.single(it), _FUNCTION).at(at))
-        )
+        if isinstance(it, Several):
+            return Several([_value_at(context, one, at) for one in context.things(it)])
+        return _value_at(context, context.single(it), at)
     if isinstance(it, Function) and not node.descriptions and not node.many:
         return it
     if isinstance(it, Thing) and it.query is None and it.sort != "truth":
@@ -160,6 +172,22 @@ def _value(context: Context, it: Meaning | None = None, at: Term | None = None) 
         is_open = node.many or any(one.role == SAYS and one.concept.means for one in node.descriptions)
         return Kind(Values(context, "value", [thing]), node.many) if is_open and thing.term.names else thing
     return it
+
+
+def _value_at(context: Context, it: Thing, at: Term) -> Thing:
+    """Return a function's value at an input, or a formula's once one of its letters is set, as by "when a = 2"."""
+    settings = (one.token.term for one in context.node.filling("at"))
+    letter = next((one.args[0].atom for one in settings if one and one.op == "eq"), None)
+    if it.sort == "number" and letter in it.term.names and it.term.names != {letter}:
+        if sum(one.term is not None and one.term.op == "eq" for one in context.text.tokens) > 1:
+            raise context.error("cannot tell what is meant by", "missing_object")  # all the settings hold at once
+        context.forms.append("simplified")
+        return Thing("number", build.substitute(it.term, {letter: at}))
+    function = context.passed(it, _FUNCTION)
+    is_parameter = function.formula is not None and letter in function.formula.names
+    if letter not in (None, function.variable) and (is_parameter or letter not in ("x", "t")):
+        raise context.error("cannot tell what is meant by", "missing_object")
+    return Thing("number", function.at(at))
 
 
 _AT = Slot("number", "at when for")
@@ -252,4 +280,12 @@ _L.thing(
     "number",
     lambda context: Kind(Values(context, "value", [Thing("number", build.name("x"))]), True),
 )
+_L.thing(
+    "(range|set) of [all] [possible] values (of|for)",
+    "number",
+    lambda context, it: Kind(Values(context, "value", [Thing("number", it)]), True),
+    it=Slot("number", needed=True),
+    cost=-0.5,
+)
+_L.link("", "defined (above|below)")
 _L.link("", "(as|in) [an] (inequality|interval) in x")

@@ -16,6 +16,7 @@ from reasoner.adapters.plane.concepts.roots import RootsOf, double_roots, repeat
 from reasoner.adapters.plane.context import Context, PlaneDomain
 from reasoner.adapters.plane.curves import CURVES, Curve, Function, on_axis, x_of
 from reasoner.adapters.plane.function_facts import once_settled
+from reasoner.facts import Solutions
 
 LEXICON = _L = Lexicon()
 _CURVES = frozenset(CURVES.split())
@@ -57,6 +58,15 @@ def intercept(context: Context, it: Curve, axis: int) -> Meaning:
             is_plural or (context.node.has("verb") and it.known_degree != 1),
         )
     return Thing("point", build.tuple_of(0, it.at(0)), views={"number": it.at(0)})
+
+
+def _intercepts(context: Context, it: Curve) -> Meaning:
+    if isinstance(it, Function) and it.is_curved:
+        x = build.name(it.variable)
+        point, on_an_axis = build.tuple_of(x, it.at(x)), build.any_of(build.eq(x, 0), build.eq(it.at(x), 0))
+        return Thing("point", point, query=Solutions(point, where=on_an_axis, over=[it.variable]))
+    line = context.passed(it, frozenset({"line"}))
+    return Several([Kind(Intercepts(context, f"{'xy'[axis]}-intercept", [line], axis), False).one() for axis in (0, 1)])
 
 
 @attrs.define(eq=False)
@@ -218,6 +228,10 @@ def _touches(context: Context, it: Curve, other: Curve, at: Meaning | None = Non
         RootsOf(context, "root", [it]).assign(things, only=False)
         xs = (x_of(one.term) if one.sort == "point" else context.number(one) for one in things)
         return build.all_of(*(repeated(context, x, 2, is_exact=False, function=it) or build.TRUE for x in xs))
+    if not things and {it.sort, other.sort} <= {"line", "function"} and it.is_curved != other.is_curved:
+        pair = sorted((it, other), key=lambda one: one.is_curved)
+        line, curve = (context.passed(one, frozenset({"function"})) for one in pair)
+        return build.eq(curve.as_parabola(context).discriminant(line), 0)
     if not {it.sort, other.sort} & {"circle", "ellipse"} or len(things) > 1:
         raise context.error("cannot tell where these touch:", "unsupported")
     return touching(context, it, other, context.passed(things[0], frozenset({"point"})) if things else None)
@@ -256,13 +270,7 @@ _L.feature(
     partial(intercept, axis=1),
 )
 _L.feature(
-    "[x and y] intercepts",
-    "line",
-    "point",
-    lambda context, it: Several(
-        [Kind(Intercepts(context, f"{'xy'[axis]}-intercept", [it], axis), False).one() for axis in (0, 1)]
-    ),
-    traits="many",
+    "[x and y] intercepts | intercepts with [coordinate] axes", "line function", "point", _intercepts, traits="many"
 )
 _MEETING = Slot(CURVES, "of between", whole=True)
 _L.feature(

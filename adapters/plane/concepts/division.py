@@ -9,12 +9,15 @@ from reasoner._terms.expansion import coefficients
 from reasoner.adapters.english.lexicon import Lexicon, Slot
 from reasoner.adapters.english.things import Kind, Meaning, Thing
 from reasoner.adapters.plane.context import Context, PlaneDomain
-from reasoner.adapters.plane.curves import Curve, Function
+from reasoner.adapters.plane.curves import Function
 from reasoner.facts import Factor
 
 LEXICON = _L = Lexicon()
 _FUNCTION = frozenset({"function"})
 _OF = Slot("function", "of for in", implied=True)
+
+# Each printed option takes its place in turn.
+_OPTION = build.name("the factor")
 
 
 class Factors(PlaneDomain):
@@ -25,6 +28,8 @@ class Factors(PlaneDomain):
     def holds(self, thing: Thing) -> Term:
         function, divisor = self.given[0], self.context.number(thing)
         assert isinstance(function, Function)
+        if divisor == _OPTION:
+            return build.eq(build.call("leading", function.of("remainder", divisor)), 0)
         left, powers = function.of("remainder", divisor), range(len(coefficients(divisor, function.variable)))
         return build.all_of(*(build.eq(build.call("coefficient", left, power), 0) for power in powers))
 
@@ -38,8 +43,20 @@ class Factors(PlaneDomain):
         function.labelled_roots += [-constant / slope for constant, slope in linear]
         return None
 
+    def other(self) -> Thing:
+        function = self.given[0]
+        known = [
+            one.formula for one in self.context.facts if isinstance(one, Factor) and one.name == function.term.atom
+        ]
+        return Thing("number", build.call("quotient", function.term, build.mul(*known))) if known else super().other()
+
+    def is_other(self, thing: Thing) -> Term:
+        return build.TRUE
+
     def variable(self, name: str | None) -> Thing:
-        raise self.refusal("cannot find a {} for")
+        if name or not self.context.printed:
+            raise self.refusal("cannot find a {} for")
+        return Thing("number", _OPTION)
 
     def has_count(self, kind: Kind) -> None:
         """Any polynomial has one factor."""
@@ -64,12 +81,6 @@ def _part_of_division(context: Context, it: Meaning, part: str) -> Thing:
     return Thing("number", build.call(part, thing.term, divisor), assign=assign)
 
 
-def _factored(context: Context, it: Function) -> Curve:
-    if it.formula is not None and not it.is_explicit and len(context.phrases) == 1:
-        raise context.error("cannot factor in several letters:", "unsupported")
-    return it
-
-
 _L.feature("factor", _OF, "number", lambda context, it: Kind(Factors(context, "factor", [it]), context.node.many))
 _L.modifier(
     "divisible by",
@@ -77,14 +88,6 @@ _L.modifier(
     lambda context, it, other: Factors(context, "factor", [it]).assign(context.things(other), only=False),
     other=Slot("number", needed=True, whole=True),
     cost=-0.3,
-)
-_L.feature(
-    "factor | factorize",
-    Slot("function", "_ :", implied=True),
-    "function",
-    _factored,
-    traits="asks opens prepares",
-    cost=-0.5,
 )
 _L.feature(
     "divided by | (division|dividing) by",
@@ -105,7 +108,7 @@ _L.feature(
 )
 for _part in ("remainder", "quotient"):
     _L.feature(
-        _part,
+        f"[only] {_part}",
         Slot("division", "when if on of after in from", whole=True, implied=True),
         "number",
         partial(_part_of_division, part=_part),

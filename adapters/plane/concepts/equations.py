@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
+from typing import Literal
 
 import attrs
 
 from reasoner._terms import Term, build
+from reasoner._terms.solution_counts import has_solutions
 from reasoner.adapters.english.lexicon import Lexicon, Slot
 from reasoner.adapters.english.states import MEMBER
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Several, Thing, Values
-from reasoner.adapters.english.trees import Node
+from reasoner.adapters.english.trees import Node, is_request
 from reasoner.adapters.plane.concepts.roots import RootsOf
 from reasoner.adapters.plane.context import Context, PlaneDomain
 from reasoner.adapters.plane.curves import (
@@ -22,7 +25,7 @@ from reasoner.adapters.plane.curves import (
     polynomial_in,
 )
 from reasoner.adapters.plane.function_facts import terms_in
-from reasoner.facts import Count, Relation, Solutions
+from reasoner.facts import Count, Relation, SolutionCount, Solutions, SolveFor
 
 LEXICON = _L = Lexicon()
 _FUNCTION = frozenset({"function"})
@@ -37,7 +40,7 @@ def narrow_queries(context: Context) -> None:
         about = [
             one
             for one in context.facts
-            if not hasattr(one, "name") or (not hasattr(one, "variable") and not hasattr(one, "equation"))
+            if not hasattr(one, "name") or not any(hasattr(one, own) for own in ("variable", "variables", "equation"))
         ]
         about = [one for one in about if any(term.names & names for term in terms_in(one))]
         in_curves = any(
@@ -108,7 +111,7 @@ class SolutionsOf(PlaneDomain):
         return RootsOf(self.context, "solution", [self.context.passed(self.given[1], _FUNCTION)])
 
     def total(self, kind: Kind, combine: Callable[..., Term]) -> Term | None:
-        if combine is build.count:
+        if combine is build.count or not polynomial_in(self.given[1].term):
             return None
         roots = attrs.evolve(kind, domain=self.as_roots())
         total = roots.domain.total(roots, combine)
@@ -153,22 +156,22 @@ def _solutions(context: Context, it: Meaning | None = None, unknown: Meaning | N
         return context.value(solved[0])
     things, is_written = context.things(it or _equations(context)), any(one.written for one in node.walk())
     is_plural = node.many or (node.has("asks") and (is_written or len(things) == 1))
+    if unknown is not None and len(things) == 1 and isinstance(things[0], Curve):
+        written = [key for key, curve in context.notes.items() if curve is things[0] and isinstance(key, Term)]
+        things = [Thing("truth", one) for one in written if "y" in one.names] or things
     if all(isinstance(one, Curve) for one in things):
         if (
             unknown is not None
             and len(things) == 1
-            and (letter := str(context.single(unknown).term)) != getattr(things[0], "variable", "")
-        ):
-            if letter == "y" and things[0].sort in ("line", "function"):
-                return things[0]
-            raise context.error("cannot give a solution in terms of other letters, for", "unsupported")
-        if (
-            unknown is not None
             and any(one.token.term and "y" in one.token.term.names for one in node.walk())
-            and len(things) == 1
         ):
             raise context.error("cannot give a solution in terms of other letters, for", "unsupported")
         if len(things) == 1 and isinstance(things[0], Function):
+            is_made_up = not (
+                things[0].formula or context.picture or context.speaks_of("function") or context.text.called
+            )
+            if is_made_up or context.mentions("inequality", "inequalities"):
+                raise context.error("no equation is given for", "missing_object")
             return Kind(RootsOf(context, "solution", things), is_plural)
         return crossing(context, Several(things))
     owner = next(iter(node.filling("it")), node)
@@ -181,15 +184,15 @@ def _solutions(context: Context, it: Meaning | None = None, unknown: Meaning | N
         function = context.function(left.atom)
         function.variable = left.args[0].atom
         return Kind(RootsOf(context, "solution", [function]), is_plural)
-    names = sorted(condition.names)
+    names = sorted(condition.names - {"i"})
     wanted = {one.token.term for phrase in context.phrases if phrase.concept.role == "request" for one in phrase.walk()}
     if node.has("asks") and not wanted.isdisjoint(map(build.name, names)):
         context.state(condition)  # "solve this, and give x"
         return Several([])
     if unknown is not None:
         return _sought(context, unknown, condition, is_plural)
-    if len(things) == 1 and len(names) > 1 and "x" in names and "y" not in names:
-        names = ["x"]
+    if "x" in names and len(names) > len(things) and (len(things) > 1 or "y" not in names):
+        names = [one for one in names if one in "xyz"]
     if not names:
         raise context.error("there is nothing to solve for in")
     sought = (
@@ -197,13 +200,24 @@ def _solutions(context: Context, it: Meaning | None = None, unknown: Meaning | N
         if len(names) == 1
         else Thing("point", build.tuple_of(*map(build.name, names)))
     )
-    if condition.names - set(names):
-        context.doubts.append(context.error("cannot give a solution in terms of other letters, for", "unsupported"))
     return Kind(SolutionsOf(context, "solution", [sought, Thing("truth", condition)]), is_plural)
 
 
 def _sought(context: Context, unknown: Meaning, condition: Term, is_plural: bool) -> Meaning:
-    """Return what "solve for" asks. With letters left over, there is one answer only if it does not depend on them."""
+    """Return what "solve for" asks: in terms of the other letters, if there are as many unknowns as equations."""
+    letters = [one.term for one in context.things(unknown)] if not isinstance(unknown, Kind) else []
+    equations = [one for one in build.conjuncts([condition]) if one.op == "eq"]
+    settings = (
+        one.token.term for one in context.phrases if {"truth", "number"} <= one.sorts and one not in context.taken
+    )
+    others = condition.names - {one.atom for one in letters} - {one.args[0].atom for one in settings if one}
+    if (
+        others
+        and len(equations) == len(letters) > 0
+        and all(one.op == "name" and one.atom in condition.names for one in letters)
+    ):
+        sought = Thing("number", letters[0]) if len(letters) == 1 else Thing("point", build.tuple_of(*letters))
+        return Thing(sought.sort, sought.term, query=SolveFor([one.atom for one in letters], [condition]))
     context.state(condition)
     if isinstance(unknown, Kind) or any(one.query or one.sort == "truth" for one in context.things(unknown)):
         return unknown
@@ -215,25 +229,85 @@ def _sought(context: Context, unknown: Meaning, condition: Term, is_plural: bool
     return Kind(Values(context, "solution", [sought]), True)
 
 
+def _is_to_solve(phrase: Node) -> bool:
+    """Return whether a phrase is an equation that gives neither a letter its value nor a function its formula."""
+    term = phrase.token.term or build.ONE
+    is_setting = "number" in phrase.sorts and not (term.args and term.args[1].names)
+    return "truth" in phrase.sorts and not is_setting and not (definition(term) or [None])[0]
+
+
+def _in_terms_of(context: Context, it: Meaning, others: Meaning) -> Meaning:
+    thing = context.single(it)
+    allowed = {name for one in context.things(others) for name in one.term.names}
+    if thing.term.op != "name" or not any(map(_is_to_solve, context.phrases)):
+        context.forms.append("simplified")
+        context.doubts.append(context.error("cannot give a formula for", "unsupported"))
+        return thing
+    found = _solutions(context, None, thing)
+    if (
+        not (isinstance(found, Thing) and isinstance(found.query, SolveFor))
+        or found.query.equations[0].names - allowed != thing.term.names
+    ):
+        raise context.error("cannot give a formula in only those letters, for", "unsupported")
+    return found
+
+
+def _count(context: Context, it: Meaning, count: int | Literal["infinite"]) -> Term | None:
+    """Claim how many solutions some equations have together."""
+    node = context.node
+    before = [one for one in context.phrases if one.sentence == node.sentence and one.at < node.at][-1:]
+    if not node.parent and any("truth" not in one.sorts for one in before):
+        raise context.error("cannot tell which equation has", "missing_object")
+    whole = context.head(node.parent) if node.parent else it
+    written = {id(curve): key for key, curve in context.notes.items() if isinstance(key, Term)}
+    equations = [written.get(id(one)) or context.passed(one, frozenset({"truth"})) for one in context.things(whole)]
+    names = build.all_of(*equations).names
+    unknowns = sorted(names & {"x", "y"}) if equations[1:] else [next((one for one in "xtyz" if one in names), "x")]
+    if names.isdisjoint(unknowns):
+        unknowns = sorted(names) if len(names) == 1 else []
+    if not unknowns:
+        raise context.error("cannot tell which letter is the unknown in", "missing_object")
+    if not context.stating:
+        return has_solutions(build.all_of(*equations), unknowns, count)
+    context.state(SolutionCount(build.all_of(*equations), count, unknowns))
+    return None
+
+
+def _is_solution(context: Context) -> Meaning:
+    """Return whether the value or the point that is set out satisfies the equations that are."""
+    if any(is_request(one) and one is not context.node for one in context.phrases):
+        return Several([])  # the exercise itself asks it again
+    given = [one for one in context.phrases if one.written and not one.many and one.sorts & {"number", "point"}][-1:]
+    context.taken.update(dict.fromkeys(given, context.node))
+    value = context.single(context.value(given[0])) if given else None
+    condition = build.all_of(*(one.term for one in context.things(_equations(context)) if one is not value))
+    parts = (
+        [] if value is None else value.term.args if value.sort == "point" else [value.views.get("number", value.term)]
+    )
+    if len(parts) != len(condition.names) or (value and value.sort == "truth" and value.term.names != condition.names):
+        raise context.error("cannot tell which value is meant by", "missing_object")
+    return Thing(
+        "truth", build.holds(build.substitute(condition, dict(zip(sorted(condition.names), parts, strict=True))))
+    )
+
+
 def _solve(context: Context, it: Meaning | None = None, unknown: Meaning | None = None) -> Meaning:
     if it is None and isinstance(unknown, Thing) and unknown.sort == "truth":
         it, unknown = unknown, None
-    if (
-        it is None
-        and unknown is not None
-        and not any(
-            "truth" in one.sorts and "number" not in one.sorts and not definition(one.token.term or build.ONE)
-            for one in context.phrases
-        )
-    ):
+    if it is None and unknown is not None and not any(_is_to_solve(one) for one in context.phrases):
         return _sought(context, unknown, build.TRUE, True) if not context.picture else unknown
     return _solutions(context, it, unknown)
 
 
+_KINDS = (
+    "linear|simultaneous|compound|double|rational|radical|absolute value|exponent|polynomial|literal|nonlinear"
+    "|non linear|following|given|(one|two|multi) step|quadratic|cubic|function"
+)
 _EQUATIONS = Slot("truth function", "of to for _ : in", whole=True)
 _L.noun(
-    "[linear|simultaneous|compound|double] (equation|inequality|inequation) | proportion"
-    " | (system|pair) [of [two|three] [linear|simultaneous] (equation|inequality)]",
+    f"[({_KINDS})+] (equation|inequality|inequation) | proportion | formula | set"
+    f" | [({_KINDS})+] (system|pair) [of [two|three] [({_KINDS})+] (equation|inequality)] [in (two|three)"
+    f" (variable|unknown)]",
     "truth",
     _equations,
     cost=0.3,
@@ -257,5 +331,40 @@ _L.thing(
     traits="asks does prepares",
     cost=-1,
 )
-_L.link("if where", "satisfy~ | (that|which) (satisfy~|make~|give~|solve~)")
+_LETTERS = Slot("number", "_ of", whole=True, needed=True)
+_L.thing(
+    "in terms of | as function of",
+    "number",
+    _in_terms_of,
+    it=Slot("number", "<", whole=True, needed=True),
+    others=_LETTERS,
+    traits="does",
+)
+_L.thing(
+    "subject [of (formula|equation)]",
+    "number",
+    lambda context, unknown, it=None: _solutions(context, it, unknown),
+    unknown=Slot("number", "<", whole=True, needed=True),
+    it=_EQUATIONS,
+    traits="asks does",
+)
+_L.link("verb", "rearrange~ | transpose~")
+_SOLUTION = "[real] (solution|root)"
+_COUNTS: dict[int | Literal["infinite"], str] = {
+    0: f"no {_SOLUTION} | inconsistent",
+    1: f"(exactly one|only one|unique|single|one|1) [and only one] [distinct] {_SOLUTION}",
+    2: f"(two|2) (distinct|different|unequal) {_SOLUTION} | (two|2) {_SOLUTION} [that are] (distinct|different)"
+    f" | exactly (two|2) {_SOLUTION} | real and (distinct|unequal) (solution|root) | distinct {_SOLUTION}",
+    "infinite": f"(infinitely many|infinite [number of]) {_SOLUTION}",
+}
+for _number, _words in _COUNTS.items():
+    _L.modifier(_words, "truth", partial(_count, count=_number), traits="whole after whole_formula", cost=-0.5)
+_L.thing(
+    "(determine|check|decide|verify|state|tell) (whether|if) [each] (value|number|ordered (pair|triple)|point)"
+    " is solution (of|to) [each] (equation|inequality|system [of equation])",
+    "truth",
+    _is_solution,
+    traits="asks",
+)
+_L.link("if where", "is it true that | satisfy~ | (that|which) (satisfy~|make~|give~|solve~)")
 _L.link("", "simultaneously | true | hold~ [true] | (is|are) true")

@@ -75,7 +75,7 @@ def is_new(context: Context) -> bool:
     """Return whether a noun brings in a curve of its own, being "a line" or "the line that ..."."""
     node = context.node
     described = [
-        one for one in node.descriptions if not one.has("shown") and not one.finite and one.role in (SAYS, HAS)
+        one for one in node.descriptions if not one.has("shown", "many") and not one.finite and one.role in (SAYS, HAS)
     ]
     is_drawn = context.picture is not None and bool(context.plot.strokes.traces)
     described = [one for one in described if one.dependents or not is_drawn]
@@ -201,15 +201,10 @@ _L.link("by", "(determined|formed|made|bounded|enclosed) by")
 _L.thing("perpendicular bisector", "line", _bisector, **STRETCH)
 _OF_CURVE = Slot(CURVES, "of for", whole=True)
 _L.thing("graph | curve | plot | sketch", CURVES, _graph, it=_OF_CURVE, traits="vague same view", cost=0.3)
-_L.thing("equation | formula | rule | expression", CURVES, _graph, it=_OF_CURVE, traits="vague same view")
+_L.thing("equation | formula | rule", CURVES, _graph, it=_OF_CURVE, traits="vague same view")
+_L.thing("expression", CURVES, _graph, it=_OF_CURVE, traits="vague same view", cost=0.7)
 _L.link("through", "contain~ | join~ | connect~")
 _L.link("noun", "curve")
-_L.link("", "slope intercept")
-_L.link(
-    "",
-    "(slope intercept|point slope|standard|general|factored|factorised|factorized|vertex|expanded"
-    "|gradient intercept|center radius|polynomial|function) form [of]",
-)
 
 
 # What is said of a curve
@@ -335,7 +330,7 @@ _SLOPE_SLOTS = {
     "it": Slot("line segment function point", "of between for through", whole=True),
     "start": Slot("point number", "from between", whole=True),
     "goal": Slot("point number", "to", whole=True),
-    "over": Slot("point", "over"),
+    "over": Slot("point", "over on"),
 }
 _L.thing(f"[secant|average] (slope|gradient|steepness) [m] | rise over run | {_RATE}", "number", _slope, **_SLOPE_SLOTS)
 _L.thing("how steep", "number", _slope, **_SLOPE_SLOTS, traits="asks", cost=-1.5)

@@ -89,6 +89,34 @@ for _kind, (_verbs, _nouns) in _WORDS.items():
         cost=0.1,
     )
     _L.thing(f"[same] ({_nouns})", "move image", _means, **_slots | _FOLLOWING)
+
+
+def _stretched(
+    context: Context, axis: int, shrinks: bool, factor: Term | None = None, by: Term | None = None, **more: Any
+) -> Thing:
+    """To compress by a factor of 2 and by a factor of 1/2 are the same, as books use both."""
+    size = factor or by
+    if size is None or size.op != "number" or size.atom <= 0:
+        raise context.error("a positive factor is needed for", "missing_object")
+    point = [build.name("x"), build.name("y")]
+    point[axis] *= min(size.atom, 1 / size.atom) if shrinks else size.atom
+    return moved(context, "rule", rule=build.tuple_of(*point), **more)
+
+
+for _axis, _along in enumerate(
+    ("horizontally | parallel to x axis | in x direction", "vertically | parallel to y axis | in y direction")
+):
+    for _shrinks, _verb in enumerate(("stretch~", "compress~ | shrink~ | shrunk")):
+        _L.feature(
+            f"({_verb}) [it] ({_along}) | ({_along}) ({_verb})",
+            Slot(f"{MOVABLE} image", "_ after before by when if", whole=True, implied=True),
+            f"{MOVABLE} image",
+            partial(_stretched, axis=_axis, shrinks=bool(_shrinks)),
+            factor=Slot("factor", "_ by with of"),
+            by=Slot("number", "by"),
+            target=_TARGET,
+            traits="verb same moves",
+        )
 _RULE = Slot("point", needed=True)
 _L.thing("[rule|mapping|translation|transformation] '(x,y)' '->'", "move", partial(moved, kind="rule"), rule=_RULE)
 _L.feature(
@@ -103,7 +131,9 @@ _L.link("by", "using rule")
 _MOVE = Slot("move", "under after by in for <", whole=True)
 _L.thing(
     "image [point] | (new|final|resulting) (position|location|point|coordinates) | destination"
-    " | (reflected|rotated|translated|transformed|dilated) (point|image|line|triangle)",
+    " | (reflected|rotated|translated|transformed|dilated) (point|image|line|triangle)"
+    " | (new|final|resulting|transformed|shifted|translated|reflected) (graph|function|curve|parabola)"
+    " | (graph|function|curve) (obtained|that results)",
     MOVABLE,
     image_under,
     it=Slot(MOVABLE, "of for", whole=True),

@@ -35,6 +35,7 @@ def _polynomial(context: Context, noun: str, degree: int | None) -> Meaning:
     _of_degree(context, function, degree)
     if context.asking and "a" in node.lead.keys and not context.picture:
         context.doubts.append(context.error("there are many, and none can be picked as", "unsupported"))
+        context.notes[function, "any"] = node.words[-1]
     return function
 
 
@@ -63,7 +64,8 @@ def _degree(context: Context, it: Function) -> Thing:
 _NOUN = "[function|graph|curve|expression|equation]"
 _KINDS = {1: "linear", 2: "quadratic", 3: "cubic"}
 _L.noun(
-    f"(polynomial {_NOUN}|function [graph]|trinomial) [in x]",
+    f"(polynomial {_NOUN}|[rational|radical|piecewise [defined]|absolute value|square root|composite|real"
+    f" valued] function [graph]|trinomial) [in x]",
     "function",
     partial(_polynomial, noun="polynomial", degree=None),
     lambda _, it: None,
@@ -105,6 +107,26 @@ for _words, _way in (("increasing | rising", 1), ("decreasing | falling", -1)):
         lambda _, it, way=_way: build.lt(0, way * it.of("derivative", build.name(it.variable))),
         traits="after",
     )
+_L.modifier(
+    "perfect square [trinomial] | square of binomial",
+    "function",
+    lambda context, it: build.all_of(
+        build.eq(it.as_parabola(context).discriminant(), 0), build.lt(0, it.of("leading"))
+    ),
+)
+_ADDING = "what [number|constant|term|value] (should|must|has to|needs to|can) be added to"
+_L.thing(
+    _ADDING,
+    "number",
+    lambda context, it, square: it.as_parabola(context).discriminant() / (4 * it.of("leading")),
+    it=Slot("function", needed=True),
+    square=Slot("square", "_ to", needed=True),
+    traits="asks",
+    cost=-1,
+)
+_L.detail(
+    "complete square | make [it|expression] perfect square [trinomial]", "square", lambda _: Thing("square", build.ONE)
+)
 _L.modifier("monic", "function", "leading(it) = 1")
 _L.modifier(
     "(open~|face~|concave) (up|upward|upwards) | (upward|upwards) (opening|facing)", "function", "leading(it) > 0"
@@ -208,6 +230,7 @@ _L.modifier(
 _L.link("in", "in (expansion|product) of")
 _L.link(
     "verb",
-    "expansion of | expand~ [formula|it] | multiply~ [it|everything] out | simplify terms"
+    "expansion of | expanded | expanding | expand (formula|it) | multiply~ (it|everything) out"
+    " | multiplied out | simplify terms"
     " | (in|as) [sum of] (descending|decreasing) (powers|order) [of x] | as sum of powers [of x]",
 )

@@ -38,6 +38,8 @@ def _root(x: Term, sort: str = "number") -> Thing:
 @interruptible
 def _census(function: Function) -> tuple[int, int] | None:
     """Return how many different roots a polynomial in numbers has: real ones, and in all."""
+    if not function.is_polynomial:
+        return None
     parts = coefficients(function.formula or build.ZERO, function.variable)
     if not function.is_explicit or any(part.op != "number" for part in parts):
         return None
@@ -68,7 +70,8 @@ class RootsOf(PlaneDomain):
             raise context.error("some zeros are complex, and only real ones can be found: say real in", "unsupported")
 
     def variable(self, name: str | None) -> Thing:
-        self._mind_complex_roots()
+        if name or self.context.mentions("many", "number", "count"):
+            self._mind_complex_roots()
         if name and self.context.picture and any(node.has("mark") for node in self.context.nodes):
             return self.other()
         x = build.name(self.context.fresh(name) if name else self.function.variable)
@@ -332,7 +335,7 @@ _L.feature(
 _L.feature("vanish~ | (is|equal~|become~) zero", _OF, "number point root", roots, traits="verb")
 _L.feature(f"[two] (equal|repeated|coincident|identical) {_ZEROS}", _OF, "number point root", double_roots)
 _L.thing(
-    "[x '='] '±' | plus or minus",
+    "plus or minus",
     "number",
     lambda _, a: Several([Thing("number", -a), Thing("number", a)]),
     a=NUMBER,

@@ -6,7 +6,7 @@ from functools import cache, partial, wraps
 
 from reasoner._runtime import FactError
 from reasoner._terms import algebraic, build
-from reasoner._terms.functions import plane, polygons, polynomials
+from reasoner._terms.functions import plane, polygons, polynomials, rational
 from reasoner._terms.operators import OPERATORS
 from reasoner._terms.term import Term
 
@@ -46,7 +46,7 @@ PRIMITIVES: dict[str, Function] = {
 }  # fmt: skip
 
 # These are applied once names have their meanings, so they see a point as a tuple.
-_OFFERED = (compare, *plane.OFFERED, *polygons.OFFERED, *polynomials.OFFERED)
+_OFFERED = (compare, *plane.OFFERED, *polygons.OFFERED, *polynomials.OFFERED, *rational.OFFERED)
 FUNCTIONS: dict[str, Function] = {body.__name__: body for body in _OFFERED} | polygons.TESTS
 
 

@@ -9,7 +9,6 @@ from reasoner._terms.term import Term, walk
 
 # The top coefficient has this name only where it is known not to be zero, which keeps `leading` linear.
 LEAD = ".lead"
-_UNDEFINED = build.div(1, 0)
 
 
 def _never_zero(term: Term) -> bool:
@@ -63,7 +62,7 @@ def derivative(polynomial: Term, x: Term, order: Term = build.ONE) -> Term:
 def vertex(polynomial: Term) -> Term:
     """Defined only for a parabola."""
     constant, linear, square, *higher = *coefficients(polynomial), build.ZERO, build.ZERO
-    x = build.ite(build.all_of(*(build.eq(part, 0) for part in higher)), -linear / (2 * square), _UNDEFINED)
+    x = build.ite(build.all_of(*(build.eq(part, 0) for part in higher)), -linear / (2 * square), build.undefined())
     return build.tuple_of(x, constant + linear * x / 2)
 
 

@@ -33,13 +33,11 @@ def test_phrase_table(question, answer):
     "question",
     [
         "Find the zeros of f(x) = sin(x).",
-        "Find the zeros of f(x) = 1/x.",
-        "Find the zeros of p(x) = x^3 + x.",
+        "How many zeros does p(x) = x^3 + x have?",
         "Find the vertex of f(x) = x^3.",
         "A quadratic has no real roots and p(0) = 1. Find p(1).",
         "A monic quadratic has only one root, 3. Find p(0).",
         "Find the leading coefficient.",
-        "Find the minimum value of f(x) = x^2 for x > 1.",
         "Find the zeros of f(x) = x^2 - 4 and g(x) = x - 1.",
     ],
 )
