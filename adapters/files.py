@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import codecs
+import math
 import os
 import secrets
 from collections.abc import Iterable, Iterator
@@ -15,6 +15,9 @@ from reasoner.facts import Fact, Value, dumps, loads
 from reasoner.facts.given import as_facts
 
 MAX_TEXT_BYTES = 100_000_000
+
+# Many texts are valid in more than one of these, and the earliest is then the likeliest.
+ENCODINGS = ["utf_16", "utf_8", "cp1252", "utf_16_le"]
 
 PathLike = str | os.PathLike[str]
 
@@ -40,17 +43,15 @@ def written_atomically(path: PathLike) -> Iterator[Path]:
             scratch.unlink()
 
 
-def encoding_of(start: bytes) -> str:
-    """The encoding of a text file, from its first bytes: UTF-8, UTF-16 or Windows-1252."""
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if b"\0" in start[:2]:
-        return "utf-16-le" if start[0] else "utf-16-be"
-    try:
-        codecs.getincrementaldecoder("utf-8")().decode(start)
-    except UnicodeDecodeError:
-        return "cp1252"
-    return "utf-8-sig"
+def encoding_of(data: bytes, path: PathLike) -> str:
+    """Return the encoding of a text file's bytes."""
+    from charset_normalizer import from_bytes
+
+    # The library's own ranking takes mathematical signs for mojibake, so it is only asked which encodings fit.
+    fitting = from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    if not (found := [one.encoding for one in fitting if "\0" not in str(one)[:2]]):
+        raise ReasonerError(f"{path} is not a text file in UTF-8, UTF-16 or Windows-1252", "file")
+    return min(found, key=ENCODINGS.index)
 
 
 def read_text(path: PathLike) -> str:
@@ -59,11 +60,9 @@ def read_text(path: PathLike) -> str:
             data = file.read(MAX_TEXT_BYTES + 1)
         if len(data) > MAX_TEXT_BYTES:
             raise ReasonerError(f"{path} is too large: the limit is {MAX_TEXT_BYTES:,} bytes", "too_large")
-        return data.decode(encoding_of(data))
     except OSError as error:
         raise file_error("read", path, error) from None
-    except UnicodeDecodeError:
-        raise ReasonerError(f"{path} is not a text file", "file") from None
+    return data.decode(encoding_of(data, path)).removeprefix("\ufeff")
 
 
 def save_facts(facts: Iterable[Any], path: PathLike) -> None:

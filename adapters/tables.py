@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import codecs
-import csv
 import gzip
+import importlib.util
 import io
 import re
 import zlib
-from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing
-from itertools import islice
-from typing import NamedTuple
+from functools import partial
+from itertools import islice, takewhile, tee
+from typing import IO, Any, NamedTuple
 
 import attrs
 
@@ -26,6 +25,7 @@ MAX_ROW_LINES = 5_000
 MAX_TITLE_LINES = 50
 DELIMITERS = ",;\t|"
 
+_LINES_SAMPLED = 200
 _GZIP = b"\x1f\x8b"
 _NOT_TEXT = {b"PK\x03\x04": "a workbook or a zip archive", b"\xd0\xcf\x11\xe0": "a workbook", b"%PDF": "a PDF file"}
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
@@ -33,32 +33,36 @@ _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 # What a column is for, and the headers that it may have, the preferred first.
 Wanted = Mapping[str, Sequence[str]]
 
-
-def _as_windows_text(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-# A Windows-1252 file may look like UTF-8 for its first million rows.
-codecs.register_error("reasoner-cp1252", _as_windows_text)
+# A cell may hold a picture, and the limit on its size belongs to the module, so this is an instance of our own.
+_csv: Any = importlib.util.module_from_spec(importlib.util.find_spec("_csv"))  # type: ignore[arg-type]
+_csv.__spec__.loader.exec_module(_csv)
+_csv.field_size_limit(MAX_ROW_CHARACTERS)
 
 
 def bad_table(path: PathLike, problem: str, line: int | None = None) -> ReasonerError:
     return ReasonerError(f"{path}{f', line {line}' if line else ''}: {problem}", "bad_table")
 
 
+def _telling_lines(file: IO[bytes]) -> bytes:
+    """Return the first lines that are not plain ASCII, which may be a million rows down, and rewind the file."""
+    lines = iter(partial(file.readline, MAX_ROW_CHARACTERS + 1), b"")
+    whole = takewhile(lambda line: len(line) <= MAX_ROW_CHARACTERS, lines)
+    sample = b"".join(islice((line for line in whole if not line.isascii() or b"\0" in line), _LINES_SAMPLED))
+    file.seek(0)
+    return sample + b"\0" * (len(sample) % 2)  # a line of UTF-16 ends in half a character
+
+
 def text_lines(path: PathLike) -> Iterator[str]:
     """The lines of a text file, which may be gzipped, one at a time and each ending in a plain newline."""
     try:
         with ExitStack() as stack:
-            file: io.BufferedReader | gzip.GzipFile = stack.enter_context(open(path, "rb"))
+            file: Any = stack.enter_context(open(path, "rb"))
+            file = file if file.seekable() else io.BufferedReader(io.BytesIO(file.read()))
             if file.peek(2).startswith(_GZIP):
                 file = stack.enter_context(gzip.GzipFile(fileobj=file))
-            start = file.peek(4)[:4]
-            if start in _NOT_TEXT:
+            if (start := file.peek(4)[:4]) in _NOT_TEXT:
                 raise bad_table(path, f"this is {_NOT_TEXT[start]}: save the table as CSV")
-            wide = (encoding := encoding_of(start)).startswith("utf-16")
-            text = io.TextIOWrapper(file, encoding if wide else "utf-8-sig", "replace" if wide else "reasoner-cp1252")
+            text = io.TextIOWrapper(file, encoding_of(_telling_lines(file), path))
             for number, line in enumerate(iter(lambda: text.readline(MAX_ROW_CHARACTERS + 1), ""), 1):
                 if len(line) > MAX_ROW_CHARACTERS:
                     message = f"{path}, line {number} is too long: the limit is {MAX_ROW_CHARACTERS:,} characters"
@@ -69,6 +73,8 @@ def text_lines(path: PathLike) -> Iterator[str]:
                 yield line.lstrip("\ufeff").rstrip("\x1a\0")
     except (EOFError, zlib.error, gzip.BadGzipFile):
         raise bad_table(path, "the compressed file is truncated or damaged") from None
+    except UnicodeError:
+        raise bad_table(path, "the text is damaged, or is in more than one encoding: save it as UTF-8") from None
     except OSError as error:
         raise file_error("read", path, error) from None
 
@@ -102,35 +108,22 @@ class Row(NamedTuple):
 
 def split_rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
     """The rows that are not blank, with their cells stripped. A stray quote spoils one line, not all that follow."""
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_CHARACTERS))
     source, number = iter(lines), 1
-    put_back: deque[str] = deque()
-    taken: list[str] = []
-
-    def feed() -> Iterator[str]:
-        size = 0
-        while len(taken) < MAX_ROW_LINES and size <= MAX_ROW_CHARACTERS:
-            if (line := put_back.popleft() if put_back else next(source, None)) is None:
-                return
-            taken.append(line)
-            size += len(line)
-            yield line
-
     while True:
-        fault = None
+        source, ahead = tee(source)
+        reader = _csv.reader(islice(ahead, MAX_ROW_LINES), delimiter=delimiter, skipinitialspace=True, strict=True)
         try:
-            cells = next(csv.reader(feed(), delimiter=delimiter, skipinitialspace=True, strict=True), None)
-        except csv.Error:
-            put_back.extendleft(reversed(taken[1:]))
-            del taken[1:]
-            cells = next(csv.reader(taken, delimiter=delimiter, skipinitialspace=True))
+            cells, fault = next(reader, None), None
+            taken = list(islice(source, reader.line_num))
+        except _csv.Error:
+            taken = [next(source)]
+            cells = next(_csv.reader(taken, delimiter=delimiter, skipinitialspace=True))
             fault = "a quotation mark is not closed" if taken[0].count('"') % 2 else None
         if cells is None:
             return
         if any(cells := [cell.strip() for cell in cells]):
             yield Row(number, cells, fault)
         number += len(taken)
-        taken.clear()
 
 
 @attrs.frozen

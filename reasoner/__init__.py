@@ -14,16 +14,17 @@ from reasoner.facts import Fact, Source
 from reasoner.facts.variables import array, booleans, integers, reals
 
 if TYPE_CHECKING:
+    from reasoner._grading.keys import grade
     from reasoner.adapters.asking import ask, read
 
 __version__ = "0.1.0"
 __all__ = [
     "Expression", "Fact", "FactError", "ImageError", "Model", "QuestionError", "ReasonerError", "Result", "Source",
-    "Status", "World", "array", "ask", "booleans", "facts", "integers", "read", "reals", "solve", "to_smtlib",
+    "Status", "World", "array", "ask", "booleans", "facts", "grade", "integers", "read", "reals", "solve", "to_smtlib",
 ]  # fmt: skip
 
 find_beside(__name__, __file__, ("adapters", "perception"))
-__getattr__ = on_first_use(__name__, dict.fromkeys(("ask", "read"), "adapters.asking"))
+__getattr__ = on_first_use(__name__, {"ask": "adapters.asking", "read": "adapters.asking", "grade": "_grading.keys"})
 
 
 def __dir__() -> list[str]:

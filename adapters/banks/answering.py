@@ -8,16 +8,17 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from string import ascii_uppercase
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import attrs
 
+from reasoner._grading.choices import Keys, choice_meant, doubt_position
 from reasoner._result import Result, Status
 from reasoner._runtime.deadline import GaveUp, clock_stopped, time_limit
 from reasoner._runtime.errors import Box, QuestionError, ReasonerError, quoted
 from reasoner.adapters.asking import ask
 from reasoner.adapters.banks.cases import Case
-from reasoner.adapters.banks.choices import key_among
 from reasoner.adapters.banks.pictures import ImageCell
 from reasoner.adapters.english.own_words import OwnWords
 from reasoner.adapters.scenes import Scene, failure_text
@@ -46,6 +47,7 @@ class Settings:
     timeout: float | None = 10.0
     assume: bool = True
     tolerance: float | None = None
+    keys: Keys | None = None
     audits: bool = False
     illustrates: bool = False
 
@@ -59,6 +61,11 @@ class Outcome(NamedTuple):
 
     record: Record
     exhibit: Record
+
+
+def check_tolerance(tolerance: float | None) -> None:
+    if tolerance is not None and not 0 <= tolerance < math.inf:
+        raise ReasonerError(f"tolerance must be zero or more, not {tolerance}", "bad_option")
 
 
 def answered(cases: Sequence[Case], settings: Settings) -> list[Outcome]:
@@ -172,7 +179,12 @@ def _finding(result: Result, case: Case, settings: Settings) -> str:
     # An option in the picture is the choice with its letter, unless the choices are themselves such letters.
     are_letters = all(len(text) == 1 and text.isupper() for text in case.choices)
     is_lettered = any(isinstance(fact, Option) and not (fact.box and are_letters) for fact in result.facts)
-    agrees = result.check(key_among(case.key, case.choices, as_letter=is_lettered), tolerance=tolerance)
+    letter = choice_meant(case.key, case.choices, settings.keys) if case.choices else None
+    meant = case.key if letter is None else letter if is_lettered else case.choices[ascii_uppercase.index(letter)]
+    agrees = result.check(meant, tolerance=tolerance)
+    if agrees is False:
+        doubt_position(case.key, case.choices, settings.keys)
+
     if agrees is None:
         message = f"cannot tell whether the key {quoted(case.key)} is the same as {quoted(result.answer)}"
         raise ReasonerError(message, "unclear_key")

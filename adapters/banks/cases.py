@@ -6,9 +6,11 @@ import hashlib
 import math
 import numbers
 import os
+import re
 from collections.abc import Iterator, Mapping
 from itertools import chain, islice
 from pathlib import Path
+from string import ascii_uppercase
 from typing import Any
 
 import attrs
@@ -16,20 +18,32 @@ import attrs
 from reasoner._grading.responses import as_text
 from reasoner._runtime.errors import ReasonerError, quoted
 from reasoner._terms.numbers import exact
-from reasoner.adapters.banks.choices import choices_in, with_choices
+from reasoner.adapters.banks.choices import choices_in, labelled_choices, with_choices
 from reasoner.adapters.banks.pictures import NOTHING, ImageCell, PictureFinder
 from reasoner.adapters.banks.rows import Cases, SourceRow, rows_of
 from reasoner.adapters.files import PathLike
-from reasoner.adapters.tables import Wanted, find_columns, unguarded
+from reasoner.adapters.tables import Wanted, find_columns, header_key, unguarded
 
 USUAL_COLUMNS: Wanted = {
     "id": ("id", "problem_id", "question_id", "pid"),
     "image": ("image", "image_path", "decoded_image", "images", "image_file", "file_name"),
+    "numbered image": tuple(f"image_{number}" for number in range(1, 10)),
     "question": ("question", "prompt", "problem"),
-    "answer": ("answer", "groundtruth"),
+    "answer": ("answer", "groundtruth", "answer_key", "final_answer", "target"),
+    "response": ("response", "prediction", "model_output", "completion", "output"),
     "choices": ("choices", "options"),
     "tolerance": ("tolerance",),
 }
+# What each job reads of a row, and what of that a bank must have.
+_READS = {
+    "batch": ("question", "id image choices"),
+    "audit": ("question answer", "id image choices tolerance"),
+    "grade": ("response answer", "id choices tolerance"),
+    "keys": ("id answer", "choices tolerance"),
+}
+# Either of these may be the key; the other usual headers stand in only when both are missing.
+_RIVAL_ANSWERS = {"answer", "groundtruth"}
+_IMAGE_MARK = re.compile(r"<image(?: ?1)?>\s?")
 # Rows may differ in their keys; a column that none of this many has is taken to be missing.
 ROWS_SEARCHED_FOR_COLUMNS = 50
 
@@ -45,6 +59,7 @@ class Case:
     choices: tuple[str, ...] = ()
     key: str | None = None
     tolerance: float | None = None
+    response: Any = None
     fault: ReasonerError | None = None
 
     @property
@@ -69,23 +84,38 @@ def is_blank(cell: Any) -> bool:
 
 
 class Bank:
-    """Cases from a file, which can be read many times, or from any iterable of mappings."""
+    """Cases from a file or folder, which can be read many times, or from any iterable of mappings.
+
+    `job` is a key of `_READS`. `answers` is a second bank, whose keys are joined to this one's rows by id.
+    """
 
     def __init__(
-        self, cases: Cases, *, keyed: bool, images: PathLike | None = None, columns: Mapping[str, str] | None = None
+        self,
+        cases: Cases,
+        job: str,
+        *,
+        columns: Mapping[str, str] | None = None,
+        answers: Cases | None = None,
+        images: PathLike | None = None,
+        outside_images: bool = True,
     ) -> None:
-        self._cases, self._keyed, self._named = cases, keyed, dict(columns or {})
+        self._cases, named = cases, dict(columns or {})
         self.path = Path(cases) if isinstance(cases, str | os.PathLike) else None
-        self.name = str(self.path or "the bank")
-        if unknown := self._named.keys() - USUAL_COLUMNS.keys():
-            message = f"{quoted(min(unknown))} is no kind of column: choose from {', '.join(USUAL_COLUMNS)}"
+        self.name = str(self.path or ("the answers" if job == "keys" else "the bank"))
+        kinds = [kind for kind in USUAL_COLUMNS if kind.isalpha()]
+        if unknown := named.keys() - kinds:
+            message = f"{quoted(min(unknown))} is no kind of column: choose from {', '.join(kinds)}"
             raise ReasonerError(message, "bad_option")
-        self._wanted = {**USUAL_COLUMNS, **{purpose: (name,) for purpose, name in self._named.items()}}
-        if not keyed:
-            del self._wanted["answer"], self._wanted["tolerance"]
-        needed = {"question", "answer", *self._named}
-        self._required = {purpose: names for purpose, names in self._wanted.items() if purpose in needed}
-        self._finder = PictureFinder(self.path.parent if self.path else Path(), images)
+        needed, optional = ({*names.split()} for names in _READS[job])
+        self._keys = None if answers is None else _keys_by_id(answers, named.get("answer"))
+        if self._keys is not None:
+            needed = needed - {"answer"} | {"id"}
+        optional |= {"numbered image"} if "image" in optional and "image" not in named else set()
+        headers = {**USUAL_COLUMNS, **{purpose: (name,) for purpose, name in named.items()}}
+        self._wanted = {purpose: names for purpose, names in headers.items() if purpose in needed | optional}
+        self._required = {purpose: names for purpose, names in self._wanted.items() if purpose in {*needed, *named}}
+        folder = Path() if self.path is None else self.path if self.path.is_dir() else self.path.parent
+        self.finder = PictureFinder(folder, images, allows_outside=outside_images)
         self._layout: tuple[tuple[Any, ...], dict[str, list[Any]]] = (), {}
 
     def __iter__(self) -> Iterator[Case]:
@@ -124,21 +154,32 @@ class Bank:
         try:
             if row.fault:
                 raise ReasonerError(row.fault, "bad_row")
-            keys = {name: unguarded(as_text(cell).strip()) for name, cell in cells["answer"].items()}
-            case = attrs.evolve(case, key=self._only("answer", keys, row))
-            if not isinstance(first["question"], str):
+            joined = (self._keys or {}).get(str(case.id), case) if cells["id"] else case
+            key = joined.key or self._key(cells["answer"], row)
+            case = attrs.evolve(case, key=_by_letter(key, first["choices"]), response=first["response"])
+            if joined.fault:
+                raise joined.fault
+            if "question" in self._wanted and not isinstance(first["question"], str):
                 raise ReasonerError(f"the question is {'missing' if not cells['question'] else 'not text'}", "bad_row")
-            choices = () if first["choices"] is None else choices_in(first["choices"])
-            case = attrs.evolve(case, stem=first["question"], choices=choices)
-            return attrs.evolve(case, image=self._image(cells["image"], row), tolerance=_tolerance(first["tolerance"]))
+            choices = joined.choices if first["choices"] is None else choices_in(first["choices"])
+            case = attrs.evolve(case, stem=first["question"] or "", choices=choices)
+            image = self._image(cells["image"] or {"": list(cells["numbered image"].values())}, row)
+            tolerance = joined.tolerance if first["tolerance"] is None else _tolerance(first["tolerance"])
+            stem = _IMAGE_MARK.sub("", case.stem) if image else case.stem
+            return attrs.evolve(case, stem=stem, image=image, tolerance=tolerance)
         except AmbiguousBank:
             raise
         except ReasonerError as error:
             return attrs.evolve(case, fault=ReasonerError(f"{row.place}: {error}", error.code))
 
+    def _key(self, cells: dict[str, Any], row: SourceRow) -> str | None:
+        keys = {name: unguarded(as_text(cell).strip()) for name, cell in cells.items()}
+        rivals = {name: key for name, key in keys.items() if header_key(name) in _RIVAL_ANSWERS}
+        return self._only("answer", rivals or keys, row)
+
     def _image(self, cells: dict[str, Any], row: SourceRow) -> ImageCell | None:
         """Pixels in the row come before a path, and a path that leads to a file before one that does not."""
-        found = {name: image for name, cell in cells.items() if (image := self._finder.image_in(cell))}
+        found = {name: image for name, cell in cells.items() if (image := self.finder.image_in(cell))}
         if embedded := [image for image in found.values() if not isinstance(image.content, Path)]:
             return embedded[0]
         if len(found) > 1:
@@ -154,6 +195,20 @@ class Bank:
             )
             raise AmbiguousBank(message, "ambiguous_column")
         return next(iter(cells.values()), None)
+
+
+def _keys_by_id(answers: Cases, column: str | None) -> dict[str, Case]:
+    bank, found = Bank(answers, "keys", columns={"answer": column} if column else None), dict[str, Case]()
+    for case in bank:
+        if found.setdefault(str(case.id), case).key != case.key:
+            raise AmbiguousBank(f"{bank.name}: the id {quoted(case.id)} has two different answers", "bad_table")
+    return found
+
+
+def _by_letter(key: str | None, choices: Any) -> str | None:
+    """Choices that are labelled 1, 2, 3 become A, B, C, and so does a key that is such a label."""
+    labels = [] if choices is None else list(labelled_choices(choices))
+    return dict(zip(labels, ascii_uppercase, strict=False)).get(key, key) if key and key.isdigit() else key
 
 
 def _as_id(cell: Any) -> str | int:

@@ -1,4 +1,4 @@
-"""A `choices` cell as lettered lines under the question, and the choice that a key means."""
+"""A `choices` cell as a list of texts, and as lettered lines under the question."""
 
 from __future__ import annotations
 
@@ -8,7 +8,6 @@ from collections.abc import Iterable, Mapping
 from string import ascii_uppercase
 from typing import Any
 
-from reasoner._grading import says_the_same
 from reasoner._grading.responses import as_text, pieces
 from reasoner._runtime.errors import ReasonerError, quoted
 from reasoner.adapters.banks.pictures import NOTHING
@@ -18,12 +17,15 @@ _LETTER = r"\(?([A-Za-z])[.):]\s*"
 
 
 def choices_in(cell: Any) -> tuple[str, ...]:
-    """From a list, a mapping from letters, or text as JSON, Python or people write a list.
+    """Return the choices in a list, a mapping from letters or `{text, label}`, or in one of these written as text.
 
     >>> choices_in("['1/2', '(0, 3)']"), choices_in("A) 4 | B) 5"), choices_in("(1, 2), (3, 4)")
     (('1/2', '(0, 3)'), ('4', '5'), ('(1, 2)', '(3, 4)'))
     """
     listed = _listed(cell.strip()) if isinstance(cell, str) else cell
+    if labelled := labelled_choices(listed):
+        are_letters = all(label.isalpha() for label in labelled)
+        listed = labelled if are_letters else list(labelled.values())
     if isinstance(listed, Mapping):
         by_letter = {str(letter).upper(): text for letter, text in listed.items() if text is not None}
         if "".join(sorted(by_letter)) != ascii_uppercase[: len(by_letter)]:
@@ -36,6 +38,17 @@ def choices_in(cell: Any) -> tuple[str, ...]:
     if "".join(mark[1].upper() for mark in marks if mark) == ascii_uppercase[: len(texts)]:
         texts = [re.sub(_LETTER, "", text, count=1) for text in texts]
     return tuple(texts)
+
+
+def labelled_choices(cell: Any) -> dict[str, Any]:
+    """Return each label's text, if the cell has the form `{text, label}`: as two lists, or once for each choice."""
+    cell = _listed(cell.strip()) if isinstance(cell, str) else cell
+    is_paired = isinstance(cell, Mapping) and all(isinstance(cell.get(name), list) for name in ("label", "text"))
+    if is_paired and len(cell["label"]) == len(cell["text"]):
+        return dict(zip(map(str, cell["label"]), cell["text"], strict=True))
+    if isinstance(cell, list) and all(isinstance(one, Mapping) and one.keys() >= {"label", "text"} for one in cell):
+        return {str(one["label"]): one["text"] for one in cell}
+    return {}
 
 
 def _listed(text: str) -> Any:
@@ -60,20 +73,3 @@ def with_choices(question: str, choices: tuple[str, ...]) -> str:
     if only_letters or is_listed:
         return question
     return "\n".join([question.rstrip(), *map("{}. {}".format, ascii_uppercase, choices)])
-
-
-def key_among(key: str, choices: tuple[str, ...], *, as_letter: bool) -> str:
-    """The letter or the text of the choice that a key gives in either way. Any other key is returned as it is."""
-    if not choices:
-        return key
-    letters = ascii_uppercase[: len(choices)]
-    meant = {letter for letter, text in zip(letters, choices, strict=True) if says_the_same(key, text)}
-    meant |= {key.strip("().").upper()} & set(letters)
-    if len(meant) > 1:
-        raise ReasonerError(f"the key {quoted(key)} could mean choice {' or '.join(sorted(meant))}", "unclear_key")
-    if not meant and key in map(str, range(len(choices) + 1)):
-        message = f"the key {key} is none of the choices, and as a position it could count from 0 or 1: use letters"
-        raise ReasonerError(message, "unclear_key")
-    if not meant:
-        return key
-    return min(meant) if as_letter else choices[letters.index(min(meant))]

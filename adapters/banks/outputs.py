@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import json
+import os
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from pathlib import Path
@@ -14,14 +15,31 @@ from reasoner.adapters.banks.answering import Record
 from reasoner.adapters.files import written_atomically
 from reasoner.adapters.tables import guarded
 
-FORMATS = ("jsonl", "csv", "tsv", "curve-quest")
+TABLES = ("jsonl", "csv", "tsv")
+FORMATS = (*TABLES, "curve-quest")
+_SUFFIXES = {".csv": "csv", ".tsv": "tsv"} | dict.fromkeys((".jsonl", ".ndjson", ".json", ""), "jsonl")
 
 
-def format_for(output: Path, named: str | None) -> str:
+def check_targets(targets: Sequence[Path], sources: Iterable[object]) -> None:
+    """Refuse, before any work is done, outputs that cannot be written or that would replace an input or each other."""
+    taken = [os.path.realpath(path) for path in sources if isinstance(path, str | os.PathLike)]
+    for target in targets:
+        if (target.exists() and not target.is_file()) or not target.parent.is_dir():
+            problem = "it is not a regular file" if target.exists() else "its folder does not exist"
+            raise ReasonerError(f"cannot write {target}: {problem}", "file")
+        if os.path.realpath(target) in taken:
+            raise ReasonerError(f"cannot write {target}: the bank, output and report must be different files", "file")
+        taken.append(os.path.realpath(target))
+
+
+def format_for(output: Path, named: str | None, formats: Sequence[str] = FORMATS) -> str:
     if named is None:
-        return suffix if (suffix := output.suffix.lower()[1:]) in FORMATS else "jsonl"
-    if named not in FORMATS:
-        raise ReasonerError(f"there is no format {quoted(named)}: choose from {', '.join(FORMATS)}", "bad_option")
+        if output.suffix.lower() not in _SUFFIXES:
+            message = f"cannot write {output}: end its name in .jsonl, .csv or .tsv, or name one of these with --format"
+            raise ReasonerError(message, "bad_option")
+        return _SUFFIXES[output.suffix.lower()]
+    if named not in formats:
+        raise ReasonerError(f"there is no format {quoted(named)}: choose from {', '.join(formats)}", "bad_option")
     return named
 
 

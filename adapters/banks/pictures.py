@@ -56,13 +56,19 @@ def _embedded(content: bytes | NDArray[Any], name: str = "the image") -> ImageCe
 
 
 class PictureFinder:
-    """Looks for files in the `images` folder if there is one, and beside the bank."""
+    """Looks for files in the `images` folder if there is one, and beside the bank.
 
-    def __init__(self, beside: Path, images: PathLike | None) -> None:
+    `outside` gathers the files that lie under neither, once links are followed.
+    """
+
+    def __init__(self, beside: Path, images: PathLike | None, *, allows_outside: bool = True) -> None:
         if images is not None and not os.path.isdir(images):
             raise ReasonerError(f"the images folder {images} does not exist", "file")
         self._beside = os.path.abspath(beside)
         self._images = None if images is None else os.path.abspath(images)
+        self._folders = [os.path.realpath(folder) for folder in (beside, images) if folder is not None]
+        self._allows_outside = allows_outside
+        self.outside: set[str] = set()
 
     def image_in(self, cell: Any) -> ImageCell | None:
         if isinstance(cell, list | tuple):
@@ -92,9 +98,16 @@ class PictureFinder:
         if text.lower() in NOTHING:
             return None
         path = self._found(text)
+        if not self._is_inside(path):
+            if not self._allows_outside:
+                raise ImageError(f"the image {quoted(text)} is outside the bank's folder", "outside_image")
+            self.outside.update(filter(os.path.isfile, [path]))
         if os.path.exists(path) and not os.path.isfile(path):
             raise ImageError(f"cannot open {path}: it is not a regular file", "missing_image")
         return ImageCell(path, path, Path(path))
+
+    def _is_inside(self, path: str) -> bool:
+        return "\0" in path or any(map(Path(os.path.realpath(path)).is_relative_to, self._folders))
 
     def _found(self, written: str) -> str:
         """Under `images`, leading folders may be left off: they are those of the machine that wrote the bank."""
@@ -104,4 +117,5 @@ class PictureFinder:
             steps = plain.split("/")
             tails = [os.path.join(self._images, *steps[skipped:]) for skipped in range(1, min(len(steps), 50))]
             places = [os.path.join(self._images, plain), *places, *tails]
-        return os.path.normpath(next(filter(os.path.isfile, places), places[0]))
+        allowed = places if self._allows_outside else filter(self._is_inside, places)
+        return os.path.normpath(next(filter(os.path.isfile, allowed), places[0]))

@@ -2,23 +2,24 @@
 
 from __future__ import annotations
 
-import os
 import pickle
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from pathlib import Path
-from typing import Any, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 import attrs
 
 import reasoner
+from reasoner._grading.choices import Keys, check_keys
 from reasoner._runtime.deadline import time_limit
 from reasoner._runtime.errors import ReasonerError
-from reasoner.adapters.banks.answering import Outcome, Record, Settings
+from reasoner.adapters.banks.answering import Outcome, Record, Settings, check_tolerance
 from reasoner.adapters.banks.cases import Bank, Case
+from reasoner.adapters.banks.cluster import as_executor
 from reasoner.adapters.banks.journal import journal_for, journal_path
-from reasoner.adapters.banks.outputs import format_for, write_records
+from reasoner.adapters.banks.outputs import check_targets, format_for, write_records
 from reasoner.adapters.banks.report import write_report
 from reasoner.adapters.banks.rows import Cases
 from reasoner.adapters.banks.running import Survey, outcomes, surveyed
@@ -27,9 +28,13 @@ from reasoner.adapters.english.own_words import OwnWords, own_words
 from reasoner.adapters.files import PathLike
 from reasoner.adapters.scenes import Scene, scene_named
 
+if TYPE_CHECKING:
+    from distributed import Client
+
 
 class Options(TypedDict, total=False):
     images: PathLike | None
+    outside_images: bool
     columns: Mapping[str, str] | None
     scene: str | Scene | None
     ignore: Iterable[str] | None
@@ -37,23 +42,32 @@ class Options(TypedDict, total=False):
     timeout: float | None
     assume: bool
     workers: int | None
-    executor: Executor | None
+    executor: Executor | Client | None
     progress: Callable[[int, int | None], object] | None
+
+
+class AuditOptions(Options, total=False):
+    answers: Cases | None
+    keys: Keys | None
 
 
 def batch(cases: Cases, **options: Unpack[Options]) -> Iterator[Record]:
     """A record for each row of a bank, in order, as the answers come. `cases` is a file or an iterable of mappings.
 
-    `images` is the folder of the pictures, and `columns` maps id, image, question, answer, choices or tolerance to
-    the bank's own header. `scene`, `ignore`, `synonyms`, `timeout` (for each row) and `assume` are as for `ask`.
-    `workers` is the number of processes, by default one a core; with an `executor`, it is how many workers that
-    has. `progress` is called with the rows done and the total, if known.
+    `images` is the folder of the pictures; with `outside_images=False`, only its files and the bank's are read.
+    `columns` maps id, image, question, answer, choices or tolerance to the bank's own header. `scene`, `ignore`,
+    `synonyms`, `timeout` (for each row) and `assume` are as for `ask`. `workers` is the number of processes, by default
+    one a core; with an `executor`, which may be a Dask client, it is how many workers that has.
+    `progress` is called with the rows done and the total, if known.
     """
     return _Run(cases, options).in_order()
 
 
-def audit(cases: Cases, *, tolerance: float | None = None, **options: Unpack[Options]) -> Iterator[Record]:
-    """As `batch`, with each row's `key` and `finding`. `tolerance` is for rows that have none of their own."""
+def audit(cases: Cases, *, tolerance: float | None = None, **options: Unpack[AuditOptions]) -> Iterator[Record]:
+    """As `batch`, with each row's `key` and `finding`. `tolerance` is for rows that have none of their own.
+
+    `answers` is a second file with the keys, joined by id. `keys` is as for `reasoner.grade`.
+    """
     return _Run(cases, options, audits=True, tolerance=tolerance).in_order()
 
 
@@ -69,7 +83,7 @@ def save_audit(
     report: PathLike | None = None,
     format: str | None = None,
     tolerance: float | None = None,
-    **options: Unpack[Options],
+    **options: Unpack[AuditOptions],
 ) -> Summary:
     """`audit` into a file, and into one self-contained page if `report` is given, resuming a run that was stopped."""
     if format == "curve-quest":
@@ -79,20 +93,26 @@ def save_audit(
 
 
 class _Run:
-    def __init__(self, cases: Cases, options: Options, **auditing: Any) -> None:
-        if unknown := options.keys() - Options.__annotations__.keys():
+    def __init__(self, cases: Cases, options: Mapping[str, Any], **auditing: Any) -> None:
+        if unknown := options.keys() - (AuditOptions if auditing else Options).__annotations__.keys():
             raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
-        self._options = options
+        self._options, self._answers = options, options.get("answers")
         self._settings = Settings(
             scene=options.get("scene"),
             words=own_words(options.get("ignore"), options.get("synonyms")),
             timeout=options.get("timeout", 10.0),
             assume=options.get("assume", True),
+            keys=options.get("keys"),
             **auditing,
         )
         self._check_options()
         self._bank = Bank(
-            cases, keyed=self._settings.audits, images=options.get("images"), columns=options.get("columns")
+            cases,
+            "audit" if self._settings.audits else "batch",
+            columns=options.get("columns"),
+            answers=self._answers,
+            images=options.get("images"),
+            outside_images=options.get("outside_images", True),
         )
         # A file is read through first, so that what is wrong with it is said before any work is done.
         self._survey = (
@@ -104,8 +124,8 @@ class _Run:
         settings, workers = self._settings, self._options.get("workers")
         if workers is not None and not (isinstance(workers, int) and workers > 0):
             raise ReasonerError(f"workers must be a whole number, one or more, not {workers!r}", "bad_option")
-        if settings.tolerance is not None and not 0 <= settings.tolerance < float("inf"):
-            raise ReasonerError(f"tolerance must be zero or more, not {settings.tolerance}", "bad_option")
+        check_tolerance(settings.tolerance)
+        check_keys(settings.keys)
         with time_limit(settings.timeout):
             if settings.scene is not None:
                 scene_named(settings.scene)
@@ -116,7 +136,8 @@ class _Run:
             progress(self._done, self._survey.rows)
 
     def _outcomes(self, cases: Iterator[Case]) -> Iterator[tuple[Case, Outcome]]:
-        workers, executor = self._options.get("workers"), self._options.get("executor")
+        executor, size = as_executor(self._options.get("executor"))
+        workers = self._options.get("workers") or size
         with ExitStack() as stack:
             if executor is None and not _can_travel(self._settings.scene):
                 workers, executor = 1, stack.enter_context(ThreadPoolExecutor(1))
@@ -138,10 +159,12 @@ class _Run:
 
     def saved(self, output: Path, named_format: str | None, report: Path | None) -> Summary:
         form = format_for(output, named_format)
-        self._check_targets(output, report)
+        check_targets([output, report] if report else [output], [self._bank.path, self._answers, journal_path(output)])
         settings = attrs.asdict(self._settings, recurse=False) | {"reasoner": reasoner.__version__}
         del settings["timeout"], settings["words"]
         # Left out when there are none, so that journals from releases without them still match.
+        if self._settings.keys is None:
+            del settings["keys"]
         if self._settings.words != OwnWords():
             settings["words"] = attrs.asdict(self._settings.words)
         settings["scene"] = getattr(self._settings.scene, "name", self._settings.scene)
@@ -159,23 +182,10 @@ class _Run:
             rows = range(1, self._done + 1)
             write_records((journal.outcome(row).record for row in rows), output, form, self._settings.fields)
             summary = summarised(journal.outcome(row).record for row in rows)
+            summary = attrs.evolve(summary, outside_images=len(self._bank.finder.outside))
             if report:
                 write_report(report, self._bank.path.name if self._bank.path else "a bank", summary, journal.outcome)
         return summary
-
-    def _check_targets(self, output: Path, report: Path | None) -> None:
-        targets = [output, report] if report else [output]
-        for target in targets:
-            if (target.exists() and not target.is_file()) or not target.parent.is_dir():
-                problem = "it is not a regular file" if target.exists() else "its folder does not exist"
-                raise ReasonerError(f"cannot write {target}: {problem}", "file")
-        taken = [os.path.realpath(path) for path in (self._bank.path, journal_path(output)) if path]
-        for target in targets:
-            if os.path.realpath(target) in taken:
-                raise ReasonerError(
-                    f"cannot write {target}: the bank, output and report must be different files", "file"
-                )
-            taken.append(os.path.realpath(target))
 
 
 def _can_travel(scene: str | Scene | None) -> bool:

@@ -20,11 +20,13 @@ _ORDER = (*FINDINGS, *Status.__members__, NO_VERDICT)
 class Summary:
     """`families` counts each family's findings for an audit, and its statuses for a batch. It prints as a table.
 
-    `errors` counts the causes of the rows that were not read.
+    `errors` counts the causes of the rows that were not read. `outside_images` is how many picture files lay outside
+    the bank's folder and the images folder.
     """
 
     families: Mapping[str, Mapping[str, int]]
     errors: Mapping[str, int] = attrs.field(factory=dict)
+    outside_images: int = 0
 
     @property
     def counts(self) -> Counter[str]:
@@ -58,6 +60,10 @@ class Summary:
             text.append("not read: " + ", ".join(f"{n} {code}" for code, n in Counter(self.errors).most_common()))
         if "missing_image" in self.errors:
             text.append("if the pictures are not beside the bank, name their folder with --images")
+        if self.outside_images:
+            text.append(
+                f"pictures from outside the bank's folder: {self.outside_images}; --no-outside-images forbids them"
+            )
         return "\n".join(text)
 
 

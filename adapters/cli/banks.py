@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -18,8 +19,16 @@ DOES_NOT_PASS, INTERRUPTED = 1, 130
 # Where progress goes to a log and not to a terminal.
 _SECONDS_BETWEEN_LINES = 5
 
-Cases = Annotated[Path, typer.Argument(help="The bank: Parquet, CSV, TSV or JSON Lines.")]
-Output = Annotated[Path, typer.Option("--output", "-o", help="JSON Lines, or CSV if its name ends in .csv.")]
+Cases = Annotated[Path, typer.Argument(help="The bank: Parquet or a folder of it, CSV, TSV, JSON or JSON Lines.")]
+Output = Annotated[Path, typer.Option("--output", "-o", help="A file whose name ends in .jsonl, .csv or .tsv.")]
+Format = Annotated[str | None, typer.Option(help="jsonl, csv or tsv, whatever the output's name.")]
+Answers = Annotated[Path | None, typer.Option(metavar="FILE", help="A second file with the keys, joined by id.")]
+KeysAre = Annotated[
+    str | None,
+    typer.Option(metavar="text|from-0|from-1", help="What a whole-number key is: a choice's text, or its position."),
+]
+Tolerance = Annotated[float | None, typer.Option(help="How far a key may be from the answer.")]
+Outside = Annotated[bool, typer.Option(help="Whether pictures may lie outside the bank's folder and --images.")]
 Images = Annotated[Path | None, typer.Option(help="The folder of the pictures, if they are not beside the bank.")]
 Column = Annotated[str | None, typer.Option(metavar="HEADER", help="The column's header, if it is not a usual one.")]
 SceneName = Annotated[str | None, typer.Option(help="The kind of problem, if it should not be recognised.")]
@@ -33,6 +42,7 @@ def batch(
     output: Output,
     format: Annotated[str | None, typer.Option(help="jsonl, csv, tsv, or curve-quest for that contest's file.")] = None,
     images: Images = None,
+    outside_images: Outside = True,
     id_column: Column = None,
     image_column: Column = None,
     question_column: Column = None,
@@ -54,6 +64,7 @@ def batch(
     with _running(workers, scheduler, quiet) as options:
         options |= {"images": images, "columns": columns, "scene": scene, "timeout": timeout, "assume": assume}
         options |= {"ignore": words.ignore, "synonyms": dict(words.synonyms)}
+        options["outside_images"] = outside_images
         summary = save_batch(cases, output, format=format, **options)
     typer.echo(summary)
 
@@ -67,8 +78,12 @@ def audit(
         typer.Option(metavar="FINDINGS", help="Exit 1 on any of these: key_differs,conflict,incomplete,not_read."),
     ] = None,
     min_read: Annotated[float, typer.Option(help="Exit 1 if less than this share, from 0 to 1, was read.")] = 0.0,
-    tolerance: Annotated[float | None, typer.Option(help="How far a key may be from the answer.")] = None,
+    format: Format = None,
+    answers: Answers = None,
+    keys: KeysAre = None,
+    tolerance: Tolerance = None,
     images: Images = None,
+    outside_images: Outside = True,
     id_column: Column = None,
     image_column: Column = None,
     question_column: Column = None,
@@ -96,11 +111,44 @@ def audit(
     with _running(workers, scheduler, quiet) as options:
         options |= {"images": images, "columns": columns, "scene": scene, "timeout": timeout, "assume": assume}
         options |= {"ignore": words.ignore, "synonyms": dict(words.synonyms)}
-        summary = save_audit(cases, output, report=report, tolerance=tolerance, **options)
+        options["outside_images"] = outside_images
+        keyed: dict[str, Any] = {"answers": answers, "keys": keys, "tolerance": tolerance}
+        summary = save_audit(cases, output, report=report, format=format, **keyed, **options)
     typer.echo(summary)
     if failures := summary.failures(failing, min_read):
         typer.echo(f"the bank does not pass: {'; '.join(failures)}", err=True)
         raise typer.Exit(DOES_NOT_PASS)
+
+
+def grade(
+    cases: Cases,
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="Also write each row's grade.")] = None,
+    format: Format = None,
+    answers: Answers = None,
+    keys: KeysAre = None,
+    tolerance: Tolerance = None,
+    id_column: Column = None,
+    response_column: Column = None,
+    answer_column: Column = None,
+    choices_column: Column = None,
+) -> None:
+    """Score a column of responses against a bank's keys. No problem is solved."""
+    from reasoner.adapters.banks import grading, outputs
+
+    columns = _named(id=id_column, response=response_column, answer=answer_column, choices=choices_column)
+    if output:
+        form = outputs.format_for(output, format, outputs.TABLES)
+        outputs.check_targets([output], [cases, answers])
+    keyed: dict[str, Any] = {"answers": answers, "keys": keys, "tolerance": tolerance}
+    records = list(grading.grade(cases, columns=columns, **keyed))
+    if output:
+        outputs.write_records(records, output, form, grading.GRADE_FIELDS)
+    counts = Counter(record["grade"] for record in records)
+    for name in grading.GRADES.values():
+        typer.echo(f"{name}: {counts[name]} of {len(records)} ({counts[name] / max(len(records), 1):.1%})")
+    for code, count in Counter(filter(None, (record["error"] for record in records))).most_common():
+        example = next(record for record in records if record["error"] == code)
+        typer.echo(f"  {count} {code}, such as {example['id']}: {example['explanation']}")
 
 
 def generate(
@@ -142,13 +190,13 @@ def _named(**headers: str | None) -> dict[str, str]:
 
 @contextmanager
 def _running(workers: int | None, scheduler: str | None, quiet: bool) -> Iterator[Options]:
-    from reasoner.adapters.banks.cluster import dask_executor
+    from reasoner.adapters.banks.cluster import dask_client
 
     try:
         with ExitStack() as stack:
-            executor, size = stack.enter_context(dask_executor(scheduler)) if scheduler else (None, None)
+            executor = stack.enter_context(dask_client(scheduler)) if scheduler else None
             progress = stack.enter_context(_progress(quiet))
-            yield {"workers": size if workers is None else workers, "executor": executor, "progress": progress}
+            yield {"workers": workers, "executor": executor, "progress": progress}
     except KeyboardInterrupt:
         typer.echo("stopped: the same command resumes it", err=True)
         raise typer.Exit(INTERRUPTED) from None

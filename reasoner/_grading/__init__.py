@@ -1,18 +1,21 @@
 """A student's or a model's answer against a result: True, False, or None where it cannot be judged."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import sympy
 
+from reasoner._grading.choices import same_choice
 from reasoner._grading.formulas import Precision, Unreadable, written_number
-from reasoner._grading.responses import as_text, conclusion, final_answer, inside, pieces, trimmed
+from reasoner._grading.responses import as_text, conclusion, final_answer, in_order, inside, pieces, trimmed
 from reasoner._grading.symbolic import among_complex, same_formula
-from reasoner._grading.values import EMPTY_SET, claimed_verdict, every, labels_in, same, same_word
+from reasoner._grading.values import EMPTY_SET, claimed_verdict, every, labels_in, same
 from reasoner._result import Result, Status
 from reasoner._runtime import FactError, GaveUp, time_limit
 from reasoner._terms import exact
-from reasoner.facts.queries import Choose, Query, options_in
+from reasoner.facts.queries import Choose, Option, Query, options_in
 
 TIME_LIMIT = 5.0
 # Against an estimate, a value less probable than this is wrong; a likelier one cannot be judged.
@@ -20,17 +23,20 @@ NEGLIGIBLE_CHANCE = 1e-4
 
 
 def check(result: Result, response: Any, tolerance: float | None) -> bool | None:
+    return judged(response, tolerance, partial(_judged, result))
+
+
+def judged(response: Any, tolerance: float | None, judge: Callable[[str, Precision], bool | None]) -> bool | None:
+    """Return what `judge` makes of the response's final answer or, if it cannot read that, of its last sentence."""
     margin = None if tolerance is None else exact(tolerance)
     if margin is not None and margin < 0:
         raise FactError(f"tolerance must be zero or more, not {tolerance}", "bad_option")
-    if result.status is Status.UNKNOWN:
-        return None
     try:
         with time_limit(TIME_LIMIT):
             text = final_answer(as_text(response))
             for reading in filter(None, (text, conclusion(text))):
                 try:
-                    return _judged(result, reading, Precision(margin))
+                    return judge(reading, Precision(margin))
                 except Unreadable:
                     continue
     except (GaveUp, RecursionError):
@@ -39,6 +45,8 @@ def check(result: Result, response: Any, tolerance: float | None) -> bool | None
 
 
 def _judged(result: Result, text: str, precision: Precision) -> bool | None:
+    if result.status is Status.UNKNOWN:
+        return None
     if text == result.answer or (result.value is not None and among_complex(result._verdict.problem, text, precision)):
         return True
     if (verdict := claimed_verdict(text)) and not (result.value is sympy.EmptySet and EMPTY_SET.fullmatch(text)):
@@ -82,7 +90,11 @@ def _parts(text: str, queries: tuple[Query, ...]) -> list[str]:
 
 def _same_part(result: Result, query: Query, text: str, value: Any, precision: Precision) -> bool | None:
     if isinstance(query, Choose):
-        return _same_option(result, query, text, value)
+        options = options_in(result._verdict.problem.scope, query.group)
+        return same_choice(text, {one.label: _text_of(one) for one in options}, value)
+    quantity = getattr(query, "quantity", None)
+    names = [str(one) for one in quantity.args] if quantity and quantity.op == "tuple" else ()
+    text = in_order(text, getattr(query, "unknowns", names))
     asked = query.label or query.describe()
     named = re.fullmatch(r"([a-z]) ?=[^=]*", text)
     constraints = result._verdict.problem.constraints
@@ -91,29 +103,8 @@ def _same_part(result: Result, query: Query, text: str, value: Any, precision: P
     return same_formula(query, text, value, Precision(precision.tolerance, query.decimals))
 
 
-def _same_option(result: Result, query: Choose, text: str, chosen: str) -> bool | None:
-    """By its letter, or by what the option says."""
-    try:
-        return same_word(text, chosen, is_option=True)
-    except Unreadable:
-        meant = []
-        for option in options_in(result._verdict.problem.scope, query.group):
-            said = re.sub(rf"^\(?{re.escape(option.label)}[.):]\s*", "", option.source.text or str(option.condition))
-            if says_the_same(text, said):
-                meant.append(option.label)
-        if len(meant) != 1:
-            raise
-        return meant[0] == chosen
-
-
-def says_the_same(one: str, other: str) -> bool:
-    """Whether two short texts are the same but for spacing and notation, or are the same number."""
-    one, other = (re.sub(r"^[a-z] ?= ?", "", final_answer(text)) for text in (one, other))
-    try:
-        is_alike = one.replace(" ", "").casefold() == other.replace(" ", "").casefold()
-        return is_alike or written_number(one) == written_number(other)
-    except Unreadable:
-        return False
+def _text_of(option: Option) -> str:
+    return re.sub(rf"^\(?{re.escape(option.label)}[.):]\s*", "", option.source.text or str(option.condition))
 
 
 def _is_ruled_out(result: Result, text: str, precision: Precision) -> bool:

@@ -16,12 +16,14 @@ import sympy
 from reasoner._grading.responses import pieces
 from reasoner._runtime import FactError, check_time
 from reasoner._terms import Term, algebraic, as_term, build, parse, walk
-from reasoner._terms.numbers import MAX_BITS, decimal_text
+from reasoner._terms.numbers import MAX_BITS
 
 WORKING_DIGITS = 120
 # A decimal that nobody asked for stands for the exact value if it is rounded rightly, with this many of both
 # decimals and significant digits.
 MIN_ROUNDED_DIGITS = 2
+# A decimal with this many significant digits may be a float that was printed in full.
+FLOAT32_DIGITS = 8
 # A function whose rounded coefficients bring it this close may or may not be meant as the exact one.
 NEARLY = 0.02
 _CONTEXT = mpmath.MPContext()  # the global one's precision is shared between threads
@@ -33,6 +35,11 @@ _UNITS = re.compile(
     r"(?<=[\d)}π]) ?°$|(?<=[\d)}π]) (?:(?:square|sq\.?|cubic|grid) )?"
     r"(?:units?|degrees?|cm|mm|km|m|ft|feet|inches|miles|(?:centi)?met(?:er|re)s?|steps?|cells?|points?|squares?)"
     r" ?(?:\^\{?[23]\}?|[²³]| squared)?$"
+)
+_DECIMAL = re.compile(
+    r"[^\d.(\\√]*(?P<whole>\d*)\.(?P<decimals>\d+)"
+    r"(?: ?(?:[eE]|(?:[×*·x]|\\times|\\cdot) ?10 ?(?:\^|\*\*) ?[{(]?)(?P<exponent>[-+]?\d{1,4})[})]?)?"
+    r" ?(?P<percent>%?)\D*"
 )
 _ROUGHLY = re.compile(r"^(?:about|approximately|approx\.?|roughly|exactly|equal to) ", re.IGNORECASE)
 _SMALL_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
@@ -57,6 +64,7 @@ def written_term(text: str, letters: Collection[str] = "xy") -> Term:
         return build.number(_SMALL_NUMBERS.index(text.lower()))
     text = re.sub(r"^(-?)(\d+) (\d+/\d+)$", r"\1(\2 + \3)", text)
     text = re.sub(r"^([-+]?[\d.]+) ?%$", r"\1/100", text)
+    text = re.sub(r"^([-+]?[\d.]+) ?x ?(?=10\^)", r"\1*", text)
     # In an answer a letter before a bracket is a factor.
     text = re.sub(r"(?<![A-Za-z\\])([A-Za-z]) ?\(", r"\1*(", text)
     runs = re.findall(r"(?<![A-Za-z\\])(?!pi|abs|Abs|min|max|sqrt|cbrt|root)[A-Za-z]{2,4}(?![A-Za-z])", text)
@@ -149,24 +157,41 @@ def _same_spelled_number(text: str, want: Any, precision: Precision) -> bool:
     exact = _exact_term(want)
     value = _size(exact)
     gap = abs(got - value)
-    if not gap or (not written.op == exact.op == "number" and _close(_real(got), _real(value))):
+    if not gap or (not written.op == exact.op == "number" and _real(gap) <= _SAME * _scale(written, exact)):
         return True
     if precision.decimals is not None and _is_rounding(got, value, precision.decimals):
         return True
     if precision.tolerance is not None:
         return gap <= precision.tolerance
-    if not (decimal := re.fullmatch(r"[^\d.(\\√]*(\d*)\.(\d+) ?(%?)\D*", text)) or written.op != "number":
+    if not (decimal := _DECIMAL.fullmatch(text)) or written.op != "number" or not got:
         return False
-    places, significant = len(decimal[2]) + 2 * len(decimal[3]), len((decimal[1] + decimal[2]).lstrip("0"))
+    # Floats and spreadsheets drop zeros at the end, so a short decimal is taken to have had them.
     enough = MIN_ROUNDED_DIGITS if precision.decimals is None else precision.decimals + 1
-    if places < enough or significant < MIN_ROUNDED_DIGITS:
-        return False
+    shift = 2 * len(decimal["percent"]) - int(decimal["exponent"] or 0)
+    digits = decimal["decimals"].ljust(enough - 2 * len(decimal["percent"]), "0")
+    missing = max(MIN_ROUNDED_DIGITS - len((decimal["whole"] + digits).lstrip("0")), 0)
+    places = len(digits) + missing + shift
+    if len((decimal["whole"] + digits).lstrip("0")) >= FLOAT32_DIGITS and _is_float32(got, value, places):
+        return True
     return _is_rounding(got, value, places) or gap <= abs(value) * _FLOAT_NOISE
+
+
+def _scale(*terms: Term) -> Any:
+    """Return the largest of the terms and of what is added up in them, which sets the error of working them out."""
+    parts = [*terms, *(part for node in walk(*terms) if node.op == "add" for part in node.args)]
+    return max(abs(_value_at(part, {}) or 0) for part in parts)
+
+
+def _is_float32(got: Fraction, value: Fraction, places: int) -> bool:
+    """Return whether a decimal is how the value prints once it has been stored in single precision."""
+    single = mpmath.libmp.from_rational(value.numerator, value.denominator, 24, "n")
+    return abs(got - Fraction(*mpmath.libmp.to_rational(single))) <= Fraction(10) ** -places
 
 
 def _is_rounding(got: Fraction, value: Fraction, decimals: int) -> bool:
     """A half may go either way: schools and programming languages disagree."""
-    return Fraction(decimal_text(got, decimals)) == got and abs(got - value) <= Fraction(10) ** -decimals / 2
+    unit = Fraction(10) ** -decimals
+    return got % unit == 0 and abs(got - value) <= unit / 2
 
 
 def same_function(text: str, want: Any, precision: Precision) -> bool | None:

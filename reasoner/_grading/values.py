@@ -29,7 +29,9 @@ EMPTY_SET = re.compile(
     r"\{ ?\}|none|(?:the )?empty set|(?:there (?:is|are) )?no (?:real )?[a-z-]+s?|inconsistent(?: system)?",
     re.IGNORECASE,
 )
-_UNDEFINED = re.compile(r"(?:it is )?(?:undefined|not defined|does not exist|dne|not a real number)", re.IGNORECASE)
+UNDEFINED = re.compile(r"(?:it is )?(?:undefined|not defined|does not exist|dne|not a real number)", re.IGNORECASE)
+ALL_REALS = re.compile(r"(?i:(?:all )?real numbers|all reals)|ℝ|R|\\mathbb\{R\}")
+INEQUALITY = re.compile(r"[<>≤≥≠]|!=|\\[lgn]eq?(?![a-z])|\\[lg]eqslant")
 _IMAGINARY = re.compile(r"[\d)}*+-] ?[iI](?![A-Za-z])|^[iI](?: ?[^A-Za-z ]|$)")
 _VERDICTS = {
     "INCOMPLETE": re.compile(
@@ -50,6 +52,7 @@ _RIVALS: tuple[dict[str, str], ...] = (
     {"I": "i|1|1st|first", "II": "ii|2|2nd|second", "III": "iii|3|3rd|third", "IV": "iv|4|4th|fourth"},
 )  # fmt: skip
 _NOUNS = re.compile(r"\b(?:the|an|option|choice|letter|points?|candidate|pair|lines?|segments?|quadrant)\b", re.I)
+_THOUSANDS = re.compile(r"(?<![\d.(])[1-9]\d{0,2}(?:,\d{3})+(?!\d)")
 _LABEL = r"[A-Z]\d?'*"
 
 
@@ -61,14 +64,14 @@ def every(judgements: Iterable[bool | None]) -> bool | None:
 def same(text: str, want: Any, precision: Precision) -> bool | None:
     """Raises `Unreadable` if the text is no answer of the value's kind."""
     if isinstance(want, bool | sympy.logic.boolalg.BooleanAtom):
-        return same_word(_unnamed(text), "yes" if want else "no")
-    if want == "undefined" and _UNDEFINED.fullmatch(_unnamed(text)):
+        return same_word(unnamed(text), "yes" if want else "no")
+    if want == "undefined" and UNDEFINED.fullmatch(unnamed(text)):
         return True
     if want == "undefined" and re.search(r"\d", text):
-        written_number(_unnamed(text))
+        written_number(unnamed(text))
         return False
     if isinstance(want, str):
-        return same_word(_unnamed(text) if "=" in text[1:] else text, want)
+        return same_word(unnamed(text) if "=" in text[1:] else text, want)
     if isinstance(want, tuple | sympy.Tuple):
         return _same_tuple(text, tuple(want), precision)
     if isinstance(want, sympy.FiniteSet) or want is sympy.EmptySet:
@@ -81,30 +84,30 @@ def same(text: str, want: Any, precision: Precision) -> bool | None:
         return same_equation(text, want)
     if not isinstance(want, sympy.Expr):
         raise Unreadable
-    if want.has(sympy.I) or (not want.free_symbols and _IMAGINARY.search(_unnamed(text))):
-        return same_complex(_unnamed(text), want)
+    if want.has(sympy.I) or (not want.free_symbols and _IMAGINARY.search(unnamed(text))):
+        return same_complex(unnamed(text), want)
     return same_function(text, want, precision) if want.free_symbols else _same_scalar(text, want, precision)
 
 
-def _unnamed(text: str) -> str:
+def unnamed(text: str) -> str:
     naming = _NAMING.match(text)
     return text[naming.end() :] if naming else text
 
 
 def _same_scalar(text: str, want: Any, precision: Precision) -> bool | None:
     text = inside(text, "{[") or text
-    if len(offered := _expanded(pieces(text, _ALTERNATIVES))) > 1:
+    if len(offered := expanded(pieces(text, _ALTERNATIVES))) > 1:
         # Steps of working, or other quantities' values, are not rival answers.
-        names = {one.removesuffix(_unnamed(one)).strip(" =≈:") for one in offered}
-        if len(names - {""}) > 1 or any("=" in _unnamed(one) for one in offered):
+        names = {one.removesuffix(unnamed(one)).strip(" =≈:") for one in offered}
+        if len(names - {""}) > 1 or any("=" in unnamed(one) for one in offered):
             raise Unreadable
         return every(_same_scalar(one, want, precision) for one in offered)
-    if len(point := pieces(inside(_unnamed(text), "(") or "", ",")) == 2:
+    if len(point := pieces(inside(unnamed(text), "(") or "", ",")) == 2:
         # An intercept may be given as a point or as a number.
-        if _same_set(_unnamed(text), [want], precision):
+        if _same_set(unnamed(text), [want], precision):
             return None
         return None if written_number(point[0]) == 0 and same_number(point[1], want, precision) else False
-    text = re.sub(r" \(((?:≈|about|approx\S*) ?[\d. -]+)\)$", r" ≈ \1", _unnamed(text))
+    text = re.sub(r" \(((?:≈|about|approx\S*) ?[\d. -]+)\)$", r" ≈ \1", unnamed(text))
     links = pieces(text, "[=≈]")
     if not links:
         raise Unreadable
@@ -117,24 +120,24 @@ def _same_scalar(text: str, want: Any, precision: Precision) -> bool | None:
     return judged[0] if len(set(judged)) == 1 or (judged[0] and "≈" in text) else None
 
 
-def _expanded(members: list[str]) -> list[str]:
+def expanded(members: list[str]) -> list[str]:
     if len(members) > MAX_MEMBERS:
         raise Unreadable
     return [one.replace("±", sign) for one in members for sign in ("+-" if "±" in one else "+")]
 
 
 def _same_tuple(text: str, want: tuple[Any, ...], precision: Precision) -> bool | None:
-    bracketed = re.sub(r"^(?:[pP]oint )?[A-Z]\d?'* ?(?=\()", "", _unnamed(text))
+    bracketed = re.sub(r"^(?:[pP]oint )?[A-Z]\d?'* ?(?=\()", "", unnamed(text))
     content = inside(bracketed, "([")
     if content is not None and ";" in content:
         parts = pieces(content, ";")
     else:
         parts = pieces(text if content is None else content, r"[,;\n]|\band\b")
     is_flat = not any(isinstance(part, tuple | sympy.Tuple) for part in want)
-    if is_flat and content is None and len(parts) > 1 and all(inside(_unnamed(part), "(") for part in parts):
+    if is_flat and content is None and len(parts) > 1 and all(inside(unnamed(part), "(") for part in parts):
         return every(_same_tuple(part, want, precision) for part in parts)
     if len(parts) != len(want):
-        numbers = [_unnamed(part) for part in parts]
+        numbers = [unnamed(part) for part in parts]
         if len(parts) == 1 and content is not None:
             raise Unreadable
         if len(parts) == 1 and 0 in want and any(_same_scalar(numbers[0], one, precision) for one in want):
@@ -148,10 +151,12 @@ def _same_tuple(text: str, want: tuple[Any, ...], precision: Precision) -> bool 
 
 
 def _same_set(text: str, want: list[Any], precision: Precision) -> bool | None:
-    if EMPTY_SET.fullmatch(_unnamed(text)):
+    if EMPTY_SET.fullmatch(unnamed(text)):
         return not want
-    content = inside(_unnamed(text), "{[")
-    members = _expanded(pieces(text if content is None else content))
+    if (ungrouped := _THOUSANDS.sub(lambda number: number[0].replace(",", ""), text)) != text:
+        return _same_set(ungrouped, want, precision) or _same_set(text.replace(",", ", "), want, precision)
+    content = inside(unnamed(text), "{[")
+    members = expanded(pieces(text if content is None else content))
     if not members:
         raise Unreadable
     want = [str(one) if getattr(one, "is_Symbol", False) else one for one in want]
@@ -168,11 +173,11 @@ def _same_set(text: str, want: list[Any], precision: Precision) -> bool | None:
 
 
 def _same_range(text: str, want: Any, precision: Precision) -> bool | None:
-    if re.fullmatch(r"(?:all )?real numbers|all reals|ℝ|R", _unnamed(text), re.IGNORECASE):
+    if ALL_REALS.fullmatch(unnamed(text)):
         return bool(want == sympy.Interval(-sympy.oo, sympy.oo))
-    if re.search(r"[<>≤≥≠]|!=|\\[lgn]e", text):
-        return _same_range(_solved(text), want, precision)
-    written = pieces(_unnamed(text), r"∪|\bor\b")
+    if INEQUALITY.search(text):
+        return _same_range(solved(text), want, precision)
+    written = pieces(unnamed(text), r"∪|\bor\b")
     wanted = want.args if isinstance(want, sympy.Union) else [want]
     table = [[_same_stretch(piece, one, precision) for one in wanted] for piece in written]
     if written and all(True in line for line in (*table, *zip(*table, strict=True))):
@@ -190,7 +195,7 @@ def _same_stretch(text: str, want: Any, precision: Precision) -> bool | None:
     return same_number(ends[0], want.start, precision) and same_number(ends[1], want.end, precision)
 
 
-def _solved(inequality: str) -> str:
+def solved(inequality: str) -> str:
     """An inequality in one letter, in interval notation."""
     try:
         condition = parse(inequality)
@@ -209,7 +214,8 @@ def claimed_verdict(text: str) -> str | None:
     text = text.lower()
     said = [verdict for verdict, pattern in _VERDICTS.items() if pattern.search(text)]
     if len(said) != 1 or re.search(
-        r"[=≈]|\bis -?\d|^-?\d|\b(?:not|no|or)\b|n['’]t\b", _VERDICTS[said[0]].sub("", text)
+        r"[=≈]|\bis -?\d|^-?\d|\b(?:not|no|or)\b|n['’]t\b|\b(?:but|however|guess|probably|likely|say)\b.*\d",
+        _VERDICTS[said[0]].sub("", text),
     ):
         return None
     return said[0]
@@ -247,6 +253,12 @@ def same_word(text: str, want: str, is_option: bool = False) -> bool:
     if re.fullmatch(r"[^\W\d]+", _bare(text)) and not rivals and _bare(text).casefold() not in want.casefold().split():
         return False
     raise Unreadable
+
+
+def rival_named(text: str) -> str | None:
+    """Return the usual word for an answer such as "true" or "smaller", which has only a few rivals."""
+    said = (_rival_said(_bare(text).lower(), row) for row in _RIVALS if "I" not in row or "quadrant" in text.lower())
+    return next(filter(None, said), None)
 
 
 def _rival_said(text: str, rivals: dict[str, str]) -> str | None:
