@@ -13,7 +13,7 @@ import typer
 from reasoner.adapters.cli.problems import Assume, Ignore, Synonym, Timeout, given_words
 
 if TYPE_CHECKING:
-    from reasoner.adapters.banks.runs import Options
+    from reasoner.adapters.banks.batches import Options
 
 DOES_NOT_PASS, INTERRUPTED = 1, 130
 # Where progress goes to a log and not to a terminal.

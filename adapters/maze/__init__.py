@@ -6,22 +6,22 @@ from reasoner._runtime.lazy import on_first_use
 
 if TYPE_CHECKING:
     from reasoner.adapters.maze.files import save_predictions
-    from reasoner.adapters.maze.generating import generate
+    from reasoner.adapters.maze.grid_facts import facts, fillings
     from reasoner.adapters.maze.prior.fitting import fit
     from reasoner.adapters.maze.prior.predicting import predict
     from reasoner.adapters.maze.prior.storage import Prior
+    from reasoner.adapters.maze.random_mazes import generate
     from reasoner.adapters.maze.scoring import Score, score
-    from reasoner.adapters.maze.stating import facts, fillings
 
 __all__ = ["Prior", "Score", "facts", "fillings", "fit", "generate", "predict", "save_predictions", "score"]
 
 _HOMES = {
     "Prior": "prior.storage",
     "Score": "scoring",
-    "facts": "stating",
-    "fillings": "stating",
+    "facts": "grid_facts",
+    "fillings": "grid_facts",
     "fit": "prior.fitting",
-    "generate": "generating",
+    "generate": "random_mazes",
     "predict": "prior.predicting",
     "save_predictions": "files",
     "score": "scoring",

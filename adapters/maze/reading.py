@@ -19,10 +19,10 @@ from reasoner.adapters.english.reading import facts_of
 from reasoner.adapters.english.requests import Reader
 from reasoner.adapters.english.things import Kind, Meaning, Thing
 from reasoner.adapters.english.trees import Node
+from reasoner.adapters.maze.grid_facts import cell_coloured, cell_facts, pictured_facts
 from reasoner.adapters.maze.grids import Position, cells_in, grid_of, rows_of
 from reasoner.adapters.maze.meanings import IS_CONNECTED, PATH, SIZES, Place
 from reasoner.adapters.maze.scene import grid_in
-from reasoner.adapters.maze.stating import cell_coloured, cell_facts, pictured_facts
 from reasoner.facts import Connected, Fact, Query, Relation, Source, Value
 from reasoner.facts.cells import CONNECTED, QUANTITIES
 from reasoner.facts.grid import OPEN, Array, Grid

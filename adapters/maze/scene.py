@@ -69,14 +69,14 @@ class MazeScene(LexicalScene):
         return read_maze(lexicon, question, picture)
 
     def generate(self, seed: int, verdict: Status = Status.UNIQUE) -> Example:
-        from reasoner.adapters.maze.problems import PROBLEMS, example
+        from reasoner.adapters.maze.generator import PROBLEMS, example
 
         return example(seed, verdict) if verdict in PROBLEMS else super().generate(seed, verdict)
 
     def draw(self, result: Result, picture: Picture | None) -> Image.Image | None:
         if not any(isinstance(fact, Maze) for fact in result.facts):
             return None
-        from reasoner.adapters.maze.drawing import heat_map
+        from reasoner.adapters.maze.overlay import heat_map
 
         return heat_map(result)
 

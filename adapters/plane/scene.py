@@ -50,9 +50,9 @@ class Plane(LexicalScene):
         return facts_of(question, picture, lexicon, PlaneReader)
 
     def generate(self, seed: int, verdict: Status = Status.UNIQUE) -> Example:
-        from reasoner.adapters.plane import problems
+        from reasoner.adapters.plane import generator
 
-        return problems.generate(seed, verdict)
+        return generator.generate(seed, verdict)
 
 
 SCENE = Plane()

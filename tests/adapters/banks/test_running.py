@@ -95,7 +95,7 @@ def test_a_dask_cluster_that_loses_a_worker_and_cannot_see_the_pictures(unruly, 
     bank = generate(dice, 6, tmp_path / "bank")
     rows = jsonl(bank)
     jsonl(bank, [*rows[:3], {"question": f"die-once {tmp_path / 'flag'}", "answer": 1}, *rows[3:]])
-    monkeypatch.setattr("reasoner.adapters.banks.runs.scene_named", lambda name: unruly)
+    monkeypatch.setattr("reasoner.adapters.banks.batches.scene_named", lambda name: unruly)
     with (
         distributed.LocalCluster(
             n_workers=1, threads_per_worker=1, host="127.0.0.1", dashboard_address=None

@@ -22,7 +22,7 @@ from reasoner.adapters.banks.journal import journal_for, journal_path
 from reasoner.adapters.banks.outputs import check_targets, format_for, write_records
 from reasoner.adapters.banks.report import write_report
 from reasoner.adapters.banks.rows import Cases
-from reasoner.adapters.banks.running import Survey, outcomes, surveyed
+from reasoner.adapters.banks.scheduler import Survey, outcomes, surveyed
 from reasoner.adapters.banks.summary import Summary, summarised
 from reasoner.adapters.english.own_words import OwnWords, own_words
 from reasoner.adapters.files import PathLike

@@ -9,7 +9,7 @@ import numpy as np
 
 from reasoner._result import Status
 from reasoner.adapters.maze.drawing import picture_of
-from reasoner.adapters.maze.generating import MIXED, Random, true_maze, true_numbers
+from reasoner.adapters.maze.random_mazes import MIXED, Random, true_maze, true_numbers
 from reasoner.adapters.scenes import Example
 from reasoner.facts.cells import QUANTITIES
 from reasoner.facts.grid import OPEN, UNSEEN, WALL, Grid
