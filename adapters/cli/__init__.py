@@ -18,6 +18,7 @@ app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_mar
 app.command()(problems.ask)
 app.command()(problems.solve)
 app.command()(problems.schema)
+app.command()(problems.mcp)
 app.command()(banks.batch)
 app.command()(banks.audit)
 app.command()(banks.grade)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import json
+import sys
+import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
@@ -12,9 +14,10 @@ import typer
 import reasoner
 from reasoner._runtime.errors import Box, ImageError, QuestionError, ReasonerError, quoted
 from reasoner.adapters.english.own_words import OwnWords, checked_words
-from reasoner.adapters.files import load_facts, save_facts
+from reasoner.adapters.files import MAX_TEXT_BYTES, load_facts, save_facts
+from reasoner.adapters.refusals import error_document
 
-ERROR_FORMAT, ERROR_VERSION = "reasoner.error", 1
+_STANDARD_INPUT = "standard input"
 _COLOURS = {"UNIQUE": "green", "ESTIMATE": "cyan", "INCOMPLETE": "yellow", "CONFLICT": "red", "UNKNOWN": "magenta"}
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result and its evidence as JSON.")]
@@ -68,7 +71,9 @@ def ask(
 
 
 def solve(
-    file: Annotated[Path, typer.Argument(help="JSON facts, or text with one relation on each line.")],
+    file: Annotated[
+        Path, typer.Argument(help="JSON facts, or text with a relation on each line; - for standard input.")
+    ],
     query: Annotated[str | None, typer.Option(help="What to find, in place of the file's own query.")] = None,
     as_json: AsJson = False,
     smtlib: Annotated[bool, typer.Option("--smtlib", help="Print the problem as SMT-LIB and do not solve it.")] = False,
@@ -80,15 +85,33 @@ def solve(
 ) -> None:
     """Solve a file of facts."""
     _keep_inputs([file, image], [show])
-    facts = load_facts(file)
+    name, facts = (_STANDARD_INPUT, _piped_facts()) if file == Path("-") else (file, load_facts(file))
     try:
         if smtlib:
             print(reasoner.to_smtlib(facts, query))
             return
         result = reasoner.solve(facts, query, timeout=timeout, assume=assume, seed=seed)
     except reasoner.FactError as error:
-        raise reasoner.FactError(f"{file}: {error}", error.code) from None
+        raise reasoner.FactError(f"{name}: {error}", error.code) from None
     _report(result, as_json, image, show)
+
+
+def mcp(
+    images: Annotated[
+        list[Path] | None, typer.Option(metavar="FOLDER", help="A folder whose pictures may be read; repeatable.")
+    ] = None,
+    timeout: Timeout = 10.0,
+) -> None:
+    """Serve reasoner's tools to an agent, by the Model Context Protocol on standard input and output."""
+    from reasoner.adapters.agents.limits import Limits
+
+    limits = Limits(images or (), timeout)
+    try:
+        from reasoner.adapters.agents.server import serve
+    except ImportError as error:
+        message = f"the server needs an extra: pip install 'reasoner[mcp]' ({error})"
+        raise ReasonerError(message, "missing_extra") from None
+    serve(limits)
 
 
 def schema() -> None:
@@ -105,6 +128,17 @@ def given_words(ignore: list[str] | None, synonyms: list[str] | None) -> OwnWord
             raise ReasonerError(f"--synonym needs WORD=MEANING, not {quoted(entry)}", "bad_option")
         pairs.append((word, meaning))
     return checked_words(ignore or (), pairs)
+
+
+def _piped_facts() -> list[reasoner.Fact]:
+    """Return the facts on standard input, read exactly as a file of the same bytes would be."""
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder, "facts")
+        copy.write_bytes(sys.stdin.buffer.read(MAX_TEXT_BYTES + 1))
+        try:
+            return load_facts(copy)
+        except ReasonerError as error:
+            raise ReasonerError(str(error).replace(str(copy), _STANDARD_INPUT), error.code) from None
 
 
 def _keep_inputs(inputs: list[Path | None], outputs: list[Path | None]) -> None:
@@ -139,7 +173,7 @@ def _report_refusal(
     error: ReasonerError, as_json: bool, image: Path | None, show: Path | None, facts: Path | None
 ) -> list[str]:
     """Give each output that was asked for, and return why any failed: that must not hide the refusal itself."""
-    outputs: list[Callable[[], None]] = [lambda: _print_error(error)] if as_json else []
+    outputs: list[Callable[[], None]] = [lambda: print(json.dumps(error_document(error), indent=2))] if as_json else []
     # A bad option stops the command before anything is read, and must leave earlier files alone.
     if error.facts or isinstance(error, QuestionError | ImageError):
         outputs += [lambda: save_facts(error.facts, facts)] if facts else []
@@ -151,20 +185,6 @@ def _report_refusal(
         except ReasonerError as trouble:
             troubles.append(str(trouble))
     return [trouble for trouble in dict.fromkeys(troubles) if trouble != str(error)]
-
-
-def _print_error(error: ReasonerError) -> None:
-    document = {
-        "format": ERROR_FORMAT,
-        "version": ERROR_VERSION,
-        "status": "ERROR",
-        "message": str(error),
-        "code": error.code,
-        "span": error.span,
-        "box": error.box and [float(edge) for edge in error.box],
-        "facts": json.loads(reasoner.facts.dumps(error.facts))["facts"],
-    }
-    print(json.dumps(document, indent=2))
 
 
 def _save_overlay(outcome: reasoner.Result | ReasonerError, image: Path | None, path: Path) -> None:

@@ -1,3 +1,4 @@
+import io
 import json
 import subprocess
 import sys
@@ -33,6 +34,22 @@ def test_solve_reads_plain_text_as_windows_saves_it(run):
     assert "(check-sat)" in run("solve", "facts.txt", "--smtlib")[1]
 
 
+@pytest.mark.parametrize(
+    ("piped", "expected"),
+    [
+        ("x + y = 10\r\nx − y = 2\r\n? x*y\r\n".encode("utf-16"), "UNIQUE: 24"),
+        (reasoner.facts.dumps(["2x = 6"]).encode(), "UNIQUE: 3"),
+        (b"x = 1\ny = = 2\n", "error: standard input: line 2"),
+        (b"", "error: standard input holds no facts"),
+    ],
+    ids=["text", "json", "bad", "empty"],
+)
+def test_solve_reads_standard_input(piped, expected, run, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(piped)))
+    _, out, error = run("solve", "-")
+    assert (out + error).startswith(expected)
+
+
 def test_ask_takes_words_of_the_users_own(run):
     words = "--ignore", "ahoy", "--ignore", "shipmate", "--synonym", "crow-flight = distance"
     out = run("ask", "Ahoy, find the crow-flight between (0, 0) and (3, 4), shipmate.", *words)[1]
@@ -56,6 +73,8 @@ def test_the_schema_is_json(run):
         (("ask", DISTANCE, "--synonym", "gap=distance", "--synonym", "gap=hole"), "cannot be both"),
         (("solve", "bad.txt"), "bad.txt: line 2"),
         (("solve", "none.json"), "none.json"),
+        (("mcp", "--images", "nowhere"), "nowhere"),
+        (("mcp", "--timeout", "0"), "--timeout"),
     ],
 )
 def test_an_error_is_one_line_and_a_failure(arguments, words, run):
