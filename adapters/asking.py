@@ -13,6 +13,7 @@ from reasoner._runtime.errors import Box, ReasonerError
 from reasoner._solve import solve
 from reasoner.adapters.english.own_words import Rewriting, own_words
 from reasoner.adapters.english.question import prepared
+from reasoner.adapters.notebooks import Illustrator
 from reasoner.adapters.scenes import ASSUMING, Scene, recognised, scene_named
 from reasoner.facts import Fact
 
@@ -74,9 +75,10 @@ def ask(
     with time_limit(timeout):
         token = ASSUMING.set(assume)
         try:
+            picture = _picture(image, None, None, None)
             facts = read(
                 question,
-                image,
+                picture,
                 scene=scene,
                 region=region,
                 ignore=ignore,
@@ -89,10 +91,11 @@ def ask(
         finally:
             ASSUMING.reset(token)
         try:
-            return solve(facts, timeout=timeout, assume=assume, seed=seed)
+            result = solve(facts, timeout=timeout, assume=assume, seed=seed)
         except ReasonerError as error:
             error.facts = tuple(facts)
             raise
+    return attrs.evolve(result, illustrator=Illustrator(picture))
 
 
 def _picture(

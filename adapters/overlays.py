@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import importlib.util
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
@@ -25,6 +26,8 @@ _TEXT_SHARE = 1 / 56
 _LONGEST_CAPTION = 44
 _MOST_CAPTIONS = 40
 
+Point = tuple[float, float]
+
 
 @cache
 def font(size: int) -> ImageFont.FreeTypeFont:
@@ -39,27 +42,37 @@ def overlay(result: Result, image: ImageLike | None = None) -> Image.Image:
 
     Give the whole image, even if the question was about a region of it. A maze needs no image.
     """
-    picture = None if image is None else load_image(image)
-    if (drawn := own_overlay(result, picture)) is not None:
-        return drawn
-    canvas = _with_boxes(picture, result.facts, result.conflict, result.assumptions, result.bbox, CHOSEN)
-    return with_banner(canvas, result)
+    canvas, is_ours = _drawn(result, image)
+    verdict = result.answer if result.value is None else f"{result.status}: {result.answer}"
+    return _with_line_below(canvas, verdict, _BANNERS[result.status.name]) if is_ours else canvas
 
 
-def refusal_overlay(error: ReasonerError, image: ImageLike | None) -> Image.Image:
-    """Return the picture with the facts that were understood in blue, the region at fault in red, and the message."""
-    facts = [fact for fact in error.facts if isinstance(fact, Fact)]
-    canvas = _with_boxes(None if image is None else load_image(image), facts, (), (), error.box, CLASH)
-    return _with_line_below(canvas, f"declined: {error}", _NO_VERDICT)
+def annotated(outcome: Result | ReasonerError, image: ImageLike | None) -> Image.Image:
+    """Return the overlay without its bar, for a page that gives the verdict itself. A region at fault is red."""
+    if isinstance(outcome, Result):
+        return _drawn(outcome, image)[0]
+    facts = [fact for fact in outcome.facts if isinstance(fact, Fact)]
+    return _with_boxes(None if image is None else load_image(image), facts, (), (), outcome.box, CLASH)
 
 
 def save_overlay(outcome: Result | ReasonerError, image: ImageLike | None, path: PathLike) -> None:
     suffix = Path(path).suffix.lower()
     if suffix not in (".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".bmp"):
         raise ReasonerError(f"cannot write {path}: an overlay's name must end in .png, .jpg, .webp or .tiff", "file")
-    drawn = overlay(outcome, image) if isinstance(outcome, Result) else refusal_overlay(outcome, image)
+    if isinstance(outcome, Result):
+        drawn = overlay(outcome, image)
+    else:
+        drawn = _with_line_below(annotated(outcome, image), f"declined: {outcome}", _NO_VERDICT)
     with written_atomically(path) as scratch:
         drawn.convert("RGB").save(scratch)
+
+
+def _drawn(result: Result, image: ImageLike | None) -> tuple[Image.Image, bool]:
+    """Return the marked picture, and whether it is ours: a plug-in's own is complete as it is."""
+    picture = None if image is None else load_image(image)
+    if own := own_overlay(result, picture):
+        return own
+    return _with_boxes(picture, result.facts, result.conflict, result.assumptions, result.bbox, CHOSEN), True
 
 
 def _with_boxes(
@@ -86,7 +99,8 @@ def _with_boxes(
         colour = CLASH if fact in clashing else READ
         path = [(x * zoom, y * zoom) for x, y in fact.source.path]
         if len(path) > 1:
-            pen.line(path, fill=(*colour, 110), width=4 * width, joint="curve")
+            for piece in _pieces(path):
+                pen.line(piece, fill=(*colour, 110), width=4 * width, joint="curve")
             x, y = path[len(path) // 4]
             place = x, y, x, y
         else:
@@ -107,13 +121,14 @@ def _with_boxes(
     return canvas
 
 
-def with_banner(canvas: Image.Image, result: Result) -> Image.Image:
-    """The verdict goes under the picture, so that pixel positions keep their meaning."""
-    verdict = result.answer if result.value is None else f"{result.status}: {result.answer}"
-    return _with_line_below(canvas, verdict, _BANNERS[result.status.name])
+def _pieces(path: Sequence[Point]) -> Iterator[Sequence[Point]]:
+    """Split a path after each point that is given twice."""
+    breaks = [at for at in range(1, len(path)) if path[at] == path[at - 1]]
+    return (path[start + 1 : end] for start, end in pairwise([-1, *breaks, len(path)]))
 
 
 def _with_line_below(canvas: Image.Image, line: str, colour: tuple[int, int, int]) -> Image.Image:
+    """The bar goes under the picture, so that pixel positions keep their meaning."""
     size = round(1.3 * max(*canvas.size, _LEAST_SIDE) * _TEXT_SHARE)
     page = Image.new("RGB", (canvas.width, canvas.height + 2 * size), colour)
     page.paste(canvas)

@@ -164,10 +164,10 @@ def recognised(question: Question, picture: Picture | None) -> Scene:
     return all_scenes()[max(claims, key=claims.__getitem__)]
 
 
-def own_overlay(result: Result, picture: Picture | None) -> Image.Image | None:
-    """The overlay of the first scene that draws this result itself."""
+def own_overlay(result: Result, picture: Picture | None) -> tuple[Image.Image, bool] | None:
+    """Return the overlay of the first scene that draws this result itself, and whether that scene is built in."""
     for scene in all_scenes().values():
         with _sparing_others(scene):
             if (drawn := scene.draw(result, picture)) is not None:
-                return drawn
+                return drawn, scene.name in _BUILT_IN
     return None

@@ -1,10 +1,11 @@
 """The verdict as callers get it: a value, words that say why, and plain data."""
 
+import base64
 import heapq
 import html
 import json
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from types import MappingProxyType
 from typing import Any
@@ -53,6 +54,8 @@ class Result:
     family: str | None = None
     reason: str | None = None
     _verdict: Verdict = attrs.field(eq=False)
+    # Set by `ask`: gives the overlay as a PNG, for a notebook.
+    _illustrator: Callable[["Result"], bytes | None] | None = attrs.field(default=None, eq=False)
 
     @property
     def facts(self) -> tuple[Fact, ...]:
@@ -207,7 +210,9 @@ class Result:
 
     def _repr_html_(self) -> str:
         headline, _, rest = html.escape(self.explain()).partition("\n")
-        return f'<div><strong>{headline}</strong><pre style="white-space: pre-wrap">{rest}</pre></div>'
+        png = base64.b64encode((self._illustrator and self._illustrator(self)) or b"").decode()
+        image = png and f'<img alt="What was read" style="max-width: 100%" src="data:image/png;base64,{png}">'
+        return f'<div><strong>{headline}</strong><pre style="white-space: pre-wrap">{rest}</pre>{image}</div>'
 
 
 def _part_text(query: Query, value: Any, status: Status) -> str:

@@ -8,7 +8,7 @@ from reasoner._result import Result, Status
 from reasoner._runtime.errors import Box
 from reasoner._solve import solve
 from reasoner._terms import build
-from reasoner.adapters.overlays import CHOSEN, CLASH, READ, font, with_banner
+from reasoner.adapters.overlays import CHOSEN, CLASH, READ, font
 from reasoner.facts import Abacus, Beads, Chance, Option, Value
 from reasoner.facts.beads import DECKS, deck_name
 from reasoner.perception.images import Picture
@@ -28,7 +28,7 @@ def marked(result: Result, picture: Picture) -> Image.Image:
                 pen.rectangle(option.box, outline=CHOSEN, width=2 * line)
             elif option in result.conflict:
                 pen.rectangle(option.box, outline=CLASH, width=line)
-    return with_banner(canvas, result)
+    return canvas
 
 
 def _mark_abacus(pen: ImageDraw.ImageDraw, result: Result, abacus: Abacus, frame: Box, line: int) -> None:

@@ -100,7 +100,7 @@ def _loaded(image: ImageCell) -> Picture:
 def failed(case: Case, error: ReasonerError, settings: Settings) -> Outcome:
     found = {"status": NO_VERDICT, "box": _box(error.box), "error": error.code, "explanation": str(error)}
     known = {"id": case.id, "key": case.key, "finding": "not_read", **found}
-    exhibit = {"question": case.question} if settings.illustrates else {}
+    exhibit = {"question": case.question, "span": error.span} if settings.illustrates else {}
     return Outcome({name: known.get(name) for name in settings.fields}, exhibit)
 
 
@@ -203,13 +203,12 @@ def _overlay(subject: Result | ReasonerError, picture: Picture | None, size: int
     with clock_stopped():
         from PIL import Image
 
-        from reasoner.adapters.overlays import overlay, refusal_overlay
+        from reasoner.adapters.overlays import annotated
     image = None
-    if isinstance(subject, Result):
-        with suppress(GaveUp, ReasonerError):  # a problem in words alone has no overlay
-            image = overlay(subject, picture).convert("RGB")
+    with suppress(GaveUp, ReasonerError):  # a problem in words alone has no overlay
+        image = annotated(subject, picture).convert("RGB")
     if image is None and picture:
-        image = Image.fromarray(picture.rgb) if isinstance(subject, Result) else refusal_overlay(subject, picture)
+        image = Image.fromarray(picture.rgb)
     if image is None:
         return None
     image.thumbnail((size, size))

@@ -6,13 +6,16 @@ import base64
 import hashlib
 import html
 from array import array
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 from reasoner.adapters.banks.answering import FINDINGS, Outcome, Record
+from reasoner.adapters.banks.causes import cause_of
 from reasoner.adapters.banks.summary import NO_FAMILY, Summary, table_of
+from reasoner.adapters.banks.typesetting import typeset, typeset_answer
 from reasoner.adapters.files import written_atomically
 
 # Past this, browsers stall; the rows that follow are listed without their overlays.
@@ -44,6 +47,8 @@ def _page(bank: str, summary: Summary, outcome_of: Callable[[int], Outcome]) -> 
     style, script = (files(__package__).joinpath(name).read_text("utf-8") for name in ("report.css", "report.js"))
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     policy = f"default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-{digest}'"
+    groups = _grouped(summary.rows, outcome_of)
+    causes = {cause: len(rows) for (finding, cause), rows in groups.items() if finding == "not_read"}
     problems = sum(summary.counts[finding] for finding in FINDINGS[:3])
     yield (
         f'<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
@@ -52,18 +57,26 @@ def _page(bank: str, summary: Summary, outcome_of: Callable[[int], Outcome]) -> 
         f"<title>Audit of {_text(bank)}</title><style>{style}</style></head>\n<body><header>"
         f"<h1>Audit of {_text(bank)}</h1><p>Problems in {problems:,} of {summary.rows:,} rows. "
         f"{summary.counts['not_read']:,} could not be read, which says nothing against them.</p>"
-        f"{_families(summary)}</header>\n{_filters(summary)}\n<main>\n"
+        f"<div>{_families(summary)}{_causes(causes)}</div></header>\n{_filters(summary, causes)}\n<main>\n"
     )
-    rows = {finding: array("q") for finding in FINDINGS}
-    for row in range(1, summary.rows + 1):
-        rows[outcome_of(row).record["finding"]].append(row)
     room = MAX_OVERLAY_BYTES
-    for finding in FINDINGS:
-        for record, exhibit in map(outcome_of, rows[finding]):
+    for (_, cause), rows in groups.items():
+        if cause:
+            yield f'<h2 class="cause" data-cause="{_text(cause)}">{_text(cause)} <small>({len(rows):,})</small></h2>\n'
+        for record, exhibit in map(outcome_of, rows):
             overlay = exhibit.get("overlay")
             room -= len(overlay["webp"]) if overlay else 0
-            yield _article(record, exhibit, _figure(overlay, room > 0))
+            yield _article(record, exhibit, cause, _figure(overlay, room > 0))
     yield f"</main><script>{script}</script></body></html>\n"
+
+
+def _grouped(count: int, outcome_of: Callable[[int], Outcome]) -> Mapping[tuple[str, str], Sequence[int]]:
+    """Return the rows by finding and, where they were not read, by cause, with the commonest cause first."""
+    groups: dict[tuple[str, str], array[int]] = defaultdict(lambda: array("q"))
+    for row in range(1, count + 1):
+        finding = (outcome := outcome_of(row)).record["finding"]
+        groups[finding, cause_of(outcome) if finding == "not_read" else ""].append(row)
+    return dict(sorted(groups.items(), key=lambda group: (FINDINGS.index(group[0][0]), -len(group[1]))))
 
 
 def _families(summary: Summary) -> str:
@@ -77,19 +90,39 @@ def _count_cell(column: str, cell: str) -> str:
     return f'<td class="{"zero" if cell == "0" else column}">{_text(cell)}</td>'
 
 
-def _filters(summary: Summary) -> str:
+def _causes(causes: Mapping[str, int]) -> str:
+    if not causes:
+        return ""
+    body = "".join(
+        f'<tr><td><button value="{_text(cause)}">{_text(cause)}</button></td><td>{count:,}</td></tr>'
+        for cause, count in causes.items()
+    )
+    return (
+        '<details open id="causes"><summary>Why rows were not read</summary>'
+        f"<table><tr><th>Cause</th><th>Rows</th></tr>{body}</table>"
+        "<small>Teach a word with <code>--synonym WORD=MEANING</code>, or pass over one that does not matter with "
+        "<code>--ignore WORD</code>.</small></details>"
+    )
+
+
+def _filters(summary: Summary, causes: Collection[str]) -> str:
     findings = "".join(
         f'<label class="{finding}"><input type="checkbox" value="{finding}" checked> {title} '
         f"({summary.counts[finding]:,})</label>"
         for finding, title in _TITLES.items()
         if summary.counts[finding]
     )
-    families = "".join(f'<option value="{_text(name)}">{_text(name)}</option>' for name in sorted(summary.families))
     return (
-        f'<nav>{findings}<select id="family" aria-label="Family"><option value="">All families</option>{families}'
-        '</select><input id="search" type="search" placeholder="Search" aria-label="Search">'
-        '<output id="shown"></output></nav>'
+        f"<nav>{findings}{_select('family', 'All families', sorted(summary.families))}"
+        f"{_select('cause', 'All causes', causes)}"
+        '<input id="search" type="search" placeholder="Search" aria-label="Search"><output id="shown"></output></nav>'
     )
+
+
+def _select(name: str, everything: str, choices: Collection[str]) -> str:
+    options = "".join(f'<option value="{_text(choice)}">{_text(choice)}</option>' for choice in choices)
+    start = f'<select id="{name}" aria-label="{name.capitalize()}"{"" if choices else " hidden"}>'
+    return f'{start}<option value="">{everything}</option>{options}</select>'
 
 
 def _figure(overlay: Record | None, has_room: bool) -> str:
@@ -103,19 +136,25 @@ def _figure(overlay: Record | None, has_room: bool) -> str:
     )
 
 
-def _article(record: Record, exhibit: Record, figure: str) -> str:
+def _answer(name: str, value: Any) -> str:
+    """A typeset answer has its text beneath it, to check it by and to copy."""
+    formula = typeset_answer(str(value))
+    shown = f"{formula}<small>{_text(value)}</small>" if formula else _text(value)
+    return f"<div><dt>{name}</dt><dd>{shown}</dd></div>"
+
+
+def _article(record: Record, exhibit: Record, cause: str, figure: str) -> str:
     finding, family = record["finding"], _text(record["family"] or NO_FAMILY)
-    answers = "".join(
-        f"<div><dt>{name}</dt><dd>{_text(value)}</dd></div>"
-        for name, value in (("Key", record["key"]), ("Found", record["answer"]))
-        if value is not None
-    )
+    question = exhibit["question"][:MAX_QUESTION_SHOWN]
+    named = (("Key", record["key"]), ("Found", record["answer"]))
+    answers = "".join(_answer(name, value) for name, value in named if value is not None)
+    shown = typeset(question, exhibit.get("span"))
+    written = f"<details><summary>As written</summary><pre>{_text(question)}</pre></details>" * ("<math>" in shown)
     facts = "".join(f"<li>{_text(fact)}</li>" for fact in exhibit.get("facts", ()))
     return (
-        f'<article class="{finding}" data-finding="{finding}" data-family="{family}"><section>'
-        f"<h2><mark>{_TITLES[finding]}</mark> <span>{_text(record['id'])}</span> "
+        f'<article class="{finding}" data-finding="{finding}" data-family="{family}" data-cause="{_text(cause)}">'
+        f"<section><h2><b>{_TITLES[finding]}</b> <span>{_text(record['id'])}</span> "
         f"<small>{_text(record['family'])}</small></h2>"
-        f"<blockquote>{_text(exhibit['question'][:MAX_QUESTION_SHOWN])}</blockquote><dl>{answers}</dl>"
-        f"<pre>{_text(record['explanation'])}</pre>"
+        f"<blockquote>{shown}</blockquote><dl>{answers}</dl><pre>{_text(record['explanation'])}</pre>{written}"
         f"{facts and f'<details><summary>All facts</summary><ul>{facts}</ul></details>'}</section>{figure}</article>\n"
     )

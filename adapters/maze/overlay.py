@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw
 
 from reasoner._result import Result
 from reasoner._sampler import Board, sampled
-from reasoner.adapters.overlays import CHOSEN, CLASH, font, with_banner
+from reasoner.adapters.overlays import CHOSEN, CLASH, font
 from reasoner.facts import Cell, Maze
 from reasoner.facts.grid import UNSEEN, WALL, Array, Grid
 
@@ -77,5 +77,4 @@ def heat_map(result: Result) -> Image.Image:
             panels.append(_panel(grid, colours, title, ramp, best))
         filled = _PLAIN[WALL * evidence.fillings(1)[0]]
         panels.append(_panel(grid, filled, "One filling that fits", None, None))
-    page = Image.fromarray(np.hstack([np.asarray(panel) for panel in panels]))
-    return with_banner(page, result)
+    return Image.fromarray(np.hstack([np.asarray(panel) for panel in panels]))

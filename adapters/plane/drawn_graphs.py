@@ -131,7 +131,10 @@ class Graph:
 
     def source(self) -> Source:
         confidence = self.plot.x_axis.confidence * self.plot.y_axis.confidence
-        path = _thinned(self.pixels, _PATH_POINTS).round(1).tolist()
+        path: list[tuple[float, float]] = []
+        for trace in self.traces:
+            count = max(_PATH_POINTS * len(trace.points) // len(self.pixels), 2)
+            path += path[-1:] + list(dict.fromkeys(map(tuple, _thinned(trace.points, count).round(1).tolist())))
         return Source(box=self.box, path=path, confidence=confidence, kind="measured")
 
     def stroke(self, name: str, dots: list[Marker]) -> Stroke:

@@ -26,8 +26,8 @@ class Source:
     """Where a fact came from.
 
     `text` is the words that gave it, at `span` in the question. `box` is `(x0, y0, x1, y1)` in the picture's
-    pixels, and `path` the pixels of a traced line. `confidence` is the chance that it was read right. `kind` says
-    whether it was stated, measured or assumed.
+    pixels, and `path` the pixels of a traced line, which breaks off after a point that is given twice. `confidence`
+    is the chance that it was read right. `kind` says whether it was stated, measured or assumed.
 
     >>> Source(text="Tom has one", confidence=0.9).kind
     'stated'

@@ -104,6 +104,8 @@ async function drive(page) {
   seen.push(shown().length);
   set("search", "CANNOT ALL HOLD");
   seen.push(shown().join(" "));
+  page.querySelector("#causes button").click();
+  seen.push(shown().join(" "));
   document.getElementById("seen").textContent = seen.join("|");
 }</script>"""
 
@@ -129,4 +131,4 @@ def test_the_report_in_a_browser(faulty, here, tmp_path):
     ]
     dom = subprocess.run(command, capture_output=True, text=True, timeout=120, check=True).stdout
     order = "key_differs key_differs conflict incomplete not_read" + " agrees" * 5
-    assert f">{order}|Audit of cases.jsonl|10|5|4|conflict<" in dom
+    assert f">{order}|Audit of cases.jsonl|10|5|4|conflict|not_read<" in dom
