@@ -36,6 +36,7 @@ from reasoner.perception.plot.words import (
 # Of the tick numbers' height.
 SMALLEST_LABEL = 0.55
 SMALLEST_LETTER = 0.72
+TALLEST_X, TALLEST_BOWL = 0.75, 0.9
 CLEARLY = 0.9
 
 
@@ -108,7 +109,8 @@ def _may_be_letter(spot: Spot, spots: list[Spot], text_height: float) -> bool:
         return True
     if not spot.open:
         return not spot.plain and any(other.plain and not are_twins(spot, other) for other in beside)
-    return 2 * spot.radius < 0.9 * text_height or (bool(beside) and not any(are_twins(spot, other) for other in others))
+    is_small = 2 * spot.radius < (TALLEST_X if spot.shape == "cross" else TALLEST_BOWL) * text_height
+    return is_small or (bool(beside) and not any(are_twins(spot, other) for other in others))
 
 
 def _with_spots(

@@ -79,9 +79,10 @@ def _evenly_spaced(stubs: list[_Stub], span: int) -> list[_Stub]:
     gaps = np.diff(places)
     if len(alike) < 2 or np.median(gaps) < CLOSEST_TICKS or np.ptp(places) < LEAST_SPREAD * span:
         return []
-    if np.ptp(places) > SPARSEST * len(gaps) * np.median(gaps) or (
-        gaps.min() < CLOSEST_TICKS and len(alike) < MANY_TICKS
-    ):
+    is_bunched = any(
+        some.sum() > SPARSEST * len(some) * np.median(some) for some in (gaps, np.diff([stub.place for stub in stubs]))
+    )
+    if is_bunched or (gaps.min() < CLOSEST_TICKS and len(alike) < MANY_TICKS):
         return []
     is_plain = len(stubs) <= 4 and len(alike) == len(stubs) and usual >= 2
     # Ticks of a logarithmic axis are uneven, but many.
