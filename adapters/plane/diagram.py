@@ -14,6 +14,7 @@ from reasoner._terms import Term, build
 from reasoner._terms.build import call
 from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.curves import Curve, joining
+from reasoner.adapters.plane.graph_labels import refuse_other_label
 from reasoner.adapters.plane.marks import Marks, around, short, step_of
 from reasoner.facts import Circle, Ellipse, Measured, Source
 
@@ -154,12 +155,13 @@ class Diagram(Marks):
             square = build.name(f"{name}.r2")
             self._context.state(Measured(square, short(size**2), short(2 * size * slack), step=step**2, source=source))
 
-    def turns(self) -> list[Term]:
+    def turns(self, name: str | None) -> list[Term]:
         """The ends and the turning points of the one graph that is drawn, left to right."""
         traces = self._plot.strokes.traces
         if not traces:
             raise ImageError("no graph is drawn in the picture", "missing_object", self._plot.box)
         self._require_every_stroke("segment", "polyline", "curve", "arc")
+        refuse_other_label(self._plot, traces, name)
         slack = max(trace.tolerance + trace.width / 2 for trace in traces)
         pieces = sorted(([(x, y) for x, y in trace.points.tolist()] for trace in traces), key=lambda piece: piece[0])
         path = [pixel for piece in pieces for pixel in piece]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import colorsys
 import math
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import attrs
 import numpy as np
 
+from reasoner._curves.rounding import Rounding
 from reasoner._curves.samples import PRECISE, Floats, Samples
 from reasoner._runtime.errors import Box, ImageError
 from reasoner.facts import Source, Stroke
@@ -19,18 +21,23 @@ if TYPE_CHECKING:
 
 # How far the true graph may be from the ink, as shares of the stroke's size: plotted by a program, and sketched.
 PLOTTED_TOLERANCE, SKETCHED_TOLERANCE = 0.012, 0.035
-_LEAST_TOLERANCE_IN_PRECISIONS = 4
+_LEAST_TOLERANCE_IN_PRECISIONS, _TIGHT_TOLERANCE_IN_PRECISIONS = 4, 1.3
 # Shorter traces, beside the longest, are pointers and bits of text.
 _LEAST_LENGTH_SHARE, _LARGEST_POINTER = 0.3, 0.4
 _LEAST_SIZE_IN_PLOT = 0.12
 # A graph goes back on itself, in all, by no more than this share of its width.
 _MAX_DOUBLING_BACK = 0.15
-_WIDEST_GAP, _WIDEST_BRIDGE = 0.15, 0.04
-_HEIGHT_TOLERANCE_IN_PRECISIONS = 2
+_WIDEST_GAP = 0.15
 _UPRIGHT_WIDTH_IN_PRECISIONS = 3
 _SAMPLES, _PATH_POINTS = 128, 64
 # A dot is on a graph that passes within this many of its radii.
 _ON_GRAPH_RADII = 1.3
+# The hues, in degrees, that may go by each name. They overlap, as people's names for them do.
+HUES = {
+    "red": (-25, 18), "orange": (14, 48), "brown": (5, 45), "yellow": (42, 68), "green": (66, 182),
+    "blue": (178, 258), "purple": (255, 315), "pink": (295, 355),
+}  # fmt: skip
+_LEAST_CHROMA, _DARK, _LIGHT = 40, 0.35, 0.85
 
 
 @attrs.frozen(eq=False, slots=False)
@@ -58,6 +65,16 @@ class Graph:
     def dashed(self) -> bool:
         return self.traces[0].dashed
 
+    @property
+    def looks(self) -> set[str]:
+        """The words for its colour, and "dashed" or "solid"."""
+        colour = self.traces[0].colour
+        hue, _, light = colorsys.rgb_to_hsv(*(part / 255 for part in colour))
+        names = {name for name, (low, high) in HUES.items() if (360 * hue - low) % 360 <= high - low}
+        if max(colour) - min(colour) < _LEAST_CHROMA:
+            names = {"black" if light < _DARK else "white" if light > _LIGHT else "gray"}
+        return {*names, "dashed" if self.dashed else "solid"}
+
     @cached_property
     def size(self) -> float:
         return math.hypot(*np.ptp(self.pixels, axis=0))
@@ -81,6 +98,18 @@ class Graph:
     @cached_property
     def degree(self) -> int | None:
         return self._samples.least_degree()
+
+    @property
+    def is_simple_polynomial(self) -> bool:
+        """Whether it is plotted, not sketched, and is straight or has simple coefficients."""
+        degree, samples = self.degree, self._samples
+        if degree is None or samples.fit(degree).misfit > PRECISE:
+            return False
+        return degree <= 1 or self._rounds_off
+
+    @cached_property
+    def _rounds_off(self) -> bool:
+        return self.degree is not None and not Rounding(self._samples, self.degree).best().freedom
 
     @property
     def is_upright(self) -> bool:
@@ -117,18 +146,6 @@ class Graph:
             self._under[marker] = self.distance(marker.pixel) <= _ON_GRAPH_RADII * (marker.box[2] - marker.box[0]) / 2
         return self._under[marker]
 
-    def height(self, x: float) -> tuple[float, float] | None:
-        """The height of the ink at x and its tolerance, with no fit; None where the ink is not seen on both sides."""
-        across, up = self.in_units(_HEIGHT_TOLERANCE_IN_PRECISIONS * self.precision)
-        xs, ys = self.plot.to_data(*self.pixels[np.argsort(self.pixels[:, 0])].T)
-        after = int(np.searchsorted(xs, x))
-        if not 0 < after < len(xs) or xs[after] - xs[after - 1] > self.in_units(_WIDEST_BRIDGE * self.size)[0]:
-            return None
-        left, middle, right = np.interp((x - across, x, x + across), xs, ys).tolist()
-        # Across a gap the curve may bend, or jump.
-        bend = abs(ys[after] - ys[after - 1]) / 4
-        return middle, float(max(abs(left - middle), abs(right - middle), bend) + up)
-
     def source(self) -> Source:
         confidence = self.plot.x_axis.confidence * self.plot.y_axis.confidence
         path: list[tuple[float, float]] = []
@@ -137,14 +154,17 @@ class Graph:
             path += path[-1:] + list(dict.fromkeys(map(tuple, _thinned(trace.points, count).round(1).tolist())))
         return Source(box=self.box, path=path, confidence=confidence, kind="measured")
 
-    def stroke(self, name: str, dots: list[Marker]) -> Stroke:
+    def stroke(self, name: str, dots: list[Marker], *, may_be_tight: bool = False) -> Stroke:
         plotted = self.degree is not None and self._samples.fit(self.degree).misfit < PRECISE
         axes = (("x", self.plot.x_axis), ("y", self.plot.y_axis))
         unscaled: Any = "".join(letter for letter, axis in axes if not axis.has_scale)
+        tolerance = self._tolerance(PLOTTED_TOLERANCE if plotted else SKETCHED_TOLERANCE)
+        if may_be_tight and plotted and self.degree == 1 and not unscaled and not self._rounds_off:
+            tolerance = self.in_units(_TIGHT_TOLERANCE_IN_PRECISIONS * self.precision)
         return Stroke(
             name,
             self.points.tolist(),
-            self._tolerance(PLOTTED_TOLERANCE if plotted else SKETCHED_TOLERANCE),
+            tolerance,
             precision=self.in_units(self.precision),
             dots=[(dot.x, dot.y) for dot in dots],
             unscaled=unscaled,
@@ -164,8 +184,12 @@ def graphs_in(plot: Plot) -> list[Graph]:
         raise ImageError("only points can be read on an axis that counts in π", "unsupported", box=plot.box)
     pieces: list[list[Trace]] = []
     for trace in plot.strokes.traces:
-        joined = next((group for group in pieces if all(_continues(trace, other) for other in group)), None)
+        joined = next((group for group in pieces if all(_continues(plot, trace, other) for other in group)), None)
         pieces.append([trace]) if joined is None else joined.append(trace)
+    pieces.sort(key=lambda group: min(trace.box[0] for trace in group))
+    for at in range(len(pieces) - 1, 0, -1):
+        if _take_turns(plot, pieces[at - 1], pieces[at]):
+            pieces[at - 1] += pieces.pop(at)
     graphs = [Graph(plot, tuple(sorted(group, key=lambda trace: trace.box[0]))) for group in pieces]
     graphs.sort(key=lambda graph: -graph.size)
     if not graphs or graphs[0].size < _LEAST_SIZE_IN_PLOT * math.dist(plot.box[:2], plot.box[2:]):
@@ -178,7 +202,18 @@ def graphs_in(plot: Plot) -> list[Graph]:
     return [graph for graph in graphs if not graph.is_guide] or graphs
 
 
-def _continues(trace: Trace, other: Trace) -> bool:
-    """Whether they can be pieces of one graph: of one pen, and side by side."""
-    overlap = min(trace.box[2], other.box[2]) - max(trace.box[0], other.box[0])
-    return trace.pen == other.pen and overlap <= 2 * trace.width + 2
+def _overlap(trace: Trace, other: Trace) -> float:
+    return min(trace.box[2], other.box[2]) - max(trace.box[0], other.box[0])
+
+
+def _continues(plot: Plot, trace: Trace, other: Trace) -> bool:
+    """Whether they can be pieces of one graph: of one pen, and side by side, but for a marker's width."""
+    widest = max((marker.box[2] - marker.box[0] for marker in plot.markers if marker.shape == "ring"), default=0)
+    return trace.pen == other.pen and _overlap(trace, other) <= 2 * trace.width + 2 + widest
+
+
+def _take_turns(plot: Plot, left: list[Trace], right: list[Trace]) -> bool:
+    """Whether one group of traces takes over from the other among open circles, as pieces in several colours do."""
+    stop, start = max(trace.box[2] for trace in left), min(trace.box[0] for trace in right)
+    rings = (marker for marker in plot.markers if marker.shape == "ring" and marker.label is None)
+    return any(abs(stop - start) <= 1.5 * (one.box[2] - one.box[0]) for one in rings)

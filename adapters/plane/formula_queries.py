@@ -303,9 +303,9 @@ def _as_curve(context: Context, query: Value) -> Query:
 
 def _as_solutions(context: Context, query: Solutions) -> Query:
     sought = query.quantity.args if query.quantity.op == "tuple" else (query.quantity,)
-    if query.over or context.picture or any(one.op != "name" for one in sought):
+    if query.over or any(one.op != "name" for one in sought):
         return query
-    if (rising := _as_monotonic(context, query)) is not None or query.where is None:
+    if (rising := _as_monotonic(context, query)) is not None or query.where is None or context.picture:
         return rising or query
     names, parts = [one.atom for one in sought], build.conjuncts([query.where])
     if (is_complex(context) and not context.mentions("real")) or (
@@ -325,7 +325,7 @@ def _as_monotonic(context: Context, query: Solutions) -> Feature | None:
     said = build.all_of(query.where or build.TRUE, *(one.formula for one in about))
     for function, way in product(context.functions, (1, -1)):
         if (
-            function.formula
+            (function.formula or context.picture)
             and not context.printed
             and said == build.lt(0, way * function.of("derivative", query.quantity))
         ):

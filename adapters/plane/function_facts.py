@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 import attrs
 
@@ -14,6 +15,9 @@ from reasoner.adapters.plane import families
 from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.curves import Function, Root
 from reasoner.facts import Fact, Factor, Option, Polynomial, Relation, Rewrite, Roots, Source, Value
+
+if TYPE_CHECKING:
+    from reasoner.adapters.plane.graph_readings import Readings
 
 
 def terms_in(fact: Fact) -> list[Term]:
@@ -53,6 +57,15 @@ def settle_functions(context: Context) -> None:
         context.family = context.family or _family(context, function)
         _intercept_as_number(context, function)
     context.catch_up()
+
+
+def readings_of(context: Context, function: Function) -> Readings | None:
+    """Return what can be read off a function's graph, if it is drawn and is not one polynomial."""
+    if context.picture is None:
+        return None
+    with clock_stopped():
+        from reasoner.adapters.plane import graph_facts
+    return graph_facts.readings_of(context, function)
 
 
 def once_settled(context: Context, state: object) -> None:

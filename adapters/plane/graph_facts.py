@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from functools import partial
-from itertools import permutations
+from itertools import pairwise, permutations
 from typing import TYPE_CHECKING
 
 import attrs
@@ -15,16 +15,20 @@ from reasoner._terms.term import walk
 from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.curves import Curve, Function
 from reasoner.adapters.plane.drawn_graphs import Graph, graphs_in
+from reasoner.adapters.plane.graph_formulas import CONTINUOUS, read_off
 from reasoner.adapters.plane.graph_labels import (
     SURE_LABEL,
     could_be_pair,
     labelled,
     marked_points,
     names_of,
+    refuse_other_label,
     seems_misplaced,
     unmarked_points,
 )
-from reasoner.facts import Fact, Measured, Relation, Source, Stroke
+from reasoner.adapters.plane.graph_pieces import is_broken, runs_on
+from reasoner.adapters.plane.graph_readings import Readings
+from reasoner.facts import Feature, Measured, Polynomial, Relation, Source, Stroke, Value
 from reasoner.facts.polynomials import formulas_in
 from reasoner.facts.strokes import X_SCALE, Y_SCALE, is_polynomial
 
@@ -33,6 +37,7 @@ if TYPE_CHECKING:
 
 MAX_GRAPHS = 6
 _EDGE_SHARE = 0.06
+_ROOT_MEASURES = ("root_sum", "root_product", "vertex")
 # With one of these words, a dot may be what is asked about instead of a claim.
 _DOTS_MAY_BE_OFF = ("whether", "lie", "lies", "distance", "parallel", "perpendicular", "far", "closest", "nearest")
 
@@ -79,6 +84,14 @@ def drawn(context: Context, *, straight_only: bool) -> list[Curve]:
     return curves
 
 
+def drawn_in(context: Context, look: str) -> Graph:
+    """Return the one graph that has this colour, or is "dashed" or "solid"."""
+    found = [graph for graph in _graphs(context) if look in graph.looks]
+    if len(found) != 1:
+        raise context.error(f"one {look} curve is needed, and {len(found)} were found, for", "not_in_picture")
+    return found[0]
+
+
 def _upright_line(context: Context, graph: Graph) -> Curve:
     x, axis = build.name(context.fresh("the line's x")), context.plot.x_axis
     tolerance = graph.in_units(graph.precision)[0] + axis.tolerance
@@ -88,35 +101,113 @@ def _upright_line(context: Context, graph: Graph) -> Curve:
 
 
 def attach_picture(context: Context) -> None:
+    """State each drawn function as a polynomial that follows its stroke, or else by what is read off its graph."""
     assign_graphs(context)
-    functions = [function for function in context.functions if function.graph]
-    dots = _dots(context)
+    graphs = {function: function.graph for function in context.functions if function.graph}
+    for function, graph in graphs.items():
+        refuse_other_label(context.plot, graph.traces, function.name if function.name in context.text.called else None)
+    read = [function for function in graphs if readings_of(context, function) or _is_asked_whole(context, function)]
+    if read and not read_off([_readings(context, function) for function in read]):
+        for function in read:
+            if _is_asked_whole(context, function) or not _has_one_formula(context, function, graphs[function]):
+                message = "only values, levels, turns, domain, range and continuity can be read off this graph"
+                raise ImageError(message, "unsupported", graphs[function].box)
+        read = []
+    functions = [function for function in graphs if function not in read]
     for function in functions:
-        assert function.graph is not None
-        sure = [dot for dot in dots if dot.confidence >= SURE_LABEL and function.graph.has(dot)]
-        stroke = function.graph.stroke(function.name, sure)
-        for fact in _heights_alone(context, function, function.graph, stroke) or [stroke]:
-            context.state(fact)
-    for dot in dots if functions else ():
-        _state_dot(context, dot, functions)
+        _mind_extrapolation(context, function, graphs[function])
+        context.state(_stroke(context, function, graphs[function]))
+    for dot in _dots(context) if functions else ():
+        if not any(graphs[function].has(dot) for function in read):
+            _state_dot(context, dot, functions)
 
 
-def _heights_alone(context: Context, function: Function, graph: Graph, stroke: Stroke) -> list[Fact]:
-    """Values can be read off any graph, so long as it is not presented as a polynomial and nothing else is asked."""
-    terms = [term for fact in (*context.facts, *context.queries) for term in formulas_in(fact)]
-    calls = [node for node in walk(*terms) if node.op.startswith("call") and node.atom == function.name]
-    is_plain = all(call.args[0].op == "number" for call in calls) and not any(
-        function.name in one.names for one in terms
+def _stroke(context: Context, function: Function, graph: Graph) -> Stroke:
+    dots = [dot for dot in _dots(context) if dot.confidence >= SURE_LABEL and graph.has(dot)]
+    # The wide tolerance is for holding words against a drawing. With none to hold, a line is where it is drawn.
+    is_free = all(
+        isinstance(one, Polynomial | Stroke) or (isinstance(one, Relation) and one.formula.names)
+        for one in context.facts
     )
-    is_told = function.known_degree is not None or function.is_least or function.roots or context.mentions("polynomial")
-    if not calls or not is_plain or is_told or stroke.unscaled or len(_graphs(context)) > 1 or is_polynomial(stroke):
-        return []
-    heights = [graph.height(float(call.args[0].atom)) for call in calls]
-    source = graph.source()
-    read: list[Fact] = [
-        Measured(call, *_rounded(*height), source=source) for call, height in zip(calls, heights, strict=True) if height
-    ]
-    return read if all(heights) else []
+    return graph.stroke(function.name, dots, may_be_tight=is_free and not dots and not function.is_explicit)
+
+
+def _is_told(context: Context, function: Function) -> bool:
+    """Return whether the words say that it is a polynomial, or give its formula."""
+    return bool(
+        function.known_degree is not None
+        or function.formula
+        or function.is_least
+        or function.roots
+        or context.mentions("polynomial")
+    )
+
+
+def _readings(context: Context, function: Function) -> Readings:
+    assert function.graph is not None
+    readings: Readings = context.kept((function, "readings"), partial(Readings, context, function.graph, function.name))
+    return readings
+
+
+def readings_of(context: Context, function: Function) -> Readings | None:
+    """Return a drawn function's readings, unless the words or the picture make it one polynomial on all the reals."""
+    if context.picture is None or _is_told(context, function):
+        return None
+    assign_graphs(context)
+    graph = function.graph
+    if graph is None or not (context.plot.x_axis.has_scale and context.plot.y_axis.has_scale):
+        return None
+    is_plain = context.kept(
+        (function, "plain"), lambda: not is_broken(graph) and is_polynomial(_stroke(context, function, graph))
+    )
+    return None if is_plain else _readings(context, function)
+
+
+def _uses(context: Context) -> list[Term]:
+    return list(walk(*(term for fact in (*context.facts, *context.queries) for term in formulas_in(fact))))
+
+
+def _is_asked_whole(context: Context, function: Function) -> bool:
+    """Return whether its domain, range, rise or continuity is in question, and the picture must show that."""
+    graph = function.graph
+    if graph is None or function.is_explicit:
+        return False
+    features = [one.function for one in context.queries if isinstance(one, Feature)]
+    tests = [node for node in _uses(context) if node.op == "call" and node.atom in ("defined", CONTINUOUS)]
+    if any(node.atom == function.name for node in walk(*tests)):
+        return True
+    if not any(node.atom == function.name for node in walk(*features)):
+        return False
+    is_endless = _is_told(context, function) or (
+        graph.is_simple_polynomial and runs_on(graph, 1) and runs_on(graph, -1)
+    )
+    return is_broken(graph) or not is_endless
+
+
+def _has_one_formula(context: Context, function: Function, graph: Graph) -> bool:
+    """An arc between two dots has a polynomial's equation and slope, but not its values or its crossings."""
+    if not is_broken(graph):
+        return True
+    stretches = _readings(context, function).stretches
+    is_whole = all(one.end is other.start and one.end.mark != "circle" for one, other in pairwise(stretches))
+    asked = [query.quantity for query in context.queries if isinstance(query, Value)]
+    about = (node for node in _uses(context) if node.op == "call" and node.atom in (function.name, *_ROOT_MEASURES))
+    return is_whole and len(asked) == len(context.queries) and all(node == function.equation() for node in about)
+
+
+def _mind_extrapolation(context: Context, function: Function, graph: Graph) -> None:
+    """Past its ink, a curve that the words do not call a polynomial is one only if it runs on, and fits one exactly."""
+    if _is_told(context, function) or not context.plot.x_axis.has_scale:
+        return
+    low, high = graph.points[:, 0].min(), graph.points[:, 0].max()
+    reach = graph.in_units(_EDGE_SHARE * graph.size)[0]
+    for node in _uses(context):
+        is_value = node.op == "call" and node.atom == function.name and node.args[0].op == "number"
+        if not is_value or low - reach <= node.args[0].atom <= high + reach:
+            continue
+        if not (runs_on(graph, 1 if node.args[0].atom > high else -1) and graph.is_simple_polynomial):
+            message = f"the graph is not drawn at x = {node.args[0]}, and is not said to be a polynomial"
+            raise ImageError(message, "unsupported", graph.box)
 
 
 def _rounded(value: float, tolerance: float) -> tuple[float, float]:

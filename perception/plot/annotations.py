@@ -109,8 +109,16 @@ def _may_be_letter(spot: Spot, spots: list[Spot], text_height: float) -> bool:
         return True
     if not spot.open:
         return not spot.plain and any(other.plain and not are_twins(spot, other) for other in beside)
+    if spot.shape == "ring" and any(_is_jump(spot, other) for other in others):
+        return False
     is_small = 2 * spot.radius < (TALLEST_X if spot.shape == "cross" else TALLEST_BOWL) * text_height
     return is_small or (bool(beside) and not any(are_twins(spot, other) for other in others))
+
+
+def _is_jump(ring: Spot, other: Spot) -> bool:
+    """Where a graph jumps, an open circle stands right above or below a mark of its own size and colour."""
+    is_alike = abs(ring.radius - other.radius) < 0.2 * other.radius and hue_gap(ring.tint, other.tint) < SAME_HUE / 2
+    return bool(is_alike and abs(ring.x - other.x) <= 1)
 
 
 def _with_spots(

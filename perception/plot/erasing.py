@@ -15,6 +15,7 @@ from reasoner.perception.plot.rules import Ruling
 GRID_HEADROOM = 1.35
 # Of its contrast: how much a rule's colour may vary in a drawing, and in a photograph.
 COLOUR_SLACK, UNEVEN_SLACK = 0.08, 0.2
+SAME_TINT, FELLOWS = 60, 3
 
 
 def erase_rules(ink: Ink, ruling: Ruling, block: int, wobble: float = 0) -> Bytes:
@@ -23,7 +24,10 @@ def erase_rules(ink: Ink, ruling: Ruling, block: int, wobble: float = 0) -> Byte
     `wobble` is how far, in pixels, the rules may stray from their course.
     """
     marks = ink.strength.copy()
-    tints = np.array([np.zeros(3), *(line.tint for line in ruling.grid)]) * GRID_HEADROOM
+    tints = np.array([np.zeros(3), *(line.tint for line in ruling.grid)])
+    # A grid line that is mostly under a stroke has the stroke's colour, which few others share.
+    is_usual = (np.linalg.norm(tints - tints[:, None], axis=2) < SAME_TINT).sum(axis=1) >= min(FELLOWS, len(tints) // 3)
+    tints = np.vstack([tints[:1], tints[is_usual]]) * GRID_HEADROOM
     bands = []
     for horizontal in (True, False):
         lines = [line for line in ruling.drawn + ruling.grid + ruling.firm if line.rule.horizontal == horizontal]

@@ -12,6 +12,7 @@ from reasoner.adapters.plane.concepts import (
     division,
     equations,
     functions,
+    graphs,
     lines,
     methods,
     moves,
@@ -27,6 +28,6 @@ from reasoner.adapters.plane.concepts import (
 _SUBJECTS = (
     algebra, equations, coordinates, points, distances, positions,
     lines, shapes, conics, moves, polynomials, turns, division, roots, crossings,
-    rewriting, functions, complex_numbers, methods,
+    rewriting, functions, graphs, complex_numbers, methods,
 )  # fmt: skip
 PLANE = Lexicon(COMMON, *(one.LEXICON for one in _SUBJECTS))

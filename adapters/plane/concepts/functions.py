@@ -24,9 +24,13 @@ _OF = Slot("function number", "of for in do", whole=True)
 
 
 def graph_of(context: Context, it: Meaning | None) -> tuple[Term, Term]:
-    """Return the formula of a function that the words give, and its variable."""
+    """Return the formula of a function that the words or the picture give, and its variable."""
     if it is None:
-        it = context.curve_meant(_FUNCTION) if context.curves_meant(_FUNCTION) else written_formula(context)
+        it = (
+            context.curve_meant(_FUNCTION)
+            if context.picture or context.curves_meant(_FUNCTION)
+            else written_formula(context)
+        )
     thing = context.single(it)
     if thing.sort == "number" and not isinstance(thing, Curve) and thing.query is None:
         known = {one.name: one for one in context.functions}
@@ -34,7 +38,7 @@ def graph_of(context: Context, it: Meaning | None) -> tuple[Term, Term]:
         if "x" in term.names or len(term.names) == 1:
             return term, build.name("x" if "x" in term.names else min(term.names))
     function: Function = context.passed(thing, _FUNCTION)
-    if function.formula is None and not (thing.sort in ("line", "truth") or function.is_straight):
+    if function.formula is None and not (thing.sort in ("line", "truth") or function.is_straight or context.picture):
         raise context.error("a formula for the function is needed for", "unsupported")
     return function.at(x := build.name(function.variable)), x
 

@@ -16,7 +16,7 @@ from reasoner.adapters.english.things import Kind, Meaning, Thing
 from reasoner.adapters.plane.concepts.lines import Y_AXIS
 from reasoner.adapters.plane.context import Context, PlaneDomain
 from reasoner.adapters.plane.curves import Function, x_of, y_of
-from reasoner.adapters.plane.function_facts import once_settled
+from reasoner.adapters.plane.function_facts import once_settled, readings_of
 from reasoner.facts import Greatest, Least
 
 LEXICON = _L = Lexicon()
@@ -45,6 +45,12 @@ def _summit(context: Context, it: Meaning, way: int, sort: str = "number") -> Me
     ):
         return extreme(context, it, way)
     function = context.passed(context.single(it), _FUNCTION)
+    if way and (drawn := readings_of(context, function)):
+        x, y = drawn.extreme(way)
+        if x is None and (sort != "number" or context.mentions("where", "coordinates", "point")):
+            raise context.error("the graph has several such points, for", "ambiguous")
+        views = {"number": y} if x is None else {"point": build.tuple_of(x, y), "x": x, "number": y}
+        return Thing(sort, views[sort], views=views)
     if not (context.picture or function.formula or function.known_degree or context.speaks_of("function")):
         raise context.error("cannot tell what is meant by", "missing_object")
     if function.is_explicit and function.known_degree != 2 and sort == "number" and way:
@@ -115,7 +121,9 @@ class Turns(PlaneDomain):
     def total(self, kind: Kind, combine: Callable[..., Term]) -> Term | None:
         if combine is not build.count or not self.context.picture or self.function.written or kind.tests:
             return None
-        corners = self.context.diagram.turns()
+        if any(marker.shape == "ring" and marker.label is None for marker in self.context.plot.markers):
+            return None  # a turn may be a hole
+        corners = self.context.diagram.turns(self.function.name if self.context.text.called else None)
         return build.add(
             *(build.call(name, *corners) for name, way in (("peaks", 1), ("valleys", -1)) if self.way != -way)
         )

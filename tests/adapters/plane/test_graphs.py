@@ -139,5 +139,6 @@ def test_other_curves_get_no_value(item):
 def test_a_value_is_read_off_a_curve_that_is_no_polynomial():
     wave = picture(Curve(lambda x: 4 * np.sin(np.pi * x / 4)))
     assert reasoner.ask("Use the graph to evaluate f(2).", wave).answer == "4"
-    assert reasoner.ask("Use the graph to evaluate f(9).", wave).value is None
+    with pytest.raises(ReasonerError, match="does not show how the graph goes on"):
+        reasoner.ask("Use the graph to evaluate f(9).", wave)
     assert reasoner.ask("The graph shows a polynomial. Evaluate f(2).", wave).value is None

@@ -1,0 +1,182 @@
+import io
+from functools import cache
+
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+
+import reasoner
+from reasoner import ReasonerError
+from reasoner.perception import load_image
+
+
+def curve(axes, function, low, high, colour="C0", **look):
+    x = np.linspace(low, high, 300)
+    axes.plot(x, function(x) + 0 * x, color=colour, lw=2, **look)
+
+
+def marks(axes, filled=(), hollow=()):
+    for points, face in ((filled, "C0"), (hollow, "white")):
+        for point in points:
+            axes.plot(*point, "o", color="C0", mfc=face, ms=8, mew=1.5, zorder=5)
+
+
+def jump(axes):
+    curve(axes, lambda x: 2 * x + 5, -4, -1)
+    curve(axes, lambda x: 2 - (x - 1) ** 2, -1, 3)
+    marks(axes, [(-4, -3), (-1, -2), (3, -2)], [(-1, 3)])
+
+
+def hole(axes):
+    curve(axes, lambda x: 1 - x / 2, -7, 7)
+    marks(axes, [(4, 3)], [(4, -1)])
+
+
+def vee(axes):
+    curve(axes, lambda x: abs(x - 1) - 3, -7, 7)
+
+
+def arc(axes):
+    curve(axes, lambda x: (x - 1) ** 2 - 4, 0, 4)
+    marks(axes, [(0, -3)], [(4, 5)])
+
+
+def steps(axes):
+    for x in (-3, -1, 1):
+        curve(axes, lambda _, x=x: x + 4, x, x + 2)
+        marks(axes, [(x, x + 4)], [(x + 2, x + 4)])
+
+
+def wave(axes):
+    curve(axes, lambda x: 3 * np.cos(np.pi * x / 2), -7, 7)
+
+
+def decay(axes):
+    curve(axes, lambda x: 2.0**-x + 1, -3, 7)
+
+
+def stub(axes):
+    curve(axes, lambda x: x**2 / 2 - 2, -3, 3)
+
+
+def slope(axes):
+    curve(axes, lambda x: x**2 - 1, -3, 3)
+    axes.text(3, 3, "y = f'(x)", fontsize=12)
+
+
+def pair(axes):
+    curve(axes, lambda x: 2 * x - 3, -7, 7)
+    curve(axes, lambda x: 3 - x, -7, 7, "tab:red")
+
+
+def guide(axes):
+    curve(axes, lambda x: x**2 - 4, -4, 4)
+    curve(axes, lambda x: 1 - x**2, -4, 4, "tab:green", ls="--")
+
+
+@cache
+def drawn(fill):
+    figure = Figure(figsize=(5.5, 5))
+    axes = figure.subplots()
+    axes.set(xlim=(-6, 6), ylim=(-6, 6), xticks=range(-6, 7), yticks=range(-6, 7))
+    axes.grid(True)
+    fill(axes)
+    figure.savefig(file := io.BytesIO())
+    return load_image(file.getvalue())
+
+
+@pytest.mark.parametrize(
+    ("fill", "question", "answer"),
+    [
+        (jump, "Find f(-1).", "-2"),
+        (jump, "Find f(-2) + f(1).", "3"),
+        (jump, "Find f(f(-2)).", "2"),
+        (jump, "Find f(5).", "undefined"),
+        (jump, "What is the domain of the function?", "[-4, 3]"),
+        (jump, "State the range of f.", "[-3, 3)"),
+        (jump, "Solve f(x) = 1.", "{-2, 0, 2}"),
+        (jump, "How many zeros does f have?", "3"),
+        (jump, "What is the minimum value of f?", "-3"),
+        (jump, "Is f continuous at x = -1?", "no"),
+        (jump, "Is f continuous at x = 2?", "yes"),
+        (jump, "Is the function continuous?", "no"),
+        (jump, "Where is f discontinuous?", "{-1}"),
+        (jump, "Where is f not continuous?", "{-1}"),
+        (jump, "Find the points of discontinuity.", "{-1}"),
+        (jump, "Does the graph pass through (-1, 3)?", "no"),
+        (jump, "Where is f decreasing?", "(1, 3)"),
+        (jump, "If f(-1) = 3, find f(1).", "CONFLICT"),
+        (hole, "Find f(4).", "3"),
+        (hole, "Solve f(x) = -1.", "{}"),
+        (hole, "Solve f(x) = 3.", "{-4, 4}"),
+        (hole, "Find the domain and range of f.", "(-oo, oo); (-oo, -1) U (-1, oo)"),
+        (vee, "Find the x-intercepts of the graph.", "{-2, 4}"),
+        (vee, "For what values of x is f(x) <= 0?", "[-2, 4]"),
+        (vee, "Find the range of the function.", "[-3, oo)"),
+        (vee, "Find the local minimum of f.", "(1, -3)"),
+        (vee, "On what interval is the function increasing?", "(1, oo)"),
+        (arc, "Find the zeros of the graph.", "{3}"),
+        (arc, "Find the zeros of the parabola.", "{-1, 3}"),
+        (arc, "Find the domain of the parabola.", "[0, 4)"),
+        (arc, "Is 4 in the domain of f?", "no"),
+        (arc, "Find the equation of the graph.", "(x - 3)*(x + 1)"),
+        (steps, "Find the range of f.", "{1, 3, 5}"),
+        (steps, "Solve f(x) = 3.", "[-1, 1)"),
+        (wave, "Find f(2).", "-3"),
+        (decay, "Find the domain of f.", "(-oo, oo)"),
+        (stub, "The graph shows a quadratic f. Find f(10).", "48"),
+        (stub, "Find the range of the parabola.", "[-2, oo)"),
+        (stub, "Find the domain of the parabola.", "(-oo, oo)"),
+        (pair, "Find the range of the blue line.", "(-oo, oo)"),
+        (guide, "Where is the solid curve increasing?", "(0, oo)"),
+        (pair, "Find the slope of the blue line.", "2"),
+        (pair, "What is the y-intercept of the line drawn in red?", "(0, 3)"),
+        (pair, "The graph of f is red and the graph of g is blue. Find f(1) - g(1).", "3"),
+        (pair, "f is the blue line. Find f(4).", "5"),
+        (pair, "Where does the red line meet the blue line?", "{(2, 1)}"),
+        (guide, "Find the zeros of the dashed curve.", "{-1, 1}"),
+        (guide, "Find the vertex of the green parabola.", "(0, 1)"),
+    ],
+)
+def test_what_is_read_off_a_graph(fill, question, answer):
+    assert reasoner.ask(question, drawn(fill)).answer == answer
+
+
+@pytest.mark.parametrize(
+    ("fill", "question", "reason"),
+    [
+        (jump, "What is the maximum value of f?", "open circle"),
+        (jump, "Find the equation of the graph.", "only values"),
+        (jump, "Find the sum of the zeros of f.", "only values"),
+        (jump, "Is f continuous at x = 3?", "books differ"),
+        (vee, "Find f(20).", "does not show"),
+        (wave, "Find the zeros of the function.", "does not show"),
+        (decay, "Find the range of f.", "does not show"),
+        (stub, "Find f(10).", "not said to be a polynomial"),
+        (stub, "Find the domain of f.", "does not show"),
+        (slope, "Find f(2).", "labelled"),
+        (slope, "How many local minima does f have?", "labelled"),
+        (pair, "Find the slope of the green line.", "one green curve is needed"),
+    ],
+)
+def test_what_a_graph_does_not_show_is_declined(fill, question, reason):
+    with pytest.raises(ReasonerError, match=reason):
+        reasoner.ask(question, drawn(fill))
+
+
+def test_an_end_is_assumed_to_be_at_a_whole_number_only_if_that_is_allowed():
+    assert reasoner.ask("Find f(-1).", drawn(jump)).assumptions
+    with pytest.raises(ReasonerError, match="exactly enough"):
+        reasoner.ask("Find f(-1).", drawn(jump), assume=False)
+
+
+def test_two_lines_cross_as_exactly_as_they_are_drawn():
+    def fill(axes):
+        curve(axes, lambda x: 1.37 * x - 0.83, -7, 7)
+        curve(axes, lambda x: 2.29 - 0.61 * x, -7, 7, "tab:red")
+
+    result = reasoner.ask("Find the point where the two lines intersect.", drawn(fill))
+    assert [float(part) for part in result.value] == pytest.approx([1.5758, 1.3288], abs=0.03)
+    x = reasoner.ask("Find the x-coordinate of the point where the two lines intersect.", drawn(fill))
+    low, high = x.bounds.inf, x.bounds.sup
+    assert low < 1.5758 < high < low + 0.15
