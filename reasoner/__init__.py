@@ -2,16 +2,18 @@
 
 from typing import TYPE_CHECKING
 
-from reasoner import facts
-from reasoner._model import Model
-from reasoner._result import Result, Status
-from reasoner._runtime.errors import FactError, ImageError, QuestionError, ReasonerError
-from reasoner._runtime.lazy import find_beside, on_first_use
-from reasoner._solve import solve, to_smtlib
-from reasoner._terms.expressions import Expression
-from reasoner._world import World
-from reasoner.facts import Fact, Source
-from reasoner.facts.variables import array, booleans, integers, reals
+from reasoner._runtime.lazy import collector_paused, find_beside, on_first_use
+
+with collector_paused():
+    from reasoner import facts
+    from reasoner._model import Model
+    from reasoner._result import Result, Status
+    from reasoner._runtime.errors import FactError, ImageError, QuestionError, ReasonerError
+    from reasoner._solve import solve, to_smtlib
+    from reasoner._terms.expressions import Expression
+    from reasoner._world import World
+    from reasoner.facts import Fact, Source
+    from reasoner.facts.variables import array, booleans, integers, reals
 
 if TYPE_CHECKING:
     from reasoner._grading.keys import grade

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import io
 import sys
 from collections.abc import Sequence
@@ -13,6 +15,7 @@ import reasoner
 from reasoner.adapters.cli import banks, digits, maze, problems
 
 FAILURE = 1
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(problems.ask)
@@ -43,11 +46,24 @@ def _about(
     """Turn a picture, a grid or a sentence into facts, and the facts into a verdict with evidence."""
 
 
+def _collect_rarely() -> None:
+    """Nearly all that a command allocates lives until it exits, so looking for garbage in it is wasted time."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a narrow console must not lose the answer
+    if arguments is None:
+        _collect_rarely()
     try:
+        match sys.argv[1:] if arguments is None else arguments:
+            case ["ask", question] if not question.startswith("-"):
+                # With no option to parse, typer is not set up: that takes longer than most answers.
+                problems.ask(question)
+                sys.exit(0)
         app(args=arguments, prog_name="reasoner")
     except reasoner.ReasonerError as error:
         print(f"error: {' '.join(str(error).split())}", file=sys.stderr)

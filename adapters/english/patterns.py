@@ -11,8 +11,6 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Generic, NamedTuple, TypeVar
 
-import attrs
-
 from reasoner._runtime.errors import ReasonerError
 
 _T = TypeVar("_T")
@@ -45,18 +43,29 @@ def spellings(word: str) -> dict[str, str]:
     return {stem: "finite", with_s: "finite"} | dict.fromkeys(participles, "")
 
 
-@attrs.define(eq=False)
 class _Step:
     """A place in a pattern: the word matched to get here, what may come next, and what ends here."""
 
-    word: str = ""
-    following: dict[str, list[tuple[_Step, str]]] = attrs.Factory(dict)
-    meanings: tuple[int, ...] = ()
+    def __init__(self, word: str = "") -> None:
+        self.word = word
+        self.meanings: tuple[int, ...] = ()
+        self._next: list[_Step] = []
+        self._following: dict[str, list[tuple[_Step, str]]] | None = None
 
     def lead_to(self, steps: list[_Step]) -> None:
-        for step in steps:
-            for spelling, form in spellings(step.word).items():
-                self.following.setdefault(spelling, []).append((step, form))
+        self._next += steps
+        self._following = None
+
+    @property
+    def following(self) -> dict[str, list[tuple[_Step, str]]]:
+        """The next steps by their spellings. It is made on first use, as a question reaches few steps."""
+        if self._following is None:
+            found: dict[str, list[tuple[_Step, str]]] = {}
+            for step in self._next:
+                for spelling, form in spellings(step.word).items():
+                    found.setdefault(spelling, []).append((step, form))
+            self._following = found
+        return self._following
 
 
 class _Part(NamedTuple):

@@ -1,11 +1,29 @@
-"""How the package's modules are found: on first use, and in a checkout."""
+"""How the package's modules are loaded: quickly, on first use, and in a checkout."""
 
+import gc
 import importlib
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from typing import Any
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Collect no garbage in the block. Importing sympy makes little, and would have it looked for many times."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        # This files all that was made as old, without a pass over it. What the program itself froze must stay frozen.
+        if not gc.get_freeze_count():
+            gc.freeze()
+            gc.unfreeze()
+        if was_on:
+            gc.enable()
 
 
 def on_first_use(package: str, homes: Mapping[str, str]) -> Callable[[str], Any]:
