@@ -26,7 +26,7 @@ MAX_REPLY_CHARACTERS = 60_000
 TIME_LIMITS_A_CALL = 2
 # What a reply that is too long can do without.
 _EXTRAS = ("world", "facts")
-_PURPOSE = "Checked answers to problems in algebra, logic and optimisation, and measurements of plots."
+_PURPOSE = "Checked answers to problems in algebra, logic and optimisation; measurements of plots; grading."
 
 
 def make_server(limits: Limits) -> Server[Any]:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import json
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
 import reasoner
-from reasoner._runtime.deadline import clock_stopped
+from reasoner._runtime.deadline import clock_stopped, time_limit
 from reasoner._runtime.errors import FactError
 from reasoner._terms import shown
 from reasoner.adapters.agents.limits import Limits
@@ -17,6 +17,7 @@ from reasoner.facts.storage import FORMAT, VERSION
 
 Reply = dict[str, Any]
 Entry = str | dict[str, Any]
+Written = str | bool | int | float
 _PATH = "The path of a picture file."
 Region = Annotated[
     list[float] | None, Field(min_length=4, max_length=4, description="Read only [x0, y0, x1, y1], in pixels.")
@@ -107,7 +108,35 @@ class ReadPlot(Tool):
         return plot_data(read_plot(image, **self.model_dump(exclude={"image"})))
 
 
-TOOLS: dict[str, type[Tool]] = {"solve": Solve, "ask": Ask, "read_plot": ReadPlot}
+class Grade(Tool):
+    """Judge a response against an answer key, by value: 1/2 matches 0.5, and x^2 - 1 matches (x - 1)(x + 1).
+
+    Give the response whole, in plain text or LaTeX. Its final answer is found, and comes back as `answer`; offering two
+    is wrong. The `grade` is right, wrong or not_judged, which is not wrong: `explanation` then says why. The key itself
+    is not checked: solve does that.
+    """
+
+    key: Written = Field(description="A number, formula, point, set, interval, or a choice's letter or text.")
+    response: Written
+    choices: list[Written] | None = Field(None, description="The texts of options A, B and so on.")
+    keys: Literal["text", "from-0", "from-1"] | None = Field(
+        None, description="What a key that is a whole number is: a choice's text, or its position."
+    )
+    tolerance: float | None = Field(
+        None, ge=0, allow_inf_nan=False, description="Absolute. Without it, a decimal must be rounded rightly."
+    )
+
+    def run(self, limits: Limits) -> Reply:
+        with clock_stopped():
+            from reasoner.adapters.banks import grade
+        # As a bank's row: `reasoner.grade` does not say what it took for the answer, or why it cannot judge.
+        row = {"answer": self.key, "response": self.response, "choices": self.choices}
+        with time_limit(limits.seconds):
+            [record] = grade([row], keys=self.keys, tolerance=self.tolerance)
+        return {name: record[name] for name in ("grade", "answer", "error", "explanation") if record[name]}
+
+
+TOOLS: dict[str, type[Tool]] = {"solve": Solve, "ask": Ask, "read_plot": ReadPlot, "grade": Grade}
 
 
 def _facts(entries: list[Entry]) -> list[Fact]:

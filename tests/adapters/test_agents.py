@@ -40,16 +40,23 @@ def test_the_command_serves_the_manuals_example_and_outlives_an_error(tmp_path):
 
     async def conversation(client):
         assert (await client.call_tool("solve", {"facts": ["x = = 1"]})).is_error
-        return (await client.call_tool("solve", example)).structured_content
+        calls = [
+            ("solve", example),
+            ("grade", {"key": 43, "response": r"So the most is $\boxed{43}$."}),
+            ("ask", {"question": DISTANCE, "image": str(EXAMPLES / "grid.png")}),
+        ]
+        return [(await client.call_tool(*one)).structured_content for one in calls]
 
-    command = mcp.StdioServerParameters(command=sys.executable, args=["-m", "reasoner", "mcp"], cwd=tmp_path)
-    reply = talk(command, conversation)
+    arguments = ["-m", "reasoner", "mcp", "--images", str(tmp_path)]
+    command = mcp.StdioServerParameters(command=sys.executable, args=arguments, cwd=tmp_path)
+    reply, graded, refused = talk(command, conversation)
+    assert (graded, refused["code"]) == ({"grade": "right", "answer": "43"}, "outside_folder")
     assert (reply["status"], reply["answer"], reply["world"]) == ("UNIQUE", "43", {"chairs": "5", "stools": "2"})
 
 
 def test_every_object_that_a_description_teaches_is_taken():
     tools = talk(make_server(Limits([EXAMPLES], 10)), lambda client: client.list_tools()).tools
-    assert [tool.name for tool in tools] == ["solve", "ask", "read_plot"]
+    assert [tool.name for tool in tools] == ["solve", "ask", "read_plot", "grade"]
     assert str(EXAMPLES.resolve()) in tools[1].description
     taught = [json.loads(found) for tool in tools for found in re.findall(r'\{"type".*\}', tool.description)]
     named = {entry["type"]: entry for entry in taught}
@@ -90,6 +97,31 @@ def test_errors_come_back_as_data(arguments, code, words):
     assert words in reply["message"]
 
 
+@pytest.mark.parametrize(
+    ("arguments", "grade", "error"),
+    [
+        ({"key": "x^2 - 1", "response": "The answer is (x + 1)(x - 1)."}, "right", None),
+        ({"key": 0, "response": 0}, "right", None),
+        ({"key": 7, "response": 7.2}, "wrong", None),
+        ({"key": 7, "response": 7.2, "tolerance": 0.25}, "right", None),
+        ({"key": 7, "response": "Let me think about it"}, "not_judged", "unclear_response"),
+        ({"key": "", "response": "7"}, "not_judged", "no_key"),
+        ({"key": 1, "response": "B", "choices": ["odd", "even"]}, "not_judged", "unclear_key"),
+        ({"key": 1, "response": "B", "choices": ["odd", "even"], "keys": "from-0"}, "right", None),
+        ({"key": 1, "response": "B", "choices": ["odd", "even"], "keys": "from-1"}, "wrong", None),
+    ],
+)
+def test_grade_judges_or_says_why_not(arguments, grade, error):
+    reply = call("grade", **arguments)
+    assert (reply["grade"], reply.get("error"), "explanation" in reply) == (grade, error, bool(error))
+
+
+def test_grade_refuses_a_bad_option():
+    for option in ({"tolerance": -1}, {"keys": "positions"}):
+        reply = call("grade", key=1, response=1, **option)
+        assert reply["code"] == "bad_option" and reply["message"].startswith(*option)
+
+
 def test_the_facts_of_a_refusal_can_be_solved():
     question = "A is (0, 0) and B is (3, 4). Find the wibble between A and B."
     refusal = call("ask", question=question)
@@ -101,6 +133,7 @@ def test_the_time_limit_holds():
     cubes = [{"type": "Integer", "names": ["x", "y", "z"]}, "x^3 + y^3 + z^3 = 33"]
     assert call("solve", seconds=0.1, facts=cubes)["explanation"] == "UNKNOWN: the time limit ran out."
     assert call("read_plot", seconds=1e-4, image="cubic.png")["code"] == "gave_up"
+    assert call("grade", seconds=1e-6, key="(y + 1)^3", response="y^3 + 3y^2 + 3y + 1")["grade"] == "not_judged"
 
 
 def test_a_long_reply_loses_its_extras_but_never_part_of_its_answer():
