@@ -95,16 +95,19 @@ def test_fit_names_bad_rows_and_is_seeded(tmp_path, contest):
 
 def test_the_notebook_learns_from_totals_and_writes_a_submission(tmp_path, contest, monkeypatch):
     pytest.importorskip("torch")
-    data = tmp_path / "data"
+    data = tmp_path / "contest"
     labels = written(tmp_path / "truth.csv", contest(data / "test", 20, seed=1))
     written(data / "train_labels.csv", contest(data / "train_images", 120))
     shutil.copytree(data / "test", data / "val")
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("PRODUCT_SUM_DATA", str(data))
     monkeypatch.setenv("PRODUCT_SUM_STEPS", "50")
     cells = json.loads((EXAMPLES / "product_sum.ipynb").read_text())["cells"]
     code = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
-    runpy.run_path(str(written(tmp_path / "notebook.py", code)))
+    script = str(written(tmp_path / "notebook.py", code))
+    with pytest.raises(FileNotFoundError, match="set PRODUCT_SUM_DATA"):
+        runpy.run_path(script)
+    monkeypatch.setenv("PRODUCT_SUM_DATA", str(data))
+    runpy.run_path(script)
     with zipfile.ZipFile("submission.zip") as archive:
         assert archive.namelist() == ["submission_val.csv", "submission_test.csv"]
         assert ledger.score(archive.extract("submission_test.csv", "unpacked"), labels)["score"] > 0.7

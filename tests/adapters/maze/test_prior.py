@@ -103,13 +103,20 @@ def test_damaged_model_files_never_crash(caves, tmp_path):
             assert isinstance(maze.Prior.load(path), maze.Prior)
 
 
-def test_the_notebook_writes_a_submission(tmp_path, monkeypatch):
+def test_the_notebook_writes_a_submission_from_the_data_that_it_is_told_to_use(tmp_path, monkeypatch, capsys):
     notebook = json.loads((Path(__file__).parents[3] / "examples/maze_contest.ipynb").read_text())
     script = tmp_path / "notebook.py"
     script.write_text("\n\n".join("".join(cell["source"]) for cell in notebook["cells"] if cell["cell_type"] == "code"))
     monkeypatch.chdir(tmp_path)
+    with pytest.raises(FileNotFoundError, match="set MAZE_DATA"):
+        runpy.run_path(str(script))
     monkeypatch.setenv("MAZE_EXAMPLES", "10")
     runpy.run_path(str(script))
+    assert "generated mazes" in capsys.readouterr().out
+    monkeypatch.setenv("MAZE_DATA", str(Path("generated_mazes").rename("contest")))
+    Path("contest/val_data.csv").unlink()
+    with pytest.raises(FileNotFoundError, match=r"contest lacks val_data\.csv: "):
+        runpy.run_path(str(script))
     with zipfile.ZipFile("submission.zip") as archive:
         assert archive.namelist() == ["submission_val.csv", "submission_test.csv"]
         for name in archive.namelist():
