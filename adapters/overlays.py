@@ -95,6 +95,9 @@ def _with_boxes(
     plainer = {fact.source.box: fact for fact in assumptions if not fact.source.path}
     captions: dict[Box, tuple[Fact, tuple[int, int, int]]] = {}
     seen = [fact for fact in facts if (fact.source.box or fact.source.path) and not isinstance(fact, Query)]
+    # A box round a whole curve shows nothing that its trace does not.
+    traced = {fact.source.box for fact in seen if fact.source.path[1:]}
+    seen = [fact for fact in seen if fact.source.path or fact.source.box not in traced or fact in clashing]
     for fact in sorted(seen, key=clashing.__contains__):
         colour = CLASH if fact in clashing else READ
         path = [(x * zoom, y * zoom) for x, y in fact.source.path]

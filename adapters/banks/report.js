@@ -6,7 +6,6 @@ const search = document.getElementById("search");
 function filter() {
   const findings = [...document.querySelectorAll("nav :checked[type=checkbox]")].map((box) => box.value);
   const words = search.value.trim().toLowerCase();
-  const causes = new Set();
   let shown = 0;
   for (const article of articles) {
     const wanted =
@@ -16,9 +15,8 @@ function filter() {
       (!words || article.textContent.toLowerCase().includes(words));
     article.hidden = !wanted;
     shown += wanted;
-    if (wanted) causes.add(article.dataset.cause);
   }
-  for (const heading of document.querySelectorAll("h2.cause")) heading.hidden = !causes.has(heading.dataset.cause);
+  for (const group of document.querySelectorAll(".group")) group.hidden = !group.querySelector("article:not([hidden])");
   document.getElementById("shown").textContent = `${shown} of ${articles.length} shown`;
 }
 

@@ -60,13 +60,14 @@ def _page(bank: str, summary: Summary, outcome_of: Callable[[int], Outcome]) -> 
         f"<div>{_families(summary)}{_causes(causes)}</div></header>\n{_filters(summary, causes)}\n<main>\n"
     )
     room = MAX_OVERLAY_BYTES
-    for (_, cause), rows in groups.items():
-        if cause:
-            yield f'<h2 class="cause" data-cause="{_text(cause)}">{_text(cause)} <small>({len(rows):,})</small></h2>\n'
+    for (finding, cause), rows in groups.items():
+        title = f"{_TITLES[finding]}: {_text(cause)}" if cause else _TITLES[finding]
+        yield f'<div class="group"><h2>{title} <small>({len(rows):,})</small></h2>\n'
         for record, exhibit in map(outcome_of, rows):
             overlay = exhibit.get("overlay")
             room -= len(overlay["webp"]) if overlay else 0
             yield _article(record, exhibit, cause, _figure(overlay, room > 0))
+        yield "</div>\n"
     yield f"</main><script>{script}</script></body></html>\n"
 
 
@@ -153,8 +154,8 @@ def _article(record: Record, exhibit: Record, cause: str, figure: str) -> str:
     facts = "".join(f"<li>{_text(fact)}</li>" for fact in exhibit.get("facts", ()))
     return (
         f'<article class="{finding}" data-finding="{finding}" data-family="{family}" data-cause="{_text(cause)}">'
-        f"<section><h2><b>{_TITLES[finding]}</b> <span>{_text(record['id'])}</span> "
-        f"<small>{_text(record['family'])}</small></h2>"
+        f"<section><h3><b>{_TITLES[finding]}</b> <span>{_text(record['id'])}</span> "
+        f"<small>{_text(record['family'])}</small></h3>"
         f"<blockquote>{shown}</blockquote><dl>{answers}</dl><pre>{_text(record['explanation'])}</pre>{written}"
         f"{facts and f'<details><summary>All facts</summary><ul>{facts}</ul></details>'}</section>{figure}</article>\n"
     )

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import html
 import re
+from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 from xml.etree.ElementTree import Element
 
 from lark import Lark, LarkError, Token, Tree
@@ -23,6 +25,7 @@ _PROSE = re.compile(r"(?<![\\a-zA-Z])[a-zA-Z]{2,}\s+[a-zA-Z]{2,}")
 _TEXT = re.compile(r"\\(?:text|mbox|mathrm|operatorname)\w*\s*\{[^{}]*\}")
 _MACRO = re.compile(r"\\(?:def|let|(?:re)?new(?:command|environment)|DeclareMathOperator)(?![a-zA-Z])")
 _ENTITY = re.compile(r"&#x[0-9A-Fa-f]+;")
+_BEFORE_A_SIGN = frozenset("([{,;=<>≤≥≠")
 # Only these reach the page, so a formula brings no link, style or hidden text with it.
 _TAGS = {
     "math", "mrow", "mi", "mn", "mo", "mtext", "mspace", "mstyle", "mfrac", "msqrt", "mroot",
@@ -72,7 +75,7 @@ def typeset(text: str, marked: Span | None = None) -> str:
     >>> typeset("<b> costs $5 or $6", (4, 9))
     '&lt;b&gt; <mark>costs</mark> $5 or $6'
     """
-    formulas = [(found.span(), math) for found in _DELIMITED.finditer(text) if (math := _delimited(found))]
+    formulas = list(_formulas(text))
     start, end = marked or (0, 0)
     for (first, last), _ in formulas:  # a formula is marked whole or not at all
         start, end = first if first < start < last else start, last if first < end < last else end
@@ -114,9 +117,15 @@ def _is_prose(latex: str) -> bool:
     return bool(_PROSE.search(_TEXT.sub("", latex)))
 
 
-def _delimited(found: re.Match[str]) -> str | None:
-    latex = next(filter(None, found.groups()))
-    return None if len(latex) > _LONGEST_FORMULA or (found[4] and _is_prose(latex)) else _mathml(latex)
+def _formulas(text: str) -> Iterator[tuple[Span, str]]:
+    """Yield the span and the MathML of each formula between delimiters."""
+    at = 0
+    while found := _DELIMITED.search(text, at):
+        latex, at = next(filter(None, found.groups())), found.end()
+        if found[4] and latex[0].isdigit() and _is_prose(latex):
+            at -= 1  # the first sign was money, so the second may open a formula
+        elif len(latex) <= _LONGEST_FORMULA and not (found[4] and _is_prose(latex)) and (math := _mathml(latex)):
+            yield found.span(), math
 
 
 def _mathml(latex: str) -> str | None:
@@ -129,7 +138,17 @@ def _mathml(latex: str) -> str | None:
         return None
     # A command that is not known comes through as text.
     is_known = all(node.tag in _TAGS and not (node.text or "").startswith("\\") for node in tree.iter())
+    _tighten(tree)
     return _markup(tree) if is_known and any(node.text for node in tree.iter()) else None
+
+
+def _tighten(tree: Element) -> None:
+    """Mark a number's sign and an absolute value's bars, which a browser would space as if between two operands."""
+    for row in tree.iter():
+        signs = [html.unescape(node.text or "") for node in row]
+        for node, (before, sign) in zip(row, pairwise(["", *signs]), strict=True):
+            if node.tag == "mo" and (sign == "|" or (sign in ("−", "+", "±") and before in _BEFORE_A_SIGN)):
+                node.set("form", node.get("form", "prefix"))
 
 
 def _markup(node: Element) -> str:

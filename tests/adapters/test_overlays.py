@@ -36,6 +36,13 @@ def test_no_bridge_is_drawn_where_a_curve_leaves_the_window():
     assert [is_tinted(-1.6, 6), is_tinted(1.6, -6)] == [False] * 2
 
 
+def test_a_traced_curve_gets_no_box():
+    picture = load_image(render(Figure((-5, 5, -6, 6), [Curve(lambda x: x * x - 4.0)])))
+    drawn = np.asarray(overlay(reasoner.ask("Find p(1) from the graph.", picture), picture), int)
+    is_blue = drawn[..., 2] - drawn[..., 0] > 40
+    assert 0 < is_blue.mean(axis=0).max() < 0.4
+
+
 def test_a_notebook_shows_the_overlay_while_the_picture_is_kept(monkeypatch):
     picture = load_image(GRID)
     result = reasoner.ask(DISTANCE, picture)

@@ -47,9 +47,16 @@ def test_refusals_are_grouped_by_what_blocked_them_the_commonest_first(report):
     assert re.findall("<mark>(.*?)</mark>", page) == ["wibble", "Wibble", "wibble", "wobble"]
 
 
+def test_a_row_that_agrees_does_not_stand_under_a_refusals_heading(report):
+    page = report(("Find the wibble of (0, 0).", "5"), ("Solve $2x = -6 - x$.", "-2"))
+    assert re.findall("<h2>(.*?) <small>", page) == ["Not read: cannot understand &quot;wibble&quot;", "Agrees"]
+    assert re.findall("<mo([^>]*)>−", page) == [' form="prefix"', ""]
+
+
 def test_formulas_are_typeset_only_where_that_keeps_their_meaning(report):
     shown = {
         r"$\frac{x}{2}$ or \(y^2\)": "frac[x2] or sup[y2]",
+        "Pens cost $7. What is $x^2$?": "Pens cost $7. What is sup[x2]?",
         "$50% + x$": "50%+x",
         **{text: text for text in ("$5 and $6", "7$ or 8$")},
         r"$\frac{1}{$ $\unheardof x$": r"$\frac{1}{$ $\unheardof x$",
