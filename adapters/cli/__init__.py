@@ -47,7 +47,7 @@ def _about(
 
 
 def _collect_rarely() -> None:
-    """Nearly all that a command allocates lives until it exits, so looking for garbage in it is wasted time."""
+    """Nearly all that a command for one problem allocates lives until it exits, so it has little garbage to find."""
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)
 
@@ -56,7 +56,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a narrow console must not lose the answer
-    if arguments is None:
+    if arguments is None and sys.argv[1:2] in (["ask"], ["solve"]):
         _collect_rarely()
     try:
         match sys.argv[1:] if arguments is None else arguments:
