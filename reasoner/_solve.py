@@ -66,8 +66,8 @@ def to_smtlib(facts: Facts, query: Queries = None) -> str:
 
     problem = Problem.of(as_facts(facts, query))
     is_least = any(fact.degree == "least" for fact in problem.scope.facts_of(Polynomial))
-    if problem.chances or problem.maze or problem.scope.facts_of(Stroke) or is_least:
-        raise FactError("chances, mazes, strokes and a least degree have no SMT-LIB form", "unsupported")
+    if problem.chances or problem.wishes or problem.maze or problem.scope.facts_of(Stroke) or is_least:
+        raise FactError("chances, wishes, mazes, strokes and a least degree have no SMT-LIB form", "unsupported")
     script = Script(problem.domains, one_hot=False)
     try:
         for name in problem.scope.domains:

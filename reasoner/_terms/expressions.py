@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import operator
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -58,8 +59,6 @@ class Expression:
     """
 
     __slots__ = ("_terms",)
-    # numpy then leaves `array * expression` to the methods here.
-    __array_ufunc__ = None
 
     def __init__(self, terms: Any) -> None:
         # A term, or a numpy array of them with at least one axis.
@@ -113,6 +112,10 @@ class Expression:
             "bad_formula",
         )
 
+    def __index__(self) -> NoReturn:
+        message = f"{quoted(self)} has no value until it is solved. To index a list by it, write array(the_list)[...]"
+        raise FactError(message, "bad_formula")
+
     def implies(self, other: Operand) -> Expression:
         """Return the condition that wherever this one holds, so does the other."""
         return _each(build.implies, self._terms, terms_of(other))
@@ -163,6 +166,11 @@ class Expression:
         return () if isinstance(self._terms, Term) else tuple(self._terms.shape)
 
     @property
+    def size(self) -> int:
+        """The number of entries."""
+        return math.prod(self.shape)
+
+    @property
     def T(self) -> Expression:
         """The array with its axes reversed."""
         return Expression(self._array.T)
@@ -193,9 +201,15 @@ class Expression:
     def _looked_up(self, parts: tuple[Any, ...]) -> Expression:
         import numpy as np
 
+        if parts[len(self.shape) :] or [part for part in parts if part is None or part is Ellipsis]:
+            raise FactError("beside a variable, each index must be for one of the array's axes", "bad_formula")
+        parts = tuple(
+            part
+            if isinstance(part, Expression | slice | int | np.integer)
+            else Expression(terms_of(np.arange(n)[part]))
+            for part, n in zip(parts, self.shape, strict=False)
+        )
         varying = [at for at, part in enumerate(parts) if isinstance(part, Expression)]
-        if [part for part in parts if not isinstance(part, Expression | slice | int | np.integer)]:
-            raise FactError("beside a variable, an index must be a whole number or a slice", "bad_formula")
         cut = self._array[tuple(slice(None) if at in varying else part for at, part in enumerate(parts))]
         # Whole numbers take their axes away.
         axes = [at - len([one for one in parts[:at] if isinstance(one, int | np.integer)]) for at in varying]
@@ -209,6 +223,12 @@ class Expression:
         picked = [at for at, part in enumerate(parts) if not isinstance(part, slice)]
         first, count = picked[0] if picked[-1] - picked[0] < len(picked) else 0, indices[0].ndim
         return Expression(np.moveaxis(found, range(count), range(first, first + count)))
+
+    def __array_ufunc__(self, function: Any, method: str, *operands: Any, **options: Any) -> Any:
+        """Let numpy's own operators, and its functions such as `maximum` and `abs`, build formulas."""
+        if method != "__call__" or options or (own := _ELEMENTWISE.get(function.__name__)) is None:
+            return NotImplemented
+        return own(*(Expression(terms_of(one)) for one in operands))
 
     def __array_function__(self, function: Any, types: Any, arguments: Any, options: Any) -> Any:
         """Let numpy's functions that only move entries about, such as `diag` and `concatenate`, take these arrays."""
@@ -244,6 +264,16 @@ class Expression:
         return self._terms if isinstance(self._terms, Term) else build.tuple_of(*(row._as_term() for row in self))
 
 
+_ELEMENTWISE: dict[str, Callable[..., Any]] = {
+    "add": operator.add, "subtract": operator.sub, "multiply": operator.mul, "divide": operator.truediv,
+    "floor_divide": operator.floordiv, "remainder": operator.mod, "power": operator.pow, "matmul": operator.matmul,
+    "negative": operator.neg, "absolute": abs, "maximum": _binary(build.greatest), "minimum": _binary(build.least),
+    "equal": operator.eq, "not_equal": operator.ne, "less": operator.lt, "less_equal": operator.le,
+    "greater": operator.gt, "greater_equal": operator.ge,
+    "bitwise_and": operator.and_, "bitwise_or": operator.or_, "bitwise_xor": operator.xor, "invert": operator.invert,
+    "logical_and": operator.and_, "logical_or": operator.or_, "logical_xor": operator.xor,
+    "logical_not": operator.invert,
+}  # fmt: skip
 _REARRANGING = frozenset({
     "array_split", "broadcast_to", "column_stack", "concatenate", "cumsum", "delete", "diag", "diagonal", "diff",
     "expand_dims", "flip", "fliplr", "flipud", "hsplit", "hstack", "moveaxis", "ravel", "repeat", "reshape", "roll",
@@ -266,6 +296,8 @@ def _extreme(pick: Callable[..., Term], *parts: Term) -> Term:
 def _entry(table: Any, indices: Sequence[Term]) -> Term:
     if not len(table):
         raise FactError("an empty array cannot be indexed by a variable", "bad_formula")
+    if indices[1:] and (row := build.element(indices[0], *map(build.number, range(len(table))))).op == "number":
+        return _entry(table[int(row.atom)], indices[1:])
     return build.element(indices[0], *([_entry(row, indices[1:]) for row in table] if indices[1:] else table))
 
 

@@ -1,49 +1,51 @@
 """The values that each variable can still take."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from reasoner._terms import Term, build
-from reasoner.engines.exact import all_values, each_world, order, set_of
+from reasoner.engines.exact import all_values, each_world, set_of
 from reasoner.engines.extremes import infimum, supremum
+from reasoner.engines.finite import choice
 from reasoner.engines.system import System, World
 from reasoner.engines.warm import WarmSystem
 
 # A whole number with more values than this is given by its ends.
 MAX_LISTED = 100
+# For each variable, the values that no world has shown yet.
+Unseen = dict[str, set[Term]]
 
 
 def values_left(system: System, names: Sequence[str]) -> dict[str, Term]:
     """Return a set for each variable of a system that has a world; for a whole number with too many, an interval."""
-    found: dict[str, Term] = {}
-    if isinstance(system, WarmSystem) and (session := system.kept.session(system.added)):
-        found = {name: Term("set", tuple(left)) for name, left in session.values_left(names, system.added).items()}
-    if others := [name for name in names if name not in found]:
-        found |= _searched(system, others)
-    return found
-
-
-def _searched(system: System, names: Sequence[str]) -> dict[str, Term]:
-    """Each world that is found shows a value of every variable, so few need a search of their own."""
     domains = system.domains
-    small = {name: domains.variable(name) for name in names if (domains[name].size or MAX_LISTED + 1) <= MAX_LISTED}
-    seen: dict[str, set[Term]] = {name: set() for name in small}
-    sizes = {name: domains[name].size for name in small}
+    left = system.kept.values_left(names, system.added) if isinstance(system, WarmSystem) else {}
+    plain = System(domains, system.rest) if isinstance(system, WarmSystem) and len(left) < len(names) else system
+    if small := [name for name in names if name not in left and (domains[name].size or math.inf) <= MAX_LISTED]:
+        unseen = {name: set(domains[name].values()) for name in small}
+        is_warm = isinstance(system, WarmSystem) and not system.kept.outrun
+        for world in (not is_warm and _worlds_by_cpsat(plain, unseen)) or _worlds_by_variable(system, unseen):
+            for name in (name for name in small if unseen[name]):
+                unseen[name].discard(world.value(domains.variable(name)))
+        left |= {name: [value for value in domains[name].values() if value not in unseen[name]] for name in small}
+    return {name: Term("set", tuple(left[name])) if name in left else _of_many(plain, name) for name in names}
 
-    def note(world: World | None) -> bool:
-        for name, variable in small.items() if world else ():
-            if len(seen[name]) != sizes[name]:
-                seen[name].add(world.value(variable))  # type: ignore[union-attr]
-        return world is not None
 
-    note(system.find())
-    for name, variable in small.items():
-        while len(seen[name]) != sizes[name]:
-            if not note(system.find(*(build.ne(variable, value) for value in sorted(seen[name], key=order)))):
-                break
-    found = {name: Term("set", tuple(filter(seen[name].__contains__, domains[name].values()))) for name in small}
-    plain = System(domains, system.rest) if isinstance(system, WarmSystem) and len(small) < len(names) else system
-    return found | {name: _of_many(plain, name) for name in names if name not in small}
+def _worlds_by_variable(system: System, unseen: Unseen) -> Iterator[World]:
+    """Yield worlds with a value that is still unseen. Each shows every variable, so few need a search of their own."""
+    for name, values in unseen.items():
+        variable, every = system.domains.variable(name), system.domains[name].values()
+        while values and (world := system.find(*(build.ne(variable, one) for one in every if one not in values))):
+            yield world
+
+
+def _worlds_by_cpsat(system: System, unseen: Unseen) -> Iterator[World] | None:
+    """Return worlds that between them show every possible value, if CP-SAT is the one to find them."""
+    domains = system.domains
+    taken = (one for name in unseen for value in domains[name].values() for one in domains.pins({name: value}))
+    found = choice.covering(domains, system.rest, list(map(system.reduce, taken)))
+    return None if found is None else (World(system, values) for values in found)
 
 
 def _of_many(system: System, name: str) -> Term:

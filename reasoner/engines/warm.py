@@ -1,10 +1,10 @@
 """Constraints that are asked about again and again: z3 keeps them, and what is added is only assumed."""
 
 import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 from reasoner._runtime import GaveUp, OutOfTime, TooHard, check_time, time_limit
 from reasoner._terms import Domains, Term, build
@@ -17,6 +17,7 @@ from reasoner.engines.system import System, World
 
 # A session that has been given this many more conditions than it began with is begun afresh.
 _MOST_CONDITIONS = 2000
+_T = TypeVar("_T")
 
 
 class Kept:
@@ -71,16 +72,24 @@ class Kept:
             vars(self)["_puzzle"] = None  # from here on z3 is warm
             raise
 
-    def check(self, assumed: Sequence[Term]) -> tuple[Session, bool] | None:
-        """Return the session and whether it found a world; None where the constraints are better solved afresh."""
+    def _asked(self, assumed: Sequence[Term], question: Callable[[Session], _T]) -> _T | None:
+        """Return the session's answer; None where the constraints are better solved afresh."""
         if (session := self.session(assumed)) is None:
             return None
         if self._has_rival:
             with suppress(OutOfTime), time_limit(choice.PATIENCE):
-                return session, session.check(assumed)
+                return question(session)
             check_time()
             self.outrun = choice.cpsat() is not None
-        return None if self.outrun else (session, session.check(assumed))
+        return None if self.outrun else question(session)
+
+    def check(self, assumed: Sequence[Term]) -> tuple[Session, bool] | None:
+        """Return the session and whether it found a world; None where the constraints are better solved afresh."""
+        return self._asked(assumed, lambda session: (session, session.check(assumed)))
+
+    def values_left(self, names: Sequence[str], assumed: Sequence[Term]) -> dict[str, list[Term]]:
+        """Return the possible values of those variables for which z3 can tell them at once."""
+        return self._asked(assumed, lambda session: session.values_left(names, assumed)) or {}
 
 
 class WarmSystem(System):

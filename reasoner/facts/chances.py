@@ -10,6 +10,7 @@ import attrs
 
 from reasoner._runtime import FactError
 from reasoner._terms import Domain, Term, build
+from reasoner._terms.expressions import Expression
 from reasoner._terms.notation import with_plain_indices
 from reasoner.facts import fields
 from reasoner.facts.base import NO_SOURCE, Fact, Scope, Source
@@ -57,7 +58,7 @@ class Chance(Fact):
 
     def __init__(
         self,
-        name: str,
+        name: str | Expression,
         probabilities: "Probabilities | Rows",
         values: Iterable[Any] = (),
         *,
@@ -65,6 +66,10 @@ class Chance(Fact):
         cases: Iterable[Iterable[Any]] = (),
         source: Source | str = NO_SOURCE,
     ) -> None:
+        if isinstance(name, Expression) and (term := name._as_term()).op == "name":
+            name = str(term.atom)
+        if not isinstance(name, str):
+            raise fields.bad("Chance.name", "a name", name)
         table, listed = _plain(probabilities), fields.listed(_plain(values), f"the values of {name}")
         parents, keys, nesting = fields.names(given), fields.listed(cases, f"the cases of {name}"), tuple[int, ...]()
         if not parents:
@@ -82,7 +87,7 @@ class Chance(Fact):
         known = tuple(tuple(fields.constant(_plain(part)) for part in key) for key in keys)
         if known and (len(set(known)) != len(rows) or any(len(key) != len(parents) for key in known)):
             raise fields.bad(f"the keys of {name}", f"different, each with a value for {len(parents)} parent(s)", keys)
-        name = with_plain_indices(name) if isinstance(name, str) else name
+        name = with_plain_indices(name)
         self.__attrs_init__(name, chances if parents else chances[0], tuple(read[0]), parents, known, source=source)
         object.__setattr__(self, "_nesting", nesting)
 

@@ -1,4 +1,7 @@
-"""Global constraints: one fact for a whole table, machine, resource or tour."""
+"""Global constraints: one fact for a whole table, machine, resource or tour.
+
+Within a formula, as in a wish, one is written out in plain operators (`_as_term`), so that it can be saved as text.
+"""
 
 from collections.abc import Iterable, Sequence
 
@@ -7,7 +10,7 @@ import attrs
 from reasoner._runtime import FactError
 from reasoner._terms import Term, as_term, build
 from reasoner._terms.expressions import Operand
-from reasoner._terms.global_constraints import Rows, folded_table
+from reasoner._terms.global_constraints import Rows, cumulative, folded_table, no_overlap, table
 from reasoner.facts import fields
 from reasoner.facts.base import Fact, Scope
 from reasoner.facts.relations import abridged
@@ -64,6 +67,9 @@ class Table(Fact):
             columns.append(column)
         return [folded_table(*quantities, tuple(zip(*columns, strict=True)))]
 
+    def _as_term(self) -> Term:
+        return table(*self.quantities, self.rows)
+
 
 @attrs.frozen
 class NoOverlap(Fact):
@@ -86,6 +92,9 @@ class NoOverlap(Fact):
 
     def _lower(self, scope: Scope) -> Iterable[Term]:
         return [build.applied("no_overlap", *self.starts, *self.durations)]
+
+    def _as_term(self) -> Term:
+        return no_overlap(*self.starts, *self.durations)
 
 
 @attrs.frozen
@@ -113,6 +122,9 @@ class Cumulative(Fact):
 
     def _lower(self, scope: Scope) -> Iterable[Term]:
         return [build.applied("cumulative", self.capacity, *self.starts, *self.durations, *self.demands)]
+
+    def _as_term(self) -> Term:
+        return cumulative(self.capacity, *self.starts, *self.durations, *self.demands)
 
 
 @attrs.frozen

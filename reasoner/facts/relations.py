@@ -190,7 +190,10 @@ class AllDifferent(Fact):
         return f"{', '.join(map(str, self.quantities))} are all different"
 
     def constraints(self) -> Iterable[Term]:
-        return [build.distinct(*self.quantities)]
+        return [self._as_term()]
+
+    def _as_term(self) -> Term:
+        return build.distinct(*self.quantities)
 
 
 _weight = fields.checked("positive", lambda weight: weight > 0, exclusiveMinimum=0)

@@ -189,6 +189,7 @@ def test_wishes(solver):
 def test_a_model_asked_again_and_again(solver):
     for rng, stated, facts, _ in problems("model", 3, (2, 3)):
         model = Model(facts)
+        model._standing._warm.system.kept.outrun = solver == "cpsat"
         for more, test in map(statement, [rng] * 4):
             worlds, case = fitting([*stated.values(), test]), (facts, more)
             left = {name: {world[at] for world in worlds} for at, name in enumerate(NAMES)}

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 import sympy
 
-from reasoner import Model, ReasonerError, Status, array, booleans, integers, reals, solve
+from reasoner import Model, ReasonerError, Status, array, booleans, integers, reals, solve, to_smtlib
 from reasoner.adapters import maze
 from reasoner.engines import warm
 from reasoner.engines.finite import choice
@@ -48,8 +48,12 @@ GRID, X = np.arange(12).reshape(3, 4) * 5 % 7, integers("x", 0, 9, shape=(3, 4))
         lambda x: abs(3 - x[GRID > 2]) ** 2,
         lambda x: np.concatenate([np.diag(x), np.cumsum(x[0]), np.diff(x[1])]),
         lambda x: np.where(x > 3, x, -1).reshape(2, 6).min(axis=1),
+        lambda x: np.maximum(np.abs(GRID[::-1] - x), 2) + np.minimum(3, x) * x.size + (GRID + 1) ** 2 // (x + 1),
+        lambda x: np.logical_or(GRID[::-1] < x, (GRID > 4) & (GRID[0] >= x)) ^ np.logical_not(GRID[1] == x),
+        lambda x: GRID @ x.T + GRID[:, 1:] % (x[:, :3] + 1),
         lambda x: x[x[0, 3], :] + x[x[0, 0], x[0, 2]],
         lambda x: x[:, x[:2, 3] % 4],
+        lambda x: x[[2, -2, 0], x[:, 1] % 4] + x[x[0, 3], np.array([True, False, True, True])],
         lambda x: sum(x.flatten()) + (x > 0).all(axis=1).any(),
     ],
 )
@@ -106,6 +110,25 @@ def test_a_global_constraint_is_one_fact_in_a_conflict():
     for fact in (NoOverlap(start, [2, 2, 2]), Cumulative(start, [4, 4, 4], [1, 1, 1], 2), Table(start, [(4, 4, 4)])):
         assert solve([start[0] != 1, fact]).conflict[1:] == (fact,)
     assert solve([tour := Circuit(start), start[0] == 1, start[1] == 0]).conflict[0] == tour
+
+
+def test_a_global_constraint_can_be_a_condition():
+    start, on = integers("start", 0, 3, shape=3), booleans("on")
+    rows = [(0, 1, 2), (3, 3, 0), (4, 0, 0)]
+    for fact, count in [
+        (AllDifferent(start), 24),
+        (Table(start, rows), 2),
+        (NoOverlap(start, [2, 1, 1]), 12),
+        (Cumulative(start, [1, 1, 1], [1, 1, 2], 2), 36),
+    ]:
+        assert solve(fact, Count(start)).value == solve(loads(dumps([Soft(fact)])), Count(start)).value == count
+        assert solve([on == fact, ~on], Count(start)).value == 64 - count
+
+
+def test_a_chance_takes_variables_for_names():
+    rain, wet = booleans("weather", shape=2)
+    result = solve([Chance(rain, 0.2), Chance(wet, [0.9, 0.1], given=rain), wet], rain)
+    assert result.distribution[True] == pytest.approx(0.18 / 0.26)
 
 
 def test_wishes_over_the_reals_and_in_explanations():
@@ -211,6 +234,9 @@ HAT, N = OneOf("hat", ["red", "green"]), integers("speed", 0, 9)
         (lambda: Model([HAT]).conflicts(limit=-1), "limit must be"),
         (lambda: Model(maze.facts(["S.T"])).possible(), "can only solve"),
         (lambda: 1 < N < 3, "neither true nor false"),
+        (lambda: [5, 8][N], r"write array\(the_list\)"),
+        (lambda: Chance(X[0], 0.5), "must be a name"),
+        (lambda: to_smtlib([Soft(N > 1)]), "no SMT-LIB form"),
         (lambda: X + np.ones(3), "do not match"),
         (lambda: integers("a b"), "a variable's name"),
         (lambda: integers("a", [1, 2], 3, shape=3), "fit its shape"),

@@ -82,9 +82,20 @@ def each(domains: Domains, constraints: Sequence[Term], parts: Sequence[Term]) -
     finite = for_cpsat(domains, constraints, *parts)
     if finite is None or all(_is_clausal(finite, one) for one in constraints) or not (solver := cpsat()):
         return None
+    return _begun(solver.each(finite, constraints, parts))
+
+
+def covering(domains: Domains, constraints: Sequence[Term], conditions: Sequence[Term]) -> Iterator[Assignment] | None:
+    """Return values in turn until each condition that can hold has held, if CP-SAT can find them."""
+    if (finite := for_cpsat(domains, constraints, *conditions)) is None or not (solver := cpsat()):
+        return None
+    return _begun(solver.covering(finite, constraints, conditions))
+
+
+def _begun(found: Iterator[Assignment]) -> Iterator[Assignment] | None:
+    """Return the same values, or None if CP-SAT refuses the terms when it is asked for the first."""
     with suppress(Unencodable):
-        first = list(islice(found := solver.each(finite, constraints, parts), 1))
-        return chain(first, found)
+        return chain(list(islice(found, 1)), found)
     return None
 
 

@@ -77,3 +77,16 @@ def each(domains: Domains, constraints: Sequence[Term], parts: Sequence[Term]) -
         if response.status == cp_model.INFEASIBLE or (batch and response.status == cp_model.OPTIMAL) or not parts:
             return
         encoding.forbid(indices, list(found))
+
+
+def covering(domains: Domains, constraints: Sequence[Term], conditions: Sequence[Term]) -> Iterator[dict[str, Term]]:
+    """Yield values that fit until each condition that can hold has held. The search leans to many new ones at once."""
+    encoding = Encoding(domains, constraints)
+    waiting = list(dict.fromkeys(map(encoding.literal, conditions)))
+    while waiting:
+        encoding.model.add_bool_or(novel := encoding.booleans(waiting))
+        encoding.model.maximize(sum(novel))
+        if (response := _run(encoding, stop_after_first_solution=True)).status == cp_model.INFEASIBLE:
+            return
+        yield encoding.decoded(solution := list(response.solution))
+        waiting = [one for one in waiting if not (solution[one] if one >= 0 else 1 - solution[~one])]

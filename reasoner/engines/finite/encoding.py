@@ -114,12 +114,12 @@ class Encoding:
     def forbid(self, indices: Sequence[int], rows: Sequence[Sequence[int]]) -> None:
         self.model.add_forbidden_assignments([self._variables[index] for index in indices], rows)
 
-    def _booleans(self, literals: Iterable[int]) -> list[Any]:
+    def booleans(self, literals: Iterable[int]) -> list[Any]:
         return [self._variables[one] if one >= 0 else ~self._variables[~one] for one in literals]
 
     def _only_if(self, constraint: Any, when: Sequence[int]) -> None:
         if when:
-            constraint.only_enforce_if(self._booleans(when))
+            constraint.only_enforce_if(self.booleans(when))
 
     def sum_of(self, term: Term) -> Sum:
         if (found := self._sums.get(term)) is None:
@@ -219,6 +219,8 @@ class Encoding:
             return ~self.literal(term.args[0])
         if term.op == "flag":
             return self._variable(term.atom)
+        if term.op == "eq" and term.args[1].op == "truth":
+            return self.literal(term.args[0] if term.args[1].atom else build.negate(term.args[0]))
         if term not in self._literals:
             self._literals[term] = literal = self._new(0, 1)
             self.require(term, True, [literal])
@@ -235,10 +237,10 @@ class Encoding:
                 self.require(arg, wanted, when)
         elif op in ("and", "or", "flag"):
             literals = (self.literal(one) if wanted else ~self.literal(one) for one in args or [term])
-            self.model.add_bool_or(self._booleans([*(~one for one in when), *literals]))
+            self.model.add_bool_or(self.booleans([*(~one for one in when), *literals]))
         elif op == "truth":
             if term.atom != wanted:
-                self.model.add_bool_or(self._booleans(~one for one in when))
+                self.model.add_bool_or(self.booleans(~one for one in when))
         elif op in ("eq", "le", "lt"):
             self._only_if(self._comparison(term, wanted), when)
         elif op == "integer" and self.sum_of(args[0]).scale == 1:
@@ -300,7 +302,7 @@ class Encoding:
         nodes, arcs = range(len(term.args)), []
         for node, successor in enumerate(term.args):
             others = [other for other in nodes if other != node or len(nodes) == 1]
-            taken = self._booleans(self.literal(build.eq(successor, other)) for other in others)
+            taken = self.booleans(self.literal(build.eq(successor, other)) for other in others)
             self.model.add_exactly_one(taken)
             arcs += [(node, other, literal) for other, literal in zip(others, taken, strict=True)]
         self.model.add_circuit(arcs)
