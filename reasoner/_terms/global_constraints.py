@@ -17,10 +17,10 @@ def columns(parts: Sequence[Term], count: int) -> list[Sequence[Term]]:
 
 
 def no_overlap(*parts: Term) -> Term:
-    """The operands are the starts, and then the durations."""
+    """The operands are the starts, and then the durations. A task that takes no time is in no other's way."""
     starts, durations = columns(parts, 2)
-    tasks = [(start, start + duration) for start, duration in zip(starts, durations, strict=True)]
-    apart = (any_of(le(one[1], other[0]), le(other[1], one[0])) for one, other in combinations(tasks, 2))
+    tasks = [(start, start + span, le(span, 0)) for start, span in zip(starts, durations, strict=True)]
+    apart = (any_of(le(a[1], b[0]), le(b[1], a[0]), a[2], b[2]) for a, b in combinations(tasks, 2))
     return all_of(*(le(0, duration) for duration in durations), *apart)
 
 

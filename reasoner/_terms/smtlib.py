@@ -50,6 +50,7 @@ class Script:
         self.nonlinear = False
         self._has_arithmetic = False
         self._texts: dict[Term, Typed] = {}
+        self._bits: dict[Term, str] = {}
         self._made = 0
 
     @property
@@ -163,7 +164,21 @@ class Script:
             return str(limit > 0 and term.op != "eq").lower()
         literals = (self.text(part if weight > 0 else build.negate(part)) for part, weight in whole.items())
         sizes = " ".join(str(abs(weight)) for weight in whole.values())
-        return f"((_ {'pbeq' if term.op == 'eq' else 'pble'} {limit} {sizes}) {' '.join(literals)})"
+        weighed = f"((_ {'pbeq' if term.op == 'eq' else 'pble'} {limit} {sizes}) {' '.join(literals)})"
+        if not 1 < limit < total - 1:
+            return weighed
+        # Search is lost among totals, as in a roster with too few staff. Stated in reals too, they fall to the simplex.
+        shares = (f"(* {_numeral(Fraction(weight), 'Real')} {self._bit(part)})" for part, weight in weights.items())
+        gap = _applied("+", [_numeral(Fraction(constant), "Real"), *shares])
+        return f"(and ({term.operator.smt} {gap} 0.0) {weighed})"
+
+    def _bit(self, condition: Term) -> str:
+        """Return a real that is 1 where the condition holds, and 0 where it does not."""
+        if condition not in self._bits:
+            holds, bit = self.text(condition), self.fresh("Real")
+            self._assert(f"(and (<= 0.0 {bit} 1.0) (= {holds} (>= {bit} 1.0)) (= {holds} (not (<= {bit} 0.0))))")
+            self._bits[condition] = bit
+        return self._bits[condition]
 
     def _listed_bound(self, term: Term) -> str | None:
         """A bound on one small variable, as the values that it leaves."""

@@ -75,6 +75,8 @@ class Table(Fact):
 class NoOverlap(Fact):
     """Tasks with these `starts` and `durations` run one at a time. One may start at the moment that another ends.
 
+    A task with no duration takes up nothing, so `chosen.then(hours, 0)` makes one optional.
+
     >>> import reasoner
     >>> start = reasoner.integers("start", 0, 3, shape=2)
     >>> reasoner.solve([NoOverlap(start, [3, 4])])[start]

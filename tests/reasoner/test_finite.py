@@ -109,7 +109,7 @@ def condition(rng, depth=1):
 
 def apart(starts, spans):
     pairs = itertools.combinations(zip(starts, spans, strict=True), 2)
-    return min(spans) >= 0 and all(a + m <= b or b + n <= a for (a, m), (b, n) in pairs)
+    return min(spans) >= 0 and all(min(a + m, b + n) <= max(a, b) for (a, m), (b, n) in pairs)
 
 
 def load(starts, spans, needs):

@@ -283,8 +283,12 @@ class Encoding:
         scale, tasks = _common_scale(map(self.sum_of, (*starts, *durations))), []
         for start, duration in zip(starts, durations, strict=True):
             self.require(build.le(0, duration))
-            times = (self._affine(self.sum_of(one), scale) for one in (start, duration, start + duration))
-            tasks.append(self.model.new_interval_var(next(times), next(times), next(times), ""))
+            times: list[Any] = [self._affine(self.sum_of(one), scale) for one in (start, duration, start + duration)]
+            if self._range(self.sum_of(duration), scale)[0] > 0:
+                tasks.append(self.model.new_interval_var(times[0], times[1], times[2], ""))
+            else:  # to CP-SAT, a task that takes no time still cannot lie inside another
+                (lasts,) = self.booleans([self.literal(build.lt(0, duration))])
+                tasks.append(self.model.new_optional_interval_var(times[0], times[1], times[2], lasts, ""))
         return tasks
 
     def _no_overlap(self, term: Term) -> None:
