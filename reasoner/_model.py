@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import islice
 from numbers import Integral
@@ -13,23 +13,34 @@ from reasoner._result import Result, make_result, unknown
 from reasoner._runtime import FactError, GaveUp, OutOfTime, clock_stopped, time_limit
 from reasoner._runtime.errors import ReasonerError
 from reasoner._terms import build, value_of
-from reasoner._terms.expressions import Operand
+from reasoner._terms.expressions import Expression, Operand
 from reasoner._world import World, native, world_of
 from reasoner.facts import Fact, Query, fields
 from reasoner.facts.given import Facts, Queries, as_facts
-from reasoner.facts.spelling import check_declared
+from reasoner.facts.spelling import check_declared, check_not_arrays
 
 if TYPE_CHECKING:
     from reasoner._verdict.standing import Standing
 
 Over: TypeAlias = "Operand | None"
+Given: TypeAlias = "Facts | Mapping[str, Any] | Mapping[Expression, Any]"
+
+
+class _ByName(dict[Any, Any]):
+    """A `dict` that a variable can index as its name does. An array gives nested lists."""
+
+    def __missing__(self, key: object) -> Any:
+        if not isinstance(key, Expression):
+            raise KeyError(key)
+        return [self[one] for one in key] if key.shape else self[fields.names(key)[0]]
 
 
 class Model:
     """Facts that are lowered once, with the solver kept warm, for questions that each add a few more.
 
-    Every method takes those as `given`, in any form that `solve` takes; they hold for that call alone. `timeout` is in
-    seconds. Where it runs out, `solve` gives UNKNOWN, and the others raise a `ReasonerError` with the code `gave_up`.
+    Every method takes those as `given`, in any form that `solve` takes or as a `dict` from variables to values; they
+    hold for that call alone. `timeout` is in seconds. Where it runs out, `solve` gives UNKNOWN, and the others raise a
+    `ReasonerError` with the code `gave_up`.
     `strict` is as for `solve`, and covers the facts and every question. A model pickles, and threads can share it.
 
     >>> from reasoner.facts import OneOf
@@ -55,7 +66,7 @@ class Model:
         self,
         query: Queries = None,
         *,
-        given: Facts = (),
+        given: Given = (),
         timeout: float | None = 10.0,
         assume: bool = True,
         seed: int = 0,
@@ -65,13 +76,13 @@ class Model:
         options, more = Options(timeout, assume, seed, strict or self._strict), list[Fact]()
         try:
             with time_limit(timeout):
-                more = as_facts(given, query, declared=self._standing.declarations)
+                more = self._stated(given, query)
                 more += self._queries if query is None else []
                 return make_result(self._standing.verdict(more, options))
         except (GaveUp, RecursionError) as stop:
             return unknown(str(stop) if isinstance(stop, GaveUp) else TOO_DEEP, [*self._standing.facts, *more])
 
-    def possible(self, *, given: Facts = (), over: Over = None, timeout: float | None = 10.0) -> dict[str, Any]:
+    def possible(self, *, given: Given = (), over: Over = None, timeout: float | None = 10.0) -> dict[Any, Any]:
         """Return the values that are left for each variable, or for those in `over`. In a conflict none are.
 
         They are a list, in the order of the declaration. A real number that runs over a continuum has a sympy set,
@@ -80,18 +91,18 @@ class Model:
         from reasoner.engines.possible import values_left
 
         with _limited(timeout):
-            part = self._standing.granted(self._stated(given), self._options(timeout))
+            part = self._standing.granted(self._stated(given, []), self._options(timeout))
             variables = _variables(part.problem, over)
             if not part.system.find():
-                return {name: [] for name in variables}
+                return _ByName({name: [] for name in variables})
             found = values_left(part.system, variables)
-            return {
-                name: [*map(native, found[name].args)] if found[name].op == "set" else value_of(found[name])
-                for name in variables
-            }
+            return _ByName(
+                (name, [*map(native, some.args)] if some.op == "set" else value_of(some))
+                for name, some in found.items()
+            )
 
     def worlds(
-        self, *, given: Facts = (), over: Over = None, limit: int | None = None, timeout: float | None = 10.0
+        self, *, given: Given = (), over: Over = None, limit: int | None = None, timeout: float | None = 10.0
     ) -> Iterator[World]:
         """Yield a world for each combination of values of the variables in `over`, by default all.
 
@@ -101,7 +112,7 @@ class Model:
         from reasoner.engines.witness import Case, Witness
 
         with _limited(timeout):
-            part = self._standing.granted(self._stated(given), self._options(timeout))
+            part = self._standing.granted(self._stated(given, []), self._options(timeout))
             problem, names = part.problem, _variables(part.problem, over)
 
         def search() -> Iterator[World]:
@@ -120,7 +131,7 @@ class Model:
         return iter(next_world, None)
 
     def conflicts(
-        self, *, given: Facts = (), limit: int | None = 5, timeout: float | None = 10.0
+        self, *, given: Given = (), limit: int | None = 5, timeout: float | None = 10.0
     ) -> list[tuple[Fact, ...]]:
         """Return sets of facts that clash, and no longer do if any one is removed. With a world there are none."""
         from reasoner.engines.clashes import conflicts_of
@@ -128,7 +139,7 @@ class Model:
         return self._of_clash(conflicts_of, given, limit, timeout)
 
     def repairs(
-        self, *, given: Facts = (), limit: int | None = 5, timeout: float | None = 10.0
+        self, *, given: Given = (), limit: int | None = 5, timeout: float | None = 10.0
     ) -> list[tuple[Fact, ...]]:
         """Return sets of facts whose removal ends every clash, and of which none can be spared.
 
@@ -141,16 +152,18 @@ class Model:
     def _of_clash(
         self,
         find: Callable[[Problem, int | None], list[tuple[Fact, ...]]],
-        given: Facts,
+        given: Given,
         limit: int | None,
         timeout: float | None,
     ) -> list[tuple[Fact, ...]]:
         with _limited(timeout):
-            part, limit = self._standing.part(self._stated(given), self._options(timeout)), _checked(limit)
+            part, limit = self._standing.part(self._stated(given, []), self._options(timeout)), _checked(limit)
             return [] if part.system.find() else find(part.problem, limit)
 
-    def _stated(self, given: Facts) -> list[Fact]:
-        return as_facts(given, [], declared=self._standing.declarations)
+    def _stated(self, given: Given, query: Queries) -> list[Fact]:
+        if isinstance(given, Mapping):
+            given = [_has_value(variable, value) for variable, value in given.items()]
+        return as_facts(given, query, declared=self._standing.declarations)
 
     def _options(self, timeout: float | None) -> Options:
         return Options(timeout, strict=self._strict)
@@ -168,6 +181,12 @@ def _limited(timeout: float | None) -> Iterator[None]:
         raise ReasonerError(str(stop) if isinstance(stop, GaveUp) else TOO_DEEP, "gave_up") from None
 
 
+def _has_value(variable: str | Expression, value: Any) -> Expression:
+    """Text is a name on the left, and a word on the right."""
+    subject = variable if isinstance(variable, Expression) else Expression(build.name(*fields.names([variable])))
+    return subject == (value if subject.shape else fields.constant(value))
+
+
 def _checked(limit: int | None) -> int | None:
     if limit is not None and not (isinstance(limit, Integral) and limit >= 0):
         raise FactError(f"limit must be a whole number, zero or more, or None, not {limit!r}", "bad_option")
@@ -179,6 +198,7 @@ def _variables(problem: Problem, over: Over) -> list[str]:
     known = problem.named_things()
     names = known if over is None else fields.names(over)  # type: ignore[arg-type]
     if over is not None:
+        check_not_arrays(problem.domains, set(names).difference(known))
         check_declared(problem.scope, set(names).difference(known))
     objects = problem.scope.objects
     inner = (sorted(problem.scope.resolve(objects[name]).names) if name in objects else [name] for name in names)

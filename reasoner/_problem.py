@@ -15,7 +15,7 @@ from reasoner.facts.base import Measurement, Scope
 from reasoner.facts.cells import MAZE_NAMES, QUANTITIES, guarded, has_value
 from reasoner.facts.given import members_of
 from reasoner.facts.queries import Goal
-from reasoner.facts.spelling import check_declared, check_words
+from reasoner.facts.spelling import check_declared, check_not_arrays, check_words
 
 TOO_DEEP = "the definitions are nested too deeply: declare the values of the variables in between"
 # How much evidence is listed.
@@ -77,6 +77,8 @@ class Problem:
         cells = *(fact for fact in facts if type(fact) is Cell), *scope.facts_of(Cell)
         problem = Problem((), options, scope, Domains(scope.domains), _the_maze(scope, cells), cells, _chances(scope))
         problem = problem._lowered(facts, scope.members)
+        bound = {name for goal in problem.goals for name in goal.over}
+        check_not_arrays(problem.domains, _NONE.union(*problem.uses).difference(scope.declarers, bound))
         if options.strict:
             problem.check_names()
         _check_run_together_names(problem)

@@ -10,6 +10,7 @@ from reasoner._terms.expressions import Expression, Operand, terms_of
 from reasoner._terms.notation import with_plain_indices
 from reasoner._terms.sums import simplest
 from reasoner.facts.fields import offer
+from reasoner.facts.spelling import check_not_arrays
 
 if TYPE_CHECKING:
     from reasoner.engines.witness import Witness
@@ -60,6 +61,7 @@ class World(dict[str, Any]):
             return super().__getitem__(term.atom)
         scope = self._witness.problem.scope
         for name in sorted(scope.resolve(term).names.difference(self, *(one.names for one in scope.objects.values()))):
+            check_not_arrays(self._witness.problem.domains, [name])
             raise FactError(f"{quoted(name)} is in none of the facts{offer(name, self)}", "undeclared")
         try:
             with time_limit(self._witness.problem.options.timeout):

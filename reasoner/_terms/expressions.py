@@ -10,7 +10,7 @@ from types import EllipsisType
 from typing import Any, NoReturn, Protocol, TypeAlias
 
 from reasoner._runtime import FactError, quoted
-from reasoner._terms import build
+from reasoner._terms import build, numpy_functions
 from reasoner._terms.symbolic import Formula, as_term, assumptions_of
 from reasoner._terms.term import Declared, Term
 
@@ -132,6 +132,10 @@ class Expression:
         """Return the product, of everything or along an axis."""
         return self._reduced(build.mul, axis)
 
+    def mean(self, axis: Axis = None) -> Expression:
+        """Return the mean, of everything or along an axis."""
+        return self._reduced(lambda *parts: _total(*parts) / len(parts), axis)
+
     def min(self, axis: Axis = None) -> Expression:
         """Return the least entry, of everything or along an axis."""
         return self._reduced(partial(_extreme, build.least), axis)
@@ -166,6 +170,11 @@ class Expression:
         return () if isinstance(self._terms, Term) else tuple(self._terms.shape)
 
     @property
+    def ndim(self) -> int:
+        """The number of axes."""
+        return len(self.shape)
+
+    @property
     def size(self) -> int:
         """The number of entries."""
         return math.prod(self.shape)
@@ -182,6 +191,20 @@ class Expression:
     def flatten(self) -> Expression:
         """Return the entries along one axis."""
         return self.reshape(-1)
+
+    ravel = flatten
+
+    def transpose(self, *axes: int | Sequence[int]) -> Expression:
+        """Return the array with its axes in this order, or else reversed."""
+        return Expression(self._array.transpose(*axes))
+
+    def diagonal(self, offset: int = 0) -> Expression:
+        """Return the main diagonal, or the one that is `offset` above it."""
+        return Expression(self._array.diagonal(offset))
+
+    def trace(self, offset: int = 0) -> Expression:
+        """Return the sum of `diagonal`."""
+        return self.diagonal(offset).sum(-1)
 
     def __len__(self) -> int:
         if not self.shape:
@@ -232,19 +255,22 @@ class Expression:
 
     def __array_function__(self, function: Any, types: Any, arguments: Any, options: Any) -> Any:
         """Let numpy's functions that only move entries about, such as `diag` and `concatenate`, take these arrays."""
+        import numpy as np
+
         name = function.__name__
-        if name in ("sum", "prod", "min", "max", "all", "any"):
+        if name in ("sum", "prod", "mean", "min", "max", "all", "any"):
             return getattr(self, name)(*arguments[1:], **options)
-        if name in ("where", "dot"):
-            first = Expression(terms_of(arguments[0]))
-            return first.then(*arguments[1:]) if name == "where" else first @ arguments[1]
-        if name not in _REARRANGING:
+        if own := numpy_functions.composed(np).get(name):
+            return own(Expression(terms_of(arguments[0])), *arguments[1:], **options)
+        if name not in numpy_functions.REARRANGING:
             return NotImplemented
-        first = arguments[0]
-        plain: Any = (
-            first._array if isinstance(first, Expression) else [Expression(terms_of(one))._array for one in first]
-        )
-        found = function(plain, *arguments[1:], **options)
+
+        def plain(value: Any) -> Any:
+            return value._array if isinstance(value, Expression) else value
+
+        first, *others = arguments
+        first = [Expression(terms_of(one))._array for one in first] if isinstance(first, Sequence) else plain(first)
+        found = function(first, *map(plain, others), **{key: plain(value) for key, value in options.items()})
         return [*map(Expression, found)] if isinstance(found, list) else Expression(terms_of(found))
 
     def __repr__(self) -> str:
@@ -264,22 +290,7 @@ class Expression:
         return self._terms if isinstance(self._terms, Term) else build.tuple_of(*(row._as_term() for row in self))
 
 
-_ELEMENTWISE: dict[str, Callable[..., Any]] = {
-    "add": operator.add, "subtract": operator.sub, "multiply": operator.mul, "divide": operator.truediv,
-    "floor_divide": operator.floordiv, "remainder": operator.mod, "power": operator.pow, "matmul": operator.matmul,
-    "negative": operator.neg, "absolute": abs, "maximum": _binary(build.greatest), "minimum": _binary(build.least),
-    "equal": operator.eq, "not_equal": operator.ne, "less": operator.lt, "less_equal": operator.le,
-    "greater": operator.gt, "greater_equal": operator.ge,
-    "bitwise_and": operator.and_, "bitwise_or": operator.or_, "bitwise_xor": operator.xor, "invert": operator.invert,
-    "logical_and": operator.and_, "logical_or": operator.or_, "logical_xor": operator.xor,
-    "logical_not": operator.invert,
-}  # fmt: skip
-_REARRANGING = frozenset({
-    "array_split", "broadcast_to", "column_stack", "concatenate", "cumsum", "delete", "diag", "diagonal", "diff",
-    "expand_dims", "flip", "fliplr", "flipud", "hsplit", "hstack", "moveaxis", "ravel", "repeat", "reshape", "roll",
-    "rot90", "sliding_window_view", "split", "squeeze", "stack", "swapaxes", "take", "tile", "trace", "transpose",
-    "vsplit", "vstack",
-})  # fmt: skip
+_ELEMENTWISE = numpy_functions.ELEMENTWISE | {"maximum": _binary(build.greatest), "minimum": _binary(build.least)}
 
 
 def _total(*parts: Term) -> Term:

@@ -170,7 +170,8 @@ class Script:
         # Search is lost among totals, as in a roster with too few staff. Stated in reals too, they fall to the simplex.
         shares = (f"(* {_numeral(Fraction(weight), 'Real')} {self._bit(part)})" for part, weight in weights.items())
         gap = _applied("+", [_numeral(Fraction(constant), "Real"), *shares])
-        return f"(and ({term.operator.smt} {gap} 0.0) {weighed})"
+        self._assert(f"(= ({term.operator.smt} {gap} 0.0) {weighed})")
+        return weighed
 
     def _bit(self, condition: Term) -> str:
         """Return a real that is 1 where the condition holds, and 0 where it does not."""

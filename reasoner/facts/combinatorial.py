@@ -8,8 +8,8 @@ from collections.abc import Iterable, Sequence
 import attrs
 
 from reasoner._runtime import FactError
-from reasoner._terms import Term, as_term, build
-from reasoner._terms.expressions import Operand
+from reasoner._terms import Formula, Term, as_term, build
+from reasoner._terms.expressions import Expression, Operand
 from reasoner._terms.global_constraints import Rows, cumulative, folded_table, no_overlap, table
 from reasoner.facts import fields
 from reasoner.facts.base import Fact, Scope
@@ -21,10 +21,23 @@ def _rows(rows: "Iterable[Iterable[Operand]]") -> Rows:
     return tuple(tuple(map(fields.constant, row)) for row in found)
 
 
-def _check_lengths(fact: Fact, **lists: Sequence[Term]) -> None:
-    if len(set(map(len, lists.values()))) > 1:
-        given = " and ".join(f"{len(some)} {name}" for name, some in lists.items())
-        raise FactError(f"{type(fact).__name__} needs one of each for every task, not {given}", "bad_fact")
+class _ForAll(tuple[Term, ...]):
+    """One term that was given for every task, until it is known how many there are."""
+
+
+def _of_tasks(given: "Iterable[Formula] | Operand") -> tuple[Term, ...]:
+    is_one = not given.shape if isinstance(given, Expression) else not isinstance(given, Iterable)
+    return _ForAll([fields.constant(given)]) if is_one else fields.terms(given)  # type: ignore[arg-type]
+
+
+def _match_lengths(fact: Fact, starts: Sequence[Term], **lists: Sequence[Term]) -> None:
+    """Repeat what is for every task, and refuse lists of other lengths than `starts`."""
+    for name, some in lists.items():
+        if isinstance(some, _ForAll):
+            object.__setattr__(fact, name, (*some,) * len(starts))
+        elif len(some) != len(starts):
+            given = f"{len(starts)} starts and {len(some)} {name}"
+            raise FactError(f"{type(fact).__name__} needs one of each for every task, not {given}", "bad_fact")
 
 
 @attrs.frozen
@@ -84,10 +97,10 @@ class NoOverlap(Fact):
     """
 
     starts: tuple[Term, ...] = attrs.field(converter=fields.terms)
-    durations: tuple[Term, ...] = attrs.field(converter=fields.terms)
+    durations: tuple[Term, ...] = attrs.field(converter=_of_tasks)
 
     def __attrs_post_init__(self) -> None:
-        _check_lengths(self, starts=self.starts, durations=self.durations)
+        _match_lengths(self, self.starts, durations=self.durations)
 
     def describe(self) -> str:
         return f"the tasks that start at {abridged(self.starts)} and last {abridged(self.durations)} do not overlap"
@@ -112,12 +125,12 @@ class Cumulative(Fact):
     """
 
     starts: tuple[Term, ...] = attrs.field(converter=fields.terms)
-    durations: tuple[Term, ...] = attrs.field(converter=fields.terms)
-    demands: tuple[Term, ...] = attrs.field(converter=fields.terms)
+    durations: tuple[Term, ...] = attrs.field(converter=_of_tasks)
+    demands: tuple[Term, ...] = attrs.field(converter=_of_tasks)
     capacity: Term = attrs.field(converter=as_term)
 
     def __attrs_post_init__(self) -> None:
-        _check_lengths(self, starts=self.starts, durations=self.durations, demands=self.demands)
+        _match_lengths(self, self.starts, durations=self.durations, demands=self.demands)
 
     def describe(self) -> str:
         return f"the tasks that start at {abridged(self.starts)} never need more than {self.capacity} at once"

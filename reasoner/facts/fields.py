@@ -98,6 +98,13 @@ def condition(value: Formula) -> Term:
     return build.all_of(*assumptions_of(value), term) if hasattr(value, "free_symbols") else term
 
 
+def single(value: Formula, fact: str, each: str) -> Formula:
+    """Refuse an array where a fact is about one formula. `each` is how to state it for every entry."""
+    if isinstance(value, Expression) and value.size > 1:
+        raise FactError(f"a {fact} is about one formula, not an array: for one each, write {each}", "bad_fact")
+    return value.reshape(()) if isinstance(value, Expression) and value.shape and value.size else value
+
+
 def terms(values: "Iterable[Formula] | Operand") -> tuple[Term, ...]:
     if hasattr(values, "__array__"):
         values = Expression(terms_of(values))

@@ -57,7 +57,8 @@ def _relation(given: object) -> Relation:
         return Relation(given, source=Source(text=given))
     if isinstance(given, sympy.Basic | Term):
         return Relation(given)
-    hint = "; with sympy, write Eq(a, b), not a == b" if isinstance(given, bool) else ""
+    advice = "; with sympy, write Eq(a, b), not a == b; for a list that may be empty, write array(the_list).sum()"
+    hint = advice if isinstance(given, bool) else ""
     raise FactError(f"{quoted(repr(given))} is not a fact, a relation or text{hint}", "bad_fact")
 
 

@@ -199,6 +199,11 @@ class AllDifferent(Fact):
 _weight = fields.checked("positive", lambda weight: weight > 0, exclusiveMinimum=0)
 
 
+def _wished(condition: Formula) -> Term:
+    each = "map(Soft, conditions.flatten()), and for them all together, Soft(conditions.all())"
+    return fields.condition(fields.single(condition, "Soft", each))
+
+
 @attrs.frozen
 class Soft(Fact):
     """A wish that `condition` holds. The worlds that count are those in which the wishes given up weigh least.
@@ -209,7 +214,7 @@ class Soft(Fact):
     (<Result UNIQUE: 3>, ['preferably n = 1 (weight 1)'])
     """
 
-    condition: Term = attrs.field(converter=fields.condition)
+    condition: Term = attrs.field(converter=_wished)
     weight: Fraction = attrs.field(default=Fraction(1), converter=exact, validator=_weight)
 
     def describe(self) -> str:
@@ -276,6 +281,10 @@ class Measured(Fact):
         return self.quantity, build.number(self.value)
 
 
+def _toleranced(quantity: Formula) -> Term:
+    return as_term(fields.single(quantity, "Tolerance", "map(Tolerance, quantities, nominals, tolerances)"))
+
+
 @attrs.frozen
 class Tolerance(Fact):
     """`quantity` is from `nominal - minus` to `nominal + plus`; without `minus`, that is `plus` too.
@@ -289,7 +298,7 @@ class Tolerance(Fact):
     (<Result ESTIMATE: 0.02>, Interval(1/100, 3/50))
     """
 
-    quantity: Term = attrs.field(converter=as_term)
+    quantity: Term = attrs.field(converter=_toleranced)
     nominal: Fraction = attrs.field(converter=exact)
     plus: Fraction = attrs.field(converter=exact, validator=fields.not_negative)
     minus: Fraction | None = attrs.field(default=None, converter=optional(exact), validator=_minus)

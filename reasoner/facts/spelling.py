@@ -1,4 +1,4 @@
-"""Finds names and words that are probably misspelt: what `strict` refuses."""
+"""Finds names and words that are probably misspelt: most of them only for `strict`."""
 
 from collections.abc import Iterable, Sequence
 
@@ -15,6 +15,14 @@ def check_declared(scope: Scope, names: Iterable[str]) -> None:
     if strangers:
         known = [*scope.declarers, *(word for domain in scope.domains.values() for word in domain.words)]
         raise FactError(f"{quoted(min(strangers))} is not declared{offer(min(strangers), known)}", "undeclared")
+
+
+def check_not_arrays(domains: Domains, names: Iterable[str]) -> None:
+    """Refuse the bare name of a declared array: as one more unknown it would quietly pose another problem."""
+    if strangers := {name for name in names if name not in domains}:
+        for entry in (entry for entry in domains if entry.partition("[")[0] in strangers):
+            stem = quoted(entry.partition("[")[0])
+            raise FactError(f"{stem} is an array: in text, name its entries, such as {entry}", "ambiguous")
 
 
 def check_words(domains: Domains, terms: Sequence[Term]) -> None:

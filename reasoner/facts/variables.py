@@ -1,8 +1,10 @@
 """Variables, alone or in arrays, that carry their own declarations."""
 
+import math
 import numbers
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import product
 from typing import Any, TypeAlias
 
@@ -73,22 +75,35 @@ def _variables(kind: Callable[..., Fact], name: str, shape: Shape, *ends: Any) -
         raise fields.bad(f"the shape of {name}", "a whole number, or a tuple of them", shape)
     names = [f"{name}{list(at)}" if at else name for at in product(*map(range, sizes))]
     groups: dict[tuple[Any, ...], list[str]] = {}
-    for one, *own in zip(names, *(_spread(end, name, sizes, len(names)) for end in ends), strict=True):
+    spread = (_spread(end, none, name, sizes) for end, none in zip(ends, (-math.inf, math.inf), strict=False))
+    for one, *own in zip(names, *spread, strict=True):
         groups.setdefault(tuple(own), []).append(one)
     declarations = tuple(kind(some, *(end and end.atom for end in own)) for own, some in groups.items())
     variables = [Declared(one, declarations) for one in names]
     return array(variables).reshape(sizes) if sizes else Expression(variables[0])
 
 
-def _spread(end: Any, name: str, sizes: Sequence[int], count: int) -> Sequence[Term | None]:
-    """Return one end of the range for each entry."""
-    if end is None:
-        return [None] * count
-    given = array(end)
-    fits = all(size in (1, wanted) for size, wanted in zip(given.shape[::-1], sizes[::-1], strict=False))
-    if not fits or len(given.shape) > len(sizes) or any(one.op != "number" for one in given._flat()):
-        raise fields.bad(f"an end of the range of {name}", "a number, or numbers that fit its shape", end)
-    return (given + array([0] * count).reshape(sizes))._flat() if given.shape else given._flat() * count
+def _spread(end: Any, infinity: float, name: str, sizes: Sequence[int]) -> Sequence[Term | None]:
+    """Return one end of the range for each entry. None, or that end's infinity, is no end."""
+    error = partial(fields.bad, f"an end of the range of {name}", "a number, or numbers that fit its shape", end)
+
+    def checked(one: Any) -> Term | None:
+        if one is None or (isinstance(one, numbers.Real) and one == infinity):
+            return None
+        if not isinstance(term := terms_of(one), Term) or term.op != "number":
+            raise error()
+        return term
+
+    if isinstance(end, str) or not isinstance(end, Iterable):
+        return [checked(end)] * math.prod(sizes)
+    import numpy as np
+
+    try:
+        given = end._array if isinstance(end, Expression) else np.array(end, None if hasattr(end, "dtype") else object)
+        entries = np.broadcast_to(given, sizes)
+    except ValueError:
+        raise error() from None
+    return [*map(checked, entries.flat)]
 
 
 def carried(facts: Iterable[Fact]) -> Iterator[Fact]:

@@ -8,13 +8,15 @@ import random
 from collections import Counter
 from fractions import Fraction
 
+import numpy as np
 import pytest
 
 import reasoner
 from reasoner import Model, Status, solve
+from reasoner._problem import Problem
 from reasoner._runtime import OutOfTime
 from reasoner.engines import clashes, exact
-from reasoner.engines.finite import choice, propagation
+from reasoner.engines.finite import choice, propagation, ranges
 from reasoner.facts import (
     AllDifferent,
     Circuit,
@@ -31,6 +33,7 @@ from reasoner.facts import (
     dumps,
     loads,
 )
+from reasoner.facts.given import as_facts
 
 HATS = ["red", "green", "blue"]
 X, P = reasoner.integers("x", [0, -1, 0], [2, 2, 3], shape=3), reasoner.booleans("p", shape=2)
@@ -279,6 +282,38 @@ def test_ends_that_follow_from_constraints(solver):
         worlds = [(i, j) for i in range(15) for j in range(15) if k * i + m * j <= 14 and 2 * j > n - i]
         values = [i * j - n * i for i, j in worlds]
         assert solve(facts, [Least(c), Greatest(c), Count((a, b))]).value == (min(values), max(values), len(worlds))
+
+
+def test_ends_that_follow_from_a_greatest_or_least_entry(solver):
+    rng, x = random.Random(solver), reasoner.integers("x", [0, None, None], [None, 2, None], shape=3)
+    for _ in range(2 * ROUNDS):
+        k, m, n = (rng.randint(1, 3) for _ in range(3))
+        facts = [reasoner.array([k * x[0] - 1, 1]).max() + m * abs(x[2] - n) <= 5, (x[:2] + n).min() >= k - 1]
+        every = itertools.product(range(9), range(-9, 3), range(-9, 9))
+        worlds = [w for w in every if max(k * w[0] - 1, 1) + m * abs(w[2] - n) <= 5 and min(w[:2]) + n >= k - 1]
+        assert ranges.finite_domains((problem := Problem.of(as_facts(facts))).domains, problem.constraints)
+        expected = min(map(sum, worlds)), max(map(sum, worlds)), len(worlds)
+        assert solve(facts, [Least(x.sum()), Greatest(x.sum()), Count(x)]).value == expected
+
+
+@pytest.mark.parametrize("trial", [1e-9, 1e-5, 1e-4])
+def test_an_optimum_that_outlasts_its_trials(trial, monkeypatch):
+    pytest.importorskip("ortools")
+    monkeypatch.setattr(choice.cpsat(), "_TRIAL", trial)
+    rng, taken = np.random.default_rng(0), reasoner.booleans("taken", shape=17)
+    sets, costs = rng.random((25, 17)) < 0.3, rng.integers(1, 9, 17)
+    every = np.arange(2**17)[:, None] >> np.arange(17) & 1
+    result = solve(sets @ taken >= 1, Least(costs @ taken))
+    assert result.value == costs @ result[taken] == (every @ costs)[(every @ sets.T >= 1).all(1)].min()
+
+
+def test_integers_with_no_ends_are_tried_within_some(monkeypatch):
+    pytest.importorskip("ortools")
+    monkeypatch.setattr(choice, "PATIENCE", 1e-9)
+    start = reasoner.integers("start", 0, shape=3)
+    assert solve(NoOverlap(start, [2, 3, 4]), Least((start + np.array([2, 3, 4])).max())).value == 9
+    assert solve([NoOverlap(start, 10**9), start[0] > 0], True).status is Status.UNIQUE
+    assert solve([NoOverlap(start, 3), abs(start[0] - start[1]) < 3], True).status is Status.CONFLICT
 
 
 def test_numbers_too_large_for_cpsat_stay_exact(solver):

@@ -55,6 +55,12 @@ GRID, X = np.arange(12).reshape(3, 4) * 5 % 7, integers("x", 0, 9, shape=(3, 4))
         lambda x: x[:, x[:2, 3] % 4],
         lambda x: x[[2, -2, 0], x[:, 1] % 4] + x[x[0, 3], np.array([True, False, True, True])],
         lambda x: sum(x.flatten()) + (x > 0).all(axis=1).any(),
+        lambda x: x.diagonal(1) + x.transpose().trace(-1) + x.ravel()[x.ndim] + np.mean(x, axis=1) + 12 * x.mean(),
+        lambda x: (
+            np.append(np.count_nonzero(x > 2, axis=0), np.clip(x, 2, 4)) + np.square(x[0, 1]) + np.ceil(x[0, 1] / 2)
+        ),
+        lambda x: np.outer([1, 2, 3], x[:2, :2]) + np.triu(x) + np.isin(x, [1, 5]) + np.diff(x[0], append=x[1, 1]),
+        lambda x: np.pad(np.append(x, GRID, axis=1), 1) + np.floor(np.sqrt(x[0, 1])) + np.dot(x[0], x[1]),
     ],
 )
 def test_arrays_behave_as_numpys(form):
@@ -123,6 +129,39 @@ def test_a_global_constraint_can_be_a_condition():
     ]:
         assert solve(fact, Count(start)).value == solve(loads(dumps([Soft(fact)])), Count(start)).value == count
         assert solve([on == fact, ~on], Count(start)).value == 64 - count
+
+
+def test_a_task_with_no_duration_is_in_no_others_way():
+    start, on = integers("start", 0, 4, shape=2), booleans("on")
+    facts = [NoOverlap(start, [4, on.then(1, 0)]), start[0] == 0, start[1] == 2]
+    assert solve(facts, on).value is False
+
+
+def test_one_duration_or_demand_is_for_every_task():
+    assert NoOverlap(X[0], 2) == NoOverlap(X[0], [2] * 4)
+    assert Cumulative(X[0], X[1, 0], np.int64(1), 2) == Cumulative(X[0], [X[1, 0]] * 4, [1] * 4, 2)
+
+
+def test_an_infinite_end_is_no_end():
+    left = Model(reals("r", [0, -np.inf], [np.inf, 2], shape=2) != 9).possible(over="r[1]")
+    assert left == {"r[1]": sympy.Interval(-sympy.oo, 2)}
+    assert solve([], Greatest(integers("n", 0, np.inf))).value == sympy.oo
+
+
+def test_a_model_is_given_values_and_its_answers_are_looked_up_by_variable():
+    n, on = integers("n", 0, 2, shape=2), booleans("on")
+    model = Model([OneOf("hat", ["red", "on"]), on.implies(n[0] < n[1]), "hat = red -> n[0] = 1"])
+    left = model.possible(given={"hat": "red", on: True})
+    assert (left[n], left[on], left["hat"]) == ([[1], [2]], [True], ["red"])
+    assert model.solve("hat", given={n: [0, 2]}).value == model.solve("hat", given={"hat": "on"}).value == "on"
+    assert model.solve(given=next(model.worlds())).status is Status.UNIQUE
+
+
+def test_a_roster_with_too_few_staff_is_refuted_by_z3_alone(monkeypatch):
+    monkeypatch.setattr(choice, "cpsat", lambda: None)
+    on = booleans("on", shape=(10, 14))
+    assert solve([on.sum(axis=0) >= 6, on.sum(axis=1) <= 8], True).status is Status.CONFLICT
+    assert solve([on.sum(axis=0) >= 5, on.sum(axis=1) <= 7], on.sum()).value == 70
 
 
 def test_a_chance_takes_variables_for_names():
@@ -246,6 +285,12 @@ HAT, N = OneOf("hat", ["red", "green"]), integers("speed", 0, 9)
         (lambda: solve([N == 0])[1 / N], "undefined in this world"),
         (lambda: NoOverlap(X[0], [1, 2]), "4 starts and 2 durations"),
         (lambda: Table(X[0], [(1, 2)]), "a row of a Table"),
+        (lambda: Soft(X > 1), r"write map\(Soft"),
+        (lambda: Tolerance(X[0], 5, 0.1), r"write map\(Tolerance"),
+        (lambda: solve([X > 1, "x = 4"]), '"x" is an array'),
+        (lambda: solve([X > 1], True)["x"], '"x" is an array'),
+        (lambda: Model([X > 1]).possible(over="x"), '"x" is an array'),
+        (lambda: Model([HAT], strict=True).solve(given={"hat": "gren"}), 'did you mean "green"'),
         (lambda: Soft(N > 1, 0), "positive"),
         (lambda: Tolerance("a", 1, 0.1, -0.1), "taken away"),
     ],

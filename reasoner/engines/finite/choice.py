@@ -10,7 +10,7 @@ from types import ModuleType
 
 from reasoner._runtime import OutOfTime, TooHard, check_time, clock_stopped, time_limit
 from reasoner._runtime.deadline import seconds_left, share_of_time
-from reasoner._terms import CONSTANT_OPS, VARIABLE_OPS, Domains, Term, build, enclosure, settled, walk
+from reasoner._terms import CONSTANT_OPS, VARIABLE_OPS, Domain, Domains, Term, build, enclosure, settled, walk
 from reasoner._terms.smtlib import MAX_ONE_HOT
 from reasoner._terms.sums import linear_form
 from reasoner.engines.finite.outcomes import Stopped, Unencodable
@@ -26,6 +26,7 @@ PATIENCE = 0.25
 _TRIAL_SHARE, _COUNTING_SHARE = 2**-4, 2**-2
 # Under so few constraints, as in a knapsack, elimination can beat search.
 _FEW_CONSTRAINTS = 3
+_REACH = 2**20
 _LEAVES = CONSTANT_OPS | VARIABLE_OPS
 _Lowest = Callable[[Domains, Sequence[Term], Term], Assignment | None]
 
@@ -74,7 +75,26 @@ def values(domains: Domains, constraints: Sequence[Term]) -> Assignment | None:
         if solver := cpsat():
             with suppress(Unencodable):
                 return solver.values(finite, constraints)  # type: ignore[no-any-return]
+    elif (boxed := _boxed(domains, constraints)) is not None:
+        with suppress(OutOfTime), time_limit(PATIENCE):
+            return by_z3(domains, constraints)
+        # What fits within made-up ends fits, but only z3 can show that nothing does.
+        with suppress(Unencodable, OutOfTime), share_of_time(1 / 3):
+            if (solver := cpsat()) and (found := solver.values(boxed, constraints)):
+                return found  # type: ignore[no-any-return]
     return by_z3(domains, constraints)
+
+
+def _boxed(domains: Domains, constraints: Sequence[Term]) -> Domains | None:
+    """Return domains with made-up ends for integers that lack them, if these are under a global constraint."""
+    if not any(one.op in ("distinct", "no_overlap", "cumulative") for one in constraints):
+        return None
+    endless = {name: domains[name] for name in names_in(constraints) if domains[name].size is None}
+    if not endless or any(domain.kind == "real" for domain in endless.values()):
+        return None
+    lows = {name: (one.high or 0) - _REACH if one.low is None else one.low for name, one in endless.items()}
+    highs = {name: lows[name] + 2 * _REACH if one.high is None else one.high for name, one in endless.items()}
+    return Domains({**domains, **{name: Domain("integer", lows[name], highs[name]) for name in endless}})
 
 
 def each(domains: Domains, constraints: Sequence[Term], parts: Sequence[Term]) -> Iterator[Assignment] | None:

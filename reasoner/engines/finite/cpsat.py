@@ -9,13 +9,15 @@ from typing import Any
 
 from ortools.sat.python import cp_model
 
-from reasoner._runtime import GaveUp, OutOfTime
+from reasoner._runtime import GaveUp, OutOfTime, check_time
 from reasoner._runtime.deadline import on_side_thread, seconds_left
 from reasoner._terms import Domains, Term
 from reasoner.engines.finite.encoding import Encoding
 from reasoner.engines.finite.outcomes import Stopped, Unencodable
 
 _GROWTH = 8
+# CP-SAT's levels of linearization, and how long each is tried, in its own repeatable unit of about a second.
+_RELAXATIONS, _TRIAL = (1, 2), 0.1
 
 
 def _run(encoding: Encoding, callback: Any = None, **parameters: Any) -> Any:
@@ -41,16 +43,38 @@ def values(domains: Domains, constraints: Sequence[Term]) -> dict[str, Term] | N
 
 
 def lowest(domains: Domains, constraints: Sequence[Term], term: Term) -> dict[str, Term] | None:
-    """Return values that fit and make the term least, if there are any."""
-    encoding = Encoding(domains, constraints)
+    """Return values that fit and make the term least, if there are any.
+
+    The full linear relaxation is a hundred times quicker on covers and tours, and slower on schedules. So it and the
+    usual one each get a trial, and the one that leaves the smaller gap goes on from the best solution.
+    """
+    encoding, runs = Encoding(domains, constraints), dict[int, Any]()
     objective = encoding.sum_of(term)
     encoding.model.minimize(encoding.expression(objective, objective.scale))
-    if (response := _run(encoding)).status == cp_model.INFEASIBLE:
-        return None
-    found = encoding.decoded(list(response.solution))
-    if response.status != cp_model.OPTIMAL:
-        raise Stopped(found, Fraction(math.floor(response.best_objective_bound), objective.scale))
-    return found
+
+    def responses() -> Iterator[tuple[int, Any]]:
+        for level in _RELAXATIONS:
+            with suppress(GaveUp):
+                yield level, _run(encoding, linearization_level=level, max_deterministic_time=_TRIAL)
+            check_time()
+        if runs:
+            encoding.hint(list(min(runs.values(), key=_value).solution))
+        level = min(runs, key=lambda at: _value(runs[at]) - runs[at].best_objective_bound, default=_RELAXATIONS[0])
+        yield -level, _run(encoding, linearization_level=level)  # beside its trial, whose bound may be the better
+
+    with suppress(OutOfTime):
+        for key, response in responses():
+            if response.status != cp_model.FEASIBLE:
+                return None if response.status == cp_model.INFEASIBLE else encoding.decoded(list(response.solution))
+            runs[key] = response
+    if not runs:
+        raise OutOfTime
+    bound = math.floor(max(run.best_objective_bound for run in runs.values()))
+    raise Stopped(encoding.decoded(list(min(runs.values(), key=_value).solution)), Fraction(bound, objective.scale))
+
+
+def _value(response: Any) -> float:
+    return float(response.objective_value)
 
 
 class _Collector(cp_model.CpSolverSolutionCallback):  # type: ignore[misc]

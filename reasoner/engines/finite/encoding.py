@@ -73,6 +73,7 @@ class Encoding:
         if max(-low, high) > _LARGEST:
             raise Unencodable
         self._variables.append(self.model.new_int_var(low, high, ""))
+        assert self._variables[-1].index == len(self._ends), "OR-Tools has made a variable of its own"
         self._ends.append((low, high))
         return len(self._ends) - 1
 
@@ -113,6 +114,10 @@ class Encoding:
 
     def forbid(self, indices: Sequence[int], rows: Sequence[Sequence[int]]) -> None:
         self.model.add_forbidden_assignments([self._variables[index] for index in indices], rows)
+
+    def hint(self, solution: Sequence[int]) -> None:
+        for variable, value in zip(self._variables, solution, strict=True):
+            self.model.add_hint(variable, value)
 
     def booleans(self, literals: Iterable[int]) -> list[Any]:
         return [self._variables[one] if one >= 0 else ~self._variables[~one] for one in literals]
