@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import os
+import statistics
 import subprocess
 import sys
 
 import reasoner
 from reasoner.facts import AllDifferent, Chance, Estimate, Integer, Measured
 
-from .timing import median_seconds, ratio
+from .timing import QUICK, median_seconds, ratio
 
 # A puzzle with one solution, and three wrong clues of which none repeats a digit in its row, column or box.
 PUZZLE = "003020600900305001001806400008102900700000008006708200002609500800203009005010300"
@@ -90,3 +92,36 @@ class Import:
 
     def track_import_over_sympy_and_z3(self) -> float:
         return ratio(lambda: _python("import reasoner"), lambda: _python("import sympy, z3"), repeat=11)
+
+
+def _processor_seconds(*arguments: str) -> float:
+    """Of a new Python process, which finds bytecode as it would after an install."""
+    import resource  # not on Windows
+
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    subprocess.run([sys.executable, *arguments], check=True, stdout=subprocess.DEVNULL, env=environment)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+COLD_COMMANDS = {
+    "distance": ["Find the distance between (0, 0) and (3, 4)."],
+    "equation": ["Solve 2x + 3 = 11 for x."],
+    "factoring": ["Factor completely: 2x^3 - 18x"],
+    "distance, with an option": ["Find the distance between (0, 0) and (3, 4).", "--json"],
+}
+
+
+class ColdQuestion:
+    params = tuple(COLD_COMMANDS)
+    param_names = ("question",)
+    timeout = 240
+
+    def track_command_over_sympy_and_z3(self, question: str) -> float:
+        """The median ratio of processor times, taking turns."""
+        ours, peer = ("-m", "reasoner", "ask", *COLD_COMMANDS[question]), ("-c", "import sympy, z3")
+        _processor_seconds(*ours), _processor_seconds(*peer)
+        return statistics.median(
+            _processor_seconds(*ours) / _processor_seconds(*peer) for _ in range(1 if QUICK else 15)
+        )

@@ -90,6 +90,19 @@ def test_importing_and_solving_load_nothing_heavy(tmp_path):
     assert {"numpy", "numba", "scipy", "skimage", "matplotlib", "PIL", "torch"}.isdisjoint(loaded.stdout.split())
 
 
+def test_a_bare_question_loads_nothing_heavy_and_leaves_the_collector_on(tmp_path):
+    code = (
+        "import atexit, gc, sys; from reasoner.adapters.cli import main;"
+        "atexit.register(lambda: print(gc.isenabled(), *sys.modules)); main()"
+    )
+    command = [sys.executable, "-c", code, "ask", "Solve 2x = 8."]
+    first, *_, last = subprocess.run(
+        command, capture_output=True, text=True, check=True, cwd=tmp_path
+    ).stdout.splitlines()
+    assert (first, last.split()[0]) == ("UNIQUE: {4}", "True")
+    assert {"numpy", "PIL", "pydantic", "lark", "rich"}.isdisjoint(last.split())
+
+
 def test_the_wheel_has_every_module_and_weight_file(tmp_path):
     pytest.importorskip("build")
     source = tmp_path / "source"

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import Generic, NamedTuple, TypeVar
 
 from reasoner._runtime.errors import ReasonerError
@@ -34,7 +34,7 @@ def spellings(word: str) -> dict[str, str]:
     stem = word.removesuffix("~")
     if len(stem) < 3 or not stem.isalpha():
         return {stem.strip("'"): ""}
-    soft = stem[:-1] + "i" if re.search("[^aeiou]y$", stem) else stem
+    soft = stem[:-1] + "i" if stem[-1] == "y" and stem[-2] not in "aeiou" else stem
     with_s = soft + ("es" if soft != stem or stem.endswith(("s", "x", "ch", "sh")) else "s")
     if stem == word:
         return {with_s: "plural", _PLURALS.get(stem, with_s): "plural", stem: ""}
@@ -89,11 +89,16 @@ class PhraseBook(Generic[_T]):
     def __init__(self) -> None:
         self._start = _Step()
         self._meanings: list[_T] = []
-        self.vocabulary: set[str] = set()
+        self._pieces: set[str] = set()
+
+    @cached_property
+    def vocabulary(self) -> set[str]:
+        return {spelling for piece in self._pieces if piece[0] not in "()[]|" for spelling in spellings(piece)}
 
     def add(self, pattern: str, meaning: _T) -> None:
         pieces = _PIECE.findall(pattern)[::-1]
-        self.vocabulary.update(*(spellings(piece) for piece in pieces if piece[0] not in "()[]|"))
+        self._pieces.update(pieces)
+        vars(self).pop("vocabulary", None)
         whole = _alternatives(pieces)
         if pieces or whole.optional or not whole.first:
             raise ReasonerError(f"the pattern {pattern!r} is unbalanced or can be empty", "bad_option")
