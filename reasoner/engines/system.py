@@ -7,7 +7,7 @@ from functools import cached_property
 from reasoner._runtime import OutOfTime, check_time
 from reasoner._terms import CONSTANT_OPS, VARIABLE_OPS, Domains, Range, Term, build, connected, defined, settled, walk
 from reasoner._terms.numbers import simplest_between
-from reasoner.engines import linear
+from reasoner.engines import corners, linear
 from reasoner.engines.finite import choice
 from reasoner.engines.finite.outcomes import Stopped
 from reasoner.engines.finite.ranges import finite_domains, names_in
@@ -94,8 +94,11 @@ class System:
         self._fixed: dict[str, Term] = dict(_parent._fixed) if _parent else {}
         self._solved_parts: dict[tuple[Term, ...], Assignment | None] = _parent._solved_parts if _parent else {}
         self._lowest: dict[Term, World | None] = {}
+        added = build.conjuncts(constraints)
+        # The constraints as they came: elimination can hide a variable's range.
+        self.stated: list[Term] = _parent.stated + added if _parent else added
         if not self.contradictory:
-            self._simplify(build.conjuncts(constraints), _parent.rest if _parent else [])
+            self._simplify(added, _parent.rest if _parent else [])
 
     def given(self, *constraints: Term) -> "System":
         return System(self.domains, constraints, self) if constraints else self
@@ -230,7 +233,7 @@ class System:
         vars(self).setdefault("_world", world)
 
     def lowest(self, term: Term) -> World | None:
-        """Return a world in which a number is least, if there is one and it takes only a finite search.
+        """Return a world in which a number is least, if there is one and a finite search or a corner shows it.
 
         Raises `Unfinished` where the time runs out after a world was found.
         """
@@ -239,7 +242,11 @@ class System:
         return self._lowest[term]
 
     def _searched(self, term: Term) -> World | None:
-        if not (reduced := self.reduce(term)).names or not choice.is_rational(reduced):
+        if not (reduced := self.reduce(term)).names:
+            return None
+        if corner := corners.least_corner(self.domains, self.stated, term):
+            return self.find(*corner)
+        if not choice.is_rational(reduced):
             return None
         linked = self.linked(reduced.names)
         if any(self.domains[name].kind == "real" for name in names_in([reduced, *linked])) or has_pi(*linked):

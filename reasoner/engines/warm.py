@@ -98,6 +98,7 @@ class WarmSystem(System):
     def __init__(self, kept: Kept, added: Sequence[Term] = ()) -> None:
         super().__init__(kept.domains, ())
         self.kept, self.added, self.rest = kept, added, [*kept.constraints, *added]
+        self.stated = self.rest
         self.contradictory |= any(one is build.FALSE for one in added)
 
     def given(self, *constraints: Term) -> System:

@@ -16,7 +16,7 @@ from reasoner import Model, Status, solve
 from reasoner._problem import Problem
 from reasoner._runtime import OutOfTime
 from reasoner.engines import clashes, exact
-from reasoner.engines.finite import choice, propagation, ranges
+from reasoner.engines.finite import choice, propagation, ranges, rounding
 from reasoner.facts import (
     AllDifferent,
     Circuit,
@@ -321,6 +321,22 @@ def test_numbers_too_large_for_cpsat_stay_exact(solver):
     worth, weight = [big + 1, big + 3, big + 2], [big, big + 1, big]
     result = solve([take @ weight <= 2 * big], Greatest(take @ worth))
     assert (result.value, result[take].tolist()) == (2 * big + 3, [True, False, True])
+
+
+@pytest.mark.parametrize("digits", [2, 9])
+def test_an_objective_in_floats_is_least_to_its_last_digit(digits, monkeypatch):
+    pytest.importorskip("ortools")
+    monkeypatch.setattr(choice, "SMALL", 1)
+    monkeypatch.setattr(choice, "_FEW_CONSTRAINTS", -1)
+    monkeypatch.setattr(choice, "_lowest_by_z3", too_slow)
+    monkeypatch.setattr(rounding, "DIGITS", digits)
+    for rng, _, facts, worlds in problems(digits, 6, (0, 2)):
+        a, b, c, *table = (rng.randint(-3, 3) + Fraction(rng.randint(-(10**17), 10**17), 10**19) for _ in range(6))
+        cost = a * X[1] + b * (X[2] + P[0]) + c * reasoner.array(table)[X[0]] + P[1].then(a, b) + c
+        costs = {w: a * w[1] + b * (w[2] + w[3]) + c * table[w[0]] + (a if w[4] else b) + c for w in worlds}
+        result = solve(facts, Least(cost))
+        assert result.value == min(costs.values(), default=None), (facts, cost)
+        assert not worlds or costs[row(result.world)] == result.value, (facts, cost)
 
 
 def test_a_knapsack_against_dynamic_programming(solver):

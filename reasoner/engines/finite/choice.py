@@ -1,7 +1,7 @@
 """Gives constraints to the solver that suits them. Whichever it is, the answers mean the same."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache, partial
@@ -13,6 +13,7 @@ from reasoner._runtime.deadline import seconds_left, share_of_time
 from reasoner._terms import CONSTANT_OPS, VARIABLE_OPS, Domain, Domains, Term, build, enclosure, settled, walk
 from reasoner._terms.smtlib import MAX_ONE_HOT
 from reasoner._terms.sums import linear_form
+from reasoner.engines.finite import rounding
 from reasoner.engines.finite.outcomes import Stopped, Unencodable
 from reasoner.engines.finite.propagation import Puzzle
 from reasoner.engines.finite.ranges import finite_domains, names_in, ranges_of
@@ -28,7 +29,6 @@ _TRIAL_SHARE, _COUNTING_SHARE = 2**-4, 2**-2
 _FEW_CONSTRAINTS = 3
 _REACH = 2**20
 _LEAVES = CONSTANT_OPS | VARIABLE_OPS
-_Lowest = Callable[[Domains, Sequence[Term], Term], Assignment | None]
 
 
 @cache
@@ -161,12 +161,14 @@ def lowest(domains: Domains, constraints: Sequence[Term], term: Term) -> Assignm
     raise stopped or OutOfTime
 
 
-def _attempts(domains: Domains, constraints: Sequence[Term], term: Term) -> Iterator[tuple[_Lowest, float | None]]:
+def _attempts(
+    domains: Domains, constraints: Sequence[Term], term: Term
+) -> Iterator[tuple[rounding.Lowest, float | None]]:
     """Yield the solvers to try in turn, each with its seconds."""
     if is_large(domains, [*constraints, term]):
         solver, is_few = cpsat(), sum(len(one.names) > 1 for one in constraints) <= _FEW_CONSTRAINTS
         if solver and is_few:
-            yield solver.lowest, PATIENCE
+            yield partial(rounding.lowest, solver.lowest), PATIENCE
         if is_few or not solver:
             with clock_stopped():
                 from reasoner.engines.elimination import narrow
@@ -175,7 +177,7 @@ def _attempts(domains: Domains, constraints: Sequence[Term], term: Term) -> Iter
                 max(seconds_left() / 3, 1e-9),
             )
         if solver:
-            yield solver.lowest, None
+            yield partial(rounding.lowest, solver.lowest), None
     if seconds_left() > 0:
         yield _lowest_by_z3, None
 
