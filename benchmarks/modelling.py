@@ -8,7 +8,9 @@ from __future__ import annotations
 import itertools
 import random
 import statistics
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, partial
 from typing import Any
 
@@ -307,7 +309,7 @@ class Modelling:
 
 
 class WideNetworks:
-    """Up to six states a node. ProbLog is too slow on these to be run beside them."""
+    """Up to six states a node."""
 
     params = ([20, 40],)
 
@@ -317,6 +319,19 @@ class WideNetworks:
 
     def track_seconds(self, size: int) -> float:
         return statistics.geometric_mean(median_seconds(ours, repeat=3) for ours in self.networks)
+
+    def track_over_problog_at_most(self, size: int) -> float:
+        """On one network. ProbLog is stopped after ten seconds, which then stand for its time."""
+        from problog.util import start_timer, stop_timer
+
+        ours, peer = _network(size, 6, 0)
+        started = time.perf_counter()
+        with suppress(KeyboardInterrupt):  # as its timer raises
+            start_timer(1 if QUICK else 10)
+            peer()
+        stop_timer()
+        seconds = time.perf_counter() - started
+        return median_seconds(ours, repeat=3) / seconds
 
     def peakmem_solving(self, size: int) -> None:
         for ours in self.networks:

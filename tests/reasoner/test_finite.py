@@ -330,13 +330,17 @@ def test_an_objective_in_floats_is_least_to_its_last_digit(digits, monkeypatch):
     monkeypatch.setattr(choice, "_FEW_CONSTRAINTS", -1)
     monkeypatch.setattr(choice, "_lowest_by_z3", too_slow)
     monkeypatch.setattr(rounding, "DIGITS", digits)
+    monkeypatch.setattr(rounding, "_MOST_NEAR_TIES", len(WORLDS))
     for rng, _, facts, worlds in problems(digits, 6, (0, 2)):
         a, b, c, *table = (rng.randint(-3, 3) + Fraction(rng.randint(-(10**17), 10**17), 10**19) for _ in range(6))
         cost = a * X[1] + b * (X[2] + P[0]) + c * reasoner.array(table)[X[0]] + P[1].then(a, b) + c
         costs = {w: a * w[1] + b * (w[2] + w[3]) + c * table[w[0]] + (a if w[4] else b) + c for w in worlds}
-        result = solve(facts, Least(cost))
-        assert result.value == min(costs.values(), default=None), (facts, cost)
-        assert not worlds or costs[row(result.world)] == result.value, (facts, cost)
+        # One world is on the limit's very edge, or just beyond it.
+        limit = rng.choice([a * w[0] + c * w[2] for w in WORLDS]) - rng.choice([0, Fraction(1, 10**18)])
+        costs = {w: size for w, size in costs.items() if a * w[0] + c * w[2] <= limit}
+        result = solve(facts := [*facts, a * X[0] + c * X[2] <= limit], Least(cost))
+        assert result.value == min(costs.values(), default=None), (result.explain(), facts, cost)
+        assert not costs or costs[row(result.world)] == result.value, (facts, cost)
 
 
 def test_a_knapsack_against_dynamic_programming(solver):

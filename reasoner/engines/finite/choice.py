@@ -26,7 +26,8 @@ PATIENCE = 0.25
 # Shares of the memory limit for elimination, where another solver can take over, and for a count.
 _TRIAL_SHARE, _COUNTING_SHARE = 2**-4, 2**-2
 # Under so few constraints, as in a knapsack, elimination can beat search.
-_FEW_CONSTRAINTS = 3
+_FEW_CONSTRAINTS, _NAMES_PER_PATIENCE = 3, 200
+# How far an integer with no end is first looked for.
 _REACH = 2**20
 _LEAVES = CONSTANT_OPS | VARIABLE_OPS
 
@@ -167,8 +168,11 @@ def _attempts(
     """Yield the solvers to try in turn, each with its seconds."""
     if is_large(domains, [*constraints, term]):
         solver, is_few = cpsat(), sum(len(one.names) > 1 for one in constraints) <= _FEW_CONSTRAINTS
+        is_few &= not any(one.op in ("circuit", "no_overlap", "cumulative") for one in constraints)
         if solver and is_few:
-            yield partial(rounding.lowest, solver.lowest), PATIENCE
+            # Presolving one long sum takes many times as long as the search.
+            seconds = PATIENCE * (1 + len(term.names) / _NAMES_PER_PATIENCE)
+            yield partial(rounding.lowest, partial(solver.lowest, presolve=False)), seconds
         if is_few or not solver:
             with clock_stopped():
                 from reasoner.engines.elimination import narrow

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from itertools import count
 from typing import Any
 
@@ -42,10 +43,10 @@ def values(domains: Domains, constraints: Sequence[Term]) -> dict[str, Term] | N
     return None if response.status == cp_model.INFEASIBLE else encoding.decoded(list(response.solution))
 
 
-def lowest(domains: Domains, constraints: Sequence[Term], term: Term) -> dict[str, Term] | None:
+def lowest(domains: Domains, constraints: Sequence[Term], term: Term, presolve: bool = True) -> dict[str, Term] | None:
     """Return values that fit and make the term least, if there are any.
 
-    The full linear relaxation is a hundred times quicker on covers and tours, and slower on schedules. So it and the
+    The full linear relaxation is far quicker on covers and tours, and slower on schedules. So it and the
     usual one each get a trial, and the one that leaves the smaller gap goes on from the best solution.
     """
     encoding, runs = Encoding(domains, constraints), dict[int, Any]()
@@ -53,14 +54,15 @@ def lowest(domains: Domains, constraints: Sequence[Term], term: Term) -> dict[st
     encoding.model.minimize(encoding.expression(objective, objective.scale))
 
     def responses() -> Iterator[tuple[int, Any]]:
-        for level in _RELAXATIONS:
-            with suppress(GaveUp):
-                yield level, _run(encoding, linearization_level=level, max_deterministic_time=_TRIAL)
-            check_time()
+        run = partial(_run, encoding, cp_model_presolve=presolve)
+        with suppress(GaveUp):  # a trial that finds nothing at all may not have got past presolving
+            for level in _RELAXATIONS:
+                yield level, run(linearization_level=level, max_deterministic_time=_TRIAL)
+        check_time()
         if runs:
             encoding.hint(list(min(runs.values(), key=_value).solution))
         level = min(runs, key=lambda at: _value(runs[at]) - runs[at].best_objective_bound, default=_RELAXATIONS[0])
-        yield -level, _run(encoding, linearization_level=level)  # beside its trial, whose bound may be the better
+        yield -level, run(linearization_level=level)  # beside its trial, whose bound may be the better
 
     with suppress(OutOfTime):
         for key, response in responses():

@@ -1,30 +1,44 @@
-"""An objective whose numbers have too many digits for CP-SAT, as computed floats do, is searched in rounded form."""
+"""An exact optimum where the numbers have too many digits for CP-SAT, as computed floats do."""
 
 import math
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from fractions import Fraction
+from typing import NamedTuple
 
 from reasoner._runtime import OutOfTime, TooHard
-from reasoner._terms import Domains, Term, build, enclosure, settled
+from reasoner._terms import Domains, Term, build, enclosure, settled, walk
 from reasoner._terms.sums import linear_form
 from reasoner.engines.finite.outcomes import Stopped, Unencodable
 from reasoner.engines.finite.ranges import ranges_of
 from reasoner.engines.smt import Assignment
 
 Lowest = Callable[[Domains, Sequence[Term], Term], Assignment | None]
-DIGITS = 9
+# The digits that are kept; and the denominator up to which a constraint's numbers are left as they are.
+DIGITS, _SHORT = 9, 10**6
 _MOST_NEAR_TIES = 50
 
 
-def lowest(search: Lowest, domains: Domains, constraints: Sequence[Term], term: Term) -> Assignment | None:
-    """Return values that make the term exactly least, by a search that may refuse it as it stands.
+class _Rounded(NamedTuple):
+    """A `term` in multiples of `unit` that is never above an exact one, whose value the `keys` settle."""
 
-    The rounded term is never above the exact one. So the best world is proven once no other is below it when rounded.
+    term: Term
+    unit: Fraction
+    keys: list[Term]
+
+
+def lowest(search: Lowest, domains: Domains, constraints: Sequence[Term], term: Term) -> Assignment | None:
+    """Return values that fit and make the term exactly least, by a search that may refuse these as they stand.
+
+    Rounding only lowers the objective and loosens the constraints. What is found is checked exactly, and is proven
+    best once no other world is below it when rounded.
     """
-    try:
+    with suppress(Unencodable):
         return search(domains, constraints, term)
-    except Unencodable:
-        rounded, keys = _rounded_down(domains, term)
+    aim = _rounded_down(domains, term)
+    sides = {one: [_rounded_down(domains, gap) for gap in _gaps(one)] for one in constraints}
+    searched = [one for one in constraints if not sides[one]]
+    searched += [build.le(side.term, 0) for some in sides.values() for side in some]
 
     def value(of: Term, found: Assignment) -> Term:
         return settled(build.substitute(of, {name: found.get(name) or domains[name].any_value() for name in of.names}))
@@ -32,26 +46,39 @@ def lowest(search: Lowest, domains: Domains, constraints: Sequence[Term], term: 
     def size(found: Assignment) -> Fraction:
         return Fraction(value(term, found).atom)
 
-    tried: list[Assignment] = []
-    others: list[Term] = []
-    while len(tried) < _MOST_NEAR_TIES:
+    def broken(found: Assignment) -> list[_Rounded]:
+        return [some[0] for one, some in sides.items() if some and not value(one, found).atom]
+
+    fitting, bound = list[Assignment](), None
+    for _ in range(_MOST_NEAR_TIES):
         try:
-            found = search(domains, [*constraints, *others], rounded)
+            found = search(domains, searched, aim.term)
         except OutOfTime as stop:
-            best = [*tried, stop.values] if isinstance(stop, Stopped) else tried
-            if not best:
-                raise
-            bound = value(rounded, tried[0]).atom if tried else getattr(stop, "bound", None)
-            raise Stopped(min(best, key=size), bound) from None
-        if found is None or (tried and value(rounded, found).atom >= min(map(size, tried))):
-            return min(tried, key=size, default=None)
-        tried.append(found)
-        others.append(build.any_of(*(build.ne(key, value(key, found)) for key in keys)))
+            if isinstance(stop, Stopped):
+                fitting += [] if broken(stop.values) else [stop.values]
+                bound = stop.bound if bound is None else bound
+            raise (Stopped(min(fitting, key=size), bound) if fitting else OutOfTime()) from None
+        if found is None:
+            return min(fitting, key=size, default=None)
+        bound = value(aim.term, found).atom if bound is None else bound
+        if not (failed := broken(found)):
+            fitting.append(found)
+            searched.append(build.lt(aim.term, -(-size(found) // aim.unit) * aim.unit))
+        searched.append(build.any_of(*(build.ne(key, value(key, found)) for key in [*failed, aim][0].keys)))
     raise TooHard("too many worlds are all but the best")
 
 
-def _rounded_down(domains: Domains, term: Term) -> tuple[Term, list[Term]]:
-    """Return a term with few digits that is never above this one, and short terms whose values settle this one's."""
+def _gaps(constraint: Term) -> list[Term]:
+    """Return terms that a comparison keeps at or below zero, if it has numbers with many digits."""
+    if constraint.op not in ("le", "lt", "eq") or constraint.args[0].sort != "number":
+        return []
+    if all(node.op != "number" or node.atom.denominator <= _SHORT for node in walk(constraint)):
+        return []
+    left, right = constraint.args
+    return [left - right, right - left] if constraint.op == "eq" else [left - right]
+
+
+def _rounded_down(domains: Domains, term: Term) -> _Rounded:
     weights, constant = linear_form(term)
     ranges = ranges_of(domains, term.names)
     alike: dict[Fraction, list[Term]] = {}
@@ -76,7 +103,7 @@ def _rounded_down(domains: Domains, term: Term) -> tuple[Term, list[Term]]:
             raise Unencodable
         parts += [down(weight) * one, build.number(down((weight - down(weight)) * own[0]))]
     indices = map(domains.variable, sorted(build.tuple_of(*tables).names))
-    return build.add(*parts, down(constant)), [*indices, *sums.values()]
+    return _Rounded(build.add(*parts, down(constant)), unit, [*indices, *sums.values()])
 
 
 def _with_entries(table: Term, change: Callable[[Fraction], Fraction]) -> Term:
