@@ -1,11 +1,12 @@
 """Modelling beside CPMpy on OR-Tools, z3 by hand, and ProbLog. Each side builds its model, and has one worker.
 
-`python -m benchmarks.modelling` prints the seconds behind each ratio.
+`python -m benchmarks.modelling` prints the processor seconds behind each ratio.
 """
 
 from __future__ import annotations
 
 import itertools
+import os
 import random
 import statistics
 import time
@@ -19,7 +20,7 @@ import numpy as np
 import reasoner
 from reasoner.facts import AllDifferent, Chance, Circuit, Count, Greatest, Least, NoOverlap
 
-from .timing import QUICK, median_seconds, ratio
+from .timing import QUICK
 
 Pair = tuple[Callable[[], Any], Callable[[], Any]]
 
@@ -282,19 +283,37 @@ OTHERS: dict[str, Callable[[int], Pair]] = {
 SEEDS = range(1 if QUICK else 3)
 
 
-def _agreeing(name: str, seed: int) -> Pair:
+def _seconds(work: Callable[[], Any]) -> float:
+    """Processor time, so that other load counts for little; with that of the compiler that ProbLog starts."""
+
+    def clock() -> float:
+        return time.process_time() + os.times().children_user + os.times().children_system
+
+    start = clock()
+    work()
+    return clock() - start
+
+
+def _medians(*sides: Callable[[], Any]) -> list[float]:
+    """Each side's seconds. They take turns."""
+    rounds = [[*map(_seconds, sides)] for _ in range(1 if QUICK else 3)]
+    return [*map(statistics.median, zip(*rounds, strict=True))]
+
+
+def _timed(name: str, seed: int) -> list[float]:
+    """Our seconds and the peer's, once both are warm and have given the same answer."""
     ours, peer = (CLASSIC | OTHERS)[name](seed)
     assert ours() == peer(), name
-    return ours, peer
+    return _medians(ours, peer)
 
 
 def over_peer(name: str) -> float:
     """Our time over the peer's: the geometric mean over the instances."""
-    return statistics.geometric_mean(ratio(*_agreeing(name, seed), repeat=3) for seed in SEEDS)
+    return statistics.geometric_mean(mine / theirs for mine, theirs in (_timed(name, seed) for seed in SEEDS))
 
 
 class Modelling:
-    timeout = 1800
+    timeout = 600
 
     def setup_cache(self) -> dict[str, float]:
         return {name: over_peer(name) for name in CLASSIC | OTHERS}
@@ -318,20 +337,21 @@ class WideNetworks:
         self.networks[0]()
 
     def track_seconds(self, size: int) -> float:
-        return statistics.geometric_mean(median_seconds(ours, repeat=3) for ours in self.networks)
+        return statistics.geometric_mean(_medians(*self.networks))
 
     def track_over_problog_at_most(self, size: int) -> float:
-        """On one network. ProbLog is stopped after ten seconds, which then stand for its time."""
+        """On one network. ProbLog is stopped after ten seconds, with the time that it has had."""
         from problog.util import start_timer, stop_timer
 
         ours, peer = _network(size, 6, 0)
-        started = time.perf_counter()
-        with suppress(KeyboardInterrupt):  # as its timer raises
-            start_timer(1 if QUICK else 10)
-            peer()
-        stop_timer()
-        seconds = time.perf_counter() - started
-        return median_seconds(ours, repeat=3) / seconds
+
+        def stopped() -> None:
+            with suppress(KeyboardInterrupt):  # as its timer raises
+                start_timer(1 if QUICK else 10)
+                peer()
+            stop_timer()
+
+        return _medians(ours)[0] / _seconds(stopped)
 
     def peakmem_solving(self, size: int) -> None:
         for ours in self.networks:
@@ -343,5 +363,5 @@ if __name__ == "__main__":
 
     for problem in sys.argv[1:] or CLASSIC | OTHERS:
         for instance in SEEDS:
-            mine, theirs = (median_seconds(side, repeat=3) for side in _agreeing(problem, instance))
+            mine, theirs = _timed(problem, instance)
             print(f"{problem:26} {instance} {mine:9.4f} s {theirs:9.4f} s {mine / theirs:7.3f}", flush=True)
