@@ -14,7 +14,8 @@ from reasoner._terms import Term, build
 from reasoner._terms.build import call
 from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.curves import Curve, joining
-from reasoner.adapters.plane.graph_labels import refuse_other_label
+from reasoner.adapters.plane.drawn_graphs import Graph
+from reasoner.adapters.plane.graph_names import refuse_other_label
 from reasoner.adapters.plane.marks import Marks, around, short, step_of
 from reasoner.facts import Circle, Ellipse, Measured, Source
 
@@ -161,7 +162,8 @@ class Diagram(Marks):
         if not traces:
             raise ImageError("no graph is drawn in the picture", "missing_object", self._plot.box)
         self._require_every_stroke("segment", "polyline", "curve", "arc")
-        refuse_other_label(self._plot, traces, name)
+        graph = Graph(self._plot, tuple(traces))
+        refuse_other_label([graph], graph, name)
         slack = max(trace.tolerance + trace.width / 2 for trace in traces)
         pieces = sorted(([(x, y) for x, y in trace.points.tolist()] for trace in traces), key=lambda piece: piece[0])
         path = [pixel for piece in pieces for pixel in piece]

@@ -28,6 +28,7 @@ _LEAST_SIZE_IN_PLOT = 0.12
 # A graph goes back on itself, in all, by no more than this share of its width.
 _MAX_DOUBLING_BACK = 0.15
 _WIDEST_GAP = 0.15
+_NEAR_MISFIT = 4 * PRECISE
 _UPRIGHT_WIDTH_IN_PRECISIONS = 3
 _SAMPLES, _PATH_POINTS = 128, 64
 # A dot is on a graph that passes within this many of its radii.
@@ -37,7 +38,16 @@ HUES = {
     "red": (-25, 18), "orange": (14, 48), "brown": (5, 45), "yellow": (42, 68), "green": (66, 182),
     "blue": (178, 258), "purple": (255, 315), "pink": (295, 355),
 }  # fmt: skip
-_LEAST_CHROMA, _DARK, _LIGHT = 40, 0.35, 0.85
+LEAST_CHROMA, _DARK, _LIGHT = 40, 0.35, 0.85
+SAME_COLOUR = 60
+
+
+def colour_names(colour: tuple[int, int, int]) -> set[str]:
+    """Return the words that a colour may go by."""
+    hue, _, light = colorsys.rgb_to_hsv(*(part / 255 for part in colour))
+    if max(colour) - min(colour) < LEAST_CHROMA:
+        return {"black" if light < _DARK else "white" if light > _LIGHT else "gray"}
+    return {name for name, (low, high) in HUES.items() if (360 * hue - low) % 360 <= high - low}
 
 
 @attrs.frozen(eq=False, slots=False)
@@ -68,12 +78,7 @@ class Graph:
     @property
     def looks(self) -> set[str]:
         """The words for its colour, and "dashed" or "solid"."""
-        colour = self.traces[0].colour
-        hue, _, light = colorsys.rgb_to_hsv(*(part / 255 for part in colour))
-        names = {name for name, (low, high) in HUES.items() if (360 * hue - low) % 360 <= high - low}
-        if max(colour) - min(colour) < _LEAST_CHROMA:
-            names = {"black" if light < _DARK else "white" if light > _LIGHT else "gray"}
-        return {*names, "dashed" if self.dashed else "solid"}
+        return {*colour_names(self.traces[0].colour), "dashed" if self.dashed else "solid"}
 
     @cached_property
     def size(self) -> float:
@@ -98,6 +103,11 @@ class Graph:
     @cached_property
     def degree(self) -> int | None:
         return self._samples.least_degree()
+
+    @property
+    def is_near_polynomial(self) -> bool:
+        """Whether a polynomial keeps to its ink, and not just within a sketch's tolerance, as one does for a bell."""
+        return self.degree is not None and self._samples.fit(self.degree).misfit <= _NEAR_MISFIT
 
     @property
     def is_simple_polynomial(self) -> bool:

@@ -11,25 +11,23 @@ import attrs
 
 from reasoner._runtime.errors import Box, ImageError
 from reasoner._terms import Term, build
-from reasoner._terms.term import walk
 from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.curves import Curve, Function
 from reasoner.adapters.plane.drawn_graphs import Graph, graphs_in
-from reasoner.adapters.plane.graph_formulas import CONTINUOUS, read_off
+from reasoner.adapters.plane.graph_formulas import read_off
 from reasoner.adapters.plane.graph_labels import (
     SURE_LABEL,
     could_be_pair,
     labelled,
     marked_points,
-    names_of,
-    refuse_other_label,
     seems_misplaced,
     unmarked_points,
 )
+from reasoner.adapters.plane.graph_limits import has_feature_asked, is_tested, is_told, mind_ends, mind_holes, uses
+from reasoner.adapters.plane.graph_names import names_of, refuse_other_label
 from reasoner.adapters.plane.graph_pieces import is_broken, runs_on
 from reasoner.adapters.plane.graph_readings import Readings
-from reasoner.facts import Feature, Measured, Polynomial, Relation, Source, Stroke, Value
-from reasoner.facts.polynomials import formulas_in
+from reasoner.facts import Measured, Polynomial, Relation, Source, Stroke, Value
 from reasoner.facts.strokes import X_SCALE, Y_SCALE, is_polynomial
 
 if TYPE_CHECKING:
@@ -105,8 +103,10 @@ def attach_picture(context: Context) -> None:
     assign_graphs(context)
     graphs = {function: function.graph for function in context.functions if function.graph}
     for function, graph in graphs.items():
-        refuse_other_label(context.plot, graph.traces, function.name if function.name in context.text.called else None)
+        refuse_other_label(_graphs(context), graph, function.name if function.name in context.text.called else None)
     read = [function for function in graphs if readings_of(context, function) or _is_asked_whole(context, function)]
+    for function, graph in graphs.items():
+        mind_holes(context, function, graph, is_read=function in read)
     if read and not read_off([_readings(context, function) for function in read]):
         for function in read:
             if _is_asked_whole(context, function) or not _has_one_formula(context, function, graphs[function]):
@@ -115,7 +115,7 @@ def attach_picture(context: Context) -> None:
         read = []
     functions = [function for function in graphs if function not in read]
     for function in functions:
-        _mind_extrapolation(context, function, graphs[function])
+        mind_ends(context, function, graphs[function])
         context.state(_stroke(context, function, graphs[function]))
     for dot in _dots(context) if functions else ():
         if not any(graphs[function].has(dot) for function in read):
@@ -132,17 +132,6 @@ def _stroke(context: Context, function: Function, graph: Graph) -> Stroke:
     return graph.stroke(function.name, dots, may_be_tight=is_free and not dots and not function.is_explicit)
 
 
-def _is_told(context: Context, function: Function) -> bool:
-    """Return whether the words say that it is a polynomial, or give its formula."""
-    return bool(
-        function.known_degree is not None
-        or function.formula
-        or function.is_least
-        or function.roots
-        or context.mentions("polynomial")
-    )
-
-
 def _readings(context: Context, function: Function) -> Readings:
     assert function.graph is not None
     readings: Readings = context.kept((function, "readings"), partial(Readings, context, function.graph, function.name))
@@ -151,20 +140,17 @@ def _readings(context: Context, function: Function) -> Readings:
 
 def readings_of(context: Context, function: Function) -> Readings | None:
     """Return a drawn function's readings, unless the words or the picture make it one polynomial on all the reals."""
-    if context.picture is None or _is_told(context, function):
+    if context.picture is None or is_told(context, function):
         return None
     assign_graphs(context)
     graph = function.graph
     if graph is None or not (context.plot.x_axis.has_scale and context.plot.y_axis.has_scale):
         return None
     is_plain = context.kept(
-        (function, "plain"), lambda: not is_broken(graph) and is_polynomial(_stroke(context, function, graph))
+        (function, "plain"),
+        lambda: graph.is_near_polynomial and not is_broken(graph) and is_polynomial(_stroke(context, function, graph)),
     )
     return None if is_plain else _readings(context, function)
-
-
-def _uses(context: Context) -> list[Term]:
-    return list(walk(*(term for fact in (*context.facts, *context.queries) for term in formulas_in(fact))))
 
 
 def _is_asked_whole(context: Context, function: Function) -> bool:
@@ -172,15 +158,11 @@ def _is_asked_whole(context: Context, function: Function) -> bool:
     graph = function.graph
     if graph is None or function.is_explicit:
         return False
-    features = [one.function for one in context.queries if isinstance(one, Feature)]
-    tests = [node for node in _uses(context) if node.op == "call" and node.atom in ("defined", CONTINUOUS)]
-    if any(node.atom == function.name for node in walk(*tests)):
+    if is_tested(context, function):
         return True
-    if not any(node.atom == function.name for node in walk(*features)):
+    if not has_feature_asked(context, function):
         return False
-    is_endless = _is_told(context, function) or (
-        graph.is_simple_polynomial and runs_on(graph, 1) and runs_on(graph, -1)
-    )
+    is_endless = is_told(context, function) or (graph.is_simple_polynomial and runs_on(graph, 1) and runs_on(graph, -1))
     return is_broken(graph) or not is_endless
 
 
@@ -191,23 +173,8 @@ def _has_one_formula(context: Context, function: Function, graph: Graph) -> bool
     stretches = _readings(context, function).stretches
     is_whole = all(one.end is other.start and one.end.mark != "circle" for one, other in pairwise(stretches))
     asked = [query.quantity for query in context.queries if isinstance(query, Value)]
-    about = (node for node in _uses(context) if node.op == "call" and node.atom in (function.name, *_ROOT_MEASURES))
+    about = (node for node in uses(context) if node.op == "call" and node.atom in (function.name, *_ROOT_MEASURES))
     return is_whole and len(asked) == len(context.queries) and all(node == function.equation() for node in about)
-
-
-def _mind_extrapolation(context: Context, function: Function, graph: Graph) -> None:
-    """Past its ink, a curve that the words do not call a polynomial is one only if it runs on, and fits one exactly."""
-    if _is_told(context, function) or not context.plot.x_axis.has_scale:
-        return
-    low, high = graph.points[:, 0].min(), graph.points[:, 0].max()
-    reach = graph.in_units(_EDGE_SHARE * graph.size)[0]
-    for node in _uses(context):
-        is_value = node.op == "call" and node.atom == function.name and node.args[0].op == "number"
-        if not is_value or low - reach <= node.args[0].atom <= high + reach:
-            continue
-        if not (runs_on(graph, 1 if node.args[0].atom > high else -1) and graph.is_simple_polynomial):
-            message = f"the graph is not drawn at x = {node.args[0]}, and is not said to be a polynomial"
-            raise ImageError(message, "unsupported", graph.box)
 
 
 def _rounded(value: float, tolerance: float) -> tuple[float, float]:

@@ -1,82 +1,26 @@
-"""What the text in a plot says about its graphs: their names, and the coordinates of points."""
+"""What the text in a plot says about the points on its graphs."""
 
 from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import attrs
-import numpy as np
 
-from reasoner._runtime.errors import Box, FactError, ImageError
+from reasoner._runtime.errors import FactError, ImageError
 from reasoner._terms import Term
 from reasoner._terms.grammar import parse
 from reasoner.adapters.plane.drawn_graphs import Graph
 from reasoner.perception.plot import Marker, Plot, Text
-from reasoner.perception.strokes import Trace
 
 SURE_LABEL = 0.9
 _LABEL_AGREEMENT = 2.0
-_NAME_REACH_IN_HEIGHTS = 2.5
-SAME_COLOUR = 60
-_KEY_ROWS, _LEAST_KEY_SHARE = 3, 0.25
-_FUNCTION_NAME = re.compile(r"(-*)(?:y=)?([a-zA-Z])(?:\([a-z]\))?(?:=.*)?")
-# The overhang of an f may be read as a second one.
-_MADE_FROM = re.compile(
-    r"-*(?:y=)?-?\d*(?P<name>[fghp])(?P=name)?(?P<mark>'+|\^\(?-1\)?)?(?:\(-?\d*[a-z](?:[-+]\d+)?\))?(?:[-+]\d+)?"
-)
 # The shortest pair, such as (0,0), is at least this many times as wide as it is high.
 _PAIR_SHAPE = 1.5
 _ENCLOSED = re.compile(r"\(.*\d[,.].*|.*[,.].*\d\)")
 # A label is within this many of its heights from its point.
 _BESIDE = 2.0
-
-
-def names_of(graphs: list[Graph]) -> dict[str, Graph]:
-    """The graphs that the picture names, in a legend or beside the ink."""
-    named = {}
-    for text in graphs[0].plot.texts:
-        name = None if text.is_sentence or text.confidence < SURE_LABEL else _FUNCTION_NAME.fullmatch(text.text)
-        if name and (graph := _meant_by(text, graphs, has_key=bool(name[1]))):
-            named[name[2]] = graph
-    return named
-
-
-def refuse_other_label(plot: Plot, traces: Sequence[Trace], name: str | None) -> None:
-    """Raise if the picture says that these traces show a function made from the one meant, as f'(x) or f(x - 1) is."""
-    labels = [
-        (text.text, text.box)
-        for text in plot.texts
-        if _MADE_FROM.fullmatch(text.text) and _nearest_trace(plot, text.box) in traces
-    ]
-    for said, box in [*labels, (plot.y_axis.name or "", plot.box)]:
-        found = _MADE_FROM.fullmatch(said)
-        is_own = found is None or re.fullmatch(r"-*(y=)?[a-z]+(\([a-z]\))?", said)
-        if found and not is_own and (found["name"] == name if name else found["mark"]):
-            raise ImageError(f"the graph is labelled {said}, which is not the function asked about", "ambiguous", box)
-
-
-def _nearest_trace(plot: Plot, box: Box) -> Trace | None:
-    middle = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
-    return min(plot.strokes.traces, key=lambda one: np.hypot(*(one.points - middle).T).min(), default=None)
-
-
-def _meant_by(text: Text, graphs: list[Graph], *, has_key: bool) -> Graph | None:
-    """A legend's key is a short line just left of the words, which may have been read with them as a dash."""
-    x0, y0, x1, y1 = text.box
-    sheet, reach = graphs[0].plot._sheet, _NAME_REACH_IN_HEIGHTS * (y1 - y0)
-    key = (x0, x0 + y1 - y0) if has_key else (x0 - reach, x0 - 1)
-    (left, row), (right, _) = (map(round, sheet.view.from_picture(x, (y0 + y1) / 2)) for x in key)
-    strip = np.s_[max(row - _KEY_ROWS, 0) : row + _KEY_ROWS + 1, max(left, 0) : max(right, 0)]
-    is_key = sheet.mask[strip].size and sheet.mask[strip].any(axis=0).mean() > _LEAST_KEY_SHARE
-    colour = sheet.rgb[strip].reshape(-1, 3)[sheet.marks[strip].argmax()].tolist() if is_key else text.colour
-    alike = [graph for graph in graphs if math.dist(graph.traces[0].colour, colour) < SAME_COLOUR]
-    if len(alike) == 1:
-        return alike[0]
-    middle = ((x0 + x1) / 2, (y0 + y1) / 2)
-    near = [graph for graph in graphs if graph.distance(middle) < reach + (x1 - x0) / 2]
-    return near[0] if len(near) == 1 and not is_key else None
 
 
 def _written(marker: Marker) -> tuple[Term | None, Term | None] | None:

@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, Literal
 
 import attrs
 import numpy as np
-from numpy.typing import NDArray
 
 from reasoner._curves.degree import closest_lookalike
 from reasoner._curves.samples import PRECISE, Floats, Samples
 from reasoner._runtime.errors import Box, ImageError
-from reasoner.adapters.plane.drawn_graphs import SKETCHED_TOLERANCE, Graph
-from reasoner.adapters.plane.graph_labels import SAME_COLOUR, marked_points
+from reasoner.adapters.plane.drawn_graphs import SAME_COLOUR, SKETCHED_TOLERANCE, Graph, graphs_in
+from reasoner.adapters.plane.graph_ink import is_inked, piece_on_axis
+from reasoner.adapters.plane.graph_labels import marked_points
 from reasoner.adapters.plane.marks import around
 
 if TYPE_CHECKING:
@@ -37,6 +37,8 @@ _SWING, _CLEAR_SWING, _MEETING = 2.0, 5.0, 6.0
 _LEAST_PLATEAU, _PLATEAU_SHARE = 0.05, 0.55
 # Of the plot's side: where arrowheads usually are.
 _RIM = 0.1
+# With no dots, this many circles along an unbroken curve are likelier to be its markers than holes.
+_MARKED_LINE = 3
 _LEAST_POINTS, _MOST_ENDLESS_DEGREE = 6, 5
 _FORMS: dict[str, Beyond] = {"a square root": "endless", "an exponential": "wide", "a sine wave": "unknown"}
 
@@ -84,7 +86,8 @@ def is_broken(graph: Graph) -> bool:
         path, corners = cutter.path_of(trace), cutter.corners_of(trace)
         if cutter.marker_at(path, corners[-1]) or cutter.marker_at(path[::-1], corners[0]):
             return True
-    return any(_is_open(one) and one.label is None and graph.has(one) for one in cutter.markers)
+    has_hole = any(_is_open(one) and one.label is None and graph.has(one) for one in cutter.markers)
+    return has_hole or piece_on_axis(graph) is not None
 
 
 def runs_on(graph: Graph, way: int) -> bool:
@@ -152,12 +155,17 @@ class _Cutter:
     def stretches(self) -> list[Stretch]:
         for box in self.plot.strokes.unexplained:
             raise _unclear("a stroke cannot be made out", box)
+        if bolder := piece_on_axis(self.graph):
+            raise _unclear("a level piece may lie on the x-axis", bolder)
         pieces = sorted(
             (piece for trace in self.graph.traces for piece in self._pieces(trace)), key=lambda one: one.start.place
         )
         found = [part for piece in self._joined(pieces) for part in self._monotone(piece)]
         found = sorted([*found, *self._lone_dots(found)], key=lambda one: one.start.place[0] + one.end.place[0])
         self._refuse_hidden_pieces(found)
+        holes = [one.end for one, other in pairwise(found) if one.end is other.start and one.end.mark == "circle"]
+        if len(holes) >= _MARKED_LINE and all(map(_is_open, self.markers)):
+            raise _unclear("the open circles may only mark points", holes[0].box)
         for before, after in pairwise(found):
             if before.end.place[0] - after.start.place[0] > before.end.slack[0] + after.start.slack[0]:
                 raise ImageError("what is drawn is not the graph of a function", "not_a_function", after.start.box)
@@ -166,23 +174,12 @@ class _Cutter:
                 raise ImageError("two dots give one x two values", "not_a_function", after.start.box)
         return found
 
-    def _is_inked(self, places: Floats, colour: tuple[int, int, int]) -> NDArray[np.bool_]:
-        """Whether each place is nearer to this colour than to the paper's."""
-        sheet = self.plot._sheet
-        columns, rows = sheet.view.from_picture(*self.plot.to_pixel(*(places / self.units).T))
-        at = tuple(
-            np.rint(one).astype(int).clip(0, end - 1)
-            for one, end in zip((rows, columns), sheet.mask.shape, strict=True)
-        )
-        seen, paper = (np.linalg.norm(one[at] - np.array(colour), axis=1) for one in (sheet.rgb, sheet.paper))
-        return np.asarray(seen < 0.4 * paper)
-
     def _is_round(self, marker: Marker) -> bool:
         """The barbs of an arrowhead stand out of the circle that was fitted to it, or its sides fall short."""
         turns = np.linspace(0, 2 * math.pi, 24, endpoint=False)
         rim = np.column_stack([np.cos(turns), np.sin(turns)])
         inner, outer = (
-            self._is_inked(self.markers[marker] + reach * rim, marker.colour).mean()
+            is_inked(self.plot, (self.markers[marker] + reach * rim) / self.units, marker.colour).mean()
             for reach in (_radius(marker) - 1.5, _radius(marker) + 1.5)
         )
         return bool(inner > 0.9 and outer < 0.3)
@@ -194,7 +191,7 @@ class _Cutter:
             for way in (1, -1) if abs(marker.y) > marker.y_tolerance else ():
                 places = self.markers[marker] + way * _radius(marker) * np.linspace((2, 0), (5, 0), 8)
                 is_traced = np.hypot(*(paths * self.units - places[0]).T).min() <= 0.8 * _radius(marker)
-                if not is_traced and self._is_inked(places, marker.colour).all():
+                if not is_traced and is_inked(self.plot, places / self.units, marker.colour).all():
                     raise _unclear("a level piece may lie on a grid line", knot.box)
 
     def outer_end(self, way: int) -> Knot:
@@ -269,7 +266,12 @@ class _Cutter:
         rival = closest_lookalike(samples)
         if rival.misfit < min(*misfits[:4], 2 * PRECISE) / 2 or (rival.misfit < PRECISE < min(misfits[:4])):
             return _FORMS.get(rival.name, "steady")
-        return "endless" if min(misfits) < 2 * PRECISE else None
+        # A polynomial ends by growing ever steeper. One that fits a curve which levels off would turn back.
+        (inner_run, inner_rise), (run, rise) = abs(
+            np.diff(path[[-1 - len(path) // 3, -1 - len(path) // 6, -1]], axis=0)
+        )
+        is_levelling = rise < run * inner_rise / max(inner_run, self.precision) - self.precision
+        return "endless" if min(misfits) < 2 * PRECISE and not is_levelling else None
 
     def _joined(self, pieces: list[Stretch]) -> list[Stretch]:
         """Two bare ends that meet are a bend."""
@@ -315,11 +317,12 @@ class _Cutter:
                     np.interp(depth, fallen[at::way][last - 1 : last + 1], path[at::way, 0][last - 1 : last + 1])
                 )
             middles.append(float(np.mean(sides)))
-        # A gap in the trace may hide the very top.
-        around_top = np.diff(path[at - 1 : at + 2], axis=0)
-        hidden = float(np.hypot(*around_top.T).max()) / 4
+        # A gap in the trace may hide the very top, which is then up to half the gap farther out.
+        steps = np.hypot(*np.diff(path, axis=0).T)
+        hidden = float(steps[at - 1 : at + 1].max()) / 4
+        outwards = np.sign(path[at, 1] - path[at:, 1][fallen[at:] > _SWING * self.precision][0])
         lean = middles[0] - middles[1]
-        top = np.array([middles[0] + lean * 0.8, path[at, 1]])
+        top = np.array([middles[0] + lean * 0.8, path[at, 1] + outwards * max(hidden - np.median(steps) / 2, 0)])
         return self._knot(top, "bend", self.precision + hidden, 2 * self.precision + abs(lean) + hidden)
 
     def _lone_dots(self, found: list[Stretch]) -> list[Stretch]:
@@ -339,6 +342,8 @@ class _Cutter:
                         continue
                     raise _unclear("a dot may stand for a hole that was not found", marker.box)
                 dots.append(Stretch(knot := self._marked(marker), knot, np.array([knot.place])))
+            elif not is_covered and marker.label is None and not self._is_on_another(marker):
+                raise _unclear("a dot of another colour may be part of the graph", marker.box)
         for doubt in self.plot.doubts:
             x = self.plot.to_data((doubt.box[0] + doubt.box[2]) / 2, (doubt.box[1] + doubt.box[3]) / 2)[0]
             if doubt.kind == "marker" and any(
@@ -346,6 +351,12 @@ class _Cutter:
             ):
                 raise _unclear("a mark may be a dot", doubt.box)
         return dots
+
+    def _is_on_another(self, marker: Marker) -> bool:
+        return any(
+            other.has(marker) or math.dist(other.traces[0].colour, marker.colour) < SAME_COLOUR
+            for other in graphs_in(self.plot)
+        )
 
 
 def _are_near(first: Box, second: Box) -> bool:

@@ -23,6 +23,8 @@ from reasoner.facts import Measured, Relation, Source
 X, Y = 0, 1
 # In precisions: how far the ink may be from the graph, and the room that a marker which was missed would take.
 _INK_ERROR, _HIDDEN_MARK = 1.5, 9
+# In tolerances: a turn this near a level may be meant to touch it.
+_NEAR_MISS = 2
 _NOUNS = {"dot": "a dot", "circle": "an open circle", "bend": "a bend"}
 # One side of an interval: its end, or None if it has no bound, and whether the end belongs to it.
 Bound = tuple[Term | None, bool]
@@ -87,7 +89,7 @@ class Readings:
     def _side(self, knot: Knot, axis: int, value: Fraction) -> int:
         """Return whether a knot's coordinate is above a value (1), below it (-1) or at it."""
         gap = knot.place[axis] - float(value)
-        if abs(gap) > knot.slack[axis]:
+        if abs(gap) > knot.slack[axis] * (_NEAR_MISS if knot.mark == "bend" else 1):
             return 1 if gap > 0 else -1
         if self.exactly(self._of(knot, axis)) != value:
             raise ImageError(f"the graph comes too near {'xy'[axis]} = {value} to tell", "doubtful", knot.box)

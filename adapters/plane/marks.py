@@ -15,6 +15,7 @@ from reasoner._terms import Term, build
 from reasoner._terms.grammar import parse
 from reasoner._terms.numbers import standing_out
 from reasoner.adapters.plane.context import Context
+from reasoner.adapters.plane.drawn_graphs import colour_names
 from reasoner.adapters.scenes import ASSUMING
 from reasoner.facts import Point, Relation, Source
 from reasoner.perception.plot import Axis, Doubt, Marker
@@ -170,6 +171,9 @@ class Marks:
         return [letter for letter, marker in free.items() if self._confidence(marker) >= SURE_POINT]
 
     def _require_every_marker(self, *, letters_matter: bool) -> None:
+        for marker in self._markers if self._context.mentions("red") and not self._context.curves else ():
+            if "red" not in colour_names(marker.colour):
+                raise ImageError("points cannot be picked by their colour", "unsupported", marker.box)
         for doubt in self._open_doubts:
             if doubt.kind == "marker" or letters_matter:
                 raise ImageError(doubt.message, "doubtful", doubt.box)

@@ -37,6 +37,7 @@ from reasoner.perception.plot.words import (
 SMALLEST_LABEL = 0.55
 SMALLEST_LETTER = 0.72
 TALLEST_X, TALLEST_BOWL = 0.75, 0.9
+LARGEST_BLOT = 0.75
 CLEARLY = 0.9
 
 
@@ -62,7 +63,8 @@ def read_figure(sheet: Sheet, levels: Bytes, axes: Axes, place_of: Callable[[Spo
     words = [word for word in axes.words if word.height > 1 and mask[window(word.box)].any()]
     lines = [joined(axes.blobs, line) for line in find_text_lines(words)]
     found = find_markers(sheet, levels, axes.blobs, searched, lines, axes.text_height)
-    found = [spot for spot in found if not _is_number(spot, number_boxes, axes)]
+    digits = [spot for spot in found if _is_number(spot, number_boxes, axes)]
+    found = [spot for spot in found if spot not in digits]
     # What may be a letter is first offered as one, and is a marker only if no text turns out to hold it.
     suspects = [spot for spot in found if spot.sure and _may_be_letter(spot, found, axes.text_height)]
     figure = _with_spots(sheet, axes, mask, [spot for spot in found if spot not in suspects], number_boxes, place_of)
@@ -72,7 +74,14 @@ def read_figure(sheet: Sheet, levels: Bytes, axes: Axes, place_of: Callable[[Spo
         unsure = [spot for spot in suspects if axes.text_height < TINY and not spot.plain and _is_runt(spot, found)]
         rest = [attrs.evolve(spot, sure=False) if spot in unsure else spot for spot in found if spot not in letters]
         figure = _with_spots(sheet, axes, mask, rest, number_boxes, place_of)
-    return _without_keys(sheet, attrs.evolve(figure, texts=plaques + figure.texts), axes.text_height)
+    # No digit has a solid blot that is nearly as tall as itself.
+    blots = [
+        one.box
+        for one in digits
+        if one.sure and not one.open and 2 * one.radius > LARGEST_BLOT * axes.text_height > TINY
+    ]
+    figure = attrs.evolve(figure, texts=plaques + figure.texts, doubtful=figure.doubtful + blots)
+    return _without_keys(sheet, figure, axes.text_height)
 
 
 def _without_keys(sheet: Sheet, figure: Figure, text_height: float) -> Figure:

@@ -111,7 +111,7 @@ def _are_off_step(shown: Array) -> Array:
     ordered = np.sort(shown, axis=1)
     gaps = np.diff(ordered, axis=1)
     halves = 2 * ordered[:, 0] / np.where(gaps > 0, gaps, np.inf).min(axis=1)
-    is_off: Array = abs(halves - halves.round()) > 2e-3
+    is_off: Array = abs(halves - halves.round()) > 1e-6
     return is_off
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from reasoner.perception.arrays import hue_gap, spacing
 from reasoner.perception.blobs import linked
 from reasoner.perception.boxes import PixelBox, holds, size
+from reasoner.perception.plot.labels import FARTHEST, gap
 from reasoner.perception.plot.marker_outlines import Spot
 from reasoner.perception.plot.words import SAME_HUE, Blobs, Word
 
@@ -22,7 +23,8 @@ def find_keys(
 ) -> tuple[list[Spot], list[Spot]]:
     """Return the spots that surely are no data, and those that may not be.
 
-    A legend is a close column of unlike marks, each level with its words. One such row alone may be a named point.
+    A legend is a close column of unlike marks, each level with its words. One such row alone may be a named point,
+    so it is only suspect: near the plot's edge, or where no other mark has words.
     """
     entries = {spot: word for spot in spots for word in words if _is_level(spot, word, text_height)}
     keys = list(entries)
@@ -34,11 +36,9 @@ def find_keys(
     ]
     sure = [keys[i] for column in linked(len(keys), pairs) if len(column) > 1 for i in column]
     side = min(size(area))
-    lone = [
-        key
-        for key in keys
-        if len(entries[key].members) >= LEAST_LETTERS and not holds(area, key.x, key.y, -LEGEND_RIM * side)
-    ]
+    worded = [key for key in keys if _is_wordy(entries[key])]
+    is_odd_one = len(worded) == 1 < len(spots) and not any(_is_named(one, words) for one in spots if one not in worded)
+    lone = [key for key in worded if is_odd_one or not holds(area, key.x, key.y, -LEGEND_RIM * side)]
     buttons = [
         spot
         for spot in spots
@@ -47,11 +47,20 @@ def find_keys(
     return sure, [spot for spot in dict.fromkeys(lone + buttons) if spot not in sure]
 
 
+def _is_wordy(word: Word) -> bool:
+    return len(word.members) >= LEAST_LETTERS
+
+
+def _is_named(spot: Spot, words: list[Word]) -> bool:
+    return any(_is_wordy(word) and gap(word, spot) < FARTHEST for word in words)
+
+
 def _is_level(spot: Spot, word: Word, text_height: float) -> bool:
     height = max(word.height, text_height)
-    gap = max(word.box[0] - spot.x, spot.x - word.box[2]) - spot.radius
+    space = max(word.box[0] - spot.x, spot.x - word.box[2]) - spot.radius
     return (
-        abs(word.centre[1] - spot.y) <= OFF_MIDDLE * height and NEAREST_WORDS * height <= gap <= FARTHEST_WORDS * height
+        abs(word.centre[1] - spot.y) <= OFF_MIDDLE * height
+        and NEAREST_WORDS * height <= space <= FARTHEST_WORDS * height
     )
 
 

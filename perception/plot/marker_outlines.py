@@ -38,6 +38,8 @@ SMOOTH = 0.18
 DOUBT_BAND = 0.06
 # In radii: a ray that goes this far runs along a stroke.
 ARM_LENGTH = 2.8
+# A stroke shows through a ring if this share of the rays dips, between centre and rim, to this share of their ink.
+BARRED_RAYS, DIP = 0.18, 0.72
 
 
 _ANGLES = (np.arange(RAYS) + 0.5) * 2 * np.pi / RAYS
@@ -139,6 +141,7 @@ def find_bodies(sheet: Sheet, levels: Bytes, blobs: Blobs, mask: Mask) -> list[S
     own = _fit(inner)
     hollow = ~mask[rows[:, :, :2], columns[:, :, :2]].any(axis=(1, 2))
     holes = _fit(_edges(sampled(levels, xs, ys) - sampled(sheet.marks, xs, ys), steps)) if hollow.any() else fit
+    barred = _are_barred(sampled(sheet.ink, xs, ys), steps / fit.radius[:, None])
 
     spots = []
     for i in range(len(centres)):
@@ -154,7 +157,7 @@ def find_bodies(sheet: Sheet, levels: Bytes, blobs: Blobs, mask: Mask) -> list[S
         has_round_hole = bool(
             hollow[i] and holes.share[i] >= POROUS_FIT and holes.radius[i] > 0.45 * radius and holes.stretch[i] < 0.3
         )
-        spare = best.share[i] - _needed_share(best, i, rays[i], is_open, has_round_hole)
+        spare = best.share[i] - _needed_share(best, i, rays[i], is_open, has_round_hole, bool(barred[i]))
         if spare < -DOUBT_BAND:
             continue
         if not is_open and _sharpness(sheet, centres[i], outer[i, best.on_outline[i]], best.on_outline[i]) < SHARP:
@@ -163,14 +166,21 @@ def find_bodies(sheet: Sheet, levels: Bytes, blobs: Blobs, mask: Mask) -> list[S
         tint = core[i]
         if hollow[i] and len(rim := colours[i][mask[rows[i], columns[i]] & (steps[i] < radius)]):
             tint = rim.mean(axis=0)
-        shape: MarkerShape = "ring" if hollow[i] and best.shape[i] == 0 else _SHAPES[best.shape[i]]
+        shape: MarkerShape = "ring" if (hollow[i] or barred[i]) and best.shape[i] == 0 else _SHAPES[best.shape[i]]
         x, y = (centres[i] + (holes if has_round_hole else best).shift[i]).tolist()
         is_plain = not is_open and spare >= 2 * DOUBT_BAND and best.roughness[i] <= SMOOTH and radius > SMALL_RADIUS
         spots.append(Spot(x, y, radius, shape, tint, is_open, bool(spare >= 0), bool(is_plain)))
     return distinct(spots)
 
 
-def _needed_share(fit: _Fit, i: int, rays: Array, is_open: bool, has_round_hole: bool) -> float:
+def _are_barred(ink: Array, radii: Array) -> Mask:
+    """Return which bodies are rings that a stroke runs into. `ink` is sampled along each ray, at these `radii`."""
+    later = np.maximum.accumulate(np.where(radii[:, None] <= 1, ink, 0)[..., ::-1], axis=2)[..., ::-1]
+    dips = (ink < DIP * np.minimum(later, ink[..., :1])).any(axis=2)
+    return np.asarray(dips.mean(axis=1) >= BARRED_RAYS)
+
+
+def _needed_share(fit: _Fit, i: int, rays: Array, is_open: bool, has_round_hole: bool, is_barred: bool) -> float:
     """Arrowheads, corners and letters come near an outline by chance, but roughly, and with stubs sticking out."""
     radius = fit.radius[i]
     if fit.stretch[i] > (0.12 + 0.035 * radius) * (1 if is_open and not has_round_hole else 1.8):
@@ -179,6 +189,8 @@ def _needed_share(fit: _Fit, i: int, rays: Array, is_open: bool, has_round_hole:
     if is_open:
         if has_round_hole:
             return SOLID_FIT - DOUBT_BAND if arms else CORNERED_FIT if stubs > 1 else POROUS_FIT - DOUBT_BAND
+        if is_barred and arms and not stubs:
+            return CORNERED_FIT
         return POROUS_FIT + 0.05 * (stubs > 0) - 0.08 * (arms > 0)
     needed = SOLID_FIT if fit.shape[i] == 0 else CORNERED_FIT
     needed += (

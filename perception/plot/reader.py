@@ -17,7 +17,7 @@ from reasoner.perception.plot.layers import Sheet
 from reasoner.perception.plot.marker_outlines import Spot
 from reasoner.perception.plot.model import Axis, Doubt, Marker, Plot, Text
 from reasoner.perception.plot.preparing import no_plot, prepare
-from reasoner.perception.plot.texts import axis_title, colour_at, refuse_scale_notes, text_of
+from reasoner.perception.plot.texts import axis_title, colour_at, refuse_scale_notes, sideways_title, text_of
 
 RELIABLE = 0.9
 # Of a marker's radius: how far from its point a drawing program may put its centre.
@@ -135,10 +135,10 @@ def _assembled(sheet: Sheet, axes: Axes, figure: Figure) -> Plot:
         if label.word not in titles and not is_origin and (label.text[0].isupper() or label.text[0] in "(?"):
             box = sheet.picture_box(label.word.box)
             doubts.append(Doubt(f'the label "{label.text}" at {box} has no point beside it', box, "label"))
-    x_axis, y_axis = (
-        _axis(sheet, ruler, text_of(sheet, title) if title else None)
-        for ruler, title in zip((axes.x, axes.y), titles, strict=True)
-    )
+    x_title, y_title = (text_of(sheet, title) if title else None for title in titles)
+    if sideways := sideways_title(sheet, axes.y.numbers.words if axes.y.numbers else [], axes.text_height):
+        y_title, titles[1] = sideways, None
+    x_axis, y_axis = _axis(sheet, axes.x, x_title), _axis(sheet, axes.y, y_title)
     texts = tuple(text_of(sheet, word) for word in figure.texts if word not in titles)
     boxes = [
         *figure.number_boxes,

@@ -168,20 +168,18 @@ def on_panel(lines: list[Line], panel: PixelBox) -> list[Line]:
 
 
 def _within_frame(lines: list[Line]) -> list[Line]:
-    """Cut dotted lines at a closed frame: beyond it, ticks and numbers pass for more of their dots."""
+    """Cut dotted lines at a frame, closed or L-shaped: beyond it, ticks and numbers pass for more of their dots."""
     solid = [line for line in lines if line.solid and line.rule.strength >= PALE]
-    if len(solid) < 4 or all(line.solid for line in lines):
+    if len(solid) < 2 or all(line.solid for line in lines):
         return lines
     places = [
         [round(line.rule.position) for line in solid if line.rule.horizontal == flag] or [0] for flag in (False, True)
     ]
-    frame = min(places[0]), min(places[1]), max(places[0]) + 1, max(places[1]) + 1
-    is_closed = max(abs(np.subtract(area_of(solid), frame))) < MEETING_SLACK * max(boxes.size(frame))
-    return (
-        _clipped(lines, frame, lambda line: not line.solid)
-        if is_closed and boxes.area(frame) > FULL_SPAN * boxes.area(area_of(lines))
-        else lines
-    )
+    outermost, extent = (min(places[0]), min(places[1]), max(places[0]) + 1, max(places[1]) + 1), area_of(solid)
+    is_side = abs(np.subtract(extent, outermost)) < MEETING_SLACK * max(boxes.size(extent))
+    x0, y0, x1, y1 = np.where(is_side, outermost, extent).tolist()
+    is_framed = is_side[0] and is_side[3] and boxes.area(extent) > FULL_SPAN * boxes.area(area_of(lines))
+    return _clipped(lines, (x0, y0, x1, y1), lambda line: not line.solid) if is_framed else lines
 
 
 def _clipped(lines: list[Line], panel: PixelBox, is_clipped: Callable[[Line], bool]) -> list[Line]:

@@ -9,12 +9,13 @@ from functools import partial
 import numpy as np
 
 from reasoner._runtime.errors import ImageError
-from reasoner.perception.arrays import Array
+from reasoner.perception.arrays import Array, runs
 from reasoner.perception.boxes import holds, window
 from reasoner.perception.ink import FAINTEST_MARK
 from reasoner.perception.plot.crops import raw_crop
 from reasoner.perception.plot.layers import Sheet
 from reasoner.perception.plot.model import Alternatives, Colour, Text
+from reasoner.perception.plot.number_rows import TINY
 from reasoner.perception.plot.words import Blobs, Word
 from reasoner.perception.text import read_text
 
@@ -22,6 +23,7 @@ from reasoner.perception.text import read_text
 TITLE_REACH, OUTER_TITLE_REACH = 2.5, 8
 SENTENCE_WIDTH = 4.5
 PLAQUE_WIDTH = 3
+LEAST_SIDEWAYS = 1.8
 RIM = 3
 NOTE_REACH = 4
 _SCALE_NOTE = re.compile(r"[1lI]e-?\d|[*xX]10|\+\d")
@@ -77,6 +79,25 @@ def axis_title(sheet: Sheet, words: list[Word], is_x: bool, text_height: float) 
         )
     ]
     return outside[0] if len(outside) == 1 and outside[0] in short else None
+
+
+def sideways_title(sheet: Sheet, numbers: list[Word], text_height: float) -> Text | None:
+    """Return the y-axis' name if it reads upwards, left of the middle of the plot and of its numbers."""
+    x0, y0, _, y1 = sheet.area
+    right = max(min([x0, *(word.box[0] for word in numbers)]) - 2, 0)
+    left, middle = max(right - round(OUTER_TITLE_REACH * text_height), 0), (y1 - y0) // 2
+    room, space = sheet.mask[y0:y1, left:right], round(text_height)
+    for first, last in runs(room[max(middle - space, 0) : middle + space].any(axis=0), 1)[-1:]:
+        near = room[:, max(first - space // 2, 0) : last + space // 2]
+        for top, bottom in runs(near.any(axis=1), space):
+            if top <= middle < bottom and bottom - top > LEAST_SIDEWAYS * text_height and last - first > TINY:
+                columns = near[top:bottom].any(axis=0).nonzero()[0] + left + max(first - space // 2, 0)
+                box = int(columns[0]), y0 + top, int(columns[-1]) + 1, y0 + bottom
+                pixels = np.ascontiguousarray(np.rot90(sheet.rgb[window(box, RIM)], -1))
+                colour = sheet.rgb[window(box)].reshape(-1, 3)[sheet.marks[window(box)].argmax()].tolist()
+                is_long = bottom - top >= SENTENCE_WIDTH * len(columns)
+                return Text(sheet.picture_box(box), tuple(colour), is_long, False, partial(_read, pixels), pixels)
+    return None
 
 
 def find_plaques(blobs: Blobs, text_height: float) -> list[Word]:

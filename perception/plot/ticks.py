@@ -10,9 +10,9 @@ import numpy as np
 from reasoner._runtime.deadline import check_time
 from reasoner._runtime.errors import ImageError
 from reasoner.perception.arrays import Array, Mask, spacing
-from reasoner.perception.boxes import union
+from reasoner.perception.boxes import gaps, union
 from reasoner.perception.plot.crops import clean_crop, has_point, raw_crop
-from reasoner.perception.plot.decoding import Decoding, Failure, decode
+from reasoner.perception.plot.decoding import CLEAR, Decoding, Failure, decode
 from reasoner.perception.plot.layers import Sheet
 from reasoner.perception.plot.number_rows import (
     TINY,
@@ -158,6 +158,11 @@ def _decoded(sheet: Sheet, row: list[Word], readings: list[Reading], is_x: bool)
     if not isinstance(outcome, Decoding):
         return outcome
     shown = np.isfinite(outcome.values)
+    # The first half of a number that fell apart may have the whole's value, as "-1" of "-1.00" has, but not its place.
+    rest = [row[i] for i in (~shown).nonzero()[0] if readings[i].text.isdigit() and readings[i].confidence > CLEAR]
+    shown &= [all(max(gaps(word.box, other.box)) > word.height or not is_x for other in rest) for word in row]
+    if len(set(outcome.values[shown])) < 2 + (shown.sum() < np.isfinite(outcome.values).sum()):
+        return "unreadable"
     read = [word for word, is_shown in zip(row, shown, strict=True) if is_shown]
     if max(word.height for word in read) <= TINY and len(read) <= FEW_NUMBERS + 1 < len(row):
         return "unreadable"

@@ -74,6 +74,77 @@ def guide(axes):
     curve(axes, lambda x: 1 - x**2, -4, 4, "tab:green", ls="--")
 
 
+def see_through(axes):
+    curve(axes, lambda x: x + 1, -7, 7)
+    axes.plot(-3, -2, "o", color="C0", mfc="none", ms=9)
+
+
+def wide_circle(axes):
+    curve(axes, lambda x: 2 - x, -7, 7)
+    axes.plot(3, -1, "o", color="C0", mfc="none", ms=18, mew=1.5)
+
+
+def labelled_hole(axes):
+    curve(axes, lambda x: 2 * x, -7, 7)
+    marks(axes, hollow=[(1, 2)])
+    axes.text(1.4, 1.4, "(1, 2)")
+
+
+def marked_line(axes):
+    curve(axes, lambda x: x / 2, -7, 7)
+    marks(axes, hollow=[(-4, -2), (2, 1), (4, 2)])
+
+
+def ray(axes):
+    curve(axes, lambda x: x + 3, -1, 7)
+    marks(axes, [(-1, 2)])
+
+
+def ramp(axes):
+    axes.spines[["left", "bottom"]].set_position("zero")
+    axes.spines[["right", "top"]].set_visible(False)
+    curve(axes, lambda x: np.maximum(2 * x + 4, 0), -7, 7, "black")
+
+
+def stray_piece(axes):
+    curve(axes, lambda x: -x, -7, 2)
+    marks(axes, [(2, -2)])
+    axes.plot([3, 4], [3, 4], "o-", color="C1", ms=8)
+
+
+def bell(axes):
+    curve(axes, lambda x: 5 / (1 + x**2 / 4), -7, 7)
+
+
+def plateau(axes):
+    curve(axes, lambda x: 5 * np.tanh(x / 4), -7, 7)
+
+
+def keys_after(axes):
+    curve(axes, lambda x: x + 1, -7, 7, label="f(x)")
+    curve(axes, lambda x: -x - 3, -7, 7, "tab:red", label="g(x)")
+    axes.legend(markerfirst=False, frameon=False, loc="upper right", bbox_to_anchor=(0.97, 1))
+
+
+def black_names(axes):
+    curve(axes, lambda x: x / 2 - 3, -7, 7, "black")
+    curve(axes, lambda x: x / 3 + 3, -7, 7, "tab:red")
+    axes.text(2.2, 4.3, "g(x)", fontsize=12)
+
+
+def named(place, words):
+    def fill(axes):
+        curve(axes, lambda x: x - 2, -7, 7, label=words)
+        {
+            "title": axes.set_title,
+            "side": axes.set_ylabel,
+            "legend": lambda _: axes.legend(loc="lower right"),
+            "label": lambda _: axes.text(1.2, 2.3, words, fontsize=12),
+        }[place](words)
+
+    return fill
+
+
 @cache
 def drawn(fill):
     figure = Figure(figsize=(5.5, 5))
@@ -136,6 +207,13 @@ def drawn(fill):
         (pair, "Where does the red line meet the blue line?", "{(2, 1)}"),
         (guide, "Find the zeros of the dashed curve.", "{-1, 1}"),
         (guide, "Find the vertex of the green parabola.", "(0, 1)"),
+        (see_through, "Find f(-3).", "undefined"),
+        (labelled_hole, "Find f(2).", "4"),
+        (ray, "Find the slope of the graph.", "1"),
+        (ray, "Find the x-intercept of the line.", "(-3, 0)"),
+        (bell, "Find f(4).", "1"),
+        (keys_after, "Find g(1) - f(1).", "-6"),
+        (black_names, "Find g(3).", "4"),
     ],
 )
 def test_what_is_read_off_a_graph(fill, question, answer):
@@ -157,6 +235,20 @@ def test_what_is_read_off_a_graph(fill, question, answer):
         (slope, "Find f(2).", "labelled"),
         (slope, "How many local minima does f have?", "labelled"),
         (pair, "Find the slope of the green line.", "one green curve is needed"),
+        (wide_circle, "Find f(3).", "may be a hole|which curve"),
+        (labelled_hole, "Find f(1).", "may be a hole"),
+        (labelled_hole, "Find the domain of f.", "may be a hole"),
+        (hole, "Does the line pass through (4, -1)?", "may be a hole"),
+        (marked_line, "Find f(2).", "may only mark points"),
+        (ray, "Find the x-intercept of the graph.", "not said to be a line"),
+        (ramp, "Find the zeros of f.", "may lie on the x-axis"),
+        (stray_piece, "Find the domain of f.", "another colour"),
+        (plateau, "Find the range of f.", "does not show"),
+        (named("title", "Graph of f'(x)"), "Find f(3).", "labelled"),
+        (named("side", "f'(x)"), "Find f(3).", "labelled"),
+        (named("legend", "f'(x)"), "Find f(3).", "labelled"),
+        (named("label", "y = g(x)"), "Find f(3).", "labelled"),
+        (lambda axes: (marks(axes, [(1, 1)]), axes.plot(3, 2, "ro", ms=8)), "How many red points are there?", "colour"),
     ],
 )
 def test_what_a_graph_does_not_show_is_declined(fill, question, reason):

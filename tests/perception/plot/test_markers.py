@@ -142,3 +142,22 @@ def test_a_crowded_plot_is_read_whole_or_declined_but_never_cut_short(chart):
     assert len(read_plot(lattice(12)).markers) == 144
     with pytest.raises(ReasonerError, match="limit is 600"):
         read_plot(lattice(26))
+
+
+def test_a_legend_of_one_row_in_the_middle_is_a_doubt(chart):
+    def fill(axes):
+        axes.plot([1, 2, 9], [2, 9, 8], "o", label="wells")
+        axes.legend(frameon=False, loc="center")
+
+    plot = read_plot(chart(fill))
+    assert [round(marker.x) for marker in plot.markers] == [1, 2, 9]
+    assert [doubt.kind for doubt in plot.doubts] == ["marker"]
+
+
+def test_a_dot_that_covers_a_tick_number_is_not_lost(chart):
+    def fill(axes):
+        axes.set(xlim=(-6, 6), ylim=(-6, 6), xticks=range(-6, 7), yticks=range(-6, 7))
+        axes.plot([2, -4], [3, -0.5], "ko", ms=6, zorder=5)
+
+    plot = read_plot(chart(fill, centred=True))
+    assert len(plot.markers) + len(plot.doubts) == 2

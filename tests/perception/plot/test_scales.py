@@ -133,3 +133,7 @@ def test_a_yes_or_no_is_not_estimated_when_nothing_may_be_assumed(lettered):
     assert reasoner.ask(question, image).answer == "yes"
     with pytest.raises(ImageError):
         reasoner.ask(question, image, assume=False)
+
+
+def test_a_name_that_reads_upwards_is_the_y_axis_name(ticked):
+    assert read_plot(ticked(list("01234"), lambda axes: axes.set_ylabel("depth"))).y_axis.name == "depth"
