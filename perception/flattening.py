@@ -32,10 +32,17 @@ LEAST_MOVE = 0.6
 
 @attrs.frozen(eq=False)
 class Flat:
-    """A flattened picture, and how it lies in the one that was given."""
+    """A flattened picture, and how it lies in the one that was given. `is_page` says that a desk was cut away."""
 
     picture: Picture
     view: View
+    is_page: bool = False
+
+
+def page_in(picture: Picture) -> Flat:
+    """Return the flattened page if the picture is a photograph of a whole one, and else the picture itself."""
+    flat = None if _is_drawn(picture.grey) else picture.remembered(flattened)
+    return flat if flat and flat.is_page else Flat(picture, View())
 
 
 def flattened(picture: Picture) -> Flat:
@@ -47,10 +54,9 @@ def flattened(picture: Picture) -> Flat:
     shrink = math.ceil(max(rgb.shape) / SEARCH_SIDE)
     small = picture if shrink == 1 else Picture(np.asarray(Image.fromarray(rgb).reduce(shrink)))
     is_drawn = _is_drawn(small.grey)
-    view, size = _level_view(small, is_drawn) if min(small.grey.shape) >= SMALLEST_SIDE // 2 else (None, (0, 0))
-    if view is None:
-        view = View()
-    else:
+    found = _level_view(small, is_drawn) if min(small.grey.shape) >= SMALLEST_SIDE // 2 else None
+    view, size, is_page = found or (View(), (0, 0), False)
+    if found:
         check_time()
         # The source is reduced by as much as the copy is, because warping does not average.
         coarse = math.ceil(shrink * max(size) / LARGEST_SIDE)
@@ -61,7 +67,7 @@ def flattened(picture: Picture) -> Flat:
         rgb = onto_source.warp(source, (size[0] * shrink // coarse, size[1] * shrink // coarse))
     check_time()
     rgb = rgb if is_drawn else evenly_lit(rgb)
-    return Flat(picture if rgb is picture.rgb else Picture(rgb, picture.name), view)
+    return Flat(picture if rgb is picture.rgb else Picture(rgb, picture.name), view, is_page)
 
 
 def _has_level_edge(levels: Bytes) -> bool:
@@ -81,8 +87,8 @@ def _is_drawn(grey: Bytes) -> bool:
     return bool(np.sort(counts)[-DRAWN_SHADES:].sum() > DRAWN_SHARE * counts.sum())
 
 
-def _level_view(picture: Picture, is_drawn: bool) -> tuple[View | None, tuple[int, int]]:
-    """Return the view in which the picture's lines are level, and its size; None if it needs or has none."""
+def _level_view(picture: Picture, is_drawn: bool) -> tuple[View, tuple[int, int], bool] | None:
+    """Return the view in which the picture's lines are level, its size, and whether it is a page's; None if none."""
     grey = picture.grey
     height, width = grey.shape
     level, upright = (level_edges(levels, max(grey.shape) // EDGES_A_SIDE + 20) for levels in (grey, grey.T))
@@ -92,12 +98,12 @@ def _level_view(picture: Picture, is_drawn: bool) -> tuple[View | None, tuple[in
         level, upright = _on_page(level, page), _on_page(upright, page[::-1, ::-1])
     found = levelling(level, upright, (width, height), is_page=page is not None)
     if found is None:
-        return None, (0, 0)
+        return None
     matrix, distortion = found
     corners = np.array([(0, 0), (width - 1, 0), (width - 1, height - 1), (0, height - 1)])
     moved = np.array(projected(matrix, *corners.T))
     if abs(moved - corners.T).max() < LEAST_MOVE:
-        return None, (0, 0)
+        return None
     if page is None:
         ends = np.array([(-width / 4, -height / 4), (1.25 * width, 1.25 * height)])
         low, high = np.maximum(moved.min(axis=1), ends[0]), np.minimum(moved.max(axis=1), ends[1])
@@ -105,7 +111,7 @@ def _level_view(picture: Picture, is_drawn: bool) -> tuple[View | None, tuple[in
         _, low, high, _ = np.sort(projected(matrix, *page.T), axis=1).T
         low, high = low + PAGE_RIM * (high - low), high - PAGE_RIM * (high - low)
     wide, tall = np.ceil(high - low).astype(int).tolist()
-    return View(np.linalg.inv(matrix), 1.0, distortion).part((low[0], low[1])), (wide, tall)
+    return View(np.linalg.inv(matrix), 1.0, distortion).part((low[0], low[1])), (wide, tall), page is not None
 
 
 def _on_page(edges: Edges, corners: Array) -> Edges:

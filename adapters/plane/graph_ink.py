@@ -48,7 +48,7 @@ def missed_circles(graph: Graph) -> Iterator[Box]:
     centres, wide = np.concatenate([_course(graph, one.points) for one in graph.traces]), spread(sheet.mask, 1)
     # Four points of the rim rule out nearly every place.
     is_likely = wide[_nearest(wide, centres[:, None, None] + _RADII[:, None] * _RIM[3::6])].all(axis=2)
-    which, size = is_likely.nonzero()
+    which, size = np.nonzero(is_likely)
     centres, radii = centres[which], _RADII[size]
     reaches = np.array([radii - 0.5, radii + 0.5, radii / 2, 1.3 * radii + 3])
     within, without, inside, outside = sheet.mask[_nearest(wide, centres[:, None] + reaches[..., None] * _RIM)]
@@ -57,7 +57,7 @@ def missed_circles(graph: Graph) -> Iterator[Box]:
     known = list(sheet.spots)
     for centre, radius in zip(centres[is_circle].tolist(), radii[is_circle].tolist(), strict=True):
         x, y = centre.real, centre.imag
-        is_known = any(math.hypot(x - column, y - row) < reach + radius for column, row, reach in known)
+        is_known = any(math.hypot(x - column, y - row) < reach + 2 for column, row, reach in known)
         is_text = any(holds(box, x, y) and box[2] - box[0] > 3 * radius for box in sheet.text_boxes)
         if not (is_known or is_text):
             known.append((x, y, radius))

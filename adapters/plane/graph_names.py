@@ -97,7 +97,7 @@ def _key_colour(plot: Plot, text: Text, side: int) -> list[int] | None:
     if not sheet.mask[strip].size or sheet.mask[strip].mean(axis=1).max() <= _LEAST_KEY_SHARE:
         return None
     # The strongest pixel of each column along the key, so that a stroke which crosses it is outvoted.
-    columns = sheet.mask[strip].any(axis=0).nonzero()[0]
+    columns = np.flatnonzero(sheet.mask[strip].any(axis=0))
     return list(np.median(sheet.rgb[strip][sheet.marks[strip].argmax(axis=0)[columns], columns], axis=0))
 
 

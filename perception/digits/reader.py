@@ -15,9 +15,10 @@ from reasoner._runtime.deadline import clock_stopped
 from reasoner._runtime.errors import Box, ReasonerError
 from reasoner.perception.digits.centring import FRAME, Ink, framed
 from reasoner.perception.digits.rows import Piece, Row
+from reasoner.perception.flattening import page_in
 from reasoner.perception.images import Picture
 from reasoner.perception.network import Network, log_softmax
-from reasoner.perception.text import crop_around, read_text
+from reasoner.perception.text import read_text
 
 BUNDLED_MODEL = Path(__file__).parent / "weights" / "digits.npz"
 # The class, after the ten digits, of letters, blots and digits that touch. A fitted model has none.
@@ -31,8 +32,9 @@ _BROKEN_ODDS, _CLEAR_LEAD = 0.2, 3.0
 _TWO_WIDE, _THIN_CUT, _CLEAR_HALVES = 1.05, 0.25, 0.9
 _CUT_PLACES, _CUT_SLANTS = np.linspace(0.2, 0.8, 13), (-0.2, 0.0, 0.2, 0.4)
 _CUTS_TRIED, _CUT_CONFIDENCE = 8, 0.9
-# Signs are sought among this many pieces at each end of the row, and believed from this confidence.
-_SIGNS, _SIGN_REACH, _SURE_SIGN = frozenset("-+%$€£¥°="), 5, 0.7
+# Signs are sought among this many pieces at a time, and believed from these confidences: handwriting mimics the last.
+_SIGN_REACH = 5
+_SIGNS = dict.fromkeys("-+%$€£¥°=:", 0.7) | dict.fromkeys("/()□", 0.93)
 
 Chances = NDArray[np.float64]
 
@@ -81,8 +83,9 @@ def classified(inks: list[Ink], network: Network) -> tuple[Chances, Chances]:
 
 def read_digits(picture: Picture, network: Network | None = None) -> Reading:
     """Return the digits of a picture that shows one row of them, or raise an ImageError."""
-    row = Row(picture.grey, picture.name)
-    _refuse_signs(picture, row)
+    page = page_in(picture)
+    row = Row(page.picture.grey, picture.name, page.view)
+    _refuse_signs(row)
     pairs = {
         at: whole
         for at, (left, right) in enumerate(pairwise(row.pieces))
@@ -111,14 +114,12 @@ def read_digits(picture: Picture, network: Network | None = None) -> Reading:
     return Reading(tuple(digits), tuple(map(row.box_of, row.dots)))
 
 
-def _refuse_signs(picture: Picture, row: Row) -> None:
+def _refuse_signs(row: Row) -> None:
     """The digit model knows no signs, and takes $ for 5. The text reader knows them, if they are printed."""
-    ends = [row.pieces[:_SIGN_REACH], row.pieces[-_SIGN_REACH:]][: 1 + (len(row.pieces) > _SIGN_REACH)]
-    pieces = [reduce(Piece.joined, end) for end in ends]
-    for piece, reading in zip(
-        pieces, read_text([crop_around(picture.grey, row.box_of(one)) for one in pieces]), strict=True
-    ):
-        if not _SIGNS.isdisjoint(reading.text) and reading.confidence > _SURE_SIGN:
+    starts = range(0, max(len(row.pieces) - 2, 1), _SIGN_REACH - 2)
+    pieces = [reduce(Piece.joined, row.pieces[at : at + _SIGN_REACH]) for at in starts]
+    for piece, reading in zip(pieces, read_text(list(map(row.crop_of, pieces))), strict=True):
+        if any(reading.confidence > _SIGNS.get(symbol, 1) for symbol in reading.text):
             raise row.error(f"reads {reading.text}, which has a sign", piece)
 
 

@@ -11,11 +11,13 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from reasoner._runtime.deadline import check_time
-from reasoner._runtime.errors import ImageError
+from reasoner._runtime.errors import Box, ImageError
 from reasoner.perception.arrays import spread
 from reasoner.perception.blobs import labelled
 from reasoner.perception.boxes import PixelBox, gaps, union, window
 from reasoner.perception.digits.centring import Ink
+from reasoner.perception.text import crop_around
+from reasoner.perception.views import View
 
 MAX_DIGITS = 200
 MAX_MARKS = 5000
@@ -34,6 +36,8 @@ _TOUCHING_DOT, _NEAR_FRAGMENT, _RULE_LENGTH = 0.12, 0.25, 2.5
 _OVERLAP = 0.6
 # A dash is this much wider than high, and the rings of a per cent sign are less than this share of its stroke.
 _DASH, _RING = 1.8, 0.75
+# An exponent is as small as such a ring, and stands this share of its base's height above the line.
+_RAISED = 0.36
 
 
 @attrs.frozen
@@ -102,10 +106,13 @@ def squares(grey: NDArray[np.uint8], count: int | None = None) -> list[Ink] | No
 
 
 class Row:
-    """`pieces` are the digits from left to right, and `dots` the small marks between them."""
+    """`pieces` are the digits from left to right, and `dots` the small marks between them.
 
-    def __init__(self, grey: NDArray[np.uint8], name: str) -> None:
-        self._name = name
+    `view` is how `grey` lies in the picture that was given, if it is a flattened copy.
+    """
+
+    def __init__(self, grey: NDArray[np.uint8], name: str, view: View | None = None) -> None:
+        self._grey, self._name, self._view = grey, name, view or View()
         if max(grey.shape) > MAX_ASPECT * min(grey.shape):
             raise ImageError(f"{name} is too long for its height: the limit is {MAX_ASPECT} to 1", "too_large")
         self._factor = max(
@@ -126,9 +133,13 @@ class Row:
         self._check_is_one_row()
         self._check_no_faint_digit(max(_TRACE * darkest, _NOISE_SPREADS * noise))
 
-    def box_of(self, piece: Piece) -> PixelBox:
-        x0, y0, x1, y1 = (edge * self._factor for edge in piece.box)
-        return x0, y0, x1, y1
+    def box_of(self, piece: Piece) -> Box:
+        """In the picture that was given."""
+        return self._view.part(zoom=self._factor).picture_box(piece.box)
+
+    def crop_of(self, piece: Piece) -> NDArray[np.uint8]:
+        """Its pixels, for the text reader."""
+        return crop_around(self._grey, View().part(zoom=self._factor).picture_box(piece.box))
 
     def error(self, problem: str, piece: Piece) -> ImageError:
         box = self.box_of(piece)
@@ -184,9 +195,7 @@ class Row:
         is_over = -across >= _OVERLAP * min(mark.width, piece.width)
         if mark.height >= _WHOLE * self.height or (self._is_whole(mark) and not is_over):
             fits = is_over and down < _TOUCHING_DOT * self.height
-        elif (
-            not is_over and mark.width > _DASH * mark.height and mark.box[0] < piece.box[0] and _is_halfway(mark, piece)
-        ):
+        elif not is_over and mark.width > _DASH * mark.height and _is_halfway(mark, piece):
             fits = False  # a minus sign
         elif max(mark.width, mark.height) < _DOT * self.height and not is_over:
             # Low down, a dot beside a digit may be a decimal point.
@@ -210,6 +219,8 @@ class Row:
         for left, right in pairwise(self.pieces):
             if left.gaps(right)[1] > 0:
                 raise self.error("is not in line with the one before: give one row of digits, or its region", right)
+            if right.height < _RING * left.height and left.box[3] - right.box[3] > _RAISED * left.height:
+                raise self.error("may be an exponent", right)
 
     def _check_no_faint_digit(self, threshold: float) -> None:
         labels, traces = self._marks(threshold)

@@ -87,11 +87,11 @@ def sideways_title(sheet: Sheet, numbers: list[Word], text_height: float) -> Tex
     right = max(min([x0, *(word.box[0] for word in numbers)]) - 2, 0)
     left, middle = max(right - round(OUTER_TITLE_REACH * text_height), 0), (y1 - y0) // 2
     room, space = sheet.mask[y0:y1, left:right], round(text_height)
-    for first, last in runs(room[max(middle - space, 0) : middle + space].any(axis=0), 1)[-1:]:
+    for first, last in runs(room[max(middle - space, 0) : middle + space].sum(axis=0), 1)[-1:]:
         near = room[:, max(first - space // 2, 0) : last + space // 2]
-        for top, bottom in runs(near.any(axis=1), space):
+        for top, bottom in runs(near.sum(axis=1), space):
             if top <= middle < bottom and bottom - top > LEAST_SIDEWAYS * text_height and last - first > TINY:
-                columns = near[top:bottom].any(axis=0).nonzero()[0] + left + max(first - space // 2, 0)
+                columns = np.flatnonzero(near[top:bottom].any(axis=0)) + left + max(first - space // 2, 0)
                 box = int(columns[0]), y0 + top, int(columns[-1]) + 1, y0 + bottom
                 pixels = np.ascontiguousarray(np.rot90(sheet.rgb[window(box, RIM)], -1))
                 colour = sheet.rgb[window(box)].reshape(-1, 3)[sheet.marks[window(box)].argmax()].tolist()

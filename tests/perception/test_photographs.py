@@ -4,7 +4,7 @@ import threading
 
 import numpy as np
 import pytest
-from PIL import Image, ImageFilter, ImageOps
+from PIL import Image, ImageDraw, ImageFilter, ImageOps
 from skimage.transform import ProjectiveTransform, warp
 from threadpoolctl import threadpool_info, threadpool_limits
 
@@ -12,6 +12,7 @@ import reasoner
 from reasoner.adapters.abacus.drawing import Design, read_out_picture
 from reasoner.adapters.plane.drawing import Dot, Figure, Style, render
 from reasoner.perception import load_image, read_plot
+from reasoner.perception.digits.reader import read_digits
 
 POINTS = {"A": (-4.3, 2.6), "B": (3.5, 4.2), "C": (1.7, -3.4)}
 ON_A_DESK = [(130, 90), (900, 140), (950, 900), (70, 860)]
@@ -57,6 +58,15 @@ def test_an_abacus():
     board = read_out_picture(Design(pitch=32, travel=36, spacing=90), (6, 0, 4), [], 30)[0]
     page = ImageOps.pad(ImageOps.expand(board, 60, "white"), (800, 800), color="white")
     assert reasoner.ask("What number does the abacus show?", photographed(page, ON_A_DESK)[0]).answer == "604"
+
+
+def test_a_row_of_digits_with_its_boxes():
+    page = Image.new("RGB", (700, 600), "white")
+    ImageDraw.Draw(page).text((180, 240), "7 3 0 5", "black", font_size=110)
+    photograph, camera = photographed(page, ON_A_DESK)
+    assert reasoner.ask("What number is written?", photograph).answer == "7305"
+    flat, seen = (read_digits(load_image(one)).digits[0].box for one in (page, photograph))
+    assert math.dist(camera([np.add(flat[:2], flat[2:]) / 2])[0], np.add(seen[:2], seen[2:]) / 2) < 6
 
 
 def test_blas_has_one_thread_while_any_picture_is_read_and_its_own_number_afterwards():

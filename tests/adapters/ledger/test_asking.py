@@ -171,7 +171,7 @@ def test_odd_pictures_get_a_verdict_or_our_error():
             assert "the image" in str(error)
 
 
-@pytest.mark.parametrize("text", ["-73", "80%", "$16", "7%", "+9"])
+@pytest.mark.parametrize("text", ["-73", "80%", "$16", "7%", "+9", "3/8", "(27)", "6-2", "1203/58741"])
 def test_a_sign_is_not_passed_over(text):
     with pytest.raises(ImageError):
         reasoner.ask("What number is written?", printed(text))
