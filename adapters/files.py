@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import os
-import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -32,7 +31,7 @@ def written_atomically(path: PathLike) -> Iterator[Path]:
     target = Path(os.path.realpath(path))
     if target.exists() and not target.is_file():
         raise ReasonerError(f"cannot write {path}: it is not a regular file", "file")
-    scratch = target.with_name(f".{secrets.token_hex(6)}{target.suffix}")
+    scratch = target.with_name(f".{os.urandom(6).hex()}{target.suffix}")
     try:
         yield scratch
         os.replace(scratch, target)

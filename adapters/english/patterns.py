@@ -68,10 +68,8 @@ class _Step:
         return self._following
 
 
-class _Part(NamedTuple):
-    first: list[_Step]
-    last: list[_Step]
-    optional: bool
+# A part of a pattern: its first steps, its last steps, and whether it may be left out.
+_Part = tuple[list[_Step], list[_Step], bool]
 
 
 class Match(NamedTuple, Generic[_T]):
@@ -99,11 +97,11 @@ class PhraseBook(Generic[_T]):
         pieces = _PIECE.findall(pattern)[::-1]
         self._pieces.update(pieces)
         vars(self).pop("vocabulary", None)
-        whole = _alternatives(pieces)
-        if pieces or whole.optional or not whole.first:
+        first, last, optional = _alternatives(pieces)
+        if pieces or optional or not first:
             raise ReasonerError(f"the pattern {pattern!r} is unbalanced or can be empty", "bad_option")
-        self._start.lead_to(whole.first)
-        for step in whole.last:
+        self._start.lead_to(first)
+        for step in last:
             step.meanings = (len(self._meanings),)
         self._meanings.append(meaning)
 
@@ -126,35 +124,37 @@ class PhraseBook(Generic[_T]):
 
 
 def _alternatives(pieces: list[str]) -> _Part:
-    whole = _sequence(pieces)
+    first, last, optional = _sequence(pieces)
     while pieces and pieces[-1] == "|":
         pieces.pop()
-        other = _sequence(pieces)
-        whole = _Part(whole.first + other.first, whole.last + other.last, whole.optional or other.optional)
-    return whole
+        starts, ends, may_be_empty = _sequence(pieces)
+        first, last, optional = first + starts, last + ends, optional or may_be_empty
+    return first, last, optional
 
 
 def _sequence(pieces: list[str]) -> _Part:
-    whole = _Part([], [], True)
+    first: list[_Step] = []
+    last: list[_Step] = []
+    optional = True
     while pieces and pieces[-1] not in ("|", ")", ")+", "]"):
-        part = _element(pieces)
-        for step in whole.last:
-            step.lead_to(part.first)
-        first = whole.first + part.first if whole.optional else whole.first
-        whole = _Part(first, whole.last + part.last if part.optional else part.last, whole.optional and part.optional)
-    return whole
+        starts, ends, may_be_empty = _element(pieces)
+        for step in last:
+            step.lead_to(starts)
+        first = first + starts if optional else first
+        last, optional = last + ends if may_be_empty else ends, optional and may_be_empty
+    return first, last, optional
 
 
 def _element(pieces: list[str]) -> _Part:
     piece = pieces.pop()
     if piece not in ("(", "["):
-        step = _Step(piece)
-        return _Part([step], [step], False)
-    part = _alternatives(pieces)
+        steps = [_Step(piece)]
+        return steps, steps, False
+    first, last, optional = _alternatives(pieces)
     closing = pieces.pop() if pieces else ""
     if closing[:1] != {"(": ")", "[": "]"}[piece]:
         pieces.append("]")  # so that it is found to be unbalanced
     if closing == ")+":
-        for last in part.last:
-            last.lead_to(part.first)
-    return part._replace(optional=part.optional or piece == "[")
+        for step in last:
+            step.lead_to(first)
+    return first, last, optional or piece == "["
