@@ -7,8 +7,8 @@ import re
 import attrs
 
 from reasoner._runtime.errors import QuestionError, Span, quoted
+from reasoner._terms.number_words import NUMBER_WORDS, whole_number
 from reasoner.adapters.english.instructions import instructions_in
-from reasoner.adapters.english.numbers import NUMBER_WORDS, whole_number
 from reasoner.facts import Source
 
 MAX_QUESTION_LENGTH = 10_000

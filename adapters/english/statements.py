@@ -11,8 +11,8 @@ import attrs
 from reasoner._runtime.errors import FactError, QuestionError, ReasonerError, Span
 from reasoner._terms import Term, build
 from reasoner._terms.functions import FUNCTIONS
+from reasoner._terms.number_words import ORDINALS
 from reasoner.adapters.english.lexicon import ANY, Sorts
-from reasoner.adapters.english.numbers import ORDINALS
 from reasoner.adapters.english.question import Question
 from reasoner.adapters.english.states import COUNTS, fits
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Several, Thing

@@ -15,6 +15,7 @@ from reasoner._terms.function_notation import INVERSE
 from reasoner._terms.functions import FUNCTIONS
 from reasoner._terms.grammar import parse
 from reasoner._terms.notation import with_each_sign
+from reasoner._terms.number_words import NUMBER_WORDS, whole_number
 from reasoner._terms.term import walk
 from reasoner.adapters.english.atoms import (
     DASHES,
@@ -30,7 +31,6 @@ from reasoner.adapters.english.atoms import (
     plain_label,
 )
 from reasoner.adapters.english.definitions import with_domains, with_memberships
-from reasoner.adapters.english.numbers import NUMBER_WORDS, whole_number
 from reasoner.adapters.english.question import Question
 from reasoner.adapters.english.templates import with_templates
 

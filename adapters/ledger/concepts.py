@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 import attrs
 
 from reasoner._terms import Term, build
+from reasoner._terms.number_words import SMALL_NUMBERS, whole_number
 from reasoner.adapters.english.concepts import COMMON
 from reasoner.adapters.english.concepts.digits import IN_A_ROW, PLACES
 from reasoner.adapters.english.concepts.picking import nth
 from reasoner.adapters.english.concepts.shared import LEAST, MOST, NUMBER
 from reasoner.adapters.english.lexicon import Lexicon, Slot
-from reasoner.adapters.english.numbers import SMALL_NUMBERS, whole_number
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Thing
 
 if TYPE_CHECKING:

@@ -12,8 +12,8 @@ import numpy as np
 
 from reasoner._runtime.errors import FactError, QuestionError
 from reasoner._terms import Term, build
+from reasoner._terms.number_words import WHOLE_NUMBER, whole_number
 from reasoner.adapters.english.lexicon import Lexicon, Slot
-from reasoner.adapters.english.numbers import WHOLE_NUMBER, whole_number
 from reasoner.adapters.english.question import Question, blanked
 from reasoner.adapters.english.reading import facts_of
 from reasoner.adapters.english.requests import Reader

@@ -6,7 +6,7 @@ import attrs
 
 from reasoner._terms import Term, build
 from reasoner._terms.build import call
-from reasoner.adapters.english.numbers import ORDINALS
+from reasoner._terms.number_words import ORDINALS
 from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.curves import Curve, Outline, joining
 

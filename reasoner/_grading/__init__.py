@@ -9,7 +9,8 @@ import sympy
 
 from reasoner._grading.choices import same_choice
 from reasoner._grading.formulas import Precision, Unreadable, written_number
-from reasoner._grading.responses import as_text, conclusion, final_answer, in_order, inside, pieces, trimmed
+from reasoner._grading.prose import conclusions
+from reasoner._grading.responses import as_text, final_answer, in_order, inside, pieces, trimmed
 from reasoner._grading.symbolic import among_complex, same_formula
 from reasoner._grading.values import EMPTY_SET, claimed_verdict, every, labels_in, same
 from reasoner._result import Result, Status
@@ -27,14 +28,14 @@ def check(result: Result, response: Any, tolerance: float | None) -> bool | None
 
 
 def judged(response: Any, tolerance: float | None, judge: Callable[[str, Precision], bool | None]) -> bool | None:
-    """Return what `judge` makes of the response's final answer or, if it cannot read that, of its last sentence."""
+    """Return what `judge` makes of the response's final answer or, if it cannot read that, of its conclusion."""
     margin = None if tolerance is None else exact(tolerance)
     if margin is not None and margin < 0:
         raise FactError(f"tolerance must be zero or more, not {tolerance}", "bad_option")
     try:
         with time_limit(TIME_LIMIT):
             text = final_answer(as_text(response))
-            for reading in filter(None, (text, conclusion(text))):
+            for reading in filter(None, dict.fromkeys([text, *conclusions(text)])):
                 try:
                     return judge(reading, Precision(margin))
                 except Unreadable:

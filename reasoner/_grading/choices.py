@@ -26,7 +26,7 @@ def says_the_same(one: str, other: str) -> bool:
 
 def same_choice(text: str, choices: Mapping[str, str], chosen: str) -> bool | None:
     """Return whether the text picks `chosen`, by letter or by what it says. Raises `Unreadable` if it picks none."""
-    said = re.sub(r"^\(?[A-Z][.):] ", "", text)
+    said = re.sub(r"^\(?(?:[A-Z][.):]|[a-e]\)) ", "", text)
     meant = [letter for letter, choice in choices.items() if says_the_same(said, choice)]
     try:
         is_right = same_word(text, chosen, is_option=True)

@@ -13,6 +13,7 @@ import attrs
 import mpmath
 import sympy
 
+from reasoner._grading.prose import in_digits
 from reasoner._grading.responses import pieces
 from reasoner._runtime import FactError, check_time
 from reasoner._terms import Term, algebraic, as_term, build, parse, walk
@@ -42,7 +43,6 @@ _DECIMAL = re.compile(
     r" ?(?P<percent>%?)\D*"
 )
 _ROUGHLY = re.compile(r"^(?:about|approximately|approx\.?|roughly|exactly|equal to) ", re.IGNORECASE)
-_SMALL_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 
 
 class Unreadable(Exception):
@@ -59,9 +59,7 @@ class Precision:
 
 def written_term(text: str, letters: Collection[str] = "xy") -> Term:
     """Read an answer. A short run of the `letters` is their product; any other is a word."""
-    text = _UNITS.sub("", _ROUGHLY.sub("", text))
-    if text.lower() in _SMALL_NUMBERS:
-        return build.number(_SMALL_NUMBERS.index(text.lower()))
+    text = _UNITS.sub("", in_digits(_ROUGHLY.sub("", text)))
     text = re.sub(r"^(-?)(\d+) (\d+/\d+)$", r"\1(\2 + \3)", text)
     text = re.sub(r"^([-+]?[\d.]+) ?%$", r"\1/100", text)
     text = re.sub(r"^([-+]?[\d.]+) ?x ?(?=10\^)", r"\1*", text)

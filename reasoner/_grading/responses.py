@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -40,14 +40,9 @@ _REPEATING = re.compile(
 _TAGGED = re.compile(r"<answer>([^<]*(?:<(?!/?answer>)[^<]*)*)</answer>", re.IGNORECASE)
 _JSON_FIELD = re.compile(r'"(?:final_)?answer"\s*:\s*', re.IGNORECASE)
 _ANNOUNCED = re.compile(r"(?:\banswers?\**(?: (?:is|are)\b\**:?|\s?[:=])|^####(?= *[-\d]))[\s*]*", re.I | re.M)
-_DOUBT = re.compile(r"\b(?:not|no|never|cannot|maybe|perhaps|either|if|unless|but|wrong|incorrect)\b|n['’]t\b", re.I)
 _CONFIDENCE = re.compile(r"[(,;]?\**\bconfidence(?: score)?\**(?: is| of|:| =)?\** ?[\d.]{1,9} ?%?\)?", re.IGNORECASE)
-_THEREFORE = re.compile(r"\n|(?<=[.!?]) (?=[A-Z])|\b(?i:so|thus|therefore|hence)\b,?|⇒|∴|=>|\\(?:implies|Rightarrow)")
-_REMARK = re.compile(r" \((?:[A-Za-z]{4}|to )[^()]*\)| is (?:the )?(?:correct|right)(?: answer| option| choice)?$")
-_VERB = re.compile(
-    r"\b(?:is|are|equals|(?:would|will|must) be|we (?:get|have|find)|gives|I (?:choose|pick))\b:?", re.IGNORECASE
-)
-_RESPELLINGS = (
+_RESPELLINGS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
+    (r"\\begin\{[pb]matrix\}([^&]*?)\\end\{[pb]matrix\}", lambda column: "(" + column[1].replace(r"\\", ",") + ")"),
     (r"\\(?:text(?:bf|it|rm)?|math(?:rm|bf|it)|mbox)\s*\{([^{}]*)\}", r" \1 "),
     (r"\\(?:left|right|[bB]igg?|displaystyle)(?![a-zA-Z])|\\[()\[\]!]|\\?\$|`", ""),
     (r"(?<=\d)(?:\\,|[\u202f\u2009\xa0])(?=\d{3}(?!\d))", ""), (r"\\[,;: ]|\\q?quad|[^\S\n]+", " "),
@@ -171,21 +166,6 @@ def _announced(text: str) -> tuple[str | None, int]:
     rest = re.sub(r"^(?:\$\$|\\\[)\s*", "", text[marks[-1].end() :]).partition("\n")[0]
     answer, *later = re.split(r"(?<=[^\s.])\. (?=[A-Z][a-z ])|,? (?:because|since)\b", rest, maxsplit=1)
     return None if later and re.match(r"(?:or|no)\b", later[0], re.IGNORECASE) else answer, marks[-1].end()
-
-
-def conclusion(text: str) -> str | None:
-    """What the last sentence says that something is, unless it denies or doubts it.
-
-    >>> conclusion("We add them. The distance is about 7.07 units"), conclusion("It is not 5")
-    ('about 7.07 units', None)
-    """
-    *_, before, last = ["", "", *filter(str.strip, _THEREFORE.split(text))]
-    # A line under one that is only a value is a second answer, not a conclusion.
-    if _DOUBT.search(last) or re.search(r"\(or\b", last) or re.fullmatch(r"(?:[a-z] ?= ?)?[-\d./ ]+", before):
-        return None
-    clauses = _VERB.split(_REMARK.sub("", last))
-    said = trimmed(clauses[-1])
-    return said if len(clauses) <= 2 and said != text else None
 
 
 def pieces(text: str, separator: str = r"[,;\n]|\b(?:and|or)\b") -> list[str]:

@@ -145,8 +145,9 @@ def _same_tuple(text: str, want: tuple[Any, ...], precision: Precision) -> bool 
         for number in numbers:
             written_number(number)
         return False
-    if sorted(part.partition("=")[0].strip() for part in parts) == list("xyz")[: len(parts)]:
-        parts.sort()
+    by_letter = {part.partition("=")[0].strip().rpartition(" ")[2]: part for part in parts}
+    if sorted(by_letter) == list("xyz")[: len(parts)]:
+        parts = [by_letter[letter] for letter in sorted(by_letter)]
     return every(same(part, one, precision) for part, one in zip(parts, want, strict=True))
 
 
@@ -228,8 +229,10 @@ def _bare(text: str) -> str:
 def labels_in(text: str) -> list[str] | None:
     """The letters of `(B)`, `option b`, `B. 17`, `points A and C` or `AC`."""
     text = _bare(text)
-    if chosen := re.fullmatch(r"\(?([A-Z])(?:\)|[.:]) (?!and\b|or\b)(?!.*\b[A-Z][.):] )(?!\(?[A-Z]\)?$).+", text):
-        return [chosen[1]]
+    if chosen := re.fullmatch(
+        r"\(?([A-Z]|[a-e](?=\)))[).:] (?!and\b|or\b)(?!.*\b[A-Za-e][.):] )(?!\(?[A-Z]\)?$).+", text
+    ):
+        return [chosen[1].upper()]
     if re.fullmatch(rf"(?:{_LABEL}){{2}}", text):
         return re.findall(_LABEL, text)
     parts = [part.strip("()[].") for part in pieces(inside(text, "([{") or text, r"[,;&-]|\b(?:and|or)\b")]

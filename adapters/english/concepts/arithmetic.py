@@ -9,11 +9,11 @@ from functools import partial
 import attrs
 
 from reasoner._terms import Term, build
+from reasoner._terms.number_words import ORDINALS
 from reasoner.adapters.english.concepts.picking import COUNTED
 from reasoner.adapters.english.concepts.shared import LEFT_NUMBER, LESS, MORE, NUMBER, pair
 from reasoner.adapters.english.discourse import Context
 from reasoner.adapters.english.lexicon import ANY, Lexicon, Slot
-from reasoner.adapters.english.numbers import ORDINALS
 from reasoner.adapters.english.things import Kind, Meaning, Several, Thing
 from reasoner.facts import Solutions, Total
 

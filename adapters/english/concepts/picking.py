@@ -8,10 +8,10 @@ from itertools import takewhile
 import attrs
 
 from reasoner._terms import build
+from reasoner._terms.number_words import ORDINAL_PATTERNS
 from reasoner.adapters.english.concepts.shared import LEAST, MOST
 from reasoner.adapters.english.discourse import Context
 from reasoner.adapters.english.lexicon import ANY, Lexicon, Slot, general_glue
-from reasoner.adapters.english.numbers import ORDINAL_PATTERNS
 from reasoner.adapters.english.patterns import spellings
 from reasoner.adapters.english.states import IS
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Several, Thing, Values

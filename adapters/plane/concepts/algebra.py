@@ -9,9 +9,9 @@ import attrs
 
 from reasoner._terms import Term, build
 from reasoner._terms.function_notation import INVERSE
+from reasoner._terms.number_words import ORDINALS
 from reasoner._terms.term import walk
 from reasoner.adapters.english.lexicon import Lexicon, Slot
-from reasoner.adapters.english.numbers import ORDINALS
 from reasoner.adapters.english.states import COUNTS, SAYS
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Several, Thing, Values
 from reasoner.adapters.english.tokens import Text, Token

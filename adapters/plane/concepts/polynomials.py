@@ -8,9 +8,9 @@ import attrs
 
 from reasoner._terms import Term, build
 from reasoner._terms.expansion import coefficients
+from reasoner._terms.number_words import ORDINAL_PATTERNS
 from reasoner.adapters.english.concepts.shared import LEAST, either
 from reasoner.adapters.english.lexicon import Lexicon, Slot
-from reasoner.adapters.english.numbers import ORDINAL_PATTERNS
 from reasoner.adapters.english.things import Meaning, Several, Thing
 from reasoner.adapters.plane.concepts.lines import is_new
 from reasoner.adapters.plane.context import Context

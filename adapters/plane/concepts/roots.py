@@ -15,9 +15,9 @@ from reasoner._runtime.deadline import interruptible
 from reasoner._runtime.errors import ImageError
 from reasoner._terms import Term, build
 from reasoner._terms.expansion import coefficients
+from reasoner._terms.number_words import ORDINALS
 from reasoner.adapters.english.concepts.shared import NUMBER
 from reasoner.adapters.english.lexicon import Lexicon, Slot
-from reasoner.adapters.english.numbers import ORDINALS
 from reasoner.adapters.english.things import Kind, Meaning, Several, Thing
 from reasoner.adapters.plane import families
 from reasoner.adapters.plane.context import Context, PlaneDomain
