@@ -5,6 +5,7 @@ from __future__ import annotations
 import base64
 import io
 import math
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
@@ -184,7 +185,8 @@ def _finding(result: Result, case: Case, settings: Settings) -> str:
     agrees = result.check(meant, tolerance=tolerance)
     if agrees is False:
         doubt_position(case.key, case.choices, settings.keys)
-
+        if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", meant) and result.check(meant.replace(".", "")):
+            agrees = None  # its point may mark thousands
     if agrees is None:
         message = f"cannot tell whether the key {quoted(case.key)} is the same as {quoted(result.answer)}"
         raise ReasonerError(message, "unclear_key")

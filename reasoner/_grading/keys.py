@@ -90,6 +90,9 @@ def _same_as_key(text: str, key: str, precision: Precision) -> bool | None:
         if claimed_verdict(key) and not claimed_verdict(text) and not re.search(r"\d", text):
             raise Unreadable
         return claimed_verdict(key) == claimed_verdict(text) == verdict
+    settings = (re.fullmatch(r"(?:[^=]* )?([xy]) ?=[^=xy]+", one) for one in (text, key))
+    if {one[1] for one in settings if one} == {"x", "y"}:
+        return False
     names = sorted(named_values(key))
     key, text = in_order(key, names), in_order(text, names)
     if not (found := list(_judgements(text, key, precision))):

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from reasoner._grading.responses import trimmed
+from reasoner._grading.responses import pieces, trimmed
 from reasoner._terms.number_words import NUMBER_WORDS, ORDINALS, whole_number
 
 _SENTENCE = re.compile(r"\n|(?<=[.!?])(?<!\bRs\.) (?=\(?[A-Z])|\.{3,} ")
-_ASIDE = re.compile(r"(?:\(?(?:if|had|check|note|verify|verification)\b.*|\([A-Za-z]{2,} [^()]*\)\.?)", re.I | re.S)
+_ASIDE = re.compile(
+    r"(?:\(?(?:if|had|check|note|verify|verification|this follows)\b.*|\([A-Za-z]{2,} [^()]*\)\.?)", re.I | re.S
+)
 _THEREFORE = re.compile(
     r"\b(?i:so|thus|therefore|hence)\b,?|\bi\.e\.,?|⇒|∴|=>|\\(?:implies|Rightarrow)|(?<=[a-z]{2}): |; (?=[a-z]{2,} )"
     r"|, but(?= the (?:correct|right|actual) )"
@@ -67,6 +69,10 @@ def conclusions(text: str) -> Iterator[str]:
     yield (said := in_digits(said))
     if value := _only_value(said):
         yield value
+        # The end of a calculation is its result, but the right side of "2x = 14" is not.
+        *steps, result = pieces(value, "=")
+        if steps and not (len(steps) == 1 and re.search(r"(?<![A-Za-z\\])[a-z](?![A-Za-z])", steps[0])):
+            yield result
 
 
 def in_digits(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any
@@ -25,7 +26,8 @@ _WRONG = r"(?:is|was|would be|['’]s) ?(?:wrong|incorrect|not (?:right|correct|
 _RETRACTION = re.compile(
     rf"(?:(?<=\}}){_MARKUP}{{0,9}}|\b(?:that|this|which|my answer) ?){_WRONG}|\bno,? wait\b|\bwait[,.!]? no\b"
     r"|\b(?:scratch that|on second thoughts?|I mean|I was wrong|I made a mistake|correction:)"
-    r"|\bactually(?=,| no\b| it)",
+    r"|\bactually(?=,| no\b| it| -?\d)"
+    r"|\bwait\b(?=(?s:.{0,600})\b(?:so|therefore|hence|thus)\b[^.\n]{0,80}\d[^\n]{0,40}\s*$)",
     re.IGNORECASE,
 )
 _COURTESY = re.compile(
@@ -49,6 +51,7 @@ _RESPELLINGS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (r"\\([{}%])|\{(,)\}", r"\1\2"), (r"[−–]", "-"), (r"\\overline\{([A-Z']+)\}", r"\1"),
     (r"^<([^<>]*,[^<>]*)>$", r"(\1)"), (r"\\approx|~", "≈"), (r"\\pm|\+/-", "±"),
     (r"\\infty|\b(?:[iI]nfinity|inf|oo)\b", "∞"), (r"\\cup|(?<=[)\]}]) ?U ?(?=[(\[{])", "∪"),
+    (r"[！-～]", lambda wide: unicodedata.normalize("NFKC", wide[0])),
     (r"\\(?:emptyset|varnothing)|∅", "{}"), (r"\\langle|⟨", "("), (r"\\rangle|⟩", ")"), (r"\\in\b", "∈"),
     (r"\^ ?\{?\\circ\}?", "°"), (r"(?<![\w)])\*\*(?=\S)([^*\n]+)\*\*(?![\w(])", r"\1"),
 )  # fmt: skip

@@ -156,6 +156,8 @@ def _same_set(text: str, want: list[Any], precision: Precision) -> bool | None:
         return not want
     if (ungrouped := _THOUSANDS.sub(lambda number: number[0].replace(",", ""), text)) != text:
         return _same_set(ungrouped, want, precision) or _same_set(text.replace(",", ", "), want, precision)
+    if len(want) == 1 and re.fullmatch(r"-?\d+,\d+", unnamed(text)) and same(text, want[0], precision):
+        return True  # a decimal comma
     content = inside(unnamed(text), "{[")
     members = expanded(pieces(text if content is None else content))
     if not members:

@@ -25,6 +25,8 @@ CASES = [
           "It might be 36.", "We get 36 thousand.", "Next, divide by 36", "Could it be 36?", "Ravi has 36, Mo has 4.",
           "It is 36 short of a hundred.", "Suppose that there are 36.", "It is at most 36 metres.", "36 is too large.",
           "It is 36 or so.", "I doubt that it is 36.", "Now we multiply 36 by the rate"]),
+    ("x = 5", ["It is x = 5.", "n = 5"], ["The line is y = 5.", "Answer: 5. Wait, I missed one. So there are 6."], []),
+    ("1/2", ["sin 30° = 0.5"], [], ["so 3x = 0.5"]),
     ("3/8", ["three eighths", "It comes to 37.5 per cent."], ["three quarters"], []),
     (r"\begin{pmatrix} 4 \\ -1 \end{pmatrix}", ["(4, -1)", "Adding gives y = -1 and x = 4."],
      ["Adding gives y = 4 and x = -1."], []),

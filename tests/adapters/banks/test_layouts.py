@@ -76,6 +76,12 @@ def test_labelled_choices_and_arrays(choices, right, wrong, findings):
     assert findings(rows) == [(1, "agrees"), (2, "key_differs")]
 
 
+def test_keys_as_other_countries_write_them(findings):
+    asked = [("2*x = 5", "2,5"), ("x = 4100", "4.100"), ("x = 4100", "4.200"), ("x = 12", "１２")]
+    found = findings([{"question": equation, "answer": key} for equation, key in asked])
+    assert found == [(1, "agrees"), (2, "unclear_key"), (3, "key_differs"), (4, "agrees")]
+
+
 @pytest.mark.parametrize(
     ("keys", "found"),
     [
