@@ -16,7 +16,7 @@ from reasoner.adapters.english.concepts.shared import LEAST, MOST
 from reasoner.adapters.english.lexicon import Lexicon, Slot
 from reasoner.adapters.english.states import IS
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Several, Thing
-from reasoner.adapters.english.tokens import Token
+from reasoner.adapters.english.tokens import Text, Token
 from reasoner.facts.beads import place_text
 
 if TYPE_CHECKING:
@@ -49,6 +49,21 @@ def _lettered(context: AbacusReader, token: Token) -> Thing:
     raise context.error("the picture has no abacus that is", "not_in_picture")
 
 
+def _has_only_letters(token: Token, _: Text) -> bool:
+    """Return whether a formula is one in the cards' letters, as "A + B" is."""
+    term = token.term
+    return bool(term and term.args and term.names and term.sort == "number") and all(
+        len(one) == 1 and one.isupper() for one in (term.names if term else ())
+    )
+
+
+def _in_letters(context: AbacusReader, token: Token) -> Term:
+    cards = {str(one.label).upper(): one.term for one in context.options}
+    if token.term is None or not token.term.names <= cards.keys():
+        raise context.error("the picture has no abacus for a letter in", "not_in_picture")
+    return build.substitute(token.term, cards)
+
+
 def _has_letters(context: AbacusReader, it: Meaning, last: str) -> Meaning:
     if str(context.options[-1].label).lower() != last:
         raise context.miscount(f"found {len(context.options)} options in the picture, but the question speaks of")
@@ -74,9 +89,16 @@ def _numbered(context: AbacusReader, places: list[Term]) -> Meaning:
     return Several(cards) if cards[1:] else cards[0]
 
 
-def _worth(context: AbacusReader, it: Meaning) -> Term:
+def _worth(context: AbacusReader, it: Meaning, board: Meaning | None = None) -> Term:
     rod = context.single(it).term
-    if "rod" in context.node.filling("it")[0].sorts:
+    if rod.op == "number":
+        worth, rods = (
+            context.unknown("number", "the place value"),
+            context.rods_of(context.single(board or context.meant(_OWNER))),
+        )
+        context.define(worth, [(build.eq(one.term, rod), Thing("number", at * rod)) for at, one in rods.items()])
+        return worth.term
+    if all("rod" in one.sorts for one in context.node.filling("it")):
         raise context.error("say whether the place is meant, or the digit times its place, in", "ambiguous")
     places = (place for board in context.boards for place, one in context.rods_of(board).items() if one.term == rod)
     if (place := next(places, None)) is None:
@@ -105,6 +127,11 @@ def _digits(
         raise context.error("cannot understand")
     if any("rod" in one.sorts for one in context.node.filling("it")) and not places and power is None:
         return it
+    if isinstance(it, Kind) and it.plural and not places and power is None:
+        is_narrowed = context.node.descriptions or any(one.descriptions[1:] for one in context.node.dependents)
+        if it.tests or is_narrowed or not any(one.has("asks") for one in context.node.ancestors[:1]):
+            raise context.error("ask about the digits of one abacus at a time, unlike", "unsupported")
+        it = _has_rods(context, context.boards[0], build.number(len(context.sheet.places[0])))
     if isinstance(it, Kind) and it.plural:
         return it.mapped(lambda one: context.single(_digits(context, one, places, power)))
     rods = context.rods_of(context.single(it))
@@ -151,6 +178,7 @@ _L.noun(
     f"({_NAME} [style])+ | {_NAME} (setting|arrangement|configuration|number|reading|value)", "card number", _abacus
 )
 _L.link("noun", "(by|do|with|using) beads")
+_L.link("", "(set|made) on abacus in (panel|card|box) | count beads and")
 _L.link("be", "(represented|shown|given) by beads")
 _L.link("be have verb", "beads (show~|represent~|display~|make~|indicate~|form~|stand for)")
 _L.thing(f"set~ {_NAME} (to|at|for)", "card number", "a", a=Slot("figure", needed=True), traits="written")
@@ -173,13 +201,9 @@ for _words, _power in PLACES.items():
             traits="whole",
         )
         _L.thing(f"how many ({_words})", "number", partial(_digits, power=_power), it=_OWNER, traits="asks", cost=-1.5)
-        _L.thing(
-            _words,
-            "number parts",
-            partial(_in_parts, power=_power),
-            a=Slot("count", "<", needed=True),
-            rest=Slot("parts", "_ , and"),
-        )
+        _parts, _so_many = partial(_in_parts, power=_power), Slot("count", "<", needed=True)
+        _L.thing(_words, "number parts", _parts, a=_so_many)
+        _L.thing(_words, "number parts", _parts, a=_so_many, rest=Slot("parts", "_ , and", needed=True), cost=-0.4)
 _L.modifier(
     "digit",
     "whole",
@@ -198,6 +222,7 @@ _L.thing(
 )
 _L.noun("letter | label", "card number", _options, it=Slot("card", "of for", whole=True), cost=0.3)
 _L.literal("card number", lambda token, _: len(token.labels) == 1, _lettered, traits="name")
+_L.literal("number", _has_only_letters, _in_letters, cost=0.5)
 for _at, _last in enumerate(ascii_lowercase[3:12], 3):
     _listed = f"{' [,] '.join(ascii_lowercase[:_at])} [,] [and|or] {_last}".replace("[,]", "[',']")
     _L.selector(
@@ -207,16 +232,17 @@ for _at, _last in enumerate(ascii_lowercase[3:12], 3):
         traits="shown",
     )
 _L.feature(
-    "[whole] number | value | integer | reading | total value | amount",
+    "[whole] number | 'numeral' | value | integer | reading | total value | amount",
     Slot("card rod", _OWNER.markers | {"at", "be"}, whole=True, implied=True),
     "number whole",
     _shown,
     traits="view vague",
     cost=-0.2,
 )
+_L.thing(f"'one' [shown|set] on {_NAME}", "number", lambda context: context.only_board(), cost=-0.5)
 _L.noun("number | value", "number", lambda context: _shown(context, context.meant(_OWNER)), cost=0.5)
 _L.feature(
-    "digit | numeral",
+    "digit | numerals",
     Slot("card whole rod", _OWNER.markers | {"at"}, whole=True, implied=True),
     "number digit",
     _digits,
@@ -241,6 +267,20 @@ for _words, _power in PLACES.items():
 _L.relation(f"{MOST} (number|value) than", "card", "number", "it > other")
 _L.relation(f"{LEAST} (number|value) than", "card", "number", "it < other")
 _L.feature("place value", Slot("digit", "of", needed=True, whole=True), "number", _worth)
+_L.feature(
+    "place value | value",
+    Slot("figure", "of", needed=True, whole=True),
+    "number",
+    _worth,
+    board=Slot("card whole", "in on", whole=True),
+    cost=-0.5,
+)
+_L.modifier(
+    "same (number|value)",
+    "card",
+    lambda _, it: build.all_of(*(build.eq(it[0], one) for one in it[1:])),
+    traits="joint after",
+)
 _L.feature("face value", Slot("digit", "of", needed=True), "number", "it")
 _L.modifier("empty | no beads | cleared", "rod", "it = 0")
 _L.selector(
@@ -262,7 +302,8 @@ _MOVED = f"[moved|pushed|slid] (toward|to|against|touching|next to) {_BEAM}"
 _L.convention(
     f"[[each|every] {_ROD}] [only] bead {_MOVED} (active|counted|count~)",
     f"bead (active|counted|count~) [only] {_MOVED}",
-    f"{_NAME} (rule|panel|display)",
+    f"{_NAME} (rule|panel|display) | (when|if) [it is|they are] {_MOVED}",
+    f"where each letter (stand~ for|represent~|is) number [shown] on that {_NAME}",
     "below it | under it | bounding box | (exactly|only) one [of] (them|these) (match~|correct|right)",
 )
 _L.link(
@@ -270,5 +311,6 @@ _L.link(
     "show~ | shown | display~ | depict~ | represent~ | indicate~ | encode~ | give~ | hold~ | reads"
     " | (set~|sets) [to|at|for] | makes",
 )
-_L.link("that", "(in|on) which [abacus|beads] | whose beads | where abacus")
+_L.link("?", "(shows|represents|displays) number '___'")
+_L.link("that", "(in|on) which [the abacus|beads] | whose beads | where abacus")
 _L.glue("wood wooden framed japanese chinese standard different traditional", nouns="rule worksheet")

@@ -96,7 +96,7 @@ class AbacusReader(Reader):
         if named and not slot.many:
             return self.referent(named[0])
         if (
-            not slot.many
+            not (slot.many or self.node.many)
             and any(
                 not one.many and one.concept.role == "noun" and one.descriptions
                 for one in self.antecedents(frozenset({"card"}))

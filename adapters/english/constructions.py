@@ -176,7 +176,8 @@ def _being(head: State, gap: Gap, other: State, cost: float) -> Join:
         and other.written
         and gap.keys <= {",", "(", ":", "the", "verb", "noun"}
     ):
-        cost += 0.1 + total((0.5, other.finite), (0.5, other.described and other.many))  # "the point A"
+        is_list = other.concept is LIST and not head.many  # in "point B or point C", each has its own noun
+        cost += 0.1 + total((0.5, other.finite), (0.5, other.described and other.many), (1, is_list))  # "the point A"
         return Join(head._replace(written=other.written, sorts=shared(head.sorts, other.sorts)), True, IS, cost)
     if head.written == "name" and other.written == "value" and gap.keys <= {"at", ":", "(", ",", "verb"}:
         return Join(head._replace(written="value"), True, IS, cost + (1.6 if gap.has(",") else 0.1))  # "A(1, 2)"
@@ -214,7 +215,8 @@ def _descriptions_before(said: State, gap: Gap, head: State) -> Iterator[Join]:
     state = head._replace(closed=True)
     if gap.has("as") and said.written and "it" in head.concept.slots and fits(head.sorts, said.sorts):
         yield Join(state._replace(described=True), False, IS, 0.4 + noise(gap, "as"))  # "2 as its slope"
-    is_outside = gap.has("the") and not gap.has("of") and not said.has("outer")
+    is_paired = gap.has("and") and said.has("most", "least", "ranks") and head.closed  # "the least and the most"
+    is_outside = gap.has("the") and not gap.has("of") and not said.has("outer") and not is_paired
     is_near = gap.keys <= {",", "of", "the", "its", "sole", "verb", "noun", "and"} and not is_outside
     if head.role not in THINGS or not is_near or unfilled(said) > 1:
         return

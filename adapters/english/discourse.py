@@ -81,13 +81,27 @@ class Context(Meanings):
                 bool(group[0].concept.traits & {"most", "least", "ranks"}),
             )
         )
+        picks = sorted(
+            (group[0] for group in stages[1] if group[0].has("most", "least", "ranks")), key=lambda one: one.at
+        )
         for stage, some in enumerate(stages):
             for group in some:
                 link = group[0]
+                if link in picks and any(one.gap.has("and") for one in picks) and picks[1:]:
+                    # "The leftmost and rightmost points" are one of each.
+                    value = self._each_picked(picks, value) if link is picks[0] else value
+                    continue
                 is_whole = len(groups) == 1 or (link.finite and link is descriptions[-1] and len(descriptions) == 1)
                 with self.at(link, node.span if is_whole else link.span):
                     value = self._picked(link, value) if stage == 1 else self._told(group, value, stage == 0)
         return value
+
+    def _each_picked(self, links: list[Node], value: Meaning) -> Several:
+        found = []
+        for link in links:
+            with self.at(link):
+                found.append(self.single(self._picked(link, value)))
+        return Several(found)
 
     def _picked(self, link: Node, value: Meaning) -> Meaning:
         if is_hedged(link):
@@ -163,8 +177,9 @@ class Context(Meanings):
         is_joint = link.has("joint")
         if link.has("distinct") and is_restriction and isinstance(value, Kind) and value.plural and not link.finite:
             return value.marked("distinct")
-        if is_joint and is_restriction and isinstance(value, Kind):
+        if is_joint and is_restriction and isinstance(value, Kind) and not link.has("sorts"):
             return attrs.evolve(value, joint=(*value.joint, self._test(link)))
+        is_restriction = is_restriction and not link.has("sorts")
         return self._restricted(value, self._test(link), is_restriction=is_restriction, is_joint=is_joint)
 
     def ranked(self, kind: Kind, measure: Callable[[Thing], Term], way: int) -> Kind:
@@ -184,7 +199,8 @@ class Context(Meanings):
             value = Several(value.all()) if is_joint else value.one()
             test(value)
         else:
-            for thing, met in value.candidates():
+            for thing, passes in value.candidates():
+                met = build.all_of(passes, value.domain.is_there(thing))
                 test(thing) if met == build.TRUE else self.claim(build.implies(met, self.weighed(test, thing)))
         return value
 
@@ -283,7 +299,7 @@ class Context(Meanings):
         if isinstance(value, Kind) and not any(one.finite or is_of_all(one) for one in link.descriptions):
             if value.tests or value.joint or value.count is not None or not self.stating:
                 return value.exists()
-        elif any(map(gives_value, link.descriptions)):
+        elif any(gives_value(one) and not (self.asking and one.has("most", "least")) for one in link.descriptions):
             return None
         is_shown = any(one.has("shown") for one in link.walk())
         if not self.stating or (self.asking and ((self.picture and not is_shown) or link.has("verb"))):
@@ -331,6 +347,7 @@ class Context(Meanings):
             if (
                 self.asking
                 and letter.op == "name"
+                and letter.atom in self.text.unknowns
                 and formula.sort == "number"
                 and formula.args
                 and letter.names <= formula.names

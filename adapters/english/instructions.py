@@ -16,7 +16,9 @@ _MARKUP = re.compile(
     r"|Format for the \"answer\" field):[^\n]*"
     r"|(?:^|(?<=\n)|(?<=[.?>] ))(?:#{1,4} |\*\*)?(?:hint|question|problem|task|exercise|ex|q)(?:\.? ?\d{1,3}[:.)]"
     r"|:)(?:\*\*)?(?!\d)"
-    r"|\b(?:answer|ans|solution) ?:(?=[\s_]*\Z)[\s_]*|(?:^|(?<=\n))\d{1,3}[.)] (?!\d)"
+    r"|(?:\b(?:answer|ans|solution)|(?<=\n)a) ?:(?=[\s_]*\Z)[\s_]*|(?:^|(?<=\n))\d{1,3}(?:\. (?!\d)|\) )"
+    r"|(?:^|(?<=[\n.] )|(?<=\n))(?:please )?(?:solve|answer) (?:the following|this) (?:maths? )?(?:problem|question)"
+    r"(?: step by step)?[.:](?=\s[^?]*\?)"
     r"|\b(?:in|for) (?:exercises?|problems?|questions?) \d{1,3}(?: ?(?:[-–—,]|to|and|through) ?\d{1,3})*[,:]"
     r"|(?<!\w)\((?:i{1,3}|iv)\)(?= [a-z])|[(\[]\d{1,2} (?:marks?|points?|pts?)[)\]]",
     re.IGNORECASE,

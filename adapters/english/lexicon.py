@@ -134,6 +134,8 @@ class Concept:
     | view | it is its owner, seen in some way: "the coordinates of" |
     | detail | it only fills a slot of its own sort: "clockwise" |
     | ranks | it picks by some measure: "closest", "second largest" |
+    | sorts, falls | it puts things in order, and from the greatest: "in descending order" |
+    | counts | it asks for the number of what it picks: "how many are odd" |
     | narrows | it leaves things out, wherever it stands: "not counting" |
     | before, after | it stands only on that side of its noun |
     | outer, adjective | it may stand before "the", as "all" does; or before its noun with its slots filled |

@@ -113,7 +113,8 @@ class Mentions(Queries):
         is_question = not mood.isdisjoint(("?", "wh"))
         is_told = any(one.finite or (one.role == IS and one.written == "value") for one in phrase.descriptions)
         is_open = is_loose or (is_question and not (phrase.written or is_told))
-        return is_open and (not self.wants or (is_question and not is_remark))
+        is_answered = self.wants or (is_remark and not is_question and any("?" in one for one in self.moods))
+        return is_open and (not is_answered or (is_question and not is_remark))
 
     def _is_echo(self, phrase: Node) -> bool:
         """Return whether a word such as "the equation" only points at something that is written out."""

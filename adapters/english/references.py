@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from reasoner.adapters.english.lexicon import AFTER, ANY, Slot, Sorts
 from reasoner.adapters.english.statements import ANYTHING, Statements
 from reasoner.adapters.english.states import COUNTS, HAS, IS, LIST, MEMBER, SAYS, THINGS, fits
-from reasoner.adapters.english.things import Kind, Meaning
+from reasoner.adapters.english.things import Kind, Meaning, Several
 from reasoner.adapters.english.trees import Node, is_class, name_of
-
-if TYPE_CHECKING:
-    pass
 
 
 class References(Statements):
@@ -100,6 +97,11 @@ class References(Statements):
         if not ((is_pronoun and nodes) or waiting) and (found := self.default(slot)) is not None:
             return found
         nodes = nodes if is_pronoun else waiting or nodes
+        subjects = [one for one in self.antecedents(slot.sorts) if one.parent is None and one.at < self.node.at]
+        if not nodes and slot.many and is_pronoun and subjects[1:]:  # "A is here and B is there. Are they ...?"
+            return Several(
+                [thing for one in sorted(subjects, key=lambda one: one.at) for thing in self.things(self.referent(one))]
+            )
         if not nodes:
             raise self.error("cannot tell what is meant by", "missing_object")
         first = nodes[0]

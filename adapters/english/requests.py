@@ -109,7 +109,7 @@ class Reader(Mentions):
             or phrase.words[1:]
             or (phrase.lead.has("be", "have", ":") and "wh" not in self.moods[phrase.sentence])
         )
-        if not (phrase.has("shown") or (is_predicate and is_said)):
+        if phrase.has("narrows") or not (phrase.has("shown") or (is_predicate and is_said)):
             raise self.error("cannot tell what is meant by")
         subject = self.meant(Slot(phrase.sorts, many=phrase.has("joint")), is_pronoun=True)
         self._told([phrase], subject, False) if is_predicate else self._picked(phrase, subject)
@@ -123,7 +123,12 @@ class Reader(Mentions):
 
     def _ask(self, phrase: Node) -> None:
         if phrase.concept.means is not None:
-            self.wants.append((phrase, self.value(phrase)))
+            value = self.value(phrase)
+            if phrase.has("counts") and not phrase.descriptions:
+                raise self.error("cannot tell what is to be counted in")
+            self.wants.append(
+                (phrase, attrs.evolve(self.kind(value), plural=True).size() if phrase.has("counts") else value)
+            )
             return
         for node in (nodes := phrase.filling("it")):
             if phrase.concept.slots["it"].claim:
@@ -143,9 +148,11 @@ class Reader(Mentions):
             and (later[0].lead.preposition == "to" or any("root" in one.sorts for one in later[0].walk()))
         ):
             return True  # "Factor to find the roots"
+        taker = self.taken.get(node)
+        if node.has("prepares") and taker and any(one is not node and taker in one.walk() for one, _ in self.wants):
+            return True  # "Solve it. Give the positive solution."
         if any(one.has("whole_formula") for one in node.walk()) and node.top.has("prepares"):
             return any(is_request(one) and one.at > node.at for one in self.phrases)  # "Write it as (x + p)^2. Find p."
-        taker = self.taken.get(node)
         if taker is None or not any(one is taker or one in taker.ancestors for one, _ in self.wants):
             return False
         is_viewed = taker.has("view") and taker in dict(self.wants) and taker.top is not node.top

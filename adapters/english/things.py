@@ -93,6 +93,10 @@ class Domain:
         """Return how many members meet their conditions."""
         return build.count(*conditions)
 
+    def is_there(self, member: Thing) -> Term:
+        """Return the condition under which a listed member stands for anything, as a class may be empty."""
+        return build.TRUE
+
     def total(self, kind: Kind, combine: Callable[..., Term]) -> Term | None:
         """Return the count, sum or product of a kind, where there is a shorter way than through its members."""
         return None
@@ -101,7 +105,8 @@ class Domain:
         """Claim that there are as many of the kind as the words say."""
         raise self.refusal("cannot use the number of {}s in")
 
-    def exists(self) -> Term:
+    def exists(self, kind: Kind) -> Term:
+        """Return the condition under which there is a thing of this kind."""
         raise self.refusal("cannot tell whether there is any {}, for")
 
 
@@ -248,10 +253,10 @@ class Kind:
         elif "only" in self.marks and self.count is None and self.plural:
             self.include_all()
         elif self.domain.listed:
-            candidates = self.candidates()
-            self.context.claim(build.any_of(*(met for _, met in candidates)) if self.count is None else build.TRUE)
-        elif not self.context.stating:
-            self.context.claim(build.all_of(self.domain.exists()) if not self.tests else Domain.exists(self.domain))
+            each = [build.all_of(met, self.domain.is_there(one)) for one, met in self.candidates()]
+            self.context.claim(build.any_of(*each) if self.count is None else build.TRUE)
+        elif not (self.context.stating or self.joint):
+            self.context.claim(self.domain.exists(self))
         elif self.plural:
             self.include_all()
         else:

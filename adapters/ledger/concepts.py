@@ -43,12 +43,6 @@ def _at(context: LedgerReader, a: Term) -> Meaning:
     return nth(context, _digits(context), place)
 
 
-def _is_prime(context: LedgerReader, it: Term) -> Term:
-    if it.op != "name":
-        raise context.error("only a digit can be tested with", "unsupported")
-    return build.any_of(*(build.eq(it, prime) for prime in (2, 3, 5, 7)))
-
-
 def _where(context: LedgerReader, value: Term, values: Sequence[Term], name: str, way: int = 0) -> Thing:
     """Return the one of `values` that goes with the place of a digit, or with a place beside it."""
     found = context.unknown("number", name)
@@ -111,7 +105,7 @@ def _arranged(context: LedgerReader, way: int) -> Term:
 _DIGIT = "(digit|numeral|figure|position|place)"
 _L.noun(_DIGIT, "number digit", _digits, it=Slot("whole", "of in do", whole=True))
 _L.noun("number | integer | value", "number digit whole", _number, cost=0.1, traits="vague")
-_L.thing("[whole] number [formed|made]", "number whole", lambda context: context.whole_number, cost=0.3)
+_L.thing("[whole] 'number' [formed|made]", "number whole", lambda context: context.whole_number, cost=0.3)
 _L.modifier(
     "digit",
     "whole",
@@ -119,7 +113,8 @@ _L.modifier(
     a=Slot("count", "<", needed=True),
 )
 _L.thing(f"[{_DIGIT} (at|in)] (position|place) [number]", "number", _at, a=Slot("count", needed=True))
-_L.link("", "counting from left")
+_L.link("", "counting from left | [and] (starting|start) (at|from|with) 1")
+_L.feature("mode", Slot("digit", "of", whole=True, implied=True), "number", _commonest)
 for _value, _word in enumerate(SMALL_NUMBERS[:10]):
     _plural = f"{_word}{'e' * (_value == 6)}s"
     _L.thing(
@@ -173,6 +168,9 @@ _SOUGHT = Slot("number", "of be do", needed=True)
 _FROM = "[','] [counting|counted|starting] from"
 _L.feature(f"position [{_FROM} left [',']]", _SOUGHT, "number", _position, cost=0.3)
 _L.feature(f"position {_FROM} right [',']", _SOUGHT, "number", partial(_position, way=-1))
+for _side, _way in (("left", 1), ("right", -1)):
+    _asked = f"(counting|starting) from {_side} [','] [in|at] (what|which) (position|place)"
+    _L.feature(_asked, _SOUGHT, "number", partial(_position, way=_way), traits="asks", cost=-1)
 _L.feature("place value", _SOUGHT, "number", _place_value, number=Slot("whole", "in of"))
 _L.feature("face value", _SOUGHT, "number", "it")
 _L.selector("most (often|frequent|frequently|common|times)", "digit", _commonest, traits="ranks")
@@ -239,5 +237,5 @@ _L.modifier(
 _L.relation(
     "contain~ | include~", "whole", "number", lambda context, it, other: build.lt(0, _frequency(context, other))
 )
-_L.modifier("prime [number]", "number", _is_prime)
-_L.glue("handwritten individual separate single", nouns="row strip line sequence string card slip board series")
+_L.glue("handwritten individual separate single", nouns="row strip line sequence string card slip board series symbol")
+_L.link("", "among (them|these)")

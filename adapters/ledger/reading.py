@@ -70,7 +70,7 @@ class LedgerReader(Reader):
         )
 
     def digits_of(self, number: Thing) -> Meaning:
-        return self.kind(number) if number is self.whole_number else super().digits_of(number)
+        return self.kind(self.whole_number) if number.term == self.whole_number.term else super().digits_of(number)
 
     def passed(self, thing: Thing, sorts: Sorts) -> Any:
         """To ask whether there is a 7 is to ask whether it is one of the digits."""
@@ -97,6 +97,12 @@ class LedgerReader(Reader):
         return super().queries_for(value)
 
     def finish(self) -> None:
+        self.weigh_statements()
+        self.salvage()
+        self.queries = [attrs.evolve(one, family=f"digits: {self._family(one)}") for one in self.queries]
+
+    def weigh_statements(self) -> None:
+        """Decline, or lower the trust in what is stated, where it needs a doubtful reading of the picture."""
         assert self.row and self.picture is not None
         terms = [one.quantity for one in self.queries if isinstance(one, Value)]
         terms += [one.formula for one in self.facts if isinstance(one, Relation)]
@@ -108,8 +114,6 @@ class LedgerReader(Reader):
                 stated[0].source, confidence=_trust_in([*stated], self.row.digits, self.picture.name)
             )
             self.facts[self.facts.index(stated[0])] = attrs.evolve(stated[0], source=trusted)
-        self.salvage()
-        self.queries = [attrs.evolve(one, family=f"digits: {self._family(one)}") for one in self.queries]
 
     def salvage(self) -> None:
         self.facts[:0] = chances_of(self.row.digits)

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import re
+from functools import partial
 from typing import TYPE_CHECKING
+
+import attrs
 
 from reasoner._result import Status
 from reasoner._runtime.deadline import clock_stopped
-from reasoner.adapters.english.question import Question
+from reasoner.adapters.english.question import Question, blanked
 from reasoner.adapters.scenes import Example, LexicalScene, can_read
 from reasoner.facts import Fact
 
@@ -44,6 +47,10 @@ class LedgerScene(LexicalScene):
         with clock_stopped():
             from reasoner.adapters.english.reading import facts_of
             from reasoner.adapters.ledger.reading import LedgerReader
+            from reasoner.adapters.ledger.typed import TypedRowReader, row_in
+        if picture is None and (row := row_in(question.text)):
+            rest = attrs.evolve(question, text=blanked(question.text, row))
+            return facts_of(rest, None, lexicon, partial(TypedRowReader, row))
         return facts_of(question, picture, lexicon, LedgerReader)
 
     def generate(self, seed: int, verdict: Status = Status.UNIQUE) -> Example:

@@ -6,6 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from reasoner._terms import build
+from reasoner._terms.number_words import ORDINAL_PATTERNS
 from reasoner.adapters.english.concepts import COMMON
 from reasoner.adapters.english.concepts.shared import BESIDES, LEFT_NUMBER
 from reasoner.adapters.english.lexicon import ANY, Lexicon, Slot
@@ -14,6 +15,7 @@ from reasoner.adapters.maze.meanings import (
     COLUMNS,
     IS_CONNECTED,
     OPEN_CELLS,
+    PATH,
     REACHED,
     ROWS,
     UNSEEN,
@@ -25,6 +27,7 @@ from reasoner.adapters.maze.meanings import (
     connected,
     estimated,
     has_chance,
+    in_line,
     is_among,
     is_position,
     numbered,
@@ -121,7 +124,7 @@ _L.selector(
     "quickest | fastest | optimal | best | most direct", "route", lambda context, it: context.single(it).extreme(-1)
 )
 _LIMIT = Slot("bound", "_ in with")
-_REACH = "(reach~|get~ to|got to|arrive~ at|visit~|access~|(travel~|walk~|go|move) to)"
+_REACH = "(reach~|get~ to|got to|arrive~ at|visit~|access~|(travel~|walk~|go|'move') to)"
 _L.modifier(
     f"reachable | accessible | {_REACH} | get~ (wet|painted|filled) | flooded",
     "cell",
@@ -142,7 +145,8 @@ _L.modifier(
     traits="whole",
 )
 _L.thing(
-    f"(how many|number of) {_CELL} [are|do|lie] [there] (on|in|along) shortest (path|route)",
+    f"(how many|number of) {_CELL} ([are|do|lie] [there] (on|in|along) shortest (path|route)"
+    " | does shortest (path|route) (pass through|go through|visit|contain|cover|use))",
     "number",
     cells_on_path,
     start=_FROM,
@@ -152,7 +156,13 @@ _L.thing(
 _L.thing(f"height | how many ({_CELL}|row) (tall|high)", "number", lambda _: ROWS)
 _L.thing(f"width | how many ({_CELL}|column) (wide|across)", "number", lambda _: COLUMNS)
 _L.link("?", "at least '___'")
-_L.link("", "ever | able to")
+_L.link("", "able to")
+_L.thing(
+    "(steps|moves) [be] (enough|sufficient) [to (reach|get to) (goal|t)]",
+    "truth",
+    lambda _, a: build.all_of(IS_CONNECTED, build.le(PATH, a)),
+    a=LEFT_NUMBER,
+)
 _L.thing("at least how many (steps|moves)", "number", route_of, **_ENDS, traits="asks", cost=-1.5)
 _L.thing(f"how many {_CELL} [are] [there] in (each|every|one) row", "number", lambda _: COLUMNS, traits="asks")
 _L.thing(f"how many {_CELL} [are] [there] in (each|every|one) column", "number", lambda _: ROWS, traits="asks")
@@ -187,8 +197,29 @@ _L.thing(
     limit=_LIMIT,
     cost=0.5,
 )
+_SEPARATE = "(connected|separate|distinct|disconnected|disjoint|isolated|different|contiguous|open|white|free)"
+_REGION = "(component|region|area|patch|cluster|piece|room|group|island|part|section|pocket|zone)"
 _L.modifier("connected | joined | linked", "cell", connected, traits="joint whole")
+_L.modifier(
+    f"(form~|make~ [up]|be|are|belong~ to|in) [just|only] (one|single|one single) [({_SEPARATE})+] {_REGION}",
+    "cell",
+    connected,
+    traits="joint whole",
+)
 _L.thing("solvable | [be] solved | solve | have solution", "truth", lambda _: IS_CONNECTED)
+_L.thing("unsolvable | [has|have] no solution", "truth", lambda _: build.negate(IS_CONNECTED))
+_L.link("", "solve maze and")
+for _axis, (_line, _first, _last) in enumerate(
+    (("row", "top|topmost|upper", "bottom|bottommost"), ("column", "left|leftmost", "right|rightmost"))
+):
+    _places = {f"{_first}|first": 0, f"{_last}|last": -1} | {word: at for at, word in enumerate(ORDINAL_PATTERNS) if at}
+    for _words, _place in _places.items():
+        _L.modifier(
+            f"(in|on|along) ({_words}) [hand] {_line}",
+            "cell",
+            partial(in_line, axis=_axis, place=_place),
+            traits="whole",
+        )
 _L.thing(
     "no (path|route|way)",
     "truth",
@@ -203,10 +234,9 @@ _L.thing(
 )
 _L.link("between", "connecting | joining | connects | joins")
 _L.link("through", "contain~")
+_L.link("of", "do wall (divide|split)")
 _L.link("", "make~ up")
 _L.link("there", "exist~ | possible")
-_SEPARATE = "(connected|separate|distinct|disconnected|disjoint|isolated|different|contiguous|open|white|free)"
-_REGION = "(component|region|area|patch|cluster|piece|room|group|island|part|section|pocket|zone)"
 _L.thing(
     f"[({_SEPARATE} [','])+] {_REGION}",
     "region cell",
@@ -244,19 +274,21 @@ _WAYS = (
     "|or] horizontally|north south east [and|or] west|orthogonally|(four|4) [cardinal|compass] direction)"
 )
 _ITSELF = f"({_START}|s|green [{_CELL}])+"
+_BOTH = f"[both] [two] ({_START} and {_GOAL}|green and red|red and green|s and t|colored) [one|{_CELL}] [both]"
+_NEXT = f"(neighboring|adjacent) [open] {_CELL}"
 _L.convention(
     f"({_WALL})+ [{_CELL}] included | including ({_WALL})+ [{_CELL}] | ({_GOAL}|{_START}) count~ {_OPEN} [{_CELL}]",
-    f"(include~|count~) [two|both] colored (one|{_CELL}) | do wall (divide|split)"
-    f" | {_CELL} share~ (side|edge) (connected|joined)",
+    f"[two] {_CELL} share~ (side|edge) (connected|joined|adjacent)"
+    f" | [two] {_CELL} (connect~|join~|adjacent) [only] [they] share~ (side|edge) [only]",
     f"(along|by|through|using|on) [only] {_OPEN} {_CELL} [only] | one {_CELL} at time"
     f" | [and|but] not (onto|into|through|on) ({_WALL})+ [{_CELL}]",
-    f"without [go~|pass~|walk~|step~] (through|on|into) ({_WALL})+ [{_CELL}]"
-    f" | (include~|count~) colored (one|{_CELL}) | (start and goal|green and red) [{_CELL}] are {_OPEN}",
-    f"(each|every|one) (move|step) [(neighboring|adjacent) [open] {_CELL}] {_WAYS}"
-    f" | (move~|step~) (neighboring|adjacent) [open] {_CELL}",
-    f"(treat~|count~) [both] (start and goal|green and red) [{_CELL}] {_OPEN} [{_CELL}]"
-    f" | (start and goal|green and red) [{_CELL}] [both] count~ {_OPEN} [{_CELL}]",
-    "(four|4) (connected|connectivity|neighbor|neighbour|way) [move~]",
+    f"without [go~|pass~|walk~|step~] (through|on|into) ({_WALL})+ [{_CELL}]",
+    f"(each|every|one) (move|step) [{_NEXT}] {_WAYS} | [move~|step~] to {_NEXT}",
+    f"(treat~|count~) {_BOTH} {_OPEN} [{_CELL}] | {_BOTH} (are|count~) {_OPEN} [{_CELL}]",
+    "(four|4) (connected|connectivity|neighbor|neighbour|way|directional) [move~]",
+    f"s is {_START} t {_GOAL} and ('#'|'<#>') {_WALL}",
+    f"(go~|walk~|move~) (round|around) ({_WALL})+ [{_CELL}]",
+    "diagonal (neighbor|neighbour|cell) [do] not [count] (joined|connected|adjacent)",
     "[only] (horizontal [and|or] vertical|vertical [and|or] horizontal) (move|step) [only] | count one [it] start~",
     f"({_WALL})+ [{_CELL}] not (entered|crossed) | (each|every) (move|step) (neighboring|adjacent) {_CELL}",
     f"[only] [move~|step~] [only] [one {_CELL}] {_WAYS} [only] [move~|step~]",
@@ -266,11 +298,10 @@ _L.convention(
     f"({_CELL}|coordinates) '(' row column ')' | '(' row column ')'",
     "(count~|numbered|indexed) from (0|zero) | (0|zero) (based|indexed)",
     f"(include~|count~|inclusive) [{_CELL}] {_ITSELF}"
-    f" | [{_CELL}] {_ITSELF} [one] [and t] (included|counted|counts [one]|inclusive) [among them]",
+    f" | [{_CELL}] {_ITSELF} [one] [and t] ((included|counted|counts [one]|inclusive) [among them]|among them)",
     f"(not|no|never|without) (pass~|go~|cross~|enter~|walk~|move~|step~) ({_WALL})+ [{_CELL}]"
     f" | avoid~ [all|every] ({_WALL})+ [{_CELL}]",
-    f"(include~|count~) [both] (start and goal|green and red|{_GOAL}|red) [{_CELL}]"
-    f" | [both] (start and goal|green and red|{_GOAL}|red) [{_CELL}] included",
+    f"(include~|count~) ({_BOTH}|({_GOAL}|red) [{_CELL}]) | ({_BOTH}|({_GOAL}|red) [{_CELL}]) included",
     f"[only] (pass~|go~|walk~|move~|step~|spread~) [only] through {_OPEN} {_CELL} [only] | one ({_CELL}|step) time",
     f"{_HIDDEN} [{_CELL}] {_HIDDEN} [{_CELL}|space]",
 )

@@ -62,6 +62,10 @@ class Cells(Domain):
     def holds(self, thing: Thing) -> Term:
         return build.TRUE
 
+    def is_there(self, member: Thing) -> Term:
+        sizes = {WALLS: OBSTACLES, REACHED: REACHABLE - 1, CUT_OFF: CELLS - OBSTACLES - REACHABLE}
+        return build.lt(0, sizes[member]) if member in sizes else build.TRUE
+
     def size(self, conditions: list[Term]) -> Term:
         has_walls, has_first, has_reached, has_cut_off = (one == build.TRUE for one in conditions)
         if any(one.op != "truth" for one in conditions) or (has_walls and has_reached != has_cut_off):
@@ -143,7 +147,7 @@ def reaches(context: MazeReader, goal: Meaning, start: Meaning | None = None, li
     context.note_ends(start, goal)
     if limit is not None and limit.args[0] != BOUNDED and "from" not in context.node.words:
         raise context.error("a longer way may always be found, so there is no answer to", "unsupported")
-    if context.node.parent is None and not context.mentions("how"):
+    if context.node.parent is None and not context.mentions("how", "steps", "moves"):
         raise context.error("cannot tell what to do with")
     return route_of(context) if limit is None else Thing("truth", build.all_of(IS_CONNECTED, within(PATH, limit)))
 
@@ -164,6 +168,8 @@ def besides(context: MazeReader, it: Meaning, other: Meaning) -> Term:
 
 
 def connected(context: MazeReader, it: Meaning) -> Term:
+    if [one for one in context.things(it) if not isinstance(one, Place)] == list(OPEN_CELLS):
+        return build.eq(COMPONENTS, 1)
     context.note_ends(None, None, context.things(it))
     return IS_CONNECTED
 
@@ -177,6 +183,14 @@ def regions(context: MazeReader, it: Meaning | None = None, around: Meaning | No
         context.note_ends(around, None)
         return cells_of(context, (FIRST, REACHED))
     return Kind(Counted(context, "region", [REACHED], COMPONENTS), True)
+
+
+def in_line(context: MazeReader, it: Meaning, axis: int, place: int) -> Term:
+    """Note the one row (0) or column (1) that cells are counted in. A negative place is from the end."""
+    if context.line not in (None, (axis, place, context.node)) or not context.asking or context.node.gap.has("not"):
+        raise context.error("cannot understand")
+    context.line = axis, place, context.node
+    return build.TRUE
 
 
 def has_chance(context: MazeReader, it: Meaning, a: Term) -> None:

@@ -25,7 +25,7 @@ from reasoner.adapters.maze.meanings import IS_CONNECTED, PATH, SIZES, Place
 from reasoner.adapters.maze.scene import grid_in
 from reasoner.facts import Connected, Fact, Query, Relation, Source, Value
 from reasoner.facts.cells import CONNECTED, QUANTITIES
-from reasoner.facts.grid import OPEN, Array, Grid
+from reasoner.facts.grid import OPEN, WALL, Array, Grid
 from reasoner.perception.cells import Cells, read_cells
 from reasoner.perception.images import Picture
 
@@ -62,6 +62,8 @@ class MazeReader(Reader):
         self.named: dict[str, list[Place]] = {"start": [], "goal": []}
         self.routes: dict[str, list[Place]] = {"start": [], "goal": []}
         self.pairs: list[list[Place]] = []
+        # The axis, the place and the words of the one row or column that is asked about.
+        self.line: tuple[int, int, Node] | None = None
 
     def name_end(self, end: Place, other: Thing) -> bool:
         if end.name in self.named and isinstance(other, Place):
@@ -123,8 +125,12 @@ class MazeReader(Reader):
         faults: list[Fact] = [one for one in stated if isinstance(one, Relation) and one.formula == build.FALSE]
         if faults or not names <= {*QUANTITIES, CONNECTED, *SIZES, "option"}:
             raise self.question.error("cannot understand", (faults or self.queries)[0].source.span or self.span)
-        height, width = self._state_maze(names)
-        size = dict(zip(SIZES, map(build.number, (height * width, height, width)), strict=True))
+        grid = self._state_maze(names)
+        size = dict(zip(SIZES, map(build.number, (grid.cells.size, *grid.cells.shape)), strict=True))
+        if self.line:
+            if stated or self.queries[1:] or not names <= {"obstacles", "cells"} or self._counts() > 1:
+                raise self.question.error("only walls or open cells can be counted, alone,", self.line[2].span)
+            size = self._state_line(grid, *self.line)
         for fact in stated:
             if isinstance(fact, Relation):
                 formula = build.substitute(fact.formula, size)
@@ -137,19 +143,36 @@ class MazeReader(Reader):
                 family = f"maze {min(query.quantity.names - set(SIZES), default='cells')}"
                 self.queries[at] = attrs.evolve(query, quantity=build.substitute(query.quantity, size), family=family)
 
+    def _counts(self) -> int:
+        return sum(one.concept.role == "noun" and one.many and "cell" in one.sorts for one in self.nodes)
+
+    def _state_line(self, grid: Grid, axis: int, place: int, node: Node) -> dict[str, Term]:
+        """State one row's or column's cells in place of the maze, and return its numbers of cells and of walls."""
+        if not -grid.cells.shape[axis] <= place < grid.cells.shape[axis]:
+            raise self.question.error("the maze has no cells", node.span, "missing_cell")
+        line = grid.cells.take(place, axis)
+        if not np.isin(line, (OPEN, WALL)).all():
+            raise self.question.error("cannot count where there are unseen cells", node.span, "unsupported")
+        walls = [build.name(f"walls in its cell {at + 1}") for at in range(len(line))]
+        source = self.facts[0].source
+        self.facts = [
+            Relation(build.eq(one, int(state == WALL)), source=source) for one, state in zip(walls, line, strict=True)
+        ]
+        return {"cells": build.number(len(line)), "obstacles": build.add(*walls)}
+
     def salvage(self) -> None:
         self.facts = [one for one in self.facts if not isinstance(one, Relation) or one.formula.names.isdisjoint(SIZES)]
         self._state_maze(set())
 
-    def _state_maze(self, names: set[str]) -> tuple[int, ...]:
-        """State the maze and its cells, and return its numbers of rows and columns."""
+    def _state_maze(self, names: set[str]) -> Grid:
+        """State the maze and its cells, and return them."""
         picture, written, shape = self.picture, self._written, self._shape
         if picture is not None:
             cells = picture.remembered(read_cells) if shape is None else read_cells(picture, shape)
             marks = {"start": cell_coloured(cells, "green"), "goal": cell_coloured(cells, "red")}
             grid = self._with_ends(cells.states, marks, cells, names)
             self.facts[:0] = pictured_facts(cells, grid, self.chance)
-            return tuple(grid.cells.shape)
+            return grid
         assert written is not None
         try:
             states, start, goal = cells_in(rows_of(written[0].replace("/", "\n"), shape and shape[1]))
@@ -161,7 +184,7 @@ class MazeReader(Reader):
             raise QuestionError(str(error), "bad_maze", span=written.span()) from None
         grid = self._with_ends(states, {"start": start, "goal": goal}, None, names)
         self.facts[:0] = cell_facts(grid, self.chance, Source(span=written.span()))
-        return tuple(grid.cells.shape)
+        return grid
 
     def _with_ends(self, states: Array, marks: Marks, cells: Cells | None, names: set[str]) -> Grid:
         """`marks` has the start and the goal as the maze itself shows them."""

@@ -25,10 +25,11 @@ _ITS_WORDS = re.compile(
     re.IGNORECASE,
 )
 _LONGEST_ABBREVIATION = len("S.T.?")
-# A grid in the question: rows with gaps between their cells, or runs of cells one after another.
+# A grid in the question: rows with gaps between their cells, or runs of cells one after another. The "T?" that ends
+# the sentence above it is no row.
 _GRID = re.compile(
-    r"(?:^ {0,12}[ST.#?](?: [ST.#?])+ *(?:\n|$))+|(?<![\w.#?])[ST.#?]{2,}(?:(?: {0,12}\n {0,12}"
-    r"| ?/ ?)[ST.#?]{2,})*(?![\w.#?])",
+    r"(?:^ {0,12}[ST.#?](?: [ST.#?])+ *(?:\n|$))+|(?<![\w.#?])(?!(?<=[a-z] )[ST][.?] *\n)[ST.#?]{2,}"
+    r"(?:(?: {0,12}\n {0,12}| ?/ ?)[ST.#?]{2,})*(?![\w.#?])",
     re.MULTILINE,
 )
 

@@ -128,14 +128,14 @@ def _moved_graph(context: Context, function: Function, carried: Callable[[Term],
     across, up = Scope().resolve(carried(build.tuple_of(build.name("x"), build.name("y")))).args
     (shift, *scale), (lift, *stretch) = (coefficients(*pair) for pair in ((across, "x"), (up, "y")))
     if (
-        function.formula is None
+        (function.formula is None and context.picture is None)
         or len(scale) != 1
         or len(stretch) != 1
         or build.add(shift, lift, *scale, *stretch).names
     ):
         raise context.error("only a graph with a formula can be moved, and only along the axes, unlike", "unsupported")
     x = build.name(function.variable)
-    formula = stretch[0] * build.substitute(function.formula, {x.atom: (x - shift) / scale[0]}) + lift
+    formula = stretch[0] * build.substitute(function.formula or function.at(x), {x.atom: (x - shift) / scale[0]}) + lift
     names = {
         *context.text.called,
         *(one.text for one in context.text.tokens if sort_named(one, context.text) == "function"),
@@ -246,6 +246,9 @@ def moved(
         {"mirror": mirrors[0]} if mirrors else {}
     )
     details.pop("first", None)
+    times = int(details.pop("times", build.ONE).atom)
+    if times > 1 and (mirrors[1:] or following or len(said.get("vector", ())) > 1):
+        raise context.error("cannot tell which move is repeated in", "ambiguous")
     if (guide := details.pop("guide", None)) is not None and guide.atom:
         details["guide"] = guide.atom
     if steps := said.get("vector"):
@@ -256,7 +259,7 @@ def moved(
     if isinstance(said.get("by"), Curve):
         details["vector"] = call("vector", *said["by"].corners)
     later = _trails(context)[following].moves if isinstance(following, Thing) else ()
-    moves = (Move(kind, details), *(Move(kind, {"mirror": one}) for one in mirrors[1:]), *later)
+    moves = (*[Move(kind, details)] * times, *(Move(kind, {"mirror": one}) for one in mirrors[1:]), *later)
     if later and not details and context.node.has("verb") and context.node.filling("following")[0].gap.preposition:
         moves = later  # "translate it by this rule"
     if it is None:
@@ -327,9 +330,16 @@ def last_image(context: Context) -> Thing:
 
 def lettered(context: Context, label: str) -> Term:
     """Return the point of a letter. In a request, that is where it has been moved to; with a prime, its image."""
+    is_pivot = context.node.role in ("about", "a") or context.node.lead.preposition in ("about", "from")
+    if label == "O" and is_pivot and not context.picture and sum("O" in one.labels for one in context.text.tokens) == 1:
+        return ORIGIN
     point, plain = context.point(label), label.rstrip("'")
     if plain != label:
         context.later(partial(_give_prime_a_meaning, context, label))
+    held = [one for one in context.phrases if "move" in one.sorts and one.lead.preposition == "after"]
+    is_wanted = context.asking and not any("image" in one.sorts or one.has("same") for one in context.node.top.walk())
+    if held and is_wanted and context.node.top.words == ["where"] and plain == label and not context.unplaced([point]):
+        return _image(context, Thing("point", point), (Move("", {}),)).term  # "After a half turn, where is B?"
     stages = _stages(context).get(point)
     has_primes = any("'" in one for token in context.text.tokens for one in token.labels)
     if (

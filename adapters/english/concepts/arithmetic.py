@@ -231,7 +231,7 @@ _L.link("be finite", "[','] [the] (result|answer) is")
 _L.thing(
     "subtract | take away",
     "number",
-    lambda context, a: context.number(context.single(_outcome(context))) - a,
+    lambda context, a: context.number(context.single(context.meant(Slot("number"), is_pronoun=True))) - a,
     a=NUMBER,
     traits="does",
     cost=1.5,

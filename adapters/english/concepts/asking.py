@@ -20,13 +20,15 @@ FIND = (
     "|figure out|obtain"
     "|tell|provide|derive|deduce|specify|return|enter|express|construct|estimate|approximate|predict|pin down"
     "|get|type|copy [down]|build"
-    "|say|note down|put down|write down|output|measure|ascertain|establish|infer|recover|extract)"
+    "|say|note down|put down|write down|output|measure|ascertain|establish|infer|recover|extract|transcribe)"
 )
 
 _WANTED = Slot(ANY, "_ be do", needed=True, whole=True, repeats=True)
 _CLAUSE = Slot(ANY, "_ that there : ,", needed=True, claim=True)
 _L.add("request", FIND, "", None, it=_WANTED, cost=-2.8)
-_L.add("request", "write [down|out] | form | rewrite | want | need", "", None, it=_WANTED, cost=-2, traits="prepares")
+_L.add("request", "write [down|out] | rewrite | want | need", "", None, it=_WANTED, cost=-2, traits="prepares")
+_L.add("request", "form", "", None, it=_WANTED, cost=-0.5, traits="prepares")
+_L.add("request", "(give|report|return|output|state) only", "", None, it=_WANTED, cost=-2.8)
 _L.add(
     "request",
     "read [off|out] | describe | locate | indicate | record | note | show | complete",
@@ -150,6 +152,7 @@ _L.thing("them | they", ANY, _pronoun, traits="vague many")
 _L.thing("these | those | the following", ANY, _pronoun, cost=0.9, traits="vague many")
 _L.thing("one", ANY, _one, it=_PARTS, cost=0.3, traits="vague same elided")
 _L.thing("which [one]", ANY, _one, traits="asks picks vague opens", cost=0.2)
+_L.thing("how many", ANY, _one, traits="asks picks vague many counts", cost=1)
 for _count, _word in enumerate(("two", "three", "four", "five", "six"), 2):
     _L.thing(_word, ANY, partial(_some, count=_count), it=_PARTS, cost=0.9, traits="vague same many")
 _L.thing("'___'", "number", _blank, cost=3)

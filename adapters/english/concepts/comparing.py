@@ -84,8 +84,9 @@ _L.modifier(
 )
 _L.noun("integer", "number", _such, "integer(it)", cost=0.1)
 _L.modifier("distinct | different | unequal", "number", _distinct, traits="joint distinct")
+_L.modifier("all (distinct|different)", "number", _distinct, traits="joint after")
 _L.modifier(
-    "'equal' | same | identical",
+    "'equal' | same | identical | all ('equal'|same|identical)",
     "number",
     lambda _, it: build.all_of(*(build.eq(it[0], one) for one in it[1:])) if it[1:] else build.FALSE,
     traits="joint after",

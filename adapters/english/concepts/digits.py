@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from functools import partial
 
 import attrs
@@ -10,10 +11,10 @@ from reasoner._terms import Term, build
 from reasoner._terms.grammar import parse
 from reasoner.adapters.english.concepts.arithmetic import LISTED
 from reasoner.adapters.english.concepts.picking import counted_from, nth
-from reasoner.adapters.english.concepts.shared import pair
+from reasoner.adapters.english.concepts.shared import LEAST, MOST, pair
 from reasoner.adapters.english.discourse import Context
 from reasoner.adapters.english.lexicon import Lexicon, Slot
-from reasoner.adapters.english.things import Meaning
+from reasoner.adapters.english.things import Meaning, Thing
 
 
 def _remainder(context: Context, it: Meaning, part: str) -> Term:
@@ -45,6 +46,31 @@ def _swapped(context: Context, it: Meaning, digits: list[Term]) -> Term:
 
 def _end_digit(context: Context, it: Meaning, place: int) -> Term:
     return _digit_terms(context, it)[place]
+
+
+def _is_prime(context: Context, it: Term) -> Term:
+    """Trial division is enough for a digit, a sum of digits, or a numeral of up to four."""
+    is_small = all(one.op == "name" and one.atom[0] == "d" for one in (it.args if it.op == "add" else [it]))
+    most = 100 if is_small else 10 ** len(_digit_terms(context, Thing("number", it)))
+    if most > 10_000:
+        raise context.error("only a number of up to four digits can be tested with", "unsupported")
+    primes = [at for at in range(2, math.isqrt(most) + 10) if all(at % one for one in range(2, at))]
+    tests = (build.substitute(parse(f"it = {prime} or mod(it, {prime}) != 0"), {"it": it}) for prime in primes)
+    return build.all_of(build.lt(1, it), *tests)
+
+
+def _in_order(context: Context, it: list[Term]) -> Term | None:
+    """Return whether they are in order. Told and not asked, it says what "first" and "last" are to mean."""
+    node = context.node
+    if not context.stating:
+        return build.all_of(*map(build.le, *((it[1:], it) if node.has("falls") else (it, it[1:]))))
+
+    def check() -> None:
+        if node not in context.taken:
+            raise context.error("cannot tell what to do with")
+
+    context.later(check)
+    return None
 
 
 def _median(_: Context, it: list[Term]) -> Term:
@@ -98,6 +124,7 @@ IN_A_ROW.thing(
 _REVERSED = (
     "reverse~ [order of] (digits|number) | reverse of [digits]"
     " | digits [are] (reversed|in reverse [order]|backward|backwards)"
+    " | number with digits (reversed|in reverse [order])"
     " | (number|digits) (in reverse [order]|backwards|reversed|from right to left)"
 )
 IN_A_ROW.feature(_REVERSED, _NUMERAL, "number", _reversed, traits="verb does")
@@ -130,11 +157,31 @@ IN_A_ROW.thing(
     it=attrs.evolve(_NUMERAL, markers="of in"),
     traits="does",
 )
+IN_A_ROW.thing(
+    "(two|2) digits [are|were] (swapped|interchanged|exchanged|switched|reversed)",
+    "number",
+    lambda context: _numeral(pair(context, _digit_terms(context, context.meant(_NUMERAL)))[::-1]),
+    traits="does",
+)
+IN_A_ROW.modifier("prime [number]", "number", _is_prime)
 IN_A_ROW.link("", "original | (what|find|write) [is] (new|resulting) number | what number (do|will|would) you get")
-for _words, _test in (("ascending|increasing", build.le), ("descending|decreasing", lambda a, b: build.le(b, a))):
+for _words, _ends, _trait in (
+    ("ascending|increasing", f"{LEAST} to {MOST}", ""),
+    ("descending|decreasing", f"{MOST} to {LEAST}", "falls"),
+):
     IN_A_ROW.modifier(
-        f"in ({_words}) order", "digit", lambda _, it, test=_test: build.all_of(*map(test, it, it[1:])), traits="joint"
+        f"[arrange~|rearrange~|put|sort~|order~] (in ({_words}) order|[in order] from {_ends})",
+        "digit card whole",
+        _in_order,
+        traits=f"joint sorts {_trait}",
     )
+IN_A_ROW.thing(
+    "as (one|an single|an) [whole] 'number'",
+    "number",
+    lambda _, it: _numeral(it),
+    it=Slot("digit", "<", many=True, needed=True),
+    cost=-1,
+)
 IN_A_ROW.thing(
     "reversed",
     "number",

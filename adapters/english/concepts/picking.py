@@ -7,7 +7,7 @@ from itertools import takewhile
 
 import attrs
 
-from reasoner._terms import build
+from reasoner._terms import Term, build
 from reasoner._terms.number_words import ORDINAL_PATTERNS
 from reasoner.adapters.english.concepts.shared import LEAST, MOST
 from reasoner.adapters.english.discourse import Context
@@ -15,6 +15,7 @@ from reasoner.adapters.english.lexicon import ANY, Lexicon, Slot, general_glue
 from reasoner.adapters.english.patterns import spellings
 from reasoner.adapters.english.states import IS
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Several, Thing, Values
+from reasoner.adapters.english.trees import is_request
 from reasoner.facts import Greatest, Least
 
 LEXICON = _L = Lexicon()
@@ -101,8 +102,21 @@ def _kth(context: Context, it: Meaning, place: int, way: int) -> Meaning:
     )
 
 
+def _closest(context: Context, it: Meaning, to: Term) -> Kind:
+    kind = attrs.evolve(context.kind(it), plural=False)
+    return kind.ranked(lambda one: build.absolute(context.number(one) - to), -1)
+
+
 def nth(context: Context, it: Meaning, place: int | None) -> Meaning:
     """Return the member at a place counted from 0, from the end if negative, or in the middle if None."""
+    if order := next((one for one in context.nodes if one.has("sorts") and not is_request(one.top)), None):
+        if place is None or context.kind(it).count:
+            raise context.error("cannot understand")
+        context.taken[order] = context.node
+        if isinstance(it, Kind) and any("card" in one.sorts for one in context.node.ancestors):
+            it = attrs.evolve(it, view=None)  # "which card comes first" asks for the card, not its number
+        way = (1 if order.has("falls") else -1) * (1 if place >= 0 else -1)
+        return _kth(context, it, max(place, ~place), way) if place not in (0, -1) else extreme(context, it, way)
     if isinstance(it, Kind) and not it.domain.listed and place not in (0, None) and not it.plural:
         return it.marked("other")
     if isinstance(it, Thing) and context.kind(it).domain.given == [it]:
@@ -194,6 +208,7 @@ for _place, _word in enumerate(ORDINAL_PATTERNS):
     if _place:
         _L.selector(f"({_word}) {MOST}", "number", partial(_kth, place=_place, way=1), traits="alone ranks")
         _L.selector(f"({_word}) {LEAST}", "number", partial(_kth, place=_place, way=-1), traits="alone ranks")
+_L.selector("(closest|nearest|closer|nearer) to", "number", _closest, to=Slot("figure", needed=True), traits="ranks")
 _L.selector("last | final", ANY, partial(nth, place=-1), traits="alone before", cost=0.9)
 _L.selector("penultimate | last but one | next to last", ANY, partial(nth, place=-2), traits="alone before")
 _L.selector("middle | central", "number", partial(nth, place=None), traits="alone", cost=0.3)

@@ -151,12 +151,14 @@ class Crossings(PlaneDomain):
 
         return self.context.kept((self, "both"), both) if self.is_countable else super().members()
 
-    def exists(self) -> Term:
+    def exists(self, kind: Kind) -> Term:
+        if kind.tests:
+            return super().exists(kind)
         if self.is_countable:
             parabola, line = (self.context.passed(one, frozenset({"function"})) for one in self.curves)
             return build.le(0, parabola.discriminant(line))
         if any(curve.is_curved or curve.sort == "segment" for curve in self.curves):
-            return super().exists()
+            return super().exists(kind)
         lines = [self.context.passed(curve, frozenset({"line"})).term for curve in self.curves]
         return build.any_of(build.negate(build.call("parallel", *lines)), build.call("same_line", *lines))
 

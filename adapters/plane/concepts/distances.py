@@ -21,7 +21,10 @@ LEXICON = _L = Lexicon()
 
 
 def _places(context: Context, *given: Meaning | None) -> list[Any]:
-    return [context.passed(thing, PLACE_SORTS) for one in given if one is not None for thing in context.things(one)]
+    things = [thing for one in given if one is not None for thing in context.things(one)]
+    if any("root" in node.sorts for node in context.node.walk()):
+        things = [Thing("point", build.tuple_of(one.term, 0)) if one.sort == "number" else one for one in things]
+    return [context.passed(thing, PLACE_SORTS) for thing in things]
 
 
 def ends_of(context: Context, *given: Meaning | None) -> list[Term]:

@@ -153,6 +153,7 @@ def _solutions(context: Context, it: Meaning | None = None, unknown: Meaning | N
     node = context.node
     solved = [one for one in context.phrases if one.concept.means is _solve and one is not node]
     if it is None and solved and not node.has("asks"):
+        context.taken.setdefault(solved[0], node)
         return context.value(solved[0])
     things, is_written = context.things(it or _equations(context)), any(one.written for one in node.walk())
     is_plural = node.many or (node.has("asks") and (is_written or len(things) == 1))
@@ -186,7 +187,7 @@ def _solutions(context: Context, it: Meaning | None = None, unknown: Meaning | N
         return Kind(RootsOf(context, "solution", [function]), is_plural)
     names = sorted(condition.names - {"i"})
     wanted = {one.token.term for phrase in context.phrases if phrase.concept.role == "request" for one in phrase.walk()}
-    if node.has("asks") and not wanted.isdisjoint(map(build.name, names)):
+    if node.has("asks") and any(one and one.sort == "number" and one.names and one.names <= {*names} for one in wanted):
         context.state(condition)  # "solve this, and give x"
         return Several([])
     if unknown is not None:
@@ -349,6 +350,7 @@ _L.thing(
     traits="asks does",
 )
 _L.link("verb", "rearrange~ | transpose~")
+_L.add("request", "giving | stating", "", None, it=Slot("number", needed=True, whole=True), cost=-1)
 _SOLUTION = "[real] (solution|root)"
 _COUNTS: dict[int | Literal["infinite"], str] = {
     0: f"no {_SOLUTION} | inconsistent",

@@ -158,6 +158,8 @@ def _bisector(context: Context, **given: Meaning) -> Curve:
 def _graph(context: Context, it: Meaning | None = None) -> Meaning:
     if it is None and context.node.many:
         return Several(list(context.all_curves(frozenset(CURVES.split()))))
+    if it is None and context.picture and context.node.role == "it" and context.node.ancestors[0].has("moves"):
+        return context.curve_meant(frozenset({"function"}))
     if it is None and context.node.words == ["curve"] and context.speaks_of("line"):
         known = [
             one
@@ -200,6 +202,7 @@ _L.thing("(unlabeled|unlettered) [line] segment", "segment", _segment)
 _L.link("by", "(determined|formed|made|bounded|enclosed) by")
 _L.thing("perpendicular bisector", "line", _bisector, **STRETCH)
 _OF_CURVE = Slot(CURVES, "of for", whole=True)
+_L.link("noun verb", "(figure|diagram|graph|sketch|image|picture) show~ (part|portion|section) of")
 _L.thing("graph | curve | plot | sketch", CURVES, _graph, it=_OF_CURVE, traits="vague same view", cost=0.3)
 _L.thing("equation | formula | rule", CURVES, _graph, it=_OF_CURVE, traits="vague same view")
 _L.thing("expression", CURVES, _graph, it=_OF_CURVE, traits="vague same view", cost=0.7)

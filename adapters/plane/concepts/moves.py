@@ -68,7 +68,7 @@ _WORDS = {
 _FOLLOWING = {"following": Slot("move", "then and", whole=True)}
 _TARGET = Slot(MOVABLE, "to into", whole=True)
 for _kind, (_verbs, _nouns) in _WORDS.items():
-    _slots = {**_DETAILS[_kind], "first": Slot("order", "_ <")}
+    _slots = {**_DETAILS[_kind], "first": Slot("order", "_ <"), "times": Slot("repeats", "_ ,")}
     _means = partial(moved, kind=_kind)
     _L.feature(
         _verbs,
@@ -169,6 +169,8 @@ _L.feature(
 _L.link("to", "to (give|get|form|obtain|produce|make|create|become) | giving | producing | resulting in")
 _L.selector("original | old | initial", "point", lambda _, it: it, traits="before")
 _L.detail("first", "order", _detail("order", build.ONE), topic="image")
+for _count, _words in enumerate(("twice | (two|2) times", "thrice | (three|3) times", "(four|4) times"), 2):
+    _L.detail(_words, "repeats", _detail("repeats", build.number(_count)), topic="image")
 _L.detail("degree", "angle", _detail("angle", lambda a: a), a=LEFT_NUMBER)
 _L.link("", "angle of | direction")
 _L.detail("quarter [turn]", "angle", _detail("angle", build.number(90)))

@@ -143,7 +143,14 @@ def _points(context: Context, which: str = "", it: Meaning | None = None) -> Mea
         and not (context.text.labels or context.curves or context.plot.strokes.traces)
     )
     wants_letter = wants_letter or (is_pictured and bool(node.descriptions) and not context.mentions("coordinates"))
-    is_listed = has_some and (node.many or is_pictured or wants_letter or is_ranked or is_shown)
+    is_listed = has_some and (
+        node.many
+        or (count == 1 and context.picture is not None and node.words[-1] == "points")
+        or is_pictured
+        or wants_letter
+        or is_ranked
+        or is_shown
+    )
     if has_some and not is_listed and context.asking:
         context.doubts.append(context.error("cannot tell whether one of the given points is meant by", "ambiguous"))
     kind = Kind(
@@ -230,8 +237,11 @@ def _outermost(context: Context, it: Meaning, of: Callable[[Term], Term], way: i
     return ranked(context, context.kind(it), lambda one: of(context.passed(one, _POINT)), way)
 
 
-_A_POINT = "[grid|image|section|division|answer] (point|marker|spot|place|town|city|village|house|station)"
+_PLACES = "town|city|village|house|home|station|school|library|park|shop|store|hospital|museum|ship|boat|tower"
+_A_POINT = f"[grid|image|section|division|answer] (point|marker|spot|place|{_PLACES})"
 _L.noun(_A_POINT, "point", _points, traits="vague")
+_L.noun("the 'cross' | the 'crosses'", "point", partial(_points, which="dots"), traits="vague")
+_L.link("noun", "(on|in) [town|city|street|treasure] map")
 _L.noun("dot [point]", "point", partial(_points, which="dots"), traits="vague")
 _L.noun(
     f"(labeled|lettered|named) ({_A_POINT}|dot)",

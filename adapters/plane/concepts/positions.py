@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -42,6 +43,16 @@ def _beside(context: Context, it: Any, other: Any, axis: int, way: int) -> Term:
         return build.lt(0, way * (y_of(it) - call(other.name, x_of(it)))) if axis else build.FALSE
     foot = call("foot", it, other.term)
     return build.lt(0, way * (of(it) - of(foot)))
+
+
+def _is_beyond(_: Context, it: Term, other: Term | Curve, a: Term, way: int) -> Term:
+    """Return the condition that a point is so far straight above (1) or below (-1) a point or a line."""
+    start = build.tuple_of(x_of(it), y_of(it) - way * a)
+    return other.contains(start) if isinstance(other, Curve) else build.eq(it, other + build.tuple_of(0, way * a))
+
+
+def _alike(_: Context, it: Sequence[Term], name: str) -> Term:
+    return build.all_of(*(build.eq(call(name, it[0]), call(name, one)) for one in it[1:]))
 
 
 def _satisfies(context: Context, it: Term, other: Term) -> Term:
@@ -96,9 +107,26 @@ _L.relation(
 _L.relation(
     "satisfy~ | with | where | for which | have | has", "point", "truth", _satisfies, cost=0.9, traits="restricts"
 )
-_L.relation("same (x (coordinate|value)|abscissa) as", "point", "point", "x_of(it) = x_of(other)")
-_L.relation("same (y (coordinate|value)|ordinate) as", "point", "point", "y_of(it) = y_of(other)")
-_L.relation("[in] same quadrant as", "point", "point", "quadrant(it) = quadrant(other)")
+for _words, _name in (
+    ("(same|'equal') (x (coordinate|value)|abscissa)", "x_of"),
+    ("(same|'equal') (y (coordinate|value)|ordinate)", "y_of"),
+    ("[in] same quadrant", "quadrant"),
+):
+    _L.relation(f"{_words} as", "point", "point", f"{_name}(it) = {_name}(other)")
+    _L.modifier(_words, "point", partial(_alike, name=_name), traits="joint after")
+    _of_ends = partial(lambda context, it, name: _alike(context, it.corners, name), name=_name)
+    _L.modifier(_words, "pair", _of_ends, traits="whole after", cost=-1.5)
+_L.modifier("in any [of] [four] quadrant", "point", "x_of(it) * y_of(it) != 0")
+_L.modifier("in (no|none of) [four] quadrant", "point", "x_of(it) * y_of(it) = 0")
+for _words, _way in (("above", 1), ("below | beneath", -1)):
+    _L.relation(
+        f"[directly|vertically|straight] ({_words})",
+        "point",
+        "point line",
+        partial(_is_beyond, way=_way),
+        a=Slot("figure units", "<", needed=True),
+    )
+_L.thing("at distance of", "number units", "a", a=Slot("figure units", needed=True), cost=1)
 _L.modifier("on (either|an|any|one of) [coordinate] axis", "point", "x_of(it) * y_of(it) = 0")
 _L.modifier("on neither [of] axis", "point", "x_of(it) * y_of(it) != 0")
 for _own, _other in (("x", "y"), ("y", "x")):
@@ -154,4 +182,5 @@ for _number, (_numeral, _ordinal) in enumerate(
         "point",
         f'quadrant(it) = "{_numeral.upper()}"',
         traits="after",
+        cost=-0.3,
     )

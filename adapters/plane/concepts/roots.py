@@ -152,10 +152,11 @@ class RootsOf(PlaneDomain):
             else None
         )
 
-    def exists(self) -> Term:
-        if (discriminant := self._discriminant()) is not None:
+    def exists(self, kind: Kind) -> Term:
+        is_any = kind.passes(_root(build.name("?"))) == build.TRUE
+        if is_any and (discriminant := self._discriminant()) is not None:
             return build.le(0, discriminant)
-        return build.any_of(*map(self.holds, self.members()))
+        return build.any_of(*(build.all_of(self.holds(one), kind.passes(one)) for one in self.members()))
 
     def has_count(self, kind: Kind) -> None:
         context = self.context
@@ -189,6 +190,13 @@ class RootsOf(PlaneDomain):
 
         def state() -> None:
             known = list((Counter(function.roots) | Counter(function.labelled_roots)).elements())
+            if len(known) >= (function.known_degree or (function.graph and function.graph.degree) or math.inf):
+                # The picture labels every root, so the other one is that which the words leave out.
+                left = list((Counter(known) - Counter(function.roots)).elements())
+                if len(left) != 1:
+                    raise context.error("cannot tell which zero is meant by", "ambiguous")
+                context.state(build.eq(x, left[0]))
+                return
             context.state(Roots(function.name, [*known, x]))
             if function.graph is not None and len(known) + 1 != function.known_degree:
                 _place_unknown_zero(context, x)

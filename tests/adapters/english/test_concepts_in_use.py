@@ -7,6 +7,9 @@ import reasoner
 DECLINED = None
 CASES = {
     "words": [
+        ("Has x^2 + 4x + 3 = 0 any negative roots?", "yes"),
+        ("Find the product of the digits of 4172.", "56"),
+        ("Which is the largest of the digits 3, 0, 8 and 5?", "8"),
         ("The sum of two numbers is 30 and their difference is 4. Find their product.", "221"),
         ("Three times a number, less 4, is 17. Find the number.", "7"),
         ("When 2 is subtracted from four times a number, the result is 18. What is the number?", "5"),
@@ -34,6 +37,7 @@ CASES = {
         ("After being moved 2 units up, a point is at (1, 1). Where was it before?", DECLINED),
     ],
     "grid": [
+        ("Which is nearer to B, point A or point C?", "A"),
         ("Name the point located at (4, -3).", "C"),
         ("Which point has a positive x-coordinate and a negative y-coordinate?", "C"),
         ("For how many of the points is x less than y?", "2"),
@@ -49,6 +53,9 @@ CASES = {
         ("What is the value of the beads on the leftmost rod of the abacus?", DECLINED),
     ],
     "cards": [
+        ("How many rods does each abacus have?", "3"),
+        ("Which abacus shows 4 tens and 9 ones?", "D"),
+        ("Put the numbers in ascending order. Which number is second?", "278"),
         ("Which card shows the largest even number?", "F"),
         ("Which card's number lies between 200 and 300?", "E"),
         ("Which card has the second largest number?", "F"),
@@ -56,6 +63,7 @@ CASES = {
         ("What is the total of the first and fourth abacus?", "485"),
     ],
     "digits": [
+        ("Are the digits all different?", "yes"),
         ("How many digits does this number have?", "4"),
         ("How many digits come before the 3?", "2"),
         ("Find the sum of the two largest digits.", "11"),
@@ -64,12 +72,17 @@ CASES = {
         ("Find the median of the digits.", "7/2"),
         ("What is the geometric mean of the digits?", DECLINED),
     ],
+    "cubic": [
+        ("How far apart are the rightmost and leftmost zeros?", "5"),
+    ],
     "maze": [
+        ("How many walls are in the bottom row?", "2"),
         ("Is it possible to walk from the start to the goal?", "yes"),
         ("State the number of walls, followed by the number of rows.", "6; 4"),
         ("What is the total number of cells, walls included?", "20"),
         ("How many cells are reachable from the start, not counting the start itself?", "13"),
-        ("How many walls are there in the first column?", DECLINED),
+        ("How many walls are there in the third row?", "1"),
+        ("How many walls are there in row 2?", DECLINED),
         ("How many cells are on the shortest path?", DECLINED),
         ("How many cells get decorated?", DECLINED),
     ],

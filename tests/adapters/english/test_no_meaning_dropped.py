@@ -29,12 +29,15 @@ CLAUSES = {
 }
 INSERTIONS = 12
 DISPLAYED = r"\b(?:maze|abacus|digits|points|line|circle|graph|curve|cubic|function|equation|diagram|figure|picture)\b"
+DISPLAYED += r"|\b(?:image|cells)\b"
 # Where a meaning word says nothing: the words, what comes before, and what comes after.
 IDLE = [
     # "The only root" claims no more than "the root", and "find only the roots" asks for no less than "find the roots".
     ("only", r"\b(?:the|its|their|find|solve|use)|'s?", ""),
+    ("only", "^", "solve"),
+    ("other", "", "the other"),
     # "The maze above", like "the above maze", says where on the page it is.
-    ("above below", f"{DISPLAYED}|___", r"[.,?]|$|(?:is|are|has|have)\b"),
+    ("above below", f"{DISPLAYED}|___", r"[.,?]|$|(?:is|are|has|have|shows|connected)\b"),
     ("above below", r"\bthe", "[a-z]"),
     ("above below", r"\b(?:shown|written|marked)", r"[.,?]|(?:in|on|has)\b"),
     # "Positive 3", "the integer 3" and "an even 2" repeat what the numeral says.
@@ -42,11 +45,11 @@ IDLE = [
     ("integer", "", r"\$?-\d+\b"),
     ("even", "", r"\$?-?\d*[02468]\b"),
     ("odd", "", r"\$?-?\d*[13579]\b"),
-    ("positive integer", r"(?<![-\d])[1-9]\d*", r"\.|units"),
+    ("positive integer", r"(?<![-\d])[1-9]\d*", r"\.|units|and"),
     ("even", r"[02468]", r"\.|units"),
     ("integer", "", r"x = -?\d+\b|(?:one|two|three|four|five|six|seven|eight|nine)\b"),
     # What beads and digits show is an integer, and may be called so.
-    ("integer", r"abacus\.|what is", r"What is it|the digits'"),
+    ("integer", r"abacus\.|what is|as", r"What is it|the digits'|a single number"),
     # "Four only" is four.
     ("only", r"\b(?:two|three|four|five|six)", ""),
     # The answer is a set, which has no repeats.
@@ -57,6 +60,7 @@ FORMULAS = [r"\$+[^$]+\$+", r"\\\(.*?\\\)", r"\w?\([^()]*\)", r"\S+(?: [-+=:] \S
 # These say how to answer, and are no part of the problem.
 INSTRUCTION = re.compile(
     r"Hint:.*|Question:|Choices:[\s\S]*|In Exercises \S+|(?:Answers? with|Think step|Give your answer).*"
+    r"|Solve the following problem\.\s*\d\)|\nA:"
 )
 
 
