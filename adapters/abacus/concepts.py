@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from fractions import Fraction
 from functools import partial
+from itertools import pairwise
 from string import ascii_lowercase
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,7 @@ import attrs
 
 from reasoner._terms import Term, build
 from reasoner.adapters.english.concepts import COMMON
+from reasoner.adapters.english.concepts.arithmetic import outcome
 from reasoner.adapters.english.concepts.digits import IN_A_ROW, PLACES
 from reasoner.adapters.english.concepts.shared import LEAST, MOST
 from reasoner.adapters.english.lexicon import Lexicon, Slot
@@ -239,7 +241,7 @@ _L.feature(
     traits="view vague",
     cost=-0.2,
 )
-_L.thing(f"'one' [shown|set] on {_NAME}", "number", lambda context: context.only_board(), cost=-0.5)
+_L.feature("the 'one' [shown|set]", Slot("card", "on", whole=True, needed=True), "number", _shown, cost=-0.3)
 _L.noun("number | value", "number", lambda context: _shown(context, context.meant(_OWNER)), cost=0.5)
 _L.feature(
     "digit | numerals",
@@ -281,6 +283,13 @@ _L.modifier(
     lambda _, it: build.all_of(*(build.eq(it[0], one) for one in it[1:])),
     traits="joint after",
 )
+_L.modifier(
+    "all [two|three|four|five] [of] [its] digits [are] (same|'equal'|identical)",
+    "card",
+    lambda context, it: build.all_of(*(build.eq(a.term, b.term) for a, b in pairwise(context.rods_of(it).values()))),
+    traits="whole after",
+)
+_L.thing("(his|her|their|that) (answer|result|total)", "number", outcome)
 _L.feature("face value", Slot("digit", "of", needed=True), "number", "it")
 _L.modifier("empty | no beads | cleared", "rod", "it = 0")
 _L.selector(
@@ -302,7 +311,7 @@ _MOVED = f"[moved|pushed|slid] (toward|to|against|touching|next to) {_BEAM}"
 _L.convention(
     f"[[each|every] {_ROD}] [only] bead {_MOVED} (active|counted|count~)",
     f"bead (active|counted|count~) [only] {_MOVED}",
-    f"{_NAME} (rule|panel|display) | (when|if) [it is|they are] {_MOVED}",
+    f"{_NAME} (rule|panel|'display') | (when|if) [it is|they are] {_MOVED}",
     f"where each letter (stand~ for|represent~|is) number [shown] on that {_NAME}",
     "below it | under it | bounding box | (exactly|only) one [of] (them|these) (match~|correct|right)",
 )

@@ -135,6 +135,9 @@ class AbacusReader(Reader):
         wants_option = [
             one for _, one in self.wants if isinstance(one, Kind) and one.domain.noun == "option" and not one.tests
         ]
+        is_chosen = any(isinstance(one, Kind) and one.tests and not one.view for _, one in self.wants)
+        if value in wants_option and is_chosen and "letter" in self.node.words:
+            return []  # "Find the card that shows 7, and give its letter" asks one thing.
         if wants_option and len(self.wants) == 2 and len(self.boards) == 1:
             # "What does it show? Choose the option." asks one thing.
             return (

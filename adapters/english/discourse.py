@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 import attrs
 
@@ -27,9 +26,6 @@ from reasoner.adapters.english.trees import (
     only_shows,
     restricts,
 )
-
-if TYPE_CHECKING:
-    pass
 
 
 class Context(Meanings):

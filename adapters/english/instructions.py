@@ -14,9 +14,10 @@ _MARKUP = re.compile(
     r"9}```)?"
     r"|(?:\b(?:Required|Final) )?\b(?:(?:Answer|Output|Response) (?:field|format)"
     r"|Format for the \"answer\" field):[^\n]*"
-    r"|(?:^|(?<=\n)|(?<=[.?>] ))(?:#{1,4} |\*\*)?(?:hint|question|problem|task|exercise|ex|q)(?:\.? ?\d{1,3}[:.)]"
+    r"|(?:^|(?<=\n)|(?<=[.?>] ))(?:#{1,4} |\*\*)?(?:hint|question|problem|task|exercise|ex|q|directions|instructions)"
+    r"(?:\.? ?\d{1,3}[:.)]"
     r"|:)(?:\*\*)?(?!\d)"
-    r"|(?:\b(?:answer|ans|solution)|(?<=\n)a) ?:(?=[\s_]*\Z)[\s_]*|(?:^|(?<=\n))\d{1,3}(?:\. (?!\d)|\) )"
+    r"|(?:\b(?:answer|ans|solution)|(?<=\n)a) ?:(?=[\s_]*\Z)[\s_]*|(?:^|(?<=\n))\d{1,3}(?:\. (?!\d)|\) |[.)](?=\n))"
     r"|(?:^|(?<=[\n.] )|(?<=\n))(?:please )?(?:solve|answer) (?:the following|this) (?:maths? )?(?:problem|question)"
     r"(?: step by step)?[.:](?=\s[^?]*\?)"
     r"|\b(?:in|for) (?:exercises?|problems?|questions?) \d{1,3}(?: ?(?:[-–—,]|to|and|through) ?\d{1,3})*[,:]"
@@ -32,7 +33,7 @@ _TAGS = re.compile(r"\\+boxed\s?\{[^{}]{0,20}\}|</?answer>|\(x, ?y\)|option's", 
 _TOPICS = re.compile(
     r"\b(?:answers?|respond|reply|response|json|boxed|confidence|tolerance|reasoning|step by step|your (?:work"
     r"|working|steps"
-    r"|conclusion)|(?:return|output) (?:only|just))\b"
+    r"|conclusion)|(?:return|output) (?:only|just)|^give (?:it as )?an? (?:fraction|decimal|integer))\b"
 )
 # A sentence that has one of these may hold numbers, and none of them is part of the problem.
 _WITH_NUMBERS = re.compile(r"\b(?:tolerance|error|confidence|within|accepted|marks?)\b")

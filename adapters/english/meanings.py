@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from reasoner._runtime.deadline import check_time
 from reasoner._terms import Term, build
@@ -15,9 +15,6 @@ from reasoner.adapters.english.statements import ANYTHING
 from reasoner.adapters.english.states import HAS, IS, LIST, MEMBER
 from reasoner.adapters.english.things import Kind, Meaning, Several, Thing
 from reasoner.adapters.english.trees import Node, asked_of, is_equating, is_picked, name_of
-
-if TYPE_CHECKING:
-    pass
 
 
 class Meanings(References):
@@ -84,6 +81,11 @@ class Meanings(References):
                 found[name] = Several([thing for value in values for thing in self.things(value)])
             elif values or (slot.implied and name not in found):
                 found[name] = values[0] if values else self._subject(node, slot) or self.meant(slot)
+        return found
+
+    def feature_of(self, feature: Node, owner: Meaning) -> Meaning:
+        """Return the value of a feature for an owner other than its own."""
+        found: Meaning = self._applied(feature, feature.concept.means, {"it": owner})
         return found
 
     def _subject(self, node: Node, slot: Slot) -> Meaning | None:

@@ -50,6 +50,8 @@ class Domain:
     context: Statements
     noun: str
     given: list[Thing] = attrs.Factory(list)
+    # The unknown that stands for "a point", by the tests that it passes: to speak of it again means the same one.
+    picked: dict[tuple[Test, ...], Thing] = attrs.field(factory=dict, init=False)
     listed = True
 
     def refusal(self, problem: str) -> QuestionError:
@@ -207,10 +209,12 @@ class Kind:
             context.state(attrs.evolve(self, marks=self.marks - {"other"}).passes(member))
             return self.seen(member)
         if not self.domain.listed and alone.count is None and not self.joint:
+            if self.tests in self.domain.picked:
+                return self.seen(self.domain.picked[self.tests])
             name = f"the {self.domain.noun}"
             if context.is_in_use(name):
                 context.doubts.append(context.error(f"cannot tell whether another {self.domain.noun} is meant by"))
-            member = self.domain.variable(name)
+            member = self.domain.picked[self.tests] = self.domain.variable(name)
             context.state(build.all_of(self.domain.holds(member), self.passes(member)))
             return self.seen(member)
         candidates = alone.candidates()

@@ -237,5 +237,6 @@ _L.modifier(
 _L.relation(
     "contain~ | include~", "whole", "number", lambda context, it, other: build.lt(0, _frequency(context, other))
 )
+_L.modifier("perfect square | square number", "digit", "it = 0 or it = 1 or it = 4 or it = 9")
 _L.glue("handwritten individual separate single", nouns="row strip line sequence string card slip board series symbol")
 _L.link("", "among (them|these)")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from reasoner._terms import build
 from reasoner._terms.number_words import ORDINAL_PATTERNS
@@ -40,14 +39,10 @@ from reasoner.adapters.maze.meanings import (
 )
 from reasoner.facts.queries import Loss
 
-if TYPE_CHECKING:
-    pass
-
-
 MAZE = _L = Lexicon(COMMON)
 _CELL = "(cell|square|tile|pixel|space|position|spot|box|location)"
 _START = f"[green] (start|starting|entrance|entry|source|beginning) [point|{_CELL}]"
-_GOAL = f"[red] (goal|target|exit|end|finish|finishing|ending|destination|cheese|treasure|home) [point|{_CELL}]"
+_GOAL = f"[red] (goal|target|exit|end|finish|finishing|ending|destination|cheese|food|treasure|home) [point|{_CELL}]"
 _L.thing(f"({_START}) [s]", "cell end", partial(place_of, name="start"), traits="written name")
 _L.thing(f"({_GOAL}) [t] | t", "cell end", partial(place_of, name="goal"), traits="written name")
 _L.literal(
@@ -232,9 +227,10 @@ _L.thing(
     lambda _, it: build.negate(it.views["truth"]),
     it=Slot("route", "to", needed=True, whole=True),
 )
+_L.thing(f"(distance|path|route) ({_START}|s) to ({_GOAL}|t)", "number route", route_of, cost=0.5)
 _L.link("between", "connecting | joining | connects | joins")
 _L.link("through", "contain~")
-_L.link("of", "do wall (divide|split)")
+_L.link("of", "do wall (divide|split) | of (connected|adjacent|touching)")
 _L.link("", "make~ up")
 _L.link("there", "exist~ | possible")
 _L.thing(
@@ -289,7 +285,9 @@ _L.convention(
     f"s is {_START} t {_GOAL} and ('#'|'<#>') {_WALL}",
     f"(go~|walk~|move~) (round|around) ({_WALL})+ [{_CELL}]",
     "diagonal (neighbor|neighbour|cell) [do] not [count] (joined|connected|adjacent)",
-    "[only] (horizontal [and|or] vertical|vertical [and|or] horizontal) (move|step) [only] | count one [it] start~",
+    "[only] (horizontal [and|or] vertical|vertical [and|or] horizontal) (move|step) [only]",
+    f"for each maze | at very least | (each|every) (move|step) (go|goes) {_NEXT}",
+    f"count~ (one|{_CELL}) [it] start~ [on|at|from]",
     f"({_WALL})+ [{_CELL}] not (entered|crossed) | (each|every) (move|step) (neighboring|adjacent) {_CELL}",
     f"[only] [move~|step~] [only] [one {_CELL}] {_WAYS} [only] [move~|step~]",
     "(no|not|never|without) [move~|step~] (diagonal|diagonally) [move~|step~]"

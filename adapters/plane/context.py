@@ -260,6 +260,15 @@ class Context(PointContext):
 
     def chosen(self, curves: list[Curve], *, is_pronoun: bool = False) -> Curve:
         """Return one of several: the likeliest for a pronoun, and otherwise the one that is still to be found."""
+        images = [(curve, move) for curve in curves if (move := self.notes.get((curve, "moved by")))]
+        if (
+            len(images) == 1
+            and len(curves) == 2
+            and self.asking
+            and not self.mentions("original", "old", "was", "were")
+        ):
+            self.taken.setdefault(images[0][1], self.node)  # "It is shifted down. Where is its vertex?"
+            return images[0][0]
         unwritten = [curve for curve in curves if not curve.written]
         if len(curves) > 1 and not is_pronoun:
             if self.asking and len(unwritten) != 1:

@@ -144,6 +144,8 @@ def _moved_graph(context: Context, function: Function, carried: Callable[[Term],
     image = context.function(unnamed[0]) if len(unnamed) == 1 else context.named_function(context.fresh("image"))
     image.state_formula(context, formula, x.atom)
     image.is_derived = True
+    if not unnamed and context.node.parent is None:
+        context.notes[image, "moved by"] = context.node
     return image
 
 
@@ -326,6 +328,14 @@ def last_image(context: Context) -> Thing:
         return _image(context, _one(context, context.meant(Slot("point"), is_pronoun=True)), (Move("", {}),))
     context.taken.setdefault(images[-1][1].node, context.node)
     return images[-1][0]
+
+
+def first_place(context: Context) -> Thing:
+    """Return what was moved, where it was before."""
+    trails = [one for one in _trails(context).values() if one.origin and one.node in context.nodes]
+    if len({one.origin.term for one in trails if one.origin}) != 1 or trails[0].origin is None:
+        raise context.error("cannot find what was moved in", "missing_object")
+    return trails[0].origin
 
 
 def lettered(context: Context, label: str) -> Term:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import Counter
-from typing import TYPE_CHECKING
 
 import attrs
 
@@ -25,9 +24,6 @@ from reasoner.adapters.plane.function_facts import settle_functions, terms_in
 from reasoner.adapters.plane.moving import is_move
 from reasoner.adapters.plane.point_context import SHOWN_POINT
 from reasoner.facts import Fact, Greatest, Least, Point, Polynomial, Query, Relation, Solutions, Value
-
-if TYPE_CHECKING:
-    pass
 
 # A problem is of the first family that has one of its formula functions.
 _FAMILIES = {

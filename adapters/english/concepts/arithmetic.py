@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
@@ -20,7 +21,7 @@ from reasoner.facts import Solutions, Total
 LEXICON = _L = Lexicon()
 
 
-def _totalled(
+def totalled(
     context: Context, it: Meaning, combine: Callable[..., Term], nothing: int, other: Meaning | None = None
 ) -> Meaning:
     if (
@@ -47,7 +48,7 @@ def _totalled(
     parts = [build.ite(met, context.number(thing), nothing) for thing, met in kind.candidates()]
     parts += [context.number(thing) for thing in context.things(other)] if other else []
     if len(parts) < 2 and context.node.lead.has("then") and context.node.has("verb") and isinstance(it, Thing):
-        parts.append(context.number(context.single(_outcome(context))))  # "halve it, and then add 10"
+        parts.append(context.number(context.single(outcome(context))))  # "halve it, and then add 10"
     if len(parts) < 2 and not isinstance(it, Kind):
         raise context.error("several numbers are needed for")
     return Thing("number", combine(*parts))
@@ -65,12 +66,17 @@ def _difference(context: Context, it: list[Term]) -> Term:
     )
 
 
-def _outcome(context: Context) -> Meaning:
+def outcome(context: Context) -> Meaning:
     """Return the result of a calculation that was called for, as in "Add 5 to it. What is the total?"."""
     for node in context.antecedents(frozenset({"number"})):
         if node.parent is None and node.has("does"):
             return context.referent(node)
     raise context.error("cannot tell what is meant by", "missing_object")
+
+
+def _next_step(context: Context, a: Term, operation: Callable[[Term, Term], Term]) -> Term:
+    """Return the result of going on from the number last spoken of, as in "then divide by 5"."""
+    return operation(context.number(context.single(context.meant(Slot("number"), is_pronoun=True))), a)
 
 
 def _excess(context: Context, it: Meaning, other: Meaning, way: int) -> Term:
@@ -113,7 +119,7 @@ for _noun, _verb, _combine, _nothing in (
     ),
     ("product", "multiply~", build.mul, 1),
 ):
-    _total = partial(_totalled, combine=_combine, nothing=_nothing)
+    _total = partial(totalled, combine=_combine, nothing=_nothing)
     _L.feature(_noun, _NUMBERS, "number", _total)
     _L.feature(_verb, attrs.evolve(_NUMBERS, many=False), "number", _total, other=_ADDED, traits="verb does", cost=0.3)
 _L.feature("times", Slot("number", "_", whole=True, needed=True), "number", _total, traits="does", cost=3)
@@ -122,7 +128,7 @@ _L.feature(
     "add~ up to | (sum|sums) to | totals",
     _NUMBERS,
     "number",
-    partial(_totalled, combine=build.add, nothing=0),
+    partial(totalled, combine=build.add, nothing=0),
     traits="verb does",
     cost=-1,
 )
@@ -130,13 +136,13 @@ _L.feature(
     "(multiply|multiplies) to",
     _NUMBERS,
     "number",
-    partial(_totalled, combine=build.mul, nothing=1),
+    partial(totalled, combine=build.mul, nothing=1),
     traits="verb does",
     cost=-1,
 )
 LISTED = attrs.evolve(_NUMBERS, whole=False)
 _L.feature("mean | average | arithmetic mean", LISTED, "number", lambda _, it: build.add(*it) / len(it))
-_L.thing("total | sum | product | difference", "number", _outcome, cost=1.2)
+_L.thing("total | sum | product | difference", "number", outcome, cost=1.2)
 _L.feature("range", LISTED, "number", lambda _, it: build.greatest(*it) - build.least(*it), topic="digit")
 _L.feature("[positive|absolute] difference", LISTED, "number", _difference)
 _L.feature("ratio", Slot("number", "of", needed=True), "number", "it/other", other=Slot("number", "to", needed=True))
@@ -228,11 +234,5 @@ for _parts, _word in enumerate(("half", "third", "quarter | fourth", *ORDINALS[4
 for _words, _means in (("successor", "it + 1"), ("predecessor", "it - 1")):
     _L.feature(_words, "number", "number", _means)
 _L.link("be finite", "[','] [the] (result|answer) is")
-_L.thing(
-    "subtract | take away",
-    "number",
-    lambda context, a: context.number(context.single(context.meant(Slot("number"), is_pronoun=True))) - a,
-    a=NUMBER,
-    traits="does",
-    cost=1.5,
-)
+for _words, _operation in (("subtract | take away", operator.sub), ("divide [it|that|result] by", operator.truediv)):
+    _L.thing(_words, "number", partial(_next_step, operation=_operation), a=NUMBER, traits="does", cost=1.5)

@@ -10,7 +10,7 @@ from reasoner._terms import Term
 from reasoner.adapters.english.discourse import Context
 from reasoner.adapters.english.lexicon import ANY, Lexicon, Slot, Sorts
 from reasoner.adapters.english.queries import Queries
-from reasoner.adapters.english.states import HAS
+from reasoner.adapters.english.states import HAS, fits
 from reasoner.adapters.english.things import Kind, Meaning, Thing
 from reasoner.adapters.english.tokens import Token
 
@@ -136,6 +136,22 @@ def _one(context: Context, it: Meaning | None = None) -> Meaning:
     return attrs.evolve(kind, plural=context.node.many, count=None)
 
 
+def _rest(context: Context) -> Meaning:
+    if not any(one.has("narrows") for one in context.node.descriptions):
+        raise context.error("cannot tell what is left out of", "missing_object")
+    return _one(context)
+
+
+def _likewise(context: Context, it: Meaning) -> Meaning:
+    """Return the feature last spoken of, of another owner, as in "the slope of l exceeds that of m"."""
+    here = context.node
+    features = [one for one in here.top.walk() if one.at < here.at and one.filling("it") and one not in here.ancestors]
+    features = [one for one in features if fits(one.concept.slots["it"].sorts, here.filling("it")[0].sorts)]
+    if len(features) != 1 or len(features[0].dependents) - len(features[0].descriptions) != 1:
+        raise context.error("cannot tell what is meant by", "missing_object")
+    return context.feature_of(features[0], it)
+
+
 def _some(context: Context, count: int, it: Meaning | None = None) -> Meaning:
     return attrs.evolve(context.kind(_one(context, it)), count=count, plural=count > 1)
 
@@ -148,6 +164,8 @@ _L.literal(
 )
 _L.thing("it", ANY, _pronoun, cost=0.2, traits="vague")
 _L.thing("this | that", ANY, _pronoun, cost=1.3, traits="vague")
+_L.thing("the rest", ANY, _rest, traits="vague many", cost=0.5)
+_L.thing("that of", "number", _likewise, it=Slot(ANY, needed=True, whole=True))
 _L.thing("them | they", ANY, _pronoun, traits="vague many")
 _L.thing("these | those | the following", ANY, _pronoun, cost=0.9, traits="vague many")
 _L.thing("one", ANY, _one, it=_PARTS, cost=0.3, traits="vague same elided")

@@ -46,6 +46,8 @@ def _marked(context: Context, it: Meaning, mark: str) -> Meaning:
     is_trailing = noun and noun.role == IS and context.asking and context.node.at > noun.at
     if mark == "only" and noun and (is_idle or is_trailing) and not noun.lead.has("the"):
         raise context.error('cannot tell what "only" rules out in')
+    if mark == "other" and noun and isinstance(it, Kind) and any(one.has("narrows") for one in noun.descriptions):
+        return it  # "Leave out the first. Add the other digits."
     if mark == "any" and isinstance(it, Thing):
         return it
     if not isinstance(it, Kind):

@@ -29,7 +29,7 @@ def either(*words: str) -> str:
 
 BESIDES = (
     "excluding | except [for] | other than | (apart|aside) from | (not|without) (counting|including) | ignoring"
-    " | exclude | ignore | do not (count|include)"
+    " | exclude | ignore | do not (count|include) | (leave|leaving|miss) out | omit | skip"
 )
 
 

@@ -68,6 +68,20 @@ def _distance(
     return thing
 
 
+def _scale(context: Context, unit: str) -> Term:
+    context.notes["unit"] = unit
+    return build.TRUE
+
+
+def _in_units(context: Context, unit: str, **ends: Meaning) -> Meaning:
+    def check() -> None:
+        if context.notes.get("unit") != unit:
+            raise context.error("say what one unit of the grid is, for", "unsupported")
+
+    context.later(check)
+    return _distance(context, **ends)
+
+
 def _gap(context: Context, axis: int, **ends: Meaning) -> Term:
     return build.absolute((x_of, y_of)[axis](call("vector", *ends_of(context, *ends.values()))))
 
@@ -133,6 +147,21 @@ _L.thing(
     traits="asks",
     cost=-1.5,
 )
+for _unit in ("km | kilometer | kilometre", "meter | metre", "cm | centimeter | centimetre", "mile", "block"):
+    _L.thing(
+        f"(each|every|one|1) [grid] (unit|square) (is|represents|equals|stands for) (1|one) ({_unit})",
+        "truth",
+        partial(_scale, unit=_unit),
+    )
+    _L.thing(
+        f"how many ({_unit}) [long|apart|away] | (how far [apart]|distance) [','] in ({_unit})",
+        "number length",
+        partial(_in_units, unit=_unit),
+        **STRETCH,
+        traits="asks",
+        cost=-1.5,
+    )
+_L.link("", "in straight line '?'")
 _L.link("between", "separating | separate~ | separated by")
 _L.link("from", "(start~|begin~|beginning|measured|measuring) (at|from)")
 _L.link("", "long | internally")
@@ -144,7 +173,7 @@ for _words, _axis, _way in (
     ("up | upward | upwards", 1, 1),
     ("down | downward | downwards", 1, -1),
 ):
-    _beyond = (" | above" if _way > 0 else " | below") if _axis else " of"
+    _beyond = (" | above | higher [up]" if _way > 0 else " | below | lower [down]") if _axis else " of"
     _L.thing(
         f"how (far|many (units|squares|steps|spaces)) [do you (go|move)] ({_words}) [do you (go|move)]",
         "number",
@@ -158,7 +187,7 @@ for _words, _axis, _way in (
         f"how (far|many (units|squares)) ({_words}{_beyond})",
         "number",
         partial(_step, axis=_axis, way=_way),
-        start=Slot("point", "_ of from", needed=True),
+        start=Slot("point", "_ of from than", needed=True),
         goal=Slot("point", "be do", needed=True),
         traits="asks",
         cost=-1.5,

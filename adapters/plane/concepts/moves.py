@@ -14,7 +14,7 @@ from reasoner.adapters.english.lexicon import Lexicon, Slot
 from reasoner.adapters.english.things import Thing
 from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.curves import Curve
-from reasoner.adapters.plane.moving import MOVABLE, image_under, last_image, moved
+from reasoner.adapters.plane.moving import MOVABLE, first_place, image_under, last_image, moved
 
 LEXICON = _L = Lexicon()
 
@@ -88,7 +88,7 @@ for _kind, (_verbs, _nouns) in _WORDS.items():
         traits="verb same moves",
         cost=0.1,
     )
-    _L.thing(f"[same] ({_nouns})", "move image", _means, **_slots | _FOLLOWING)
+    _L.thing(f"[same] ({_nouns}) | after being ({_verbs})", "move image", _means, **_slots | _FOLLOWING)
 
 
 def _stretched(
@@ -167,6 +167,15 @@ _L.feature(
     traits="verb same moves",
 )
 _L.link("to", "to (give|get|form|obtain|produce|make|create|become) | giving | producing | resulting in")
+_L.thing(
+    "where (did it (start|begin)|was it (originally|before|at first|to begin with))",
+    "point",
+    first_place,
+    traits="asks",
+)
+_L.thing(
+    "[its] (original|starting|initial) (position|location|coordinates)", "point", first_place, topic="image", cost=-0.5
+)
 _L.selector("original | old | initial", "point", lambda _, it: it, traits="before")
 _L.detail("first", "order", _detail("order", build.ONE), topic="image")
 for _count, _words in enumerate(("twice | (two|2) times", "thrice | (three|3) times", "(four|4) times"), 2):

@@ -18,7 +18,7 @@ from reasoner.adapters.plane.curves import Function
 
 LEXICON = _L = Lexicon()
 _FUNCTION = frozenset({"function"})
-_OF = Slot("function", "of for in", implied=True)
+_OF = Slot("function", "of for in :", implied=True)
 
 
 def _polynomial(context: Context, noun: str, degree: int | None) -> Meaning:
@@ -191,9 +191,20 @@ def _coefficient(context: Context, it: Meaning, function: Function | None = None
     return (thing if "power" in thing.views else _power(context, function, thing.term)).views["power"]
 
 
+def _term_count(context: Context, it: Term) -> Term:
+    """Whether like terms are to be collected first is left open, so there must be none."""
+    parts = coefficients(it, min(it.names)) if len(it.names) == 1 else []
+    if it.op != "add" or len(it.args) != sum(part != build.ZERO for part in parts):
+        raise context.error("a polynomial with its like terms collected is needed in", "unsupported")
+    return build.count(*(build.ne(part, 0) for part in parts))
+
+
 _HIGHEST = "(highest|greatest|largest|biggest|top)"
 _L.feature(f"(leading|lead|first|{_HIGHEST} (degree|order)) coefficient", _OF, "number", "leading(it)")
 _L.feature("constant (term|coefficient)", _OF, "number", lambda _, it: it.at(0))
+_L.feature(
+    "(how many|number of) terms", Slot("number", "in of do be", needed=True), "number", _term_count, traits="asks"
+)
 _L.feature("sum of [all] coefficients", _OF, "number", lambda _, it: it.at(1))
 _OWN = attrs.evolve(_OF, implied=False)
 _L.feature(

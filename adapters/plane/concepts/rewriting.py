@@ -8,8 +8,9 @@ from functools import partial
 
 from reasoner._terms import Term, build
 from reasoner._terms.term import walk
+from reasoner.adapters.english.concepts.arithmetic import totalled
 from reasoner.adapters.english.lexicon import Lexicon, Slot
-from reasoner.adapters.english.things import Meaning, Thing
+from reasoner.adapters.english.things import Kind, Meaning, Several, Thing
 from reasoner.adapters.english.trees import Node
 from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.curves import Curve, Function, definition
@@ -61,6 +62,10 @@ def _rewritten(
     """Return the formula itself, and note the form in which it is wanted. `shows` tests for the operation named."""
     asked = [value for node, value in context.wants if node.top is not context.node.top and node.at < context.node.at]
     it = it or (asked[-1] if asked else written_formula(context))
+    if shows and isinstance(it, Several | Kind):  # "Multiply the coordinates" calls for one number.
+        if context.node.words not in (["add"], ["multiply"]):
+            raise context.error("cannot tell what to do with", "missing_object")
+        return totalled(context, it, *((build.add, 0) if shows is _is_sum else (build.mul, 1)))
     for thing in context.things(it):
         if shows and (isinstance(thing, Curve) or not (shows(thing.term) or not thing.term.args)):
             raise context.error("cannot tell what to do with", "missing_object")
@@ -72,6 +77,8 @@ def _rewritten(
 
 def _evaluated(context: Context, it: Meaning | None = None) -> Meaning:
     """Return the value that an exercise sets out under "evaluate the function", such as `f(-2)`."""
+    if len(placed := [one for one in context.phrases if one.filling("at") and not one.descriptions]) == 1:
+        return context.referent(placed[0])  # "g(n) = 2n at n = 3"
     calls = [one for one in context.phrases if _is_formula(one) and "truth" not in one.sorts and not one.dependents]
     if len(calls) != 1 or not any(node.atom in context.text.called for node in walk(calls[0].token.term or build.ONE)):
         raise context.error("cannot tell which value is meant by", "missing_object")

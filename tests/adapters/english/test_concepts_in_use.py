@@ -7,6 +7,14 @@ import reasoner
 DECLINED = None
 CASES = {
     "words": [
+        ("After being moved 3 units up, a point lands on (4, 4). Where did it start?", "(4, 1)"),
+        ("A(1, 2), B(4, 6). Each unit is 1 km. How many kilometres apart are A and B?", "5"),
+        ("A(1, 2), B(4, 6). Each unit is 1 km. How many metres apart are A and B?", DECLINED),
+        ("The graph of y = x^2 + 1 is shifted 3 units right. Where is its vertex?", "(3, 1)"),
+        ("The x-coordinate of a point is twice its y-coordinate, and it lies on x + y = 9. Find the point.", "(6, 3)"),
+        ("State the degree: 2x - x^5", "5"),
+        ("How many terms are in x^3 - 2x + 7?", "3"),
+        ("How many terms are in x + 2x + 7?", DECLINED),
         ("Has x^2 + 4x + 3 = 0 any negative roots?", "yes"),
         ("Find the product of the digits of 4172.", "56"),
         ("Which is the largest of the digits 3, 0, 8 and 5?", "8"),
@@ -37,6 +45,10 @@ CASES = {
         ("After being moved 2 units up, a point is at (1, 1). Where was it before?", DECLINED),
     ],
     "grid": [
+        ("Multiply the two coordinates of C.", "-12"),
+        ("Add the x-coordinates of all the points.", "4"),
+        ("By how much does the x-coordinate of C exceed that of A?", "6"),
+        ("How many units higher is B than A?", "3"),
         ("Which is nearer to B, point A or point C?", "A"),
         ("Name the point located at (4, -3).", "C"),
         ("Which point has a positive x-coordinate and a negative y-coordinate?", "C"),
@@ -53,6 +65,10 @@ CASES = {
         ("What is the value of the beads on the leftmost rod of the abacus?", DECLINED),
     ],
     "cards": [
+        ("Find the abacus that displays 905.", "C"),
+        ("Pick the abacus with the smallest number. Give its letter.", "D"),
+        ("Asha adds 5 to the number on card B. Which card shows her answer?", "A"),
+        ("What number comes just before the one on card E?", "277"),
         ("How many rods does each abacus have?", "3"),
         ("Which abacus shows 4 tens and 9 ones?", "D"),
         ("Put the numbers in ascending order. Which number is second?", "278"),
@@ -63,6 +79,9 @@ CASES = {
         ("What is the total of the first and fourth abacus?", "485"),
     ],
     "digits": [
+        ("Leave out the first digit. What is the product of the rest?", "84"),
+        ("What is the sum of the rest?", DECLINED),
+        ("Add 4 to the sum of the digits, and then divide by 5.", "4"),
         ("Are the digits all different?", "yes"),
         ("How many digits does this number have?", "4"),
         ("How many digits come before the 3?", "2"),
