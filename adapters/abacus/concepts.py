@@ -205,7 +205,7 @@ for _words, _power in PLACES.items():
         _L.thing(f"how many ({_words})", "number", partial(_digits, power=_power), it=_OWNER, traits="asks", cost=-1.5)
         _parts, _so_many = partial(_in_parts, power=_power), Slot("count", "<", needed=True)
         _L.thing(_words, "number parts", _parts, a=_so_many)
-        _L.thing(_words, "number parts", _parts, a=_so_many, rest=Slot("parts", "_ , and", needed=True), cost=-0.4)
+        _L.thing(_words, "number parts", _parts, a=_so_many, rest=Slot("parts", "_ , and", needed=True), cost=-1)
 _L.modifier(
     "digit",
     "whole",
@@ -242,6 +242,11 @@ _L.feature(
     cost=-0.2,
 )
 _L.feature("the 'one' [shown|set]", Slot("card", "on", whole=True, needed=True), "number", _shown, cost=-0.3)
+_L.thing("the 'one' shown", "number", lambda context: context.only_board(), cost=0.5)
+_L.thing("number [that] [come~] [just|right] before", "number", "a - 1", a=Slot("number", needed=True))
+_L.thing(
+    "number [that] [come~] [just|right] after | next number after", "number", "a + 1", a=Slot("number", needed=True)
+)
 _L.noun("number | value", "number", lambda context: _shown(context, context.meant(_OWNER)), cost=0.5)
 _L.feature(
     "digit | numerals",
@@ -313,7 +318,7 @@ _L.convention(
     f"bead (active|counted|count~) [only] {_MOVED}",
     f"{_NAME} (rule|panel|'display') | (when|if) [it is|they are] {_MOVED}",
     f"where each letter (stand~ for|represent~|is) number [shown] on that {_NAME}",
-    "below it | under it | bounding box | (exactly|only) one [of] (them|these) (match~|correct|right)",
+    "below it | under it | on 'it' | bounding box | (exactly|only) one [of] (them|these) (match~|correct|right)",
 )
 _L.link(
     "be have verb",

@@ -154,7 +154,7 @@ class Mentions(Queries):
         selectors = [one for one in nodes if one.concept.role == "selector" and not one.has("shown")]
         adjectives = [one for one in phrase.descriptions if one.concept.role == "predicate" and not one.dependents]
         says_more = (
-            lead.preposition in _SPATIAL and not lead.has("noun"),
+            lead.preposition in {*_SPATIAL, "after"} and not lead.has("noun"),
             phrase.has("detail") or any(node.has("does") for node in nodes),
             ANY in phrase.concept.sorts and not is_shown,
             any(not one.has("many") and "other" not in one.words for one in selectors),

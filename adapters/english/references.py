@@ -132,5 +132,7 @@ class References(Statements):
         told = [one for one in told if not one.has("shown") and one is not name_of(phrase)]
         if (name := name_of(phrase)) and not self.is_loose(name):
             return False
-        is_kind = isinstance(self._values.get(phrase), Kind)
+        is_kind = isinstance(self._values.get(phrase), Kind) or any(
+            one.has("most", "least") for one in phrase.dependents
+        )
         return not told or (is_kind and not any(one.finite or one.role == IS for one in told))

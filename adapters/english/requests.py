@@ -37,8 +37,11 @@ class Reader(Mentions):
 
     def check(self, facts: list[Fact]) -> None:
         """Decline, where the reading itself may be why the facts give no single answer."""
-        if self.doubts and status_as_asked(facts) not in (Status.UNIQUE, Status.ESTIMATE):
-            raise self.doubts[0]
+        if self.doubts:
+            result = solve(facts, assume=ASSUMING.get())
+            # Of a picture's things, that none fits says as little as no answer does.
+            if result.status not in (Status.UNIQUE, Status.ESTIMATE) or (self.picture and result.answer == "{}"):
+                raise self.doubts[0]
 
     def read(self, moods: list[frozenset[str]]) -> None:
         self.moods, self.queries, self.wants = moods, [], []

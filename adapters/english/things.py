@@ -225,6 +225,10 @@ class Kind:
             raise context.miscount(f"one {self.domain.noun} is meant, and {len(candidates)} were found, for")
         unknown = context.unknown(candidates[0][0].sort, f"the {self.domain.noun}")
         context.define(unknown, [(met, one) for one, met in candidates])
+        if (first := candidates[0][0]).term.op == "name":
+            unknown.views = {
+                sort: build.substitute(one, {first.term.atom: unknown.term}) for sort, one in first.views.items()
+            }
         return unknown
 
     def include(self, things: list[Thing]) -> None:

@@ -293,5 +293,6 @@ def _is_in_place(sense: Sense, keys: list[Keys | None], spelt: list[str]) -> boo
         if spelt[before] in _TELLING:
             return not inverts and not any(one and "noun" in one for one in keys[before + 1 : start])
         if found is None or found - PREPOSITIONS - {"noun", "verb", "the"}:
-            return spelt[start] == "which" and end == "?" and (found is None or "be" in found)
+            is_last = spelt[start : start + 2] == ["on", "which"] and "?" in spelt[start + 2 : start + 4]
+            return is_last or (spelt[start] == "which" and end == "?" and (found is None or "be" in found))
     return can_ask

@@ -7,7 +7,7 @@ from functools import partial
 from reasoner._terms import build
 from reasoner._terms.number_words import ORDINAL_PATTERNS
 from reasoner.adapters.english.concepts import COMMON
-from reasoner.adapters.english.concepts.shared import BESIDES, LEFT_NUMBER
+from reasoner.adapters.english.concepts.shared import BESIDES, BOUNDED, LEFT_NUMBER
 from reasoner.adapters.english.lexicon import ANY, Lexicon, Slot
 from reasoner.adapters.english.things import Kind, Several, Thing
 from reasoner.adapters.maze.meanings import (
@@ -20,6 +20,7 @@ from reasoner.adapters.maze.meanings import (
     UNSEEN,
     WALLS,
     Counted,
+    and_back,
     besides,
     cells_of,
     cells_on_path,
@@ -119,6 +120,7 @@ _L.selector(
     "quickest | fastest | optimal | best | most direct", "route", lambda context, it: context.single(it).extreme(-1)
 )
 _LIMIT = Slot("bound", "_ in with")
+_L.detail("in (only|just)", "bound", lambda _, a: Thing("bound", build.le(BOUNDED, a)), a=Slot("number", needed=True))
 _REACH = "(reach~|get~ to|got to|arrive~ at|visit~|access~|(travel~|walk~|go|'move') to)"
 _L.modifier(
     f"reachable | accessible | {_REACH} | get~ (wet|painted|filled) | flooded",
@@ -152,6 +154,8 @@ _L.thing(f"height | how many ({_CELL}|row) (tall|high)", "number", lambda _: ROW
 _L.thing(f"width | how many ({_CELL}|column) (wide|across)", "number", lambda _: COLUMNS)
 _L.link("?", "at least '___'")
 _L.link("", "able to")
+_L.thing(f"and [then] [come~|go~|walk~] back [again] [to ({_START}|s)]", "truth", and_back)
+_L.link("", "(each|both) (way|time) | flood fill")
 _L.thing(
     "(steps|moves) [be] (enough|sufficient) [to (reach|get to) (goal|t)]",
     "truth",
@@ -210,7 +214,7 @@ for _axis, (_line, _first, _last) in enumerate(
     _places = {f"{_first}|first": 0, f"{_last}|last": -1} | {word: at for at, word in enumerate(ORDINAL_PATTERNS) if at}
     for _words, _place in _places.items():
         _L.modifier(
-            f"(in|on|along) ({_words}) [hand] {_line}",
+            f"(in|on|along) ({_words}) [hand] {_line} [only]",
             "cell",
             partial(in_line, axis=_axis, place=_place),
             traits="whole",
@@ -269,7 +273,7 @@ _WAYS = (
     "(up down left [and|or] right|left right up [and|or] down|horizontally [and|or] vertically|vertically [and"
     "|or] horizontally|north south east [and|or] west|orthogonally|(four|4) [cardinal|compass] direction)"
 )
-_ITSELF = f"({_START}|s|green [{_CELL}])+"
+_ITSELF = f"({_START}|s|green [{_CELL}|one])+"
 _BOTH = f"[both] [two] ({_START} and {_GOAL}|green and red|red and green|s and t|colored) [one|{_CELL}] [both]"
 _NEXT = f"(neighboring|adjacent) [open] {_CELL}"
 _L.convention(

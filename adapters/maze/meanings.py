@@ -62,6 +62,11 @@ class Cells(Domain):
     def holds(self, thing: Thing) -> Term:
         return build.TRUE
 
+    def is_other(self, thing: Thing) -> Term:
+        if not any("reach" in word for word in self.context.text.words) or self.context.mentions("ignoring", "not"):
+            return super().is_other(thing)
+        return build.truth(thing is not FIRST)
+
     def is_there(self, member: Thing) -> Term:
         sizes = {WALLS: OBSTACLES, REACHED: REACHABLE - 1, CUT_OFF: CELLS - OBSTACLES - REACHABLE}
         return build.lt(0, sizes[member]) if member in sizes else build.TRUE
@@ -190,6 +195,13 @@ def in_line(context: MazeReader, it: Meaning, axis: int, place: int) -> Term:
     if context.line not in (None, (axis, place, context.node)) or not context.asking or context.node.gap.has("not"):
         raise context.error("cannot understand")
     context.line = axis, place, context.node
+    return build.TRUE
+
+
+def and_back(context: MazeReader) -> Term:
+    if context.is_round_trip:
+        raise context.error("cannot understand")
+    context.is_round_trip = True
     return build.TRUE
 
 

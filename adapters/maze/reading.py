@@ -64,6 +64,7 @@ class MazeReader(Reader):
         self.pairs: list[list[Place]] = []
         # The axis, the place and the words of the one row or column that is asked about.
         self.line: tuple[int, int, Node] | None = None
+        self.is_round_trip = False
 
     def name_end(self, end: Place, other: Thing) -> bool:
         if end.name in self.named and isinstance(other, Place):
@@ -127,6 +128,10 @@ class MazeReader(Reader):
             raise self.question.error("cannot understand", (faults or self.queries)[0].source.span or self.span)
         grid = self._state_maze(names)
         size = dict(zip(SIZES, map(build.number, (grid.cells.size, *grid.cells.shape)), strict=True))
+        if self.is_round_trip:
+            if stated or [getattr(one, "quantity", None) for one in self.queries] != [PATH]:
+                raise self.question.error("only the steps there and back can be counted, in", self.span)
+            size["path"] = 2 * PATH
         if self.line:
             if stated or self.queries[1:] or not names <= {"obstacles", "cells"} or self._counts() > 1:
                 raise self.question.error("only walls or open cells can be counted, alone,", self.line[2].span)

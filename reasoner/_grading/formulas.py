@@ -195,8 +195,10 @@ def _is_rounding(got: Fraction, value: Fraction, decimals: int) -> bool:
 def same_function(text: str, want: Any, precision: Precision) -> bool | None:
     """`text` is a right-hand side in any one letter, `f(x) = ...`, or an equation that can be solved for y."""
     exact, sides = _exact_term(want), pieces(text, "=")
-    if len(sides) > 1 and re.fullmatch(r"[A-Za-z]\w?'? ?\([a-z]\)|[yfpgh]", sides[0]) and sides[0] not in sides[-1]:
+    if len(sides) > 1 and re.fullmatch(r"[A-Za-z]\w?'? ?\([a-z]\)|[A-Zyfpgh]", sides[0]) and sides[0] not in sides[-1]:
         sides = sides[-1:]
+    if len(sides) == 2 and "y" not in text and all(same_function(side, want, precision) for side in sides):
+        return True  # an identity, such as a product and its expansion
     if len(sides) == 2 and len(exact.names) <= 1:
         graph = build.name("y") - build.substitute(exact, dict.fromkeys(exact.names, build.name("x")))
         return _proportional(written_term(sides[0]) - written_term(sides[1]), graph, "." in text)

@@ -16,7 +16,8 @@ _THEREFORE = re.compile(
 )
 _GROUND = re.compile(r"(?:since|because|as|after|by|from) .+, (?=(?:the|we|it|there|[a-z] ?=) )", re.I)
 _REMARK = re.compile(
-    r",? (?:because|bc|since|as required|as desired)\b.*|, (?:and )?not [^ ]+(?: [a-z]+)?$|, which matches\b.*"
+    r",? (?:because|bc|since|as required|as desired)\b.*|, as [a-z]{2}.*"
+    r"|, (?:and )?not [^ ]+(?: [a-z]+)?$|, which matches\b.*"
     r"|(?<=[a-z]) \([\d.]+ [a-z]+\)$| \((?!unless|maybe|perhaps|possibly)(?:[A-Za-z]{4}|to )[^()]*\)"
     r"| is (?:the )?(?:correct|right)(?: answer| option| choice)?$"
 )
@@ -65,7 +66,7 @@ def conclusions(text: str) -> Iterator[str]:
     yield clause
     if _DOUBT.search(clause) or len(parts := _VERB.split(clause)) > 2:
         return
-    said = re.sub(r"^(?:an?|in the|in) (?=[A-Za-z]{3})", "", trimmed(parts[-1]))
+    said = re.sub(r"^(?:an?|in the|in|exactly) (?=[A-Za-z]{3})", "", trimmed(parts[-1]))
     yield (said := in_digits(said))
     if value := _only_value(said):
         yield value

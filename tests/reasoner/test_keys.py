@@ -26,6 +26,7 @@ CASES = [
           "It is 36 short of a hundred.", "Suppose that there are 36.", "It is at most 36 metres.", "36 is too large.",
           "It is 36 or so.", "I doubt that it is 36.", "Now we multiply 36 by the rate"]),
     ("x = 5", ["It is x = 5.", "n = 5"], ["The line is y = 5.", "Answer: 5. Wait, I missed one. So there are 6."], []),
+    ("x^2 - 4", ["(x - 2)(x + 2) = x^2 - 4", "A = x^2 - 4"], ["(x - 2)^2 = x^2 - 4"], []),
     ("1/2", ["sin 30° = 0.5"], [], ["so 3x = 0.5"]),
     ("3/8", ["three eighths", "It comes to 37.5 per cent."], ["three quarters"], []),
     (r"\begin{pmatrix} 4 \\ -1 \end{pmatrix}", ["(4, -1)", "Adding gives y = -1 and x = 4."],

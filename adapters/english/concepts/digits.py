@@ -111,16 +111,6 @@ for _words, _way in (("left|start|beginning|front", 1), ("right|end|back", -1)):
         cost=-0.5,
     )
 IN_A_ROW.convention("[from] left to right", "in (row|reading) order", "side by side")
-IN_A_ROW.thing(
-    "number [that] [come~] [just|right] before", "number", "a - 1", a=Slot("number", needed=True), topic="card"
-)
-IN_A_ROW.thing(
-    "number [that] [come~] [just|right] after | next number after",
-    "number",
-    "a + 1",
-    a=Slot("number", needed=True),
-    topic="card",
-)
 _REVERSED = (
     "reverse~ [order of] (digits|number) | reverse of [digits]"
     " | digits [are] (reversed|in reverse [order]|backward|backwards)"

@@ -108,6 +108,23 @@ _L.feature(
     _position,
     traits="view coordinates",
 )
+_L.feature(
+    "its ordered pair", Slot("point", "of", whole=True, implied=True), "point", _position, traits="view coordinates"
+)
+for _words, _means in (
+    ("above x axis", "y_of(it)"),
+    ("below x axis", "-y_of(it)"),
+    ("[to] right of y axis", "x_of(it)"),
+    ("[to] left of y axis", "-x_of(it)"),
+):
+    _L.feature(
+        f"how (high|far|many units) ({_words})",
+        Slot("point", "be do", needed=True),
+        "number",
+        _means,
+        traits="asks",
+        cost=-1.5,
+    )
 _L.feature("(sum|total) of [two|x and y] coordinates", _OF_POINT, "number", "x_of(it) + y_of(it)")
 _L.feature("product of [two|x and y] coordinates", _OF_POINT, "number", "x_of(it) * y_of(it)")
 _L.feature(

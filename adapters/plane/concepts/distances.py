@@ -161,7 +161,6 @@ for _unit in ("km | kilometer | kilometre", "meter | metre", "cm | centimeter | 
         traits="asks",
         cost=-1.5,
     )
-_L.link("", "in straight line '?'")
 _L.link("between", "separating | separate~ | separated by")
 _L.link("from", "(start~|begin~|beginning|measured|measuring) (at|from)")
 _L.link("", "long | internally")

@@ -110,6 +110,12 @@ class SolutionsOf(PlaneDomain):
         assert isinstance(self.context, Context)
         return RootsOf(self.context, "solution", [self.context.passed(self.given[1], _FUNCTION)])
 
+    def exists(self, kind: Kind) -> Term:
+        if not polynomial_in(self.given[1].term):
+            return super().exists(kind)
+        roots = attrs.evolve(kind, domain=self.as_roots())
+        return roots.domain.exists(roots)
+
     def total(self, kind: Kind, combine: Callable[..., Term]) -> Term | None:
         if combine is build.count or not polynomial_in(self.given[1].term):
             return None

@@ -55,6 +55,10 @@ def _alike(_: Context, it: Sequence[Term], name: str) -> Term:
     return build.all_of(*(build.eq(call(name, it[0]), call(name, one)) for one in it[1:]))
 
 
+def _alike_ends(context: Context, it: Thing, name: str) -> Term:
+    return _alike(context, ends_of(context, it), name)
+
+
 def _satisfies(context: Context, it: Term, other: Term) -> Term:
     if other.names.isdisjoint("xy") or (
         it.names & {"x", "y"} and it != build.tuple_of(build.name("x"), build.name("y"))
@@ -114,8 +118,7 @@ for _words, _name in (
 ):
     _L.relation(f"{_words} as", "point", "point", f"{_name}(it) = {_name}(other)")
     _L.modifier(_words, "point", partial(_alike, name=_name), traits="joint after")
-    _of_ends = partial(lambda context, it, name: _alike(context, it.corners, name), name=_name)
-    _L.modifier(_words, "pair", _of_ends, traits="whole after", cost=-1.5)
+    _L.modifier(_words, "pair", partial(_alike_ends, name=_name), traits="whole after", cost=-1.5)
 _L.modifier("in any [of] [four] quadrant", "point", "x_of(it) * y_of(it) != 0")
 _L.modifier("in (no|none of) [four] quadrant", "point", "x_of(it) * y_of(it) = 0")
 for _words, _way in (("above", 1), ("below | beneath", -1)):

@@ -90,6 +90,9 @@ class RootsOf(PlaneDomain):
             for one in things
             if one is not function.other_root
         ]
+        if all(point.op == "name" for point in points) and points and not context.picture and not only:
+            super().assign(things, only=False)
+            return context.claim(build.distinct(*map(x_of, points)) if points[1:] else None)
         if any(y_of(point) != build.ZERO for point in points):
             raise context.error("a root is on the x-axis, unlike")
         if any(point.names for point in points):

@@ -7,6 +7,8 @@ import reasoner
 DECLINED = None
 CASES = {
     "words": [
+        ("Does x^2 + x + 1 = 0 have any real solutions?", "no"),
+        ("The curve y = x^2 - 6x + 5 meets the x-axis at P and Q. Find PQ.", "4"),
         ("After being moved 3 units up, a point lands on (4, 4). Where did it start?", "(4, 1)"),
         ("A(1, 2), B(4, 6). Each unit is 1 km. How many kilometres apart are A and B?", "5"),
         ("A(1, 2), B(4, 6). Each unit is 1 km. How many metres apart are A and B?", DECLINED),
@@ -45,6 +47,8 @@ CASES = {
         ("After being moved 2 units up, a point is at (1, 1). Where was it before?", DECLINED),
     ],
     "grid": [
+        ("Which quadrant contains none of the points?", "III"),
+        ("How far below the x-axis is C?", "3"),
         ("Multiply the two coordinates of C.", "-12"),
         ("Add the x-coordinates of all the points.", "4"),
         ("By how much does the x-coordinate of C exceed that of A?", "6"),
@@ -59,12 +63,16 @@ CASES = {
         ("Taking AB as the base, what is the height of triangle ABC?", DECLINED),
     ],
     "abacus": [
+        ("Write the number that comes just before the one shown.", "371"),
         ("Which number is 20 more than the number shown?", "392"),
         ("What is the place value of the tens digit on the abacus?", "70"),
         ("If 8 is added to the number on the abacus, what will the new number be?", "380"),
         ("What is the value of the beads on the leftmost rod of the abacus?", DECLINED),
     ],
     "cards": [
+        ("Circle the abacus that shows 4 tens and 9 ones.", "D"),
+        ("905 is shown on which abacus?", "C"),
+        ("Which card has the smallest number on it?", "D"),
         ("Find the abacus that displays 905.", "C"),
         ("Pick the abacus with the smallest number. Give its letter.", "D"),
         ("Asha adds 5 to the number on card B. Which card shows her answer?", "A"),
@@ -95,6 +103,8 @@ CASES = {
         ("How far apart are the rightmost and leftmost zeros?", "5"),
     ],
     "maze": [
+        ("How many steps does it take to go from S to T and back again?", "12"),
+        ("How many other cells can be reached from S?", "13"),
         ("How many walls are in the bottom row?", "2"),
         ("Is it possible to walk from the start to the goal?", "yes"),
         ("State the number of walls, followed by the number of rows.", "6; 4"),

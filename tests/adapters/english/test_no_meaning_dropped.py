@@ -24,7 +24,7 @@ CLAUSES = {
     "cubic": ["p(7) = 11.", "It has no negative roots.", "It is then moved 6 units left.", "The degree is 6."],
     "abacus": ["The tens digit is 1.", "One more bead is moved.", "Then add 11.", "The number is odd."],
     "cards": ["It is not card E.", "Its tens digit is 1.", "Then add 11.", "Card A shows 11."],
-    "digits": ["The first digit is 9.", "Leave out the last digit.", "Then add 11.", "No digit is even."],
+    "digits": ["The first digit is 9.", "Leave out the odd digits.", "Then add 11.", "No digit is even."],
     "maze": ["There are 9 walls.", "Diagonal moves are allowed.", "Then add 11.", "Cell (0, 1) is a wall."],
 }
 INSERTIONS = 12
