@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _RIM = np.exp(2j * np.pi * np.arange(24) / 24)
 # In working pixels.
-_RADII = np.arange(4.0, 16.0)
+_RADII = np.arange(3.0, 16.0)
 # Shares of a circle that are inked: of its rim, and at most of the circles halfway in and half as far out.
 _WHOLE_RIM, _MOST_INSIDE, _MOST_OUTSIDE = 0.85, 0.75, 0.4
 # A piece on the axis makes it this much bolder, over this share of the plot's width.

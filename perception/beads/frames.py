@@ -21,7 +21,7 @@ from reasoner.perception.boxes import PixelBox, size
 KINDS = ((1, 4), (1, 5), (2, 5), (3, 5))
 _LEAST_CONTRAST = 6.0  # grey levels
 _BAR_SHARES = (0.3, 0.12)  # of the strongest edge across a gutter; ruled lines are fainter
-_ROD_SHARE = 0.12  # of the most variation down any column
+_ROD_SHARE, _FAINT_ROD_SHARE = 0.12, 0.04  # of the most variation down any column
 _INK_SHARES = (0.1, 0.22, 0.04)  # of the strongest ink: dark beads can have shadows far brighter than they are
 _SHOULDERS = (0.8, 0.6, 0.9)  # of a bead's width: neighbours part above this
 _GUTTER_SPREAD = 1.3  # a column with more unrest than this times the least has beads in it
@@ -129,13 +129,17 @@ def _rods(deck: Levels) -> list[tuple[int, int]]:
     calm, wild = np.sort(variation)[[len(variation) // 30, -1]]
     if wild < _LEAST_CONTRAST:
         return []
-    for share in (_ROD_SHARE, 3 * _ROD_SHARE):
+    is_faint = variation > calm + max(_FAINT_ROD_SHARE * (wild - calm), _LEAST_CONTRAST / 2)
+    for share in (_ROD_SHARE, 3 * _ROD_SHARE, _FAINT_ROD_SHARE):
         spans = _mended(runs(variation > calm + share * (wild - calm)), deck)
         widths = np.array([right - left for left, right in spans])
         spans = [span for span, width in zip(spans, widths, strict=True) if width > widths.max() / 3]
         widths, steps = np.diff(spans).ravel(), np.diff(np.mean(spans, axis=1))
         is_even = not len(steps) or np.ptp(steps) < steps.min() / 3
-        if np.ptp(widths) < widths.max() / 3 and is_even and widths.max() < len(deck):
+        # Pale beads beyond the outermost dark ones must not be left out.
+        ends = is_faint[: spans[0][0]], is_faint[spans[-1][1] :]
+        is_whole = max(np.count_nonzero(end) for end in ends) < widths.max() / 2
+        if np.ptp(widths) < widths.max() / 3 and is_even and is_whole and widths.max() < len(deck):
             return spans
     return []
 

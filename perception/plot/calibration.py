@@ -17,6 +17,8 @@ PIXEL_ROUNDING = 0.5
 # In text heights: how far from its tick a number may stand, and how well it marks the place by itself.
 NUMBER_OFFSET = 0.6
 NUMBER_ACCURACY = 0.25
+# Up and down, text is centred by its font's ascent, which the digits need not fill.
+UPRIGHT_ACCURACY = 0.4
 MARKER_ACCURACY = 0.75
 STAND_IN_UNITS = 10
 FAINT = 12
@@ -104,7 +106,8 @@ def scale_from_numbers(sheet: Sheet, numbers: Numbers, marks: Landmarks) -> Scal
             # There is a mark for each number, but not where it stands: it is part of something wider.
             raise scale_error(sheet, "unreadable", numbers.words, marks.is_x)
         zero, slope, scatter = fitted(values, places)
-        error = max(scatter, 2 * PIXEL_ROUNDING, (0.5 if axis in places else 1) * NUMBER_ACCURACY * height)
+        accuracy = NUMBER_ACCURACY / 2 if axis in places else NUMBER_ACCURACY if marks.is_x else UPRIGHT_ACCURACY
+        error = max(scatter, 2 * PIXEL_ROUNDING, accuracy * height)
     else:
         values, places = best
         zero, slope, scatter = fitted(values, places)

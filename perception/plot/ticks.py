@@ -10,9 +10,9 @@ import numpy as np
 from reasoner._runtime.deadline import check_time
 from reasoner._runtime.errors import ImageError
 from reasoner.perception.arrays import Array, Mask, spacing
-from reasoner.perception.boxes import gaps, union
+from reasoner.perception.boxes import union
 from reasoner.perception.plot.crops import clean_crop, has_point, raw_crop
-from reasoner.perception.plot.decoding import CLEAR, Decoding, Failure, decode
+from reasoner.perception.plot.decoding import Decoding, Failure, decode
 from reasoner.perception.plot.layers import Sheet
 from reasoner.perception.plot.number_rows import (
     TINY,
@@ -22,7 +22,7 @@ from reasoner.perception.plot.number_rows import (
     split_at_minus_signs,
     with_neighbours,
 )
-from reasoner.perception.plot.numerals import amount_of
+from reasoner.perception.plot.numerals import amount_of, unsigned, with_digits
 from reasoner.perception.plot.words import Blobs, Word
 from reasoner.perception.text import Reading, read_text
 
@@ -30,6 +30,8 @@ from reasoner.perception.text import Reading, read_text
 PLACE_SLACK = 0.4
 SIGN_WIDTH = 0.7
 FEW_NUMBERS = 3
+# Digits this sure, and within this share of the ticks' pitch from a number, are part of it.
+LEGIBLE_PART, PART_REACH = 0.4, 0.4
 _OTHER_TEXT = re.compile(r".*[()?=].*|[A-HJ-NP-Za-z]'?|[A-Za-z]{3,}")
 _POWER = re.compile(r"-?(?:10|2)\^?(-?\w\w?)")
 _FAULTS: dict[Failure, tuple[str, str]] = {
@@ -158,11 +160,10 @@ def _decoded(sheet: Sheet, row: list[Word], readings: list[Reading], is_x: bool)
     if not isinstance(outcome, Decoding):
         return outcome
     shown = np.isfinite(outcome.values)
-    # The first half of a number that fell apart may have the whole's value, as "-1" of "-1.00" has, but not its place.
-    rest = [row[i] for i in (~shown).nonzero()[0] if readings[i].text.isdigit() and readings[i].confidence > CLEAR]
-    shown &= [all(max(gaps(word.box, other.box)) > word.height or not is_x for other in rest) for word in row]
-    if len(set(outcome.values[shown])) < 2 + (shown.sum() < np.isfinite(outcome.values).sum()):
-        return "unreadable"
+    if is_x and (parts := _are_parts(places, readings, outcome)).any():
+        shown &= ~parts
+        if len(set(outcome.values[shown])) < FEW_NUMBERS:
+            return "unreadable"
     read = [word for word, is_shown in zip(row, shown, strict=True) if is_shown]
     if max(word.height for word in read) <= TINY and len(read) <= FEW_NUMBERS + 1 < len(row):
         return "unreadable"
@@ -172,6 +173,14 @@ def _decoded(sheet: Sheet, row: list[Word], readings: list[Reading], is_x: bool)
     if unexplained >= max(2, len(long) / 2) and outcome.step >= 1:
         return "unreadable"
     return Numbers(read, outcome.values[shown], outcome.step, outcome.confidence, outcome.in_pi)
+
+
+def _are_parts(places: Array, readings: list[Reading], found: Decoding) -> Mask:
+    """Return which numbers have unexplained digits close beside them, as the "1" of a widely set "0.1" has."""
+    shown = np.isfinite(found.values)
+    is_spare = ~shown & [with_digits(unsigned(one.text)).isdigit() and one.confidence > LEGIBLE_PART for one in readings]
+    pitch = found.step * np.ptp(places[shown]) / np.ptp(found.values[shown])
+    return np.asarray(shown & (abs(places[:, None] - places[is_spare]) < PART_REACH * pitch).any(axis=1))
 
 
 def _is_other_text(reading: Reading) -> bool:

@@ -299,3 +299,15 @@ def test_beads_of_many_colours_and_a_pale_beam():
         for top, colour in zip(tops, ("navy", "gold", "crimson", "lightgreen", "purple"), strict=True):
             pen.ellipse((x - 36, top, x + 36, top + 44), colour)
     assert reasoner.ask("What number does the abacus show?", image).answer == "2906"
+
+
+def test_pale_rods_on_both_sides_of_a_dark_one_are_not_left_out():
+    image = Image.new("RGB", (320, 330), "white")
+    pen = ImageDraw.Draw(image)
+    pen.rectangle((20, 20, 300, 310), (240, 240, 250), (70, 40, 30), 14)
+    pen.rectangle((34, 110, 286, 119), (215, 215, 215))
+    for x, digit, colour in zip((80, 160, 240), (3, 8, 1), ("pink", (20, 20, 20), "gold"), strict=True):
+        pen.rectangle((x - 2, 34, x + 1, 296), (150, 150, 150))
+        for top in [76 if digit >= 5 else 34] + [120 + 34 * at + 40 * (at >= digit % 5) for at in range(4)]:
+            pen.ellipse((x - 32, top, x + 32, top + 33), colour)
+    assert reasoner.ask("What number does the abacus show?", image).answer == "381"

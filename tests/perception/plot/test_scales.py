@@ -135,5 +135,16 @@ def test_a_yes_or_no_is_not_estimated_when_nothing_may_be_assumed(lettered):
         reasoner.ask(question, image, assume=False)
 
 
+def test_the_last_digits_of_widely_set_numbers_are_no_scale(chart):
+    def fill(axes):
+        axes.set_xticks(range(5), [f"0 . {tenth}   V" for tenth in range(5)], family="monospace", size=8)
+        axes.grid(True)
+
+    try:
+        assert read_plot(chart(fill)).x_axis.tick_step == pytest.approx(0.1)
+    except ImageError as error:
+        assert error.code == "unreadable_scale"
+
+
 def test_a_name_that_reads_upwards_is_the_y_axis_name(ticked):
     assert read_plot(ticked(list("01234"), lambda axes: axes.set_ylabel("depth"))).y_axis.name == "depth"
