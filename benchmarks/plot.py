@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import random
+import time
 
 import numpy as np
 
@@ -30,6 +31,16 @@ class ReadPlot:
 
     def peakmem_read_plot(self, times: int) -> None:
         read_plot(self.pixels)
+
+
+def track_processor_over_wall_time() -> float:
+    """Above 1, threads are at work beside the caller's."""
+    image = render(FIGURE, Style())
+    read_plot(image)
+    processor, wall = time.process_time(), time.perf_counter()
+    for _ in range(2 if QUICK else 30):
+        read_plot(image)
+    return (time.process_time() - processor) / (time.perf_counter() - wall)
 
 
 def track_worst_marker_error() -> float:

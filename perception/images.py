@@ -74,7 +74,11 @@ ImageLike = str | os.PathLike[str] | bytes | IO[bytes] | Image.Image | NDArray[A
 
 
 def load_image(image: ImageLike, region: Box | None = None) -> Picture:
-    """Decode a path, bytes, an open file, a Pillow image or an array, and cut `region` out of it."""
+    """Decode a path, bytes, an open file, a Pillow image or an array, and cut `region` out of it.
+
+    >>> load_image("examples/cubic.png", region=(10, 20, 110, 70)).rgb.shape
+    (50, 100, 3)
+    """
     picture = image if isinstance(image, Picture) else _decoded(image)
     if region is None:
         return picture

@@ -129,16 +129,16 @@ def _rods(deck: Levels) -> list[tuple[int, int]]:
     calm, wild = np.sort(variation)[[len(variation) // 30, -1]]
     if wild < _LEAST_CONTRAST:
         return []
-    is_faint = variation > calm + max(_FAINT_ROD_SHARE * (wild - calm), _LEAST_CONTRAST / 2)
+    is_faint = variation > calm + max(_FAINT_ROD_SHARE * (wild - calm), _LEAST_CONTRAST)
     for share in (_ROD_SHARE, 3 * _ROD_SHARE, _FAINT_ROD_SHARE):
         spans = _mended(runs(variation > calm + share * (wild - calm)), deck)
         widths = np.array([right - left for left, right in spans])
         spans = [span for span, width in zip(spans, widths, strict=True) if width > widths.max() / 3]
         widths, steps = np.diff(spans).ravel(), np.diff(np.mean(spans, axis=1))
         is_even = not len(steps) or np.ptp(steps) < steps.min() / 3
-        # Pale beads beyond the outermost dark ones must not be left out.
-        ends = is_faint[: spans[0][0]], is_faint[spans[-1][1] :]
-        is_whole = max(np.count_nonzero(end) for end in ends) < widths.max() / 2
+        # Pale beads must not be left out. Unlike shading, they have a gutter between them and the last dark ones.
+        ends = is_faint[: spans[0][0]][::-1], is_faint[spans[-1][1] :]
+        is_whole = all(np.count_nonzero(end & ~np.minimum.accumulate(end)) < widths.max() * 0.6 for end in ends)
         if np.ptp(widths) < widths.max() / 3 and is_even and is_whole and widths.max() < len(deck):
             return spans
     return []

@@ -178,7 +178,9 @@ def _decoded(sheet: Sheet, row: list[Word], readings: list[Reading], is_x: bool)
 def _are_parts(places: Array, readings: list[Reading], found: Decoding) -> Mask:
     """Return which numbers have unexplained digits close beside them, as the "1" of a widely set "0.1" has."""
     shown = np.isfinite(found.values)
-    is_spare = ~shown & [with_digits(unsigned(one.text)).isdigit() and one.confidence > LEGIBLE_PART for one in readings]
+    is_spare = ~shown & [
+        with_digits(unsigned(one.text)).isdigit() and one.confidence > LEGIBLE_PART for one in readings
+    ]
     pitch = found.step * np.ptp(places[shown]) / np.ptp(found.values[shown])
     return np.asarray(shown & (abs(places[:, None] - places[is_spare]) < PART_REACH * pitch).any(axis=1))
 

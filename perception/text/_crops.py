@@ -19,7 +19,11 @@ _MARGIN = 0.18  # of the ink's height
 
 
 def crop_around(pixels: NDArray[Any], box: Box) -> NDArray[Any]:
-    """The pixels of a box that is tight round some ink, with the margin that the reader does best with."""
+    """Return the pixels of a box that is tight round some ink, with the margin that the reader does best with.
+
+    >>> crop_around(np.zeros((50, 90)), (20, 20, 50, 30)).shape
+    (14, 34)
+    """
     x0, y0, x1, y1 = box
     margin = max(1, round(_MARGIN * (y1 - y0)))
     top, left = (max(0, math.floor(edge) - margin) for edge in (y0, x0))

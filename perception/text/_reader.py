@@ -21,7 +21,14 @@ WEIGHTS = Path(__file__).with_name("reader.npz")
 
 
 def read_text(crops: Sequence[NDArray[Any]], *, engine: Literal["builtin", "tesseract"] = "builtin") -> list[Reading]:
-    """Read each crop: grey or RGB pixels round one line of short text, which fills half their height or more."""
+    """Read each crop: grey or RGB pixels round one line of short text, which fills half their height or more.
+
+    >>> from PIL import Image, ImageDraw
+    >>> line = Image.new("L", (44, 24), "white")
+    >>> ImageDraw.Draw(line).text((4, 1), "-2.5", "black", font_size=18)
+    >>> read_text([np.asarray(line)])[0].text
+    '-2.5'
+    """
     if engine == "tesseract":
         return read_with_tesseract(crops)
     if engine != "builtin":

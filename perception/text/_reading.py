@@ -103,7 +103,12 @@ class Reading:
 
 
 def log_probabilities(readings: Sequence[Reading], candidates: Sequence[str]) -> NDArray[np.float64]:
-    """The natural log-probability of each candidate (columns) for each reading (rows), never below -60."""
+    """Return the natural log-probability of each candidate (columns) for each reading (rows), never below -60.
+
+    >>> from reasoner.perception.text import read_text
+    >>> log_probabilities(read_text([np.zeros((20, 40))]), ["", "7"]).argmax(axis=1).tolist()
+    [0]
+    """
     # Candidates share their prefixes in a tree. Node 0 is the empty string.
     nodes: dict[tuple[int, int], int] = {(0, CLASSES + 1): 0}
     ends = []
