@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from fractions import Fraction
 from functools import partial
 from itertools import pairwise
@@ -53,7 +54,7 @@ def _lettered(context: AbacusReader, token: Token) -> Thing:
 
 def _has_only_letters(token: Token, _: Text) -> bool:
     """Return whether a formula is one in the cards' letters, as "A + B" is."""
-    term = token.term
+    term = None if re.fullmatch(r"\(?[A-Z][-–][A-Z]\)?", token.text) else token.term  # "A–H" lists them
     return bool(term and term.args and term.names and term.sort == "number") and all(
         len(one) == 1 and one.isupper() for one in (term.names if term else ())
     )
@@ -75,6 +76,9 @@ def _has_letters(context: AbacusReader, it: Meaning, last: str) -> Meaning:
 def _shown(context: AbacusReader, it: Meaning) -> Meaning:
     if "value" in context.node.words and any("rod" in one.sorts for one in context.node.filling("it")):
         raise context.error("say whether the digit is meant, or the digit times its place, in", "ambiguous")
+    node = context.node
+    if node.lead.has("a") and not node.dependents and node.parent and node.parent.has("does"):
+        raise context.error("cannot tell which number is meant by", "unsupported")
     if isinstance(it, Kind):
         return attrs.evolve(it, plural=it.plural or context.node.many).mapped(_unlabelled)
     return Several(list(map(_unlabelled, it.members))) if isinstance(it, Several) else _unlabelled(it)
@@ -192,6 +196,8 @@ _L.noun(
     "card number",
     lambda context: _abacus(context) if len(context.boards) == 1 and not context.sheet.options else _options(context),
 )
+_L.thing("which 'one'", "card number", _options, traits="asks picks opens", cost=-2.5)
+_L.link("on", "[has|have] been (made|set) on")
 _L.noun(_CARD, "card number", _options, cost=1.2)
 for _words, _power in PLACES.items():
     if _power >= 0:
@@ -228,7 +234,7 @@ _L.literal("number", _has_only_letters, _in_letters, cost=0.5)
 for _at, _last in enumerate(ascii_lowercase[3:12], 3):
     _listed = f"{' [,] '.join(ascii_lowercase[:_at])} [,] [and|or] {_last}".replace("[,]", "[',']")
     _L.selector(
-        f"a (to|through) {_last} | a-{_last} | a–{_last} | {_listed}",
+        f"a (to|through) {_last} | a-{_last} | a–{_last} | '(a–{_last})' | '(a-{_last})' | {_listed}",
         "card",
         partial(_has_letters, last=_last),
         traits="shown",

@@ -36,7 +36,7 @@ _ATOM = re.compile(
     r"""(?P<gap>[^\S\n]+|~|\\[,;:! ]|\\(?:left|right|[bB]igg?[lr]?|(?:display|text)style|q?quad|nonumber)(?![a-z])
       |\*\*(?=[A-Za-z]{2})
       |(?<=[A-Za-z])['’](?:m|re|ve|ll|d)\b)
-    |(?P<blank>(?:\\?_){2,}|\\underline\{[^{}]*(?:\{[^{}]*\})?\}|(?<=\s)(?:\.{4,}|…{2,}|-{3,})|\\(?:square|Box)\b|□)
+    |(?P<blank>(?:\\?_){2,}|\\underline\{[^{}]*(?:\{[^{}]*\})?\}|(?<=\s)(?:\.{4,}|…{2,}|-{3,})|\\(?:square|Box)\b|[□☐])
     |['‘"“`(](?P<symbol>[?.#])['’"”`)]|(?P<quote>["“”`])
     |(?P<stray>(?<=\d)(?:!(?!=)|\.\.\.|…))
     |(?P<word>[A-Za-z]{2,6}(?=n['’]t\b)|n['’]t\b)

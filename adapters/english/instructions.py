@@ -17,10 +17,12 @@ _MARKUP = re.compile(
     r"|(?:^|(?<=\n)|(?<=[.?>] ))(?:#{1,4} |\*\*)?(?:hint|question|problem|task|exercise|ex|q|directions|instructions)"
     r"(?:\.? ?\d{1,3}[:.)]"
     r"|:)(?:\*\*)?(?!\d)"
-    r"|(?:\b(?:answer|ans|solution)|(?<=\n)a) ?:(?=[\s_]*\Z)[\s_]*|(?:^|(?<=\n))\d{1,3}(?:\. (?!\d)|\) |[.)](?=\n))"
+    r"|(?:\b(?:answer|ans|solution)|(?:(?<=\n)|(?<=\? ))a) ?:(?=[\s_]*\Z)[\s_]*"
+    r"|(?:^|(?<=\n))\d{1,3}(?:\. (?!\d)|\) |[.)](?=\n))"
     r"|(?:^|(?<=[\n.] )|(?<=\n))(?:please )?(?:solve|answer) (?:the following|this) (?:maths? )?(?:problem|question)"
     r"(?: step by step)?[.:](?=\s[^?]*\?)"
-    r"|\b(?:in|for) (?:exercises?|problems?|questions?) \d{1,3}(?: ?(?:[-–—,]|to|and|through) ?\d{1,3})*[,:]"
+    r"|\b(?:in|for) (?:exercises?|problems?|questions?) \d{1,3}"
+    r"(?: ?(?:[-–—,]|to|and|through) ?\d{1,3})*(?:[,:]|(?=\.\s))"
     r"|(?<!\w)\((?:i{1,3}|iv)\)(?= [a-z])|[(\[]\d{1,2} (?:marks?|points?|pts?)[)\]]",
     re.IGNORECASE,
 )
@@ -51,6 +53,7 @@ def instructions_in(text: str) -> Iterator[Span]:
     for piece in _PIECE.finditer(_MARKUP.sub(lambda match: "\n" * len(match[0]), text)):
         said = " ".join(piece[0].lower().replace("-", " ").split())
         if _TOPICS.search(said) and not said.endswith("?"):
+            said = re.sub(r"\bsolve (?:the|this) (?:problem|question)\b", " ", said)
             rest = _JUSTIFYING.sub(" ", _TAGS.sub(" ", _EXAMPLES.sub(" ", said)))
             rest = re.sub(r"[\d.%±]+(?:e \d+)?", " ", rest) if _WITH_NUMBERS.search(said) else rest
             words = re.findall(r"[^\W_]+|[=<>+^]", rest)

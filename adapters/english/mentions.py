@@ -40,9 +40,8 @@ class Mentions(Queries):
         if self._is_told(node, value) or (is_point and not is_first and not self.wants[-1][0].written):
             raise self.error("there is nothing to work out in")
         if asker and node.concept.test and isinstance(value, Thing) and value.term.op == "name":
-            is_every = asker.words[0] == "for" or [one.word for one in self.text.tokens[node.at + 1 :][:1]] == [
-                "values"
-            ]
+            before, _, *after = (one.word for one in self.text.tokens[node.at - 1 : node.at + 2])
+            is_every = asker.words[0] == "for" or after == ["values"] or before in ("can", "could")
             value = Kind(Values(self, "value", [value]), True) if is_every else value  # "for which x"
         self.wants.append((node, value))
 
@@ -66,6 +65,7 @@ class Mentions(Queries):
         if is_loose and self._is_bound(phrase):
             raise self.error("cannot tell what to do with")
         is_remark = is_loose and self.is_remark(phrase)
+        is_claim = phrase.sorts == {"truth"} and phrase.concept.role == "thing"
         if self._is_asked(phrase, is_loose=is_loose, is_remark=is_remark):
             nouns = (one for one in phrase.walk() if one is not phrase and one.concept.role == "noun")
             if any(self.is_before_blank(one) for one in nouns):
@@ -73,7 +73,7 @@ class Mentions(Queries):
             if not self._is_beside_the_blank(phrase):
                 raise self.error("cannot tell what the blank stands for, beside")
             self.want(phrase)
-        elif is_loose and not (is_remark and is_bare(phrase)) and not self._is_echo(phrase):
+        elif is_loose and not (is_remark and is_bare(phrase) and not is_claim) and not self._is_echo(phrase):
             self._state_mention(phrase, is_remark=is_remark)
 
     def _is_beside_the_blank(self, phrase: Node) -> bool:
@@ -81,6 +81,8 @@ class Mentions(Queries):
         tokens = self.text.tokens
         for at in (at for at, token in enumerate(tokens[:-1]) if token.word == "___"):
             start, end = tokens[at].span
+            if tokens[at + 1].span[0] == phrase.span[0] and not phrase.sorts.isdisjoint(("cell", "word")):
+                return True  # "it has ___ walls", "in the ___ quadrant"
             if end < phrase.span[0] and "." not in self.question.text[end : phrase.span[0]]:
                 return tokens[at + 1].word in ("is", "are", "=") and not any(
                     one.sentence == phrase.sentence and one.span[1] <= start for one in self.phrases

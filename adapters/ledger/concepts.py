@@ -239,4 +239,4 @@ _L.relation(
 )
 _L.modifier("perfect square | square number", "digit", "it = 0 or it = 1 or it = 4 or it = 9")
 _L.glue("handwritten individual separate single", nouns="row strip line sequence string card slip board series symbol")
-_L.link("", "among (them|these)")
+_L.link("", "among (them|these) | (black|white|dark|gray) (strip|background|card|paper)")

@@ -53,7 +53,7 @@ _L.literal(
     traits="name",
 )
 _L.thing(
-    "robot | mouse | agent | ant | rat | player | rabbit | token | counter | car",
+    "robot | mouse | walker | agent | ant | rat | player | rabbit | token | counter | car",
     "cell end",
     partial(place_of, name="start"),
     traits="written name",
@@ -81,10 +81,11 @@ _L.thing(
 )
 
 _OPEN = (
-    "(open|free|empty|passable|walkable|clear|unblocked|white|traversable|(walked|stepped) on|non wall|free (of"
+    "(open [floor]|floor|free|empty|passable|walkable|clear|unblocked|white|traversable"
+    "|(walked|stepped) on|non wall|free (of"
     "|from) (wall|obstacle)|'<.>')"
 )
-_WALL = "(wall|obstacle|blocked|occupied|black|barrier|filled|impassable|block|'<#>')"
+_WALL = "(wall|obstacle|shaded [black]|blocked|occupied|black|barrier|filled|impassable|block|'<#>')"
 _HIDDEN = "(unknown|unseen|hidden|unexplored|unobserved|gray|'<?>')"
 _L.noun(_CELL, "cell", cells_of)
 _L.noun(
@@ -277,7 +278,8 @@ _ITSELF = f"({_START}|s|green [{_CELL}|one])+"
 _BOTH = f"[both] [two] ({_START} and {_GOAL}|green and red|red and green|s and t|colored) [one|{_CELL}] [both]"
 _NEXT = f"(neighboring|adjacent) [open] {_CELL}"
 _L.convention(
-    f"({_WALL})+ [{_CELL}] included | including ({_WALL})+ [{_CELL}] | ({_GOAL}|{_START}) count~ {_OPEN} [{_CELL}]",
+    f"({_WALL})+ [{_CELL}] (included|and all) | including ({_WALL})+ [{_CELL}]",
+    f"({_GOAL}|{_START}) count~ {_OPEN} [{_CELL}]",
     f"[two] {_CELL} share~ (side|edge) (connected|joined|adjacent)"
     f" | [two] {_CELL} (connect~|join~|adjacent) [only] [they] share~ (side|edge) [only]",
     f"(along|by|through|using|on) [only] {_OPEN} {_CELL} [only] | one {_CELL} at time"
@@ -303,13 +305,13 @@ _L.convention(
     f" | [{_CELL}] {_ITSELF} [one] [and t] ((included|counted|counts [one]|inclusive) [among them]|among them)",
     f"(not|no|never|without) (pass~|go~|cross~|enter~|walk~|move~|step~) ({_WALL})+ [{_CELL}]"
     f" | avoid~ [all|every] ({_WALL})+ [{_CELL}]",
-    f"(include~|count~) ({_BOTH}|({_GOAL}|red) [{_CELL}]) | ({_BOTH}|({_GOAL}|red) [{_CELL}]) included",
+    f"(include~|count~) ({_BOTH}|({_GOAL}|red) [{_CELL}]) | ({_BOTH}|({_GOAL}|red) [{_CELL}]) (included|counted|count)",
     f"[only] (pass~|go~|walk~|move~|step~|spread~) [only] through {_OPEN} {_CELL} [only] | one ({_CELL}|step) time",
     f"{_HIDDEN} [{_CELL}] {_HIDDEN} [{_CELL}|space]",
 )
 _L.link("be", "mean~ | mark~ | indicate~ | take~")
 _L.glue(
-    "true real whole different total",
+    "true real whole different total bfs",
     nouns="maze labyrinth map occupancy robot mouse agent water ant rat rabbit token counter car board",
     verbs="pour spread stand navigate",
 )

@@ -28,7 +28,7 @@ _LONGEST_ABBREVIATION = len("S.T.?")
 # A grid in the question: rows with gaps between their cells, or runs of cells one after another. The "T?" that ends
 # the sentence above it is no row.
 _GRID = re.compile(
-    r"(?:^ {0,12}[ST.#?](?: [ST.#?])+ *(?:\n|$))+|(?<![\w.#?])(?!(?<=[a-z] )[ST][.?] *\n)[ST.#?]{2,}"
+    r"(?:^ {0,12}[ST.#?](?: [ST.#?])+ *(?:\n|$))+|(?<![\w.#?])(?!(?<=[a-z] )[ST#][.?] *\n)[ST.#?]{2,}"
     r"(?:(?: {0,12}\n {0,12}| ?/ ?)[ST.#?]{2,})*(?![\w.#?])",
     re.MULTILINE,
 )

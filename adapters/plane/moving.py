@@ -341,7 +341,8 @@ def first_place(context: Context) -> Thing:
 def lettered(context: Context, label: str) -> Term:
     """Return the point of a letter. In a request, that is where it has been moved to; with a prime, its image."""
     is_pivot = context.node.role in ("about", "a") or context.node.lead.preposition in ("about", "from")
-    if label == "O" and is_pivot and not context.picture and sum("O" in one.labels for one in context.text.tokens) == 1:
+    is_lone = label == "O" and sum("O" in one.labels for one in context.text.tokens) == 1
+    if is_lone and is_pivot and not context.picture:
         return ORIGIN
     point, plain = context.point(label), label.rstrip("'")
     if plain != label:

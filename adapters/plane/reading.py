@@ -58,6 +58,9 @@ class PlaneReader(Context):
         ]
         if len({one.token.term.args[0] for one in settings if one.token.term}) < len(settings):
             self.doubts.append(self.question.error("cannot tell what goes with", settings[-1].span, "ambiguous"))
+        for one in self.phrases:
+            if one.written and "truth" in one.sorts and self.text.tokens[one.at - 1].word == "form":
+                self.doubts.append(self.question.error("cannot tell how to take the form", one.span))
         pairs = (one for one in self.text.tokens if one.term and one.term.op == "tuple" and len(one.term.names) > 1)
         if self.picture is None and (pair := next(pairs, None)):
             self.doubts.append(

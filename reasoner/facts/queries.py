@@ -61,7 +61,7 @@ class _Quantity(Query):
     _wording: ClassVar[str]
 
     def describe(self) -> str:
-        return self._wording.format(self.quantity)
+        return self._wording.format(build.with_names(self.quantity))
 
     def _declare(self, scope: Scope) -> None:
         if self.quantity.op != "name":

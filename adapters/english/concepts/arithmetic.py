@@ -159,6 +159,10 @@ for _words, _means in {
         traits="does" + " adds" * ("*" not in _means),
         cost=0.6 * ("than" in _words) - 0.2,
     )
+for _words, _means in ((MORE, "b + a"), (LESS, "b - a")):  # after a numeral, these seldom compare
+    _L.thing(
+        f"{_words} than", "number", _means, a=Slot("figure", "<", needed=True), b=NUMBER, traits="does adds", cost=-0.4
+    )
 for _words, _means in {
     "twice | double of": "2*a", "thrice | triple of": "3*a", "half [of] | halve": "a/2", "square of": "a^2",
     "cube of": "a^3", "[positive|principal] square root of": "sqrt(a)", "cube root of": "cbrt(a)",

@@ -10,7 +10,7 @@ from reasoner._terms import Term
 from reasoner.adapters.english.discourse import Context
 from reasoner.adapters.english.lexicon import ANY, Lexicon, Slot, Sorts
 from reasoner.adapters.english.queries import Queries
-from reasoner.adapters.english.states import HAS, fits
+from reasoner.adapters.english.states import HAS, IS, fits
 from reasoner.adapters.english.things import Kind, Meaning, Thing
 from reasoner.adapters.english.tokens import Token
 
@@ -108,6 +108,8 @@ def _pronoun(context: Context) -> Meaning:
     sorts = [one.concept.slots["it"].sorts if one.role == HAS else one.sorts for one in node.descriptions]
     wanted = context.wanted if ANY not in context.wanted else next((one for one in sorts if ANY not in one), node.sorts)
     if node.parent and node.parent.concept.role == "request" and node.role == "it" and not node.descriptions:
+        if any(one.has("does") and one.filling(IS) for one in context.antecedents(wanted)[:1]):
+            raise context.error("cannot tell what is meant by", "ambiguous")  # the side of an equation, or its unknown
         return sought(context, wanted)
     return context.meant(Slot(wanted, many=node.many), is_pronoun=True)
 

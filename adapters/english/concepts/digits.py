@@ -121,7 +121,10 @@ IN_A_ROW.feature(_REVERSED, _NUMERAL, "number", _reversed, traits="verb does")
 IN_A_ROW.link("be", "(obtained|got|found|formed|made) (by|on|when|if) | you get (by|when|if)")
 for _part in ("remainder", "quotient"):
     IN_A_ROW.feature(
-        _part, Slot("number", "when if on of after", whole=True, needed=True), "number", partial(_remainder, part=_part)
+        f"{_part} [is left]",
+        Slot("number", "when if on of after", whole=True, needed=True),
+        "number",
+        partial(_remainder, part=_part),
     )
 IN_A_ROW.feature("median", LISTED, "number", _median)
 IN_A_ROW.feature("(end~|finish~) (with|in)", _NUMERAL, "number digit", partial(_end_digit, place=-1), traits="verb")

@@ -109,7 +109,11 @@ _L.feature(
     traits="view coordinates",
 )
 _L.feature(
-    "its ordered pair", Slot("point", "of", whole=True, implied=True), "point", _position, traits="view coordinates"
+    "its ordered pair",
+    Slot("point", "of", whole=True, implied=True),
+    "point",
+    _position,
+    traits="view coordinates",
 )
 for _words, _means in (
     ("above x axis", "y_of(it)"),
@@ -125,6 +129,9 @@ for _words, _means in (
         traits="asks",
         cost=-1.5,
     )
+_L.feature(
+    "its coordinates are '___'", Slot("point", "of", whole=True, implied=True), "point", _position, traits="asks"
+)
 _L.feature("(sum|total) of [two|x and y] coordinates", _OF_POINT, "number", "x_of(it) + y_of(it)")
 _L.feature("product of [two|x and y] coordinates", _OF_POINT, "number", "x_of(it) * y_of(it)")
 _L.feature(

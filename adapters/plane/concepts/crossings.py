@@ -12,10 +12,11 @@ from reasoner.adapters.english.things import Domain, Kind, Meaning, Several, Thi
 from reasoner.adapters.plane import families
 from reasoner.adapters.plane.concepts.conics import touching
 from reasoner.adapters.plane.concepts.lines import X_AXIS, Y_AXIS
-from reasoner.adapters.plane.concepts.roots import RootsOf, double_roots, repeated
+from reasoner.adapters.plane.concepts.roots import double_roots, repeated
 from reasoner.adapters.plane.context import Context, PlaneDomain
 from reasoner.adapters.plane.curves import CURVES, Curve, Function, on_axis, x_of
 from reasoner.adapters.plane.function_facts import once_settled
+from reasoner.adapters.plane.root_sets import RootsOf
 from reasoner.facts import Solutions
 
 LEXICON = _L = Lexicon()

@@ -14,7 +14,6 @@ from reasoner.adapters.english.lexicon import Lexicon, Slot
 from reasoner.adapters.english.states import MEMBER
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Several, Thing, Values
 from reasoner.adapters.english.trees import Node, is_request
-from reasoner.adapters.plane.concepts.roots import RootsOf
 from reasoner.adapters.plane.context import Context, PlaneDomain
 from reasoner.adapters.plane.curves import (
     CURVES,
@@ -25,6 +24,7 @@ from reasoner.adapters.plane.curves import (
     polynomial_in,
 )
 from reasoner.adapters.plane.function_facts import terms_in
+from reasoner.adapters.plane.root_sets import RootsOf
 from reasoner.facts import Count, Relation, SolutionCount, Solutions, SolveFor
 
 LEXICON = _L = Lexicon()

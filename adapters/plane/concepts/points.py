@@ -121,6 +121,14 @@ def _points(context: Context, which: str = "", it: Meaning | None = None) -> Mea
         and not wants_letter
     ):
         return last_image(context) if any(one.has("moves") for one in context.nodes) else sought(context, _POINT)
+    introduced = [one for one in context.antecedents(_POINT) if one.concept is node.concept and one.at < node.at]
+    if (
+        node.lead.has("the")
+        and not (it or node.many or context.picture)
+        and all(one.finite for one in node.descriptions)
+        and [(one.lead.has("a"), one.dependents) for one in introduced] == [(True, [])]
+    ):
+        return context.referent(introduced[0])  # "The x of a point is 2, and the point lies on l."
     if not (node.descriptions or wants_letter or is_shown or it) and node.lead.has("the", "that"):
         known = [
             one
@@ -250,7 +258,7 @@ _PLACES = "town|city|village|house|home|station|school|library|park|shop|store|h
 _A_POINT = f"[grid|image|section|division|answer] (point|marker|spot|place|{_PLACES})"
 _L.noun(_A_POINT, "point", _points, traits="vague")
 _L.noun("the 'cross' | the 'crosses'", "point", partial(_points, which="dots"), traits="vague")
-_L.link("", "(with|by|as) crosses")
+_L.link("", "(with|by|as) crosses | [pass~|go~] through (each|the) [given] pair of points '.'")
 _L.thing(
     "which quadrant (does not (contain|have) [any|an] [of]|(contains|has) (no|none of))"
     " [plotted|marked|labeled] points",

@@ -7,6 +7,10 @@ import reasoner
 DECLINED = None
 CASES = {
     "words": [
+        ("(x + 1)(x - 6) = 0. What could x be?", "{-1, 6}"),
+        ("A point is 3 units above the origin. Its coordinates are ___", "(0, 3)"),
+        ("Twice a number is 6 more than the number. Find it.", DECLINED),
+        ("How many terms does the polynomial x^2 + 1 have?", "2"),
         ("Does x^2 + x + 1 = 0 have any real solutions?", "no"),
         ("The curve y = x^2 - 6x + 5 meets the x-axis at P and Q. Find PQ.", "4"),
         ("After being moved 3 units up, a point lands on (4, 4). Where did it start?", "(4, 1)"),
@@ -47,6 +51,7 @@ CASES = {
         ("After being moved 2 units up, a point is at (1, 1). Where was it before?", DECLINED),
     ],
     "grid": [
+        ("C is in the ___ quadrant.", "IV"),
         ("Which quadrant contains none of the points?", "III"),
         ("How far below the x-axis is C?", "3"),
         ("Multiply the two coordinates of C.", "-12"),
@@ -70,6 +75,10 @@ CASES = {
         ("What is the value of the beads on the leftmost rod of the abacus?", DECLINED),
     ],
     "cards": [
+        ("Which one shows twice 139?", "E"),
+        ("Find the card whose number is five less than A's.", "B"),
+        ("Which abacus (A–F) shows 49?", "D"),
+        ("Mo adds a number to the number on card A. What is his total?", DECLINED),
         ("Circle the abacus that shows 4 tens and 9 ones.", "D"),
         ("905 is shown on which abacus?", "C"),
         ("Which card has the smallest number on it?", "D"),
@@ -103,6 +112,9 @@ CASES = {
         ("How far apart are the rightmost and leftmost zeros?", "5"),
     ],
     "maze": [
+        ("The maze has ___ walls.", "6"),
+        ("How many squares are there, walls and all?", "20"),
+        ("A rat runs from S to T and back. How many steps does it take?", "12"),
         ("How many steps does it take to go from S to T and back again?", "12"),
         ("How many other cells can be reached from S?", "13"),
         ("How many walls are in the bottom row?", "2"),
