@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from functools import cache, reduce
 from itertools import pairwise, product
 from pathlib import Path
@@ -34,7 +35,7 @@ _CUT_PLACES, _CUT_SLANTS = np.linspace(0.2, 0.8, 13), (-0.2, 0.0, 0.2, 0.4)
 _CUTS_TRIED, _CUT_CONFIDENCE = 8, 0.9
 # Signs are sought among this many pieces at a time, and believed from these confidences: handwriting mimics the last.
 _SIGN_REACH = 5
-_SIGNS = dict.fromkeys("-+%$€£¥°=:", 0.7) | dict.fromkeys("/()□", 0.93)
+_SIGNS = {re.compile("[-+%$€£¥°=:]"): 0.7, re.compile("[/()]|^□"): 0.93}
 
 Chances = NDArray[np.float64]
 
@@ -119,7 +120,7 @@ def _refuse_signs(row: Row) -> None:
     starts = range(0, max(len(row.pieces) - 2, 1), _SIGN_REACH - 2)
     pieces = [reduce(Piece.joined, row.pieces[at : at + _SIGN_REACH]) for at in starts]
     for piece, reading in zip(pieces, read_text(list(map(row.crop_of, pieces))), strict=True):
-        if any(reading.confidence > _SIGNS.get(symbol, 1) for symbol in reading.text):
+        if any(sign.search(reading.text) and reading.confidence > least for sign, least in _SIGNS.items()):
             raise row.error(f"reads {reading.text}, which has a sign", piece)
 
 

@@ -36,6 +36,8 @@ SAME_SCALE = 0.03
 ROUND_STEPS = (1, 2, 2.5, 4, 5, 10)
 # Of the plot's side, where no number shows how large the text is.
 USUAL_TEXT_HEIGHT = 1 / 45
+# Pixels. In a picture this small, numbers may leave no trace.
+THUMBNAIL = 225
 
 
 @attrs.frozen(eq=False)
@@ -92,7 +94,8 @@ def read_axes(sheet: Sheet, ranges: Ranges = (None, None)) -> Axes:
         y_numbers = _or_small_print(sheet, y_marks, partial(_first_of, upright, sideways))
     heights = [numbers.height for numbers in (x_numbers, y_numbers) if numbers]
     x0, y0, x1, y1 = sheet.area
-    text_height = min(heights, default=max(8, USUAL_TEXT_HEIGHT * max(x1 - x0, y1 - y0)))
+    usual = USUAL_TEXT_HEIGHT * max(x1 - x0, y1 - y0)
+    text_height = min(heights, default=usual if max(mask.shape) < THUMBNAIL else max(8, usual))
     if not (x_numbers or x_range):
         x_numbers = read_smudges(sheet, mask, x_marks.all, text_height, is_x=True)
     if not (y_numbers or y_range):

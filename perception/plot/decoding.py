@@ -27,7 +27,7 @@ RULED_OUT = -11.0
 LEAST_MARGIN = 4.5
 # A rival that reads this share of the words otherwise must lose by this much for each of them.
 RECURRING, LEAST_MARGIN_EACH = 0.6, 1.0
-CLEAR, LIKELY = 0.9, 0.7
+CLEAR, LIKELY, LEGIBLE = 0.9, 0.7, 0.5
 ANCHORS = 6
 MAX_FILLED = 60
 # Among this few words, a decimal point in one counts however unsure its reading is.
@@ -103,6 +103,8 @@ def decode(readings: Sequence[Reading], places: Array, slack: Array, zeros: Sequ
         return "unreadable"
     if step > 0.05 and sum(bool(re.search(r"[1-9]\d*\.\d00\b", text)) for text in texts) >= len(texts) / 2:
         return "unreadable"  # 2.000 is two thousand in half of the world
+    if _is_factor_unclear(readings):
+        return "unreadable"
     return Decoding(shown, step, 1 / (1 + math.exp(-2 * margin)), in_pi)
 
 
@@ -113,6 +115,13 @@ def _are_off_step(shown: Array) -> Array:
     halves = 2 * ordered[:, 0] / np.where(gaps > 0, gaps, np.inf).min(axis=1)
     is_off: Array = abs(halves - halves.round()) > 1e-6
     return is_off
+
+
+def _is_factor_unclear(readings: Sequence[Reading]) -> bool:
+    """Return whether a last letter reads now as a factor and now as a like unit, or makes five digits millions."""
+    texts = [one.text for one in readings if one.confidence > LEGIBLE and amount_of(one.text)]
+    has_factor, has_unit = (any(re.search(end, text) for text in texts) for end in (r"\d[kKMB]$", r"\d[xmhN]$"))
+    return (has_factor and has_unit) or any(re.search(r"\d{5}M$", text) for text in texts)
 
 
 def _lost_a_point(readings: Sequence[Reading], expected: Array, step: float) -> bool:

@@ -28,7 +28,7 @@ from reasoner.perception.text import Reading, read_text
 
 # In text heights.
 PLACE_SLACK = 0.4
-SIGN_WIDTH = 0.7
+SIGN_WIDTH, SMALL_CAPITAL = 0.7, 0.85
 FEW_NUMBERS = 3
 # Digits this sure, and within this share of the ticks' pitch from a number, are part of it.
 LEGIBLE_PART, PART_REACH = 0.4, 0.4
@@ -71,6 +71,8 @@ def read_numbers(sheet: Sheet, blobs: Blobs, words: list[Word], marks: list[floa
         row, readings = [row[i] for i in kept], [readings[i] for i in kept]
         if _are_powers(blobs, row, readings):
             raise scale_error(sheet, "uneven", row, is_x)
+        if _end_in_small_capitals(blobs, row, readings):
+            raise scale_error(sheet, "unreadable", row, is_x)
         first = _decoded(sheet, row, readings, is_x)
         if isinstance(first, Numbers) and len(first.words) > FEW_NUMBERS:
             return first
@@ -207,3 +209,11 @@ def _are_powers(blobs: Blobs, row: list[Word], readings: list[Reading]) -> bool:
         and ("^" in reading.text or word.box[3] - blobs.boxes[word.members[-1], 3] > 0.2 * word.height)
     }
     return len(exponents) >= max(2, len(row) / 2)
+
+
+def _end_in_small_capitals(blobs: Blobs, row: list[Word], readings: list[Reading]) -> bool:
+    """An M that is lower than its digits may be an m, for metres."""
+    return len(row) / 2 < sum(
+        reading.text.endswith("M") and blobs.sizes[word.members[-1], 1] < SMALL_CAPITAL * word.height
+        for word, reading in zip(row, readings, strict=True)
+    )

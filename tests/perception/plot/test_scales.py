@@ -146,5 +146,20 @@ def test_the_last_digits_of_widely_set_numbers_are_no_scale(chart):
         assert error.code == "unreadable_scale"
 
 
+@pytest.mark.parametrize("labels", ["0|20x|40k|60x|80x|100x", "0M|10000M|20000M|30000M|40000M"])
+def test_a_letter_that_may_be_a_factor_or_a_unit_is_declined(ticked, labels):
+    with pytest.raises(ImageError, match="cannot be read"):
+        read_plot(ticked(labels.split("|")))
+
+
+def test_a_thumbnail_is_not_taken_for_a_plot_without_numbers(chart):
+    def fill(axes):
+        axes.plot([-4, 5], [-3, 6])
+        axes.tick_params(length=0, labelsize=6)
+
+    with pytest.raises(ImageError):
+        read_plot(chart(fill, centred=True).resize((200, 172)))
+
+
 def test_a_name_that_reads_upwards_is_the_y_axis_name(ticked):
     assert read_plot(ticked(list("01234"), lambda axes: axes.set_ylabel("depth"))).y_axis.name == "depth"
