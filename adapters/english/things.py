@@ -89,7 +89,10 @@ class Domain:
         raise self.refusal("cannot tell which other {} is meant by")
 
     def is_other(self, thing: Thing) -> Term:
-        raise self.refusal("cannot tell which other {}s are meant by")
+        """Return the condition under which a member is none of those that the question names."""
+        if thing.label is None or not self.context.text.labels:
+            raise self.refusal("cannot tell which other {}s are meant by")
+        return build.truth(thing.label not in self.context.text.labels)
 
     def size(self, conditions: list[Term]) -> Term:
         """Return how many members meet their conditions."""

@@ -75,6 +75,7 @@ CASES = {
         ("What is the value of the beads on the leftmost rod of the abacus?", DECLINED),
     ],
     "cards": [
+        ("Card B shows an odd number. Which other card shows a number over 500?", "C"),
         ("Which one shows twice 139?", "E"),
         ("Find the card whose number is five less than A's.", "B"),
         ("Which abacus (A–F) shows 49?", "D"),
