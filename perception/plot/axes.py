@@ -187,6 +187,10 @@ def _or_small_print(sheet: Sheet, marks: Landmarks, read_words: Callable[[], Num
     if (numbers and _are_large_enough(numbers)) or not (found := find_small_print(sheet, marks)):
         return numbers
     if small := read_small_print(found):
+        # Small print can lose a decimal point or a factor that the words show.
+        powers = np.log10(numbers.step / small.step) if numbers else 0.0
+        if round(powers) and np.isclose(powers, round(powers)):
+            raise scale_error(sheet, "unreadable", found.words, marks.is_x)
         return small
     # Without an axis to bear out their zero, such words may have lost a first digit or a decimal point.
     if numbers and marks.axis is not None:

@@ -12,7 +12,7 @@ from reasoner._runtime.errors import ImageError
 from reasoner.perception.arrays import Array, Mask, spacing
 from reasoner.perception.boxes import union
 from reasoner.perception.plot.crops import clean_crop, has_point, raw_crop
-from reasoner.perception.plot.decoding import Decoding, Failure, decode
+from reasoner.perception.plot.decoding import CLEAR, Decoding, Failure, decode
 from reasoner.perception.plot.layers import Sheet
 from reasoner.perception.plot.number_rows import (
     TINY,
@@ -71,7 +71,7 @@ def read_numbers(sheet: Sheet, blobs: Blobs, words: list[Word], marks: list[floa
         row, readings = [row[i] for i in kept], [readings[i] for i in kept]
         if _are_powers(blobs, row, readings):
             raise scale_error(sheet, "uneven", row, is_x)
-        if _end_in_small_capitals(blobs, row, readings):
+        if _end_in_small_capitals(blobs, row, readings) or (not is_x and _lie_sideways(readings)):
             raise scale_error(sheet, "unreadable", row, is_x)
         first = _decoded(sheet, row, readings, is_x)
         if isinstance(first, Numbers) and len(first.words) > FEW_NUMBERS:
@@ -217,3 +217,8 @@ def _end_in_small_capitals(blobs: Blobs, row: list[Word], readings: list[Reading
         reading.text.endswith("M") and blobs.sizes[word.members[-1], 1] < SMALL_CAPITAL * word.height
         for word, reading in zip(row, readings, strict=True)
     )
+
+
+def _lie_sideways(readings: list[Reading]) -> bool:
+    """Pieces of such numbers could pass for upright digits."""
+    return sum(one.text == "□" and one.confidence > CLEAR for one in readings) >= max(2, len(readings) / 2)
