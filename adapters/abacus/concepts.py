@@ -259,7 +259,7 @@ _L.feature(
     Slot("card whole rod", _OWNER.markers | {"at"}, whole=True, implied=True),
     "number digit",
     _digits,
-    rod=Slot("rod", "in on at for", whole=True),
+    rod=Slot("rod", "in on at for have", whole=True),
 )
 _L.feature(
     f"{_ROD} [labeled|marked]",

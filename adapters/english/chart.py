@@ -23,7 +23,7 @@ _NEVER_IDLE = ("not", "or", "before", "after", "than", "without", "per")
 # Readings that cost this much more than the best are not kept, nor more than so many of them.
 _MARGIN, _MOST_READINGS = 2.0, 12
 # Of the phrases that end at one place, only the most promising go on. This is what makes the time linear.
-_BEAM, _BEAM_WIDTH, _LONGEST_GAP = 9.0, 40, 24
+_BEAM, _BEAM_WIDTH, _LONGEST_GAP = 9.0, 64, 24
 # A phrase is likelier to belong to what is near it. This is the cost of each word of the head that it reaches over.
 _REACH = 0.04
 # The cost of a list or a calculation that goes on inside a bracket which it did not begin in.

@@ -311,3 +311,17 @@ def test_pale_rods_on_both_sides_of_a_dark_one_are_not_left_out():
         for top in [76 if digit >= 5 else 34] + [120 + 34 * at + 40 * (at >= digit % 5) for at in range(4)]:
             pen.ellipse((x - 32, top, x + 32, top + 33), colour)
     assert reasoner.ask("What number does the abacus show?", image).answer == "381"
+
+
+def test_a_digit_that_no_option_gives_is_a_conflict():
+    examples = (SCENE.generate(seed, Status.CONFLICT) for seed in range(40))
+    example = next(one for one in examples if "column" in one.question)
+    assert reasoner.ask(example.question, example.image).status is Status.CONFLICT
+
+
+def test_a_long_description_of_the_picture_is_read_whole():
+    example = next(one for one in map(SCENE.generate, range(40)) if "column" in one.question)
+    opening = (
+        "The picture shows a soroban-style abacus with place-value labels 100, 10, and 1 and some options below it."
+    )
+    assert reasoner.ask(f"{opening} {example.question}", example.image).answer == example.answer
