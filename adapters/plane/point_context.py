@@ -12,6 +12,7 @@ from reasoner._terms import Term, build
 from reasoner.adapters.english.lexicon import Slot
 from reasoner.adapters.english.requests import Reader
 from reasoner.adapters.english.things import Meaning, Several, Thing
+from reasoner.adapters.english.trees import name_of
 from reasoner.adapters.plane.curves import (
     CURVES,
     Curve,
@@ -105,9 +106,12 @@ class PointContext(Reader):
         for node in self.nodes:
             if not node.concept.test or "point" not in node.sorts or node.written != "value" or node in own:
                 continue
-            is_listed = (
-                all(one.written for one in node.ancestors) and self.is_loose(node.top) and node.top.written == "value"
-            )
+            top = node.top
+            is_introduced = (
+                top.many and top.concept.role == "noun" and top.dependents == [name_of(top)]
+            )  # "the points are"
+            is_listed = self.is_loose(top) and (is_introduced or top.written == "value")
+            is_listed = is_listed and all(one.written for one in node.ancestors if one is not top)
             is_lettered = node.token.labels or "placing" in node.sorts
             if is_lettered or (is_listed and not (node.parent and node.parent.token.labels)):
                 thing = self.single(self.value(node))

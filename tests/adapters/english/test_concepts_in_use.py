@@ -7,6 +7,7 @@ import reasoner
 DECLINED = None
 CASES = {
     "words": [
+        ("The points are (0, 1), (1, 1) and (2, 5). How many points are on y = 2x + 1?", "2"),
         ("(x + 1)(x - 6) = 0. What could x be?", "{-1, 6}"),
         ("A point is 3 units above the origin. Its coordinates are ___", "(0, 3)"),
         ("Twice a number is 6 more than the number. Find it.", DECLINED),
