@@ -194,6 +194,8 @@ def _coefficient(context: Context, it: Meaning, function: Function | None = None
 def _term_count(context: Context, it: Term) -> Term:
     """Whether like terms are to be collected first is left open, so there must be none."""
     written = [one.token.term for one in context.node.walk() if one.concept.test and one.token.term]
+    if any(one.has("does") for one in context.node.walk()):
+        raise context.error("a polynomial that is written out is needed in", "unsupported")
     it = written[0] if len(written) == 1 else it
     parts = coefficients(it, min(it.names)) if len(it.names) == 1 else []
     if it.op != "add" or len(it.args) != sum(part != build.ZERO for part in parts):

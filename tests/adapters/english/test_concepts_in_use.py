@@ -7,6 +7,7 @@ import reasoner
 DECLINED = None
 CASES = {
     "words": [
+        ("How many terms are in the square of x + 1?", DECLINED),
         ("The points are (0, 1), (1, 1) and (2, 5). How many points are on y = 2x + 1?", "2"),
         ("(x + 1)(x - 6) = 0. What could x be?", "{-1, 6}"),
         ("A point is 3 units above the origin. Its coordinates are ___", "(0, 3)"),
