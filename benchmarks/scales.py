@@ -55,6 +55,8 @@ def _ticks(random: Random, most: int, face: Face) -> tuple[list[float], Callable
     count = random.randint(4, most)
     first = random.choice((0, -random.randrange(count), -random.randrange(count), random.randint(-12, 20)))
     minus, unit = random.choice(sorted({"-", "−"} & face.symbols)), random.choice(("s", " s", " cm", " kg", "m", " V"))
+    # In a font of capitals, metres would be printed as millions.
+    unit = unit if face.has_lower_case or unit != "m" else " V"
     sign = random.choice(sorted({"$", "€", "£"} & face.symbols) or [""])
     if kind == "pi" and "π" in face.symbols:
         step, first = math.pi, min(first, 0)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -16,14 +18,17 @@ Floats = NDArray[np.floating[Any]]
 def spread(values: Array, reach: int, pick: np.ufunc = np.maximum, axes: tuple[int, ...] = (-2, -1)) -> Array:
     """The greatest (or least) value within `reach` along each of `axes`."""
     for axis in axes:
-        done = 0
-        while done < reach:
-            step = min(done + 1, reach - done)
-            source, values = values.swapaxes(0, axis), np.empty(values.shape, values.dtype)
-            target = values.swapaxes(0, axis)
-            target[:step] = source[:step]
-            pick(source[step:], source[:-step], out=target[step:])
-            pick(target[:-step], source[step:], out=target[:-step])
+        done, length = 0, values.shape[axis]
+        while done < min(reach, length - 1):
+            step = min(done + 1, reach - done, length // 2)
+            # One pass over the flat array is quicker than one for each row. It spoils the ends, which are then redone.
+            source, values = np.ascontiguousarray(values), np.empty(values.shape, values.dtype)
+            flat, shift = source.reshape(-1), step * math.prod(source.shape[axis:][1:])
+            middle = values.reshape(-1)[shift:-shift]
+            pick(pick(flat[: -2 * shift], flat[2 * shift :], out=middle), flat[shift:-shift], out=middle)
+            source, target = source.swapaxes(0, axis), values.swapaxes(0, axis)
+            pick(source[:step], source[step : 2 * step], out=target[:step])
+            pick(source[-step:], source[-2 * step : -step], out=target[-step:])
             done += step
     return values
 
@@ -44,14 +49,16 @@ def runs(flags: Array, gap: int = 0) -> list[tuple[int, int]]:
     if not len(where):
         return []
     breaks = (where[1:] - where[:-1] > gap + 1).nonzero()[0]
+    if not len(breaks):
+        return [(int(where[0]), int(where[-1]) + 1)]
     starts, ends = [int(where[0]), *where[breaks + 1].tolist()], [*where[breaks].tolist(), int(where[-1])]
     return [(start, end + 1) for start, end in zip(starts, ends, strict=True)]
 
 
 def hue_gap(first: Array, second: Array) -> Any:
     """The angle between tints, in degrees."""
-    lengths = np.sqrt((first * first).sum(-1) * (second * second).sum(-1)) + 1e-6
-    return np.degrees(np.arccos(np.clip((first * second).sum(-1) / lengths, -1, 1)))
+    lengths = np.sqrt(np.vecdot(first, first) * np.vecdot(second, second)) + 1e-6
+    return np.degrees(np.arccos(np.minimum(np.maximum(np.vecdot(first, second) / lengths, -1), 1)))
 
 
 def spacing(places: list[float]) -> float | None:
@@ -81,9 +88,23 @@ def sampled(values: Array, xs: Array, ys: Array) -> Floats:
 
 def running_median(values: Array, reach: int, axis: int) -> Array:
     """Return the median within `reach` along an axis, by a sorting network over shifted copies."""
-    length = values.shape[axis]
-    ranked = [values.take(np.arange(length) + shift, axis, mode="clip") for shift in range(-reach, reach + 1)]
-    for settled in range(reach + 1):
-        for i in range(2 * reach - settled):
-            ranked[i], ranked[i + 1] = np.minimum(ranked[i], ranked[i + 1]), np.maximum(ranked[i], ranked[i + 1])
-    return ranked[reach]
+    length, values = values.shape[axis], np.moveaxis(values, axis, 0)
+    padded = np.ascontiguousarray(values[np.arange(-reach, length + reach).clip(0, length - 1)])
+    ranked = [padded[shift : shift + length] for shift in range(2 * reach + 1)]
+    for i, j in _comparisons(len(ranked)):
+        ranked[i], ranked[j] = np.minimum(ranked[i], ranked[j]), np.maximum(ranked[i], ranked[j])
+    return np.moveaxis(ranked[reach], 0, axis)
+
+
+@cache
+def _comparisons(count: int) -> list[tuple[int, int]]:
+    """Return the pairs that Batcher's odd-even merge sort compares."""
+    sizes = [2**power for power in range((count - 1).bit_length())]
+    return [
+        (i, i + gap)
+        for size in sizes
+        for gap in sizes[sizes.index(size) :: -1]
+        for start in range(gap % size, count - gap, 2 * gap)
+        for i in range(start, min(start + gap, count - gap))
+        if i // (2 * size) == (i + gap) // (2 * size)
+    ]

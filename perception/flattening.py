@@ -10,6 +10,7 @@ from PIL import Image
 
 from reasoner._runtime.deadline import check_time
 from reasoner.perception.arrays import Array, Bytes
+from reasoner.perception.bends import bend_of
 from reasoner.perception.edges import Edges, level_edges
 from reasoner.perception.images import Picture
 from reasoner.perception.lighting import evenly_lit
@@ -60,11 +61,9 @@ def flattened(picture: Picture) -> Flat:
         check_time()
         # The source is reduced by as much as the copy is, because warping does not average.
         coarse = math.ceil(shrink * max(size) / LARGEST_SIDE)
-        whole = View(View().part(zoom=shrink).matrix @ view.matrix, shrink * view.zoom, shrink * view.distortion)
-        view = whole.part(zoom=coarse / shrink)
+        view = view.rescaled(shrink).part(zoom=coarse / shrink)
         source = np.asarray(Image.fromarray(rgb).reduce(coarse))
-        onto_source = View(np.linalg.inv(View().part(zoom=coarse).matrix) @ view.matrix)
-        rgb = onto_source.warp(source, (size[0] * shrink // coarse, size[1] * shrink // coarse))
+        rgb = view.rescaled(1 / coarse).warp(source, (size[0] * shrink // coarse, size[1] * shrink // coarse))
     check_time()
     rgb = rgb if is_drawn else evenly_lit(rgb)
     return Flat(picture if rgb is picture.rgb else Picture(rgb, picture.name), view, is_page)
@@ -111,7 +110,8 @@ def _level_view(picture: Picture, is_drawn: bool) -> tuple[View, tuple[int, int]
         _, low, high, _ = np.sort(projected(matrix, *page.T), axis=1).T
         low, high = low + PAGE_RIM * (high - low), high - PAGE_RIM * (high - low)
     wide, tall = np.ceil(high - low).astype(int).tolist()
-    return View(np.linalg.inv(matrix), 1.0, distortion).part((low[0], low[1])), (wide, tall), page is not None
+    bend = None if is_drawn else bend_of(level, upright, matrix, (width, height))
+    return View(np.linalg.inv(matrix), 1.0, distortion, bend).part((low[0], low[1])), (wide, tall), page is not None
 
 
 def _on_page(edges: Edges, corners: Array) -> Edges:

@@ -10,7 +10,7 @@ from reasoner.perception.arrays import Array, Bytes, Mask, enlarged, in_blocks, 
 # Paper is the median over about a seventh of the picture's side: along rows, then columns, to keep panels' corners.
 PAPER_CELLS = 110
 PAPER_REACH = 7
-FAINTEST_MARK, PALE_PANEL = 22, 30
+FAINTEST_MARK, PALE_PANEL, PALE_FILL, SAME_PAPER = 22, 30, 80, 6
 NOISE_TO_FLOOR = 3.0
 # JPEG ringing reaches about this share of the contrast of an edge in the same 8 x 8 block.
 RINGING = 1 / 7
@@ -35,14 +35,26 @@ def find_ink(rgb: Bytes) -> Ink:
     planes = np.ascontiguousarray(rgb.transpose(2, 0, 1))
     cell = max(3, max(rgb.shape) // PAPER_CELLS)
     rows, columns = (_jittered(length, cell) for length in rgb.shape[:2])
-    coarse = running_median(running_median(planes[:, rows][:, :, columns], PAPER_REACH, 2), PAPER_REACH, 1)
+    coarse = _papers(planes.take(rows, 1).take(columns, 2))
     # Where two papers meet, every shade between them is paper too.
-    darkest, lightest = (enlarged(spread(coarse, 1, pick), cell, planes.shape) for pick in (np.minimum, np.maximum))
-    paper = np.minimum(np.maximum(planes, darkest), lightest)
+    paper = enlarged(spread(coarse, 1, np.minimum), cell, planes.shape)
+    if np.ptp(coarse, axis=(1, 2)).any():
+        paper = np.minimum(np.maximum(planes, paper), enlarged(spread(coarse, 1), cell, planes.shape))
     difference = np.maximum(planes, paper)
     difference -= np.minimum(planes, paper)
     strength = difference.max(axis=0)
     return Ink(planes, paper, strength, float(np.median(strength[rows][:, columns])))
+
+
+def _papers(samples: Bytes) -> Bytes:
+    """Return the paper at each sample. A pale fill counts right into its corners, which a wide median cuts off."""
+    wide = np.ascontiguousarray(running_median(running_median(samples, PAPER_REACH, 2), PAPER_REACH, 1))
+    if np.ptp(wide, axis=(1, 2)).max() <= FAINTEST_MARK / 2:
+        return wide
+    near = running_median(running_median(samples, 1, 2), 1, 1)
+    darkest, shades = spread(wide, 2 * PAPER_REACH, np.minimum), near.astype(np.int16)
+    is_fill = (abs(shades - darkest).max(axis=0) <= SAME_PAPER) & (abs(shades - wide).max(axis=0) <= PALE_FILL)
+    return np.where(is_fill & (abs(shades - wide).max(axis=0) > FAINTEST_MARK / 2), near, wide)
 
 
 def _jittered(length: int, cell: int) -> Array:

@@ -14,7 +14,6 @@ from typing import Any
 
 import attrs
 import numpy as np
-from numpy.lib.stride_tricks import as_strided
 from numpy.typing import ArrayLike, NDArray
 
 from reasoner._runtime.deadline import check_time
@@ -156,11 +155,8 @@ def _convolved(values: Floats, layer: _Layer) -> Floats:
     height = (padded.shape[1] - skip_down * (rows - 1) - 1) // down + 1
     width = (padded.shape[2] - skip_across * (columns - 1) - 1) // across + 1
     image, row, column, channel = padded.strides
-    patches = as_strided(
-        padded,
-        (count, height, width, rows, columns, channels),
-        (image, row * down, column * across, row * skip_down, column * skip_across, channel),
-    )
+    strides = image, row * down, column * across, row * skip_down, column * skip_across, channel
+    patches: Floats = np.ndarray((count, height, width, rows, columns, channels), np.float32, padded.data, 0, strides)
     size = rows * columns * channels
     if channels == 1:  # copying along the image's rows is far quicker than a few numbers at a time
         unrolled = patches.transpose(3, 4, 5, 0, 1, 2).reshape(size, count * height * width).T

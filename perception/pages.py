@@ -1,4 +1,4 @@
-"""The sheet of paper in a photograph: the largest four-sided shape whose colour changes all along its sides."""
+"""The sheet of paper in a photograph: the four-sided shape whose colour changes along most of the longest sides."""
 
 from __future__ import annotations
 
@@ -14,6 +14,8 @@ SIDES_TRIED = 7
 SAMPLES = 120
 # The least change across a side, as a logarithm of the colours' ratio, and the share of each side that must have it.
 LEAST_STEP, LEAST_SUPPORT = 0.045, 0.8
+# A step is clear if it is this share of its line's usual one. Each place without one costs as much as this many with.
+CLEAR_SHARE, GAP_COST = 0.3, 2
 LEAST_AREA = 0.15
 # Print is this much darker than the paper within this many pixels. More than this share of it is no desk's grain.
 PRINT_DARKNESS, PRINT_REACH, PRINT_SHARE = 0.62, 4, 0.002
@@ -36,21 +38,25 @@ def find_page(rgb: Bytes, grey: Bytes, level: Edges, upright: Edges) -> Array | 
     ]
     corners = {(i, j): _crossing(sides[i][0], sides[j][0]) for i in (0, 1) for j in (2, 3)}
     (height, width), is_whole = grey.shape, np.array(True)
+    support = np.array(0)
     for side, (_, counts, chosen) in enumerate(sides):
         axis = side // 2
         ends = (place[axis] / (width, height)[axis] for pair, place in corners.items() if side in pair)
         first, last = (np.rint(end * SAMPLES).astype(int).clip(0, SAMPLES) for end in ends)
-        is_whole = is_whole & (counts[chosen, last] - counts[chosen, first] > LEAST_SUPPORT * abs(last - first))
+        faint, clear = (kind[chosen, last] - kind[chosen, first] for kind in counts)
+        is_whole = is_whole & (faint > LEAST_SUPPORT * abs(last - first))
+        # A streak in the desk's grain makes a larger shape, but the page's edges do not run on to it.
+        support = support + (clear - GAP_COST * (abs(last - first) - clear)) * (width, height)[axis]
     around = [corners[pair] for pair in ((0, 2), (0, 3), (1, 3), (1, 2))]
     xs, ys = (np.stack(np.broadcast_arrays(*(corner[axis] for corner in around)), axis=-1) for axis in (0, 1))
     areas = (xs * np.roll(ys, -1, -1) - ys * np.roll(xs, -1, -1)).sum(axis=-1) / 2 * is_whole
-    best = np.unravel_index(areas.argmax(), areas.shape)
+    best = np.unravel_index(np.where(areas >= LEAST_AREA * grey.size, support, -np.inf).argmax(), areas.shape)
     page = np.column_stack([xs[best], ys[best]])
     return page if areas[best] >= LEAST_AREA * grey.size and not _has_print_around(grey, page) else None
 
 
 def _sides(rgb: Bytes, edges: Edges) -> list[tuple[Edges, Array]]:
-    """Return the likeliest lines for the top and for the bottom, with running counts of the steps along each."""
+    """Return the likeliest lines for the top and for the bottom, with running counts of their steps and clear steps."""
     height, width = rgb.shape[:2]
 
     def steps(xs: Array, ys: Array) -> Array:
@@ -65,10 +71,13 @@ def _sides(rgb: Bytes, edges: Edges) -> list[tuple[Edges, Array]]:
     lines = merged(edges[steps(edges.along, edges.across) > LEAST_STEP], LINE_SLACK, LINES_TRIED)
     xs = (np.arange(SAMPLES) + 0.5) * width / SAMPLES
     changes = steps(xs, lines.height_at(xs[:, None]).T)
-    counts = np.pad((changes > LEAST_STEP).cumsum(axis=1), ((0, 0), (1, 0)))
+    clear = np.maximum(CLEAR_SHARE * np.quantile(changes, 0.75, axis=1, keepdims=True), LEAST_STEP)
+    counts = np.pad(np.cumsum([changes > LEAST_STEP, changes > clear], axis=2), ((0, 0), (0, 0), (1, 0)))
     ranked = np.argsort(-np.minimum(changes, 6 * LEAST_STEP).sum(axis=1), kind="stable")
     is_top = lines.height_at(width / 2)[ranked] < height / 2
-    return [(lines[chosen], counts[chosen]) for chosen in (ranked[is_top][:SIDES_TRIED], ranked[~is_top][:SIDES_TRIED])]
+    return [
+        (lines[chosen], counts[:, chosen]) for chosen in (ranked[is_top][:SIDES_TRIED], ranked[~is_top][:SIDES_TRIED])
+    ]
 
 
 def _crossing(level: Edges, upright: Edges) -> tuple[Array, Array]:

@@ -2,6 +2,7 @@
 
 import doctest
 import importlib
+import shutil
 from pathlib import Path
 
 import pytest
@@ -27,6 +28,8 @@ PAGES = with_examples([ROOT / "README.md", *(ROOT / "docs").rglob("*.md")])
 def test_docstrings(name):
     if name == "reasoner.learning":
         pytest.importorskip("torch")
+    if name.endswith("_tesseract") and not shutil.which("tesseract"):
+        pytest.skip("Tesseract is not installed")
     assert doctest.testmod(importlib.import_module(name), optionflags=FLAGS).failed == 0
 
 

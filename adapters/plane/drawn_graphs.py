@@ -24,7 +24,9 @@ PLOTTED_TOLERANCE, SKETCHED_TOLERANCE = 0.012, 0.035
 _LEAST_TOLERANCE_IN_PRECISIONS, _TIGHT_TOLERANCE_IN_PRECISIONS = 4, 1.3
 # Shorter traces, beside the longest, are pointers and bits of text.
 _LEAST_LENGTH_SHARE, _LARGEST_POINTER = 0.3, 0.4
-_LEAST_SIZE_IN_PLOT = 0.12
+# A legend's key is at most this share of its graph, and within this many text heights of its words.
+_LONGEST_KEY, _KEY_REACH = 0.2, 2.0
+_LEAST_SIZE_IN_PLOT = 0.09
 # A graph goes back on itself, in all, by no more than this share of its width.
 _MAX_DOUBLING_BACK = 0.15
 _WIDEST_GAP = 0.15
@@ -193,7 +195,7 @@ def graphs_in(plot: Plot) -> list[Graph]:
     if plot.x_axis.in_pi or plot.y_axis.in_pi:
         raise ImageError("only points can be read on an axis that counts in π", "unsupported", box=plot.box)
     pieces: list[list[Trace]] = []
-    for trace in plot.strokes.traces:
+    for trace in (one for one in plot.strokes.traces if not _is_key(plot, one)):
         joined = next((group for group in pieces if all(_continues(plot, trace, other) for other in group)), None)
         pieces.append([trace]) if joined is None else joined.append(trace)
     pieces.sort(key=lambda group: min(trace.box[0] for trace in group))
@@ -212,6 +214,20 @@ def graphs_in(plot: Plot) -> list[Graph]:
     return [graph for graph in graphs if not graph.is_guide] or graphs
 
 
+def _is_key(plot: Plot, trace: Trace) -> bool:
+    """Whether it is a legend's sample of a far longer trace: level, with no marks at its ends, and beside a text."""
+    x0, y0, x1, y1 = trace.box
+    longest = max(other.length for other in plot.strokes.traces if other.pen == trace.pen)
+    if y1 - y0 > 2 * trace.width + 2 or trace.length > _LONGEST_KEY * longest:
+        return False
+    # Keys stand in a column, so the words of one speak for the others.
+    rows = [one.box[1] for one in plot.strokes.traces if math.dist(one.box[0::2], (x0, x1)) <= 2]
+    return not _end_marks(plot, trace) and any(
+        any(top < row < bottom for row in rows) and max(left - x1, x0 - right) < _KEY_REACH * (bottom - top)
+        for left, top, right, bottom in (text.box for text in plot.texts)
+    )
+
+
 def _overlap(trace: Trace, other: Trace) -> float:
     return min(trace.box[2], other.box[2]) - max(trace.box[0], other.box[0])
 
@@ -219,7 +235,20 @@ def _overlap(trace: Trace, other: Trace) -> float:
 def _continues(plot: Plot, trace: Trace, other: Trace) -> bool:
     """Whether they can be pieces of one graph: of one pen, and side by side, but for a marker's width."""
     widest = max((marker.box[2] - marker.box[0] for marker in plot.markers if marker.shape == "ring"), default=0)
-    return trace.pen == other.pen and _overlap(trace, other) <= 2 * trace.width + 2 + widest
+    # A thin level piece takes on the colour of a grid line under it, but the marks at its ends do not.
+    ends = [[one.colour for one in _end_marks(plot, piece)] for piece in (trace, other)]
+    is_alike = trace.pen == other.pen or (
+        all(len(colours) == 2 for colours in ends)
+        and min(math.dist(a, b) for a in ends[0] for b in ends[1]) < SAME_COLOUR / 2
+    )
+    return is_alike and _overlap(trace, other) <= 2 * trace.width + 2 + widest
+
+
+def _end_marks(plot: Plot, trace: Trace) -> list[Marker]:
+    ends = trace.points[[0, -1]].tolist()
+    return [
+        one for one in plot.markers if min(math.dist(one.pixel, end) for end in ends) < 1.5 * (one.box[2] - one.box[0])
+    ]
 
 
 def _take_turns(plot: Plot, left: list[Trace], right: list[Trace]) -> bool:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from reasoner._curves.samples import Floats
 from reasoner._runtime.errors import Box
-from reasoner.adapters.plane.drawn_graphs import Graph
+from reasoner.adapters.plane.drawn_graphs import SAME_COLOUR, Graph
 from reasoner.perception.arrays import runs, spread
 from reasoner.perception.boxes import holds
 
@@ -37,6 +37,17 @@ def is_inked(plot: Plot, places: Floats, colour: tuple[int, int, int]) -> NDArra
     return np.asarray(seen < 0.4 * paper)
 
 
+def is_overdrawn(plot: Plot, places: Floats) -> bool:
+    """Return whether level places all look other than the plainer parts of their row, which may hold a grid line."""
+    sheet = plot._sheet
+    columns, rows = sheet.view.from_picture(*plot.to_pixel(*places.T))
+    rows, columns = _nearest(sheet.mask, columns + 1j * rows)
+    band, inside = slice(max(rows[0] - 2, 0), rows[0] + 3), np.arange(sheet.area[0], sheet.area[2])
+    plain = inside[np.argsort(sheet.ink[band, inside].sum(axis=0))[len(inside) // 5]]
+    changes = abs(sheet.rgb[band, columns].astype(int) - sheet.rgb[band, plain, None]).max(axis=(0, 2))
+    return bool((changes > SAME_COLOUR / 2).all())
+
+
 def _nearest(mask: NDArray[np.bool_], places: NDArray[np.complex128]) -> tuple[NDArray[np.int_], ...]:
     parts = zip((places.imag, places.real), mask.shape, strict=True)
     return tuple(np.rint(one).astype(int).clip(0, end - 1) for one, end in parts)
@@ -54,7 +65,8 @@ def missed_circles(graph: Graph) -> Iterator[Box]:
     within, without, inside, outside = sheet.mask[_nearest(wide, centres[:, None] + reaches[..., None] * _RIM)]
     is_circle = (within | without).mean(axis=1) >= _WHOLE_RIM
     is_circle &= (inside.mean(axis=1) <= _MOST_INSIDE) & (outside.mean(axis=1) <= _MOST_OUTSIDE)
-    known = list(sheet.spots)
+    # Where a slanting line cuts a circle, each crossing can pass for a cross.
+    known = [spot for spot, marker in zip(sheet.spots, graph.plot.markers, strict=True) if marker.shape != "cross"]
     for centre, radius in zip(centres[is_circle].tolist(), radii[is_circle].tolist(), strict=True):
         x, y = centre.real, centre.imag
         is_known = any(math.hypot(x - column, y - row) < reach + 2 for column, row, reach in known)

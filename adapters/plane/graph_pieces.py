@@ -16,7 +16,7 @@ from reasoner._curves.degree import closest_lookalike
 from reasoner._curves.samples import PRECISE, Floats, Samples
 from reasoner._runtime.errors import Box, ImageError
 from reasoner.adapters.plane.drawn_graphs import SAME_COLOUR, SKETCHED_TOLERANCE, Graph, graphs_in
-from reasoner.adapters.plane.graph_ink import is_inked, piece_on_axis
+from reasoner.adapters.plane.graph_ink import is_inked, is_overdrawn, piece_on_axis
 from reasoner.adapters.plane.graph_labels import marked_points
 from reasoner.adapters.plane.marks import around
 
@@ -148,7 +148,9 @@ class _Cutter:
                 run, rise = path[-1] - path[np.hypot(*(path - path[-1]).T) <= _COURSE * radius][0]
                 length = math.hypot(run, rise)
                 aside = abs(run * gap_y - rise * gap_x) / length if length > radius else gap / 2
-                if run * gap_x + rise * gap_y >= 0 and aside <= 0.8 * radius + 0.15 * gap:
+                # A curve may bend in the short way that is left.
+                bend = 0.3 if gap <= _END_REACH * radius / 2 else 0.15
+                if run * gap_x + rise * gap_y >= 0 and aside <= 0.8 * radius + bend * gap:
                     misses[marker] = aside + 0.1 * gap
         return min(misses, key=misses.__getitem__, default=None)
 
@@ -191,7 +193,12 @@ class _Cutter:
             for way in (1, -1) if abs(marker.y) > marker.y_tolerance else ():
                 places = self.markers[marker] + way * _radius(marker) * np.linspace((2, 0), (5, 0), 8)
                 is_traced = np.hypot(*(paths * self.units - places[0]).T).min() <= 0.8 * _radius(marker)
-                if not is_traced and is_inked(self.plot, places / self.units, marker.colour).all():
+                places /= self.units
+                if (
+                    not is_traced
+                    and is_inked(self.plot, places, marker.colour).all()
+                    and is_overdrawn(self.plot, places)
+                ):
                     raise _unclear("a level piece may lie on a grid line", knot.box)
 
     def outer_end(self, way: int) -> Knot:

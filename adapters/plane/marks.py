@@ -22,7 +22,7 @@ from reasoner.perception.plot import Axis, Doubt, Marker
 
 # Coordinates in a label count as stated from this confidence; a marker and its letter are relied on from the next.
 SURE_LABEL, SURE_POINT = 0.9, 0.75
-# How much less likely a letter is if it is neither in the question nor among the first of the alphabet.
+# How much less likely a letter is if it is not in the question, early in the alphabet, or next to another point's.
 _UNEXPECTED = 0.1
 # Whole numbers are looked for between the lines of a coarse grid only if they are this many tolerances apart.
 _ROOM_FOR_UNITS = 6
@@ -45,6 +45,9 @@ def step_of(axis: Axis, tolerance: float) -> Fraction:
     ticks = Fraction(f"{axis.tick_step or 1:.3g}")
     grid = axis.grid_step or float(ticks)
     step = ticks / round(ticks / grid) if grid < ticks else ticks * round(grid / ticks)
+    if step < 1 and standing_out(Fraction(0), short(tolerance), step) is None:
+        # The lines of graph paper are too close to tell which one a point is on, but the bolder ones are not.
+        return min(ticks, Fraction(1)) if step < ticks else step
     # Lines 12.5 or 25 apart are the drawing program's choice, and points are likelier to be at tens.
     tens = Fraction(10) ** math.floor(math.log10(step))
     options = [Fraction(1)] * (step >= 1) + [tens] * ((step / tens).denominator > 1)
@@ -57,6 +60,12 @@ def around(pixel: tuple[float, float], radius: float) -> Box:
 
 def _gap(box: Box, pixel: tuple[float, float]) -> float:
     return math.hypot(max(box[0] - pixel[0], pixel[0] - box[2], 0), max(box[1] - pixel[1], pixel[1] - box[3], 0))
+
+
+def _next_to(markers: list[Marker]) -> set[str]:
+    """Return the letters that are missing next to these markers' own in the alphabet."""
+    names = {one.name[0] for one in markers if one.name}
+    return {chr(ord(name) + way) for name in names for way in (-1, 1)} - names
 
 
 def _letter_chances(marker: Marker, expected: set[str]) -> dict[str, float]:
@@ -125,8 +134,13 @@ class Marks:
         """Each lettered marker's likeliest letter, and the chance of that given what the others may be."""
         labelled = [marker for marker in self._markers if marker.label]
         mentioned = self._context.text.labels
+        expected = {*mentioned, *ascii_uppercase[: len(labelled)]}
         chances = {
-            marker: _letter_chances(marker, {*mentioned, *ascii_uppercase[: len(labelled)]}) for marker in labelled
+            marker: _letter_chances(
+                marker,
+                expected | _next_to([one for one in labelled if one is not marker and one.name not in mentioned]),
+            )
+            for marker in labelled
         }
         found = {}
         for marker, own in chances.items():

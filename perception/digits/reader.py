@@ -32,6 +32,7 @@ _BROKEN_ODDS, _CLEAR_LEAD = 0.2, 3.0
 # Ink this wide may be two digits that touch. They are parted only where one thin cut leaves two clear digits.
 _TWO_WIDE, _THIN_CUT, _CLEAR_HALVES = 1.05, 0.25, 0.9
 _CUT_PLACES, _CUT_SLANTS = np.linspace(0.2, 0.8, 13), (-0.2, 0.0, 0.2, 0.4)
+_LEAST_INK = 0.06
 _CUTS_TRIED, _CUT_CONFIDENCE = 8, 0.9
 # Signs are sought among this many pieces at a time, and believed from these confidences: handwriting mimics the last.
 _SIGN_REACH = 5
@@ -127,13 +128,15 @@ def _refuse_signs(row: Row) -> None:
 def _parted(row: Row, piece: Piece, network: Network) -> list[Digit]:
     """The two digits in a piece that is not one, with their chances averaged over the cuts by how clear each is."""
     ink = row.ink_of(piece)
-    down, across = np.indices(ink.shape)
-    cuts = []
-    for place, slant in product(_CUT_PLACES, _CUT_SLANTS) if piece.width > _TWO_WIDE * row.height else ():
+    down, across = np.ogrid[: len(ink), : ink.shape[1]]
+    cuts, strongest = [], ink.max()
+    # A plot is one piece too, but has far less ink than digits have.
+    is_pair = piece.width > _TWO_WIDE * row.height and np.mean(ink > strongest / 2) >= _LEAST_INK
+    for place, slant in product(_CUT_PLACES, _CUT_SLANTS) if is_pair else ():
         offset = across - place * ink.shape[1] + slant * (down - len(ink) / 2)
-        severed = ink[np.abs(offset) <= 0.5].sum() / ink.max()
+        severed = ink[np.abs(offset) <= 0.5].sum() / strongest
         halves = [ink * (offset < 0), ink * (offset >= 0)]
-        is_tall = all(np.count_nonzero(half.max(axis=1) > ink.max() / 2) > row.height * 2 / 3 for half in halves)
+        is_tall = all(np.count_nonzero(half.max(axis=1) > strongest / 2) > row.height * 2 / 3 for half in halves)
         if severed < _THIN_CUT * row.height and is_tall:
             cuts.append((severed, place, halves))
     if cuts := sorted(cuts, key=lambda cut: cut[0])[:_CUTS_TRIED]:

@@ -160,7 +160,7 @@ def _with_spots(
     ]
     labels = read_labels(sheet, blobs, wanted, spots, place_of)
     blank = [label for label in labels if _is_scrap(label, axes.text_height)]
-    offered = [label for label in labels if label not in blank and not is_prose(label)]
+    offered = [one for one in labels if one not in blank and one.word.height <= 2 * tallest and not is_prose(one)]
     chosen = assign(offered, spots, place_of)
     chosen |= _bars_as_letters(words, spots, chosen)
     used = [label for label, _ in chosen.values()]

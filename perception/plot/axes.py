@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import cached_property, partial
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import chain
 
 import attrs
 import numpy as np
@@ -24,10 +24,11 @@ from reasoner.perception.plot.calibration import (
 from reasoner.perception.plot.clutter import clear_number, spoilt_numbers
 from reasoner.perception.plot.layers import Sheet
 from reasoner.perception.plot.number_rows import TINY
-from reasoner.perception.plot.sideways import read_sideways
+from reasoner.perception.plot.sideways import sideways_proposals
 from reasoner.perception.plot.tickmarks import take_tick_marks
-from reasoner.perception.plot.ticks import FEW_NUMBERS, Numbers, read_numbers, read_smudges, scale_error
-from reasoner.perception.plot.tiny_numbers import find_small_print, read_small_print
+from reasoner.perception.plot.ticks import smudge_proposals, word_proposals
+from reasoner.perception.plot.tiny_numbers import small_print_proposal
+from reasoner.perception.plot.weighing import FEW_NUMBERS, Numbers, Proposal, accepted, scale_error
 from reasoner.perception.plot.words import SAME_HUE, Blobs, Word, find_blobs, find_words, glyphs_among, tallest_glyph
 
 CROWDED_GAP = 0.25
@@ -81,25 +82,23 @@ def read_axes(sheet: Sheet, ranges: Ranges = (None, None)) -> Axes:
         members = {member for numbers in taken if numbers for word in numbers.words for member in word.members}
         return [word for word in words if members.isdisjoint(word.members)]
 
-    def crowded() -> Numbers | None:
-        return read_numbers(sheet, blobs, find_words(blobs, glyphs, CROWDED_GAP), x_marks.all, is_x=True)
+    def level() -> Iterator[Proposal]:
+        yield from word_proposals(sheet, blobs, words, x_marks.all, is_x=True)
+        yield from word_proposals(sheet, blobs, find_words(blobs, glyphs, CROWDED_GAP), x_marks.all, is_x=True)
 
-    x_numbers = y_numbers = None
-    with _excused_by(x_range):
-        spaced = partial(read_numbers, sheet, blobs, words, x_marks.all, is_x=True)
-        x_numbers = _or_small_print(sheet, x_marks, partial(_first_of, spaced, crowded))
-    with _excused_by(y_range):
-        upright = partial(read_numbers, sheet, blobs, free(x_numbers), y_marks.all, is_x=False)
-        sideways = partial(read_sideways, sheet, blobs, y_marks.all)
-        y_numbers = _or_small_print(sheet, y_marks, partial(_first_of, upright, sideways))
+    x_numbers = _numbers(sheet, _with_small_print(sheet, x_marks, level()), x_marks, x_range)
+    upright = word_proposals(sheet, blobs, free(x_numbers), y_marks.all, is_x=False)
+    either_way = chain(upright, sideways_proposals(sheet, blobs, y_marks.all))
+    y_numbers = _numbers(sheet, _with_small_print(sheet, y_marks, either_way), y_marks, y_range)
     heights = [numbers.height for numbers in (x_numbers, y_numbers) if numbers]
     x0, y0, x1, y1 = sheet.area
     usual = USUAL_TEXT_HEIGHT * max(x1 - x0, y1 - y0)
     text_height = min(heights, default=usual if max(mask.shape) < THUMBNAIL else max(8, usual))
-    if not (x_numbers or x_range):
-        x_numbers = read_smudges(sheet, mask, x_marks.all, text_height, is_x=True)
-    if not (y_numbers or y_range):
-        y_numbers = read_smudges(sheet, mask, y_marks.all, text_height, is_x=False)
+    x_numbers, y_numbers = (
+        numbers
+        or _numbers(sheet, smudge_proposals(sheet, blobs, mask, marks.all, text_height, marks.is_x), marks, given)
+        for numbers, marks, given in ((x_numbers, x_marks, x_range), (y_numbers, y_marks, y_range))
+    )
     rest = free(x_numbers, y_numbers)
     x, y = (
         _chosen(sheet, ruler, _opposite(sheet, blobs, rest, ruler), given)
@@ -111,28 +110,24 @@ def read_axes(sheet: Sheet, ranges: Ranges = (None, None)) -> Axes:
     return Axes(x, y, mask, blobs, words, text_height)
 
 
-@contextmanager
-def _excused_by(given: Range | None) -> Iterator[None]:
-    """Numbers need not be legible on an axis whose range is given."""
+def _numbers(sheet: Sheet, proposals: Iterator[Proposal], marks: Landmarks, given: Range | None) -> Numbers | None:
+    """Return an axis' numbers, which need not be legible if its range is given."""
     try:
-        yield
+        return accepted(sheet, proposals, marks.is_x)
     except ImageError as error:
         if given is None or error.code != "unreadable_scale":
             raise
+        return None
 
 
-def _first_of(*ways: Callable[[], Numbers | None]) -> Numbers | None:
-    """Return the numbers by the first way that reads any. If none does, the first refusal stands."""
-    refusal = None
-    for way in ways:
-        try:
-            if numbers := way():
-                return numbers
-        except ImageError as error:
-            refusal = refusal or error
-    if refusal:
-        raise refusal
-    return None
+def _with_small_print(sheet: Sheet, marks: Landmarks, proposals: Iterator[Proposal]) -> Iterator[Proposal]:
+    """Yield the proposals and then, unless one showed the numbers to be large, their reading as small print."""
+    are_large = False
+    for one in proposals:
+        are_large = are_large or bool(one.numbers and not one.fault and one.numbers.are_large)
+        yield one
+    if not are_large and (small := small_print_proposal(sheet, marks)):
+        yield small
 
 
 def _opposite(sheet: Sheet, blobs: Blobs, words: list[Word], ruler: Ruler) -> Ruler | None:
@@ -144,8 +139,10 @@ def _opposite(sheet: Sheet, blobs: Blobs, words: list[Word], ruler: Ruler) -> Ru
         return None
     own = ruler.numbers.words[0].centre[is_x]
     outside = [word for word in outside if abs(word.centre[is_x] - own) > (high - low) / 4]
+    if len(outside) < FEW_NUMBERS:
+        return None
     try:
-        numbers = read_numbers(sheet, blobs, outside, [], is_x) if len(outside) >= FEW_NUMBERS else None
+        numbers = accepted(sheet, word_proposals(sheet, blobs, outside, [], is_x), is_x)
     except ImageError:
         return None  # a legend's words line up too
     if numbers is None or len(numbers.words) < FEW_NUMBERS:
@@ -176,38 +173,11 @@ def _agree(first: Scale, second: Scale, marks: Landmarks) -> bool:
     return all(abs(second.place(first.value(edge)) - edge) <= SAME_SCALE * (high - low) for edge in marks.span)
 
 
-def _or_small_print(sheet: Sheet, marks: Landmarks, read_words: Callable[[], Numbers | None]) -> Numbers | None:
-    """The numbers as words, unless they are too small for that."""
-    try:
-        numbers = read_words()
-    except ImageError:
-        if (found := find_small_print(sheet, marks)) and (numbers := read_small_print(found)):
-            return numbers
-        raise
-    if (numbers and _are_large_enough(numbers)) or not (found := find_small_print(sheet, marks)):
-        return numbers
-    if small := read_small_print(found):
-        # Small print can lose a decimal point or a factor that the words show.
-        powers = np.log10(numbers.step / small.step) if numbers else 0.0
-        if round(powers) and np.isclose(powers, round(powers)):
-            raise scale_error(sheet, "unreadable", found.words, marks.is_x)
-        return small
-    # Without an axis to bear out their zero, such words may have lost a first digit or a decimal point.
-    if numbers and marks.axis is not None:
-        return numbers
-    raise scale_error(sheet, "unreadable", found.words, marks.is_x)
-
-
-def _are_large_enough(numbers: Numbers) -> bool:
-    is_whole = len(numbers.words) > FEW_NUMBERS + 1 and all(word.members for word in numbers.words)
-    return numbers.height > TINY or (is_whole and numbers.height >= TINY - 1)
-
-
 def _ruler(sheet: Sheet, marks: Landmarks, numbers: Numbers | None, others: Numbers | None) -> Ruler:
     if numbers:
         scale = scale_from_numbers(sheet, numbers, marks)
         if not _suits_the_grid(numbers, scale, marks):
-            raise scale_error(sheet, "unreadable", numbers.words, marks.is_x)
+            raise scale_error(sheet, numbers.words, marks.is_x)
         return Ruler(marks, numbers, scale)
     zero = marks.axis
     if zero is None and others:

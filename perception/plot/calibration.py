@@ -10,7 +10,7 @@ import numpy as np
 
 from reasoner.perception.arrays import Array, spacing
 from reasoner.perception.plot.layers import Sheet
-from reasoner.perception.plot.ticks import Numbers, scale_error
+from reasoner.perception.plot.weighing import FEW_NUMBERS, Numbers, scale_error
 
 # Lines are often drawn on whole pixels.
 PIXEL_ROUNDING = 0.5
@@ -18,8 +18,12 @@ PIXEL_ROUNDING = 0.5
 NUMBER_OFFSET = 0.6
 NUMBER_ACCURACY = 0.25
 # Up and down, text is centred by its font's ascent, which the digits need not fill.
-UPRIGHT_ACCURACY = 0.4
+UPRIGHT_ACCURACY = 0.45
 MARKER_ACCURACY = 0.75
+# Pixels: how far off their even places marks may be.
+STRAIGHT = 1.3
+# Of the axis' length: the greatest error of a scale that only its numbers place.
+LOOSEST = 0.022
 STAND_IN_UNITS = 10
 FAINT = 12
 # Pixels: a line or a tick this near the plot's edge is its edge.
@@ -73,48 +77,65 @@ def landmarks_of(sheet: Sheet, ticks: list[float], is_x: bool) -> Landmarks:
 
 
 def scale_from_numbers(sheet: Sheet, numbers: Numbers, marks: Landmarks) -> Scale:
+    """Return the scale that the numbers name, or raise ImageError if nothing places it well enough."""
     values, height = numbers.values, numbers.height
     places = _places(numbers, marks.is_x)
-    zero, slope, scatter = fitted(values, places)
+    is_whole = ~np.isin(np.arange(len(values)), numbers.cut)
+    is_whole = is_whole if len(set(values[is_whole])) > 1 else np.ones(len(values), bool)
+    is_whole = _straight(values, places, is_whole, max(STRAIGHT, NUMBER_ACCURACY * height))
+    zero, slope, scatter = fitted(values[is_whole], places[is_whole])
     reach = NUMBER_OFFSET * height + 1
-    axis = min(marks.firm, key=lambda place: abs(place - zero), default=None)
-    if axis is not None and abs(axis - zero) <= reach and (axis == marks.axis or abs(axis - zero) <= reach / 2):
-        # All the numbers are set off from their ticks alike, and the axis shows by how much.
-        places, zero = places + axis - zero, axis
-        values, places = np.append(values[values != 0], 0), np.append(places[values != 0], axis)
-    expected = zero + slope * values
+    axis = min(marks.firm, key=lambda place: abs(place - zero), default=np.inf)
+    # All the numbers are set off from their ticks alike, and the axis shows by how much.
+    if on_axis := abs(axis - zero) <= (reach if axis == marks.axis else reach / 2):
+        zero, values = axis, np.append(values[values != 0], 0)
     reach = min(reach, 0.4 * abs(slope) * numbers.step)
-    best: tuple[Array, Array] | None = None
-    for candidates in (marks.ticks + marks.firm, marks.grid + marks.firm):
-        if candidates:
-            nearest = np.array(candidates)[abs(expected[:, None] - candidates).argmin(axis=1)]
-            kept = _straight(values, nearest, abs(nearest - expected) <= reach)
-            is_enough = kept.sum() >= max(2, 0.5 * len(values))
-            if is_enough and (best is None or kept.sum() >= 0.75 * len(best[0])) and np.ptp(values[kept]):
-                is_near = abs(nearest - expected)[kept].mean() <= reach / 2
-                if best is None or is_near:
-                    best = values[kept], nearest[kept]
-    if best is None or len(best[0]) < 0.7 * len(values):
-        faint = _faint_lines(sheet, expected, reach, marks.is_x)
-        faint[values == 0] = zero if zero == axis else faint[values == 0]
-        kept = _straight(values, faint, np.isfinite(faint))
-        if kept.sum() >= max(3, 0.7 * len(values)):
-            best = values[kept], faint[kept]
-    if best is None:
-        pitch = spacing(marks.ticks) or spacing(marks.grid)
-        if pitch and len(values) > 2 and math.isclose(pitch, abs(slope) * numbers.step, rel_tol=0.02):
-            # There is a mark for each number, but not where it stands: it is part of something wider.
-            raise scale_error(sheet, "unreadable", numbers.words, marks.is_x)
-        zero, slope, scatter = fitted(values, places)
-        accuracy = NUMBER_ACCURACY / 2 if axis in places else NUMBER_ACCURACY if marks.is_x else UPRIGHT_ACCURACY
-        error = max(scatter, 2 * PIXEL_ROUNDING, accuracy * height)
-    else:
-        values, places = best
-        zero, slope, scatter = fitted(values, places)
+    if pins := _pins(sheet, marks, values, zero + slope * values, reach):
+        zero, slope, scatter = fitted(*pins)
         # Where even the thinnest line is wide, the picture was enlarged, and its rounding with it.
         thinnest = min((rule.width for rule in sheet.rules), default=1)
-        error = max(scatter, PIXEL_ROUNDING * min(max(thinnest, 1), 2))
-    return Scale(zero, slope, error * leverage(places, marks.span), "ticks", confidence=numbers.confidence)
+        error = max(scatter, PIXEL_ROUNDING * min(max(thinnest, 1), 2)) * leverage(pins[1], marks.span)
+        return Scale(zero, slope, error, "ticks", confidence=numbers.confidence)
+    accuracy = height * (NUMBER_ACCURACY / 2 if on_axis else NUMBER_ACCURACY if marks.is_x else UPRIGHT_ACCURACY)
+    # The scatter of a few numbers says little.
+    wobble = max(
+        scatter, 2 * PIXEL_ROUNDING, NUMBER_ACCURACY * height * (is_whole.sum() <= FEW_NUMBERS and not on_axis)
+    )
+    error = max(accuracy, wobble * leverage(places[is_whole], marks.span))
+    pitch = spacing(marks.ticks) or spacing(marks.grid)
+    # If there is a mark for each number, but not where it stands, it is part of something wider.
+    is_astray = pitch and len(values) > 2 and math.isclose(pitch, abs(slope) * numbers.step, rel_tol=0.02)
+    if is_astray or error > LOOSEST * (marks.span[1] - marks.span[0]):
+        raise scale_error(sheet, numbers.words, marks.is_x)
+    return Scale(zero, slope, error + PIXEL_ROUNDING, "ticks", confidence=numbers.confidence)
+
+
+def _pins(sheet: Sheet, marks: Landmarks, values: Array, expected: Array, reach: float) -> tuple[Array, Array] | None:
+    """Return values with the places of the ticks or lines that stand for them, if enough are where expected."""
+
+    def pinned(candidates: list[float], least: float) -> tuple[Array, Array] | None:
+        offsets = np.array([*candidates, np.inf]) - expected[:, None]
+        misses = offsets[np.arange(len(values)), abs(offsets).argmin(axis=1)].clip(max=2 * reach)
+        # Of two marks near a number, neither need be its own: the tops of digits can pass for ticks.
+        is_shared = ((abs(offsets) <= reach) & (abs(offsets - misses[:, None]) > 2 * STRAIGHT)).any(axis=1)
+        kept = _straight(values, expected + misses, abs(misses) <= np.where(is_shared, STRAIGHT, reach))
+        # Numbers of one sign are set off alike, and a few marks may be in line by chance.
+        drift = max(np.ptp(misses[side]) if side.any() else 0 for side in (kept & (values < 0), kept & (values > 0)))
+        is_enough = kept.sum() >= least and np.ptp(values[kept]) and (kept.sum() > 4 or drift <= STRAIGHT + reach / 2)
+        return (values[kept], (expected + misses)[kept]) if is_enough else None
+
+    best, lines = (pinned(some + marks.firm, max(2, 0.5 * len(values))) for some in (marks.ticks, marks.grid))
+    if lines and (best is None or (len(lines[0]) >= 0.75 * len(best[0]) and _is_near(lines, values, expected, reach))):
+        best = lines
+    if best is None or len(best[0]) < 0.7 * len(values):
+        faint = _faint_lines(sheet, expected, reach, marks.is_x)
+        best = pinned([*faint[np.isfinite(faint)], *marks.firm], max(3, 0.7 * len(values))) or best
+    return best
+
+
+def _is_near(pins: tuple[Array, Array], values: Array, expected: Array, reach: float) -> bool:
+    zero, slope, _ = fitted(values, expected)
+    return bool(abs(zero + slope * pins[0] - pins[1]).mean() <= reach / 2)
 
 
 def scale_from_points(points: list[tuple[float, float]], marks: Landmarks) -> Scale | None:
@@ -166,7 +187,7 @@ def leverage(places: Array, span: tuple[int, int]) -> float:
 
 
 def _places(numbers: Numbers, is_x: bool) -> Array:
-    centres = np.array([word.centre[0 if is_x else 1] for word in numbers.words])
+    centres = numbers.places(is_x)
     negative = numbers.values < 0
     if not is_x or negative.all() or not negative.any() or len(centres) < 4:
         return centres
@@ -176,12 +197,12 @@ def _places(numbers: Numbers, is_x: bool) -> Array:
     return min(options, key=lambda places: fitted(numbers.values, places)[2])
 
 
-def _straight(values: Array, places: Array, kept: Array) -> Array:
-    """Leave out, worst first, the places that are more than a pixel or so off the line through the rest."""
+def _straight(values: Array, places: Array, kept: Array, slack: float = STRAIGHT) -> Array:
+    """Leave out, worst first, the places that are more than `slack` off the line through the rest."""
     kept = kept.copy()
     while len(np.unique(values[kept])) > 2:
         zero, slope, miss = fitted(values[kept], places[kept])
-        if miss <= 1.3:
+        if miss <= slack:
             break
         kept[np.where(kept, abs(zero + slope * values - places), 0).argmax()] = False
     return kept

@@ -12,7 +12,7 @@ from reasoner.perception.plot.calibration import Scale
 from reasoner.perception.plot.layers import Sheet, tints
 from reasoner.perception.plot.marker_outlines import Spot
 from reasoner.perception.plot.number_rows import TINY
-from reasoner.perception.plot.ticks import Numbers
+from reasoner.perception.plot.weighing import Numbers
 from reasoner.perception.plot.words import Blobs
 
 # In text heights.

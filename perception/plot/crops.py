@@ -8,7 +8,9 @@ import numpy as np
 from PIL import Image
 
 from reasoner.perception.arrays import Array, spread
+from reasoner.perception.blobs import labelled
 from reasoner.perception.boxes import window
+from reasoner.perception.ink import FAINTEST_MARK
 from reasoner.perception.plot.layers import Sheet
 from reasoner.perception.plot.words import Blobs, Word
 
@@ -17,6 +19,9 @@ Frame = tuple[float, float, float, float]
 
 MARGIN = 0.2
 FINE_HEIGHT = 24
+# Of a word's strongest ink: a hairline font's point covers little of its pixel.
+FAINTEST_POINT = 1 / 8
+LARGEST_POINT = 0.3  # of the word's height
 
 
 def clean_crop(sheet: Sheet, blobs: Blobs, word: Word) -> Array:
@@ -31,23 +36,24 @@ def clean_crop(sheet: Sheet, blobs: Blobs, word: Word) -> Array:
     shown = spread(own, 1)
     shown[y0 + 2 * (y1 - y0) // 3 : y1 + 1, x0:x1] |= (labels == 0)[y0 + 2 * (y1 - y0) // 3 : y1 + 1, x0:x1]
     # A rule that is as dark as the text took some of the text with it.
-    crop: Array = np.maximum(sheet.marks[where] * shown, sheet.ink[where] * _between(own))
+    marks, ink = sheet.marks[where], sheet.ink[where]
+    crop: Array = marks * shown
+    if ((ink > marks) & (ink > FAINTEST_MARK)).any():
+        crop = np.maximum(crop, ink * _between(own))
     return crop
 
 
-def has_point(sheet: Sheet, word: Word) -> bool:
-    """Return whether a speck stands clear between two glyphs, with nothing above it, as a decimal point does."""
+def has_point(sheet: Sheet, word: Word, share: float) -> bool:
+    """Return whether a speck stands clear between two glyphs, as a decimal point does, in a word's first `share`."""
     ink = sheet.marks[window(word.box)].astype(np.int16)
     split = len(ink) - max(len(ink) // 4, 1)
     above, below = ink[len(ink) // 3 : max(split - 1, 1)].max(axis=0, initial=0), ink[split:].max(axis=0)
     tall = (above > ink.max() / 3).nonzero()[0]
-    for at in ((below > ink.max() / 4) & (above < below / 4)).nonzero()[0].tolist():
-        if len(tall) and tall[0] < at < tall[-1]:
-            left, right = tall[tall < at][-1], tall[tall > at][0]
-            if (
-                max(below[left:at].min(), below[at + 1 : right + 1].min()) < below[at] / 2
-                and ink[: split - 1, at].max() < below[at] / 2
-            ):
+    for at in ((below > FAINTEST_POINT * ink.max()) & (above < below / 4)).nonzero()[0].tolist():
+        if len(tall) and tall[0] < at < min(tall[-1], share * word.width):
+            labels, boxes = labelled(ink > below[at] / 2, corners=True)
+            x0, y0, x1, _ = boxes[labels[split + ink[split:, at].argmax(), at] - 1]
+            if y0 >= split - 1 and x1 - x0 <= LARGEST_POINT * len(ink) + 1:
                 return True
     return False
 

@@ -13,6 +13,8 @@ from reasoner.perception.plot.words import SAME_HUE, Blobs
 
 SHORTEST_ARM = 4
 SMALLEST_LONE = 7
+# A mark whose middle is this full is a dot, though it be out of round.
+SOLID = 0.9
 _DIAGONALS = np.array([(1, 1), (-1, 1), (-1, -1), (1, -1)])
 _SIDES = np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])
 
@@ -57,6 +59,11 @@ def find_crosses(sheet: Sheet, mask: Mask) -> list[Spot]:
 def _cross(sheet: Sheet, mask: Mask, column: int, row: int, length: int, tint: Array) -> Spot | None:
     where = window((column, row, column + 1, row + 1), length)
     own = mask[where] & (hue_gap(tints(sheet, where), tint) < SAME_HUE)
+    if (
+        own[length // 2 : -(length // 2), length // 2 : -(length // 2)].mean() > SOLID
+        and own[length].sum() > 1.5 * length
+    ):
+        return None
     if _is_on_axis(sheet, column, row):
         # The axis and its tick may have the cross's colour.
         own[length - 1 : length + 2] = own[:, length - 1 : length + 2] = False

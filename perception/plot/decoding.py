@@ -27,33 +27,42 @@ RULED_OUT = -11.0
 LEAST_MARGIN = 4.5
 # A rival that reads this share of the words otherwise must lose by this much for each of them.
 RECURRING, LEAST_MARGIN_EACH = 0.6, 1.0
-CLEAR, LIKELY, LEGIBLE = 0.9, 0.7, 0.5
+CLEAR, LIKELY, LEGIBLE, FAINT = 0.9, 0.7, 0.5, 0.35
 ANCHORS = 6
 MAX_FILLED = 60
 # Among this few words, a decimal point in one counts however unsure its reading is.
 FEW_WORDS = 5
 
 
+# Too little speaks for a scale; or the ink hints at another; or the numbers are not linear, or not rising.
+Fault = Literal["weak", "doubtful", "uneven", "backwards"]
+
+
 @attrs.frozen(eq=False)
 class Decoding:
-    """Word i shows `values[i]`, or NaN if it is not a number on this scale. `step` is the usual gap between values."""
+    """Word i shows `values[i]`, or NaN if it is not a number on this scale.
+
+    `chances` are those of the words' digits, whatever their signs. `step` is the usual gap between values.
+    """
 
     values: Array
+    chances: Array
     step: float
     confidence: float
     in_pi: bool
+    fault: Fault | None
 
 
-Failure = Literal["unreadable", "uneven", "backwards"]
+def decode(readings: Sequence[Reading], places: Array, slack: Array, zeros: Sequence[float]) -> Decoding | None:
+    """Return the best scale through two or more words, if there is one.
 
-
-def decode(readings: Sequence[Reading], places: Array, slack: Array, zeros: Sequence[float]) -> Decoding | Failure:
-    """`places` grow with the values and may be off by `slack`; `zeros` are the places of lines that may be the axis."""
+    `places` grow with the values and may be off by `slack`; `zeros` are the places of lines that may be the axis.
+    """
     guesses = _guesses(readings)
     values, scores = _pool(readings, guesses)
     scales = _scales(guesses, places, zeros)
     if not len(scales):
-        return "unreadable"
+        return None
     misses = abs(scales[:, :1, None] + scales[:, 1:, None] * values - places[:, None]) / slack[:, None]
     fits = np.where(misses <= 1, scores - misses**2 / 2, -np.inf)
     chosen, explained = fits.argmax(axis=2), fits.max(axis=2)
@@ -66,7 +75,7 @@ def decode(readings: Sequence[Reading], places: Array, slack: Array, zeros: Sequ
     shown = np.where(agrees, values[chosen[best]], np.nan)
     distinct = np.unique(shown[agrees])
     if len(distinct) < 2:
-        return "unreadable"
+        return None
 
     expected = (places - scales[:, :1]) / scales[:, 1:]
     step = float(np.sort(np.diff(distinct))[(len(distinct) - 2) // 2])
@@ -76,58 +85,74 @@ def decode(readings: Sequence[Reading], places: Array, slack: Array, zeros: Sequ
         if explained[best, i] < RULED_OUT and _contradicts(readings[i], expected[best, i], step)
     ]
     at_an_end = any(not places[agrees].min() < places[i] < places[agrees].max() for i in dissent)
-    if len(dissent) > agrees.sum() / 4 or (at_an_end and all(readings[i].confidence > 0.99 for i in dissent)):
-        return "uneven"
-    if scales[best, 1] < 0:
-        return "backwards"
+    is_uneven = len(dissent) > agrees.sum() / 4 or (at_an_end and all(readings[i].confidence > 0.99 for i in dissent))
     is_rival = (abs(expected - expected[best])[:, agrees] > 0.45 * step).any(axis=1)
     nothing = UNEXPLAINED * len(places) + ZERO_ON_AXIS
     margin = totals[best] - max(totals[is_rival].max(initial=-np.inf), nothing)
-    is_checked = len(distinct) > 2 or (on_axis[best] and 0 not in distinct)
-    if not is_checked and (len(places) > 3 or explained[best, agrees].min() < -1 or _are_decades(distinct)):
-        return "unreadable"
-    if margin < LEAST_MARGIN or agrees.sum() < 0.45 * len(places):
-        return "unreadable"
     # The words share a font, so one slip can recur in them all: their number is no evidence against such a rival.
     is_recurring = is_rival & (
         ((explained > UNEXPLAINED) & (chosen != chosen[best]))[:, agrees].mean(axis=1) >= RECURRING
     )
-    if totals[best] - totals[is_recurring].max(initial=-np.inf) < LEAST_MARGIN_EACH * agrees.sum():
-        return "unreadable"
+    margin_each = (totals[best] - totals[is_recurring].max(initial=-np.inf)) / agrees.sum()
+    is_checked = len(distinct) > 2 or (on_axis[best] and 0 not in distinct)
+    is_checked = is_checked or (len(places) <= 3 and explained[best, agrees].min() >= -1 and not _are_decades(distinct))
     texts = [reading.text for reading, is_shown in zip(readings, agrees, strict=True) if is_shown]
     in_pi = sum("π" in text for text in texts) >= len(texts) / 3
-    # What is seldom printed must be read clearly: π, a factor such as M, or ticks that are no multiples of their step.
-    is_odd = in_pi or any(re.search("[kKMB]$", text) for text in texts) or is_off_step[best]
-    least = CLEAR if in_pi and "." in "".join(texts) else LIKELY if is_odd else 0
-    if np.exp(np.median(scores[agrees, chosen[best, agrees]])) < least or _lost_a_point(readings, expected[best], step):
-        return "unreadable"
-    if step > 0.05 and sum(bool(re.search(r"[1-9]\d*\.\d00\b", text)) for text in texts) >= len(texts) / 2:
-        return "unreadable"  # 2.000 is two thousand in half of the world
-    if _is_factor_unclear(readings):
-        return "unreadable"
-    return Decoding(shown, step, 1 / (1 + math.exp(-2 * margin)), in_pi)
+    chances = np.exp(np.where(abs(values) == abs(shown)[:, None], scores, -np.inf).max(axis=1))
+    least = _least_chance(texts, in_pi=in_pi, is_off_step=is_off_step[best], on_axis=on_axis[best])
+    is_legible = np.median(chances if least == CLEAR else chances[agrees]) >= least
+    is_clear = margin >= LEAST_MARGIN and margin_each >= LEAST_MARGIN_EACH and is_legible
+    faults: dict[Fault, object] = {
+        "uneven": is_uneven,
+        "backwards": scales[best, 1] < 0,
+        "doubtful": _lost_a_point(readings, expected[best], step)
+        or _is_factor_unclear(readings)
+        or _may_be_thousands(texts, step),
+        "weak": not (is_checked and is_clear) or agrees.mean() < 0.45,
+    }
+    fault = next((fault for fault, holds in faults.items() if holds), None)
+    return Decoding(shown, chances, step, 1 / (1 + math.exp(-2 * max(margin, 0))), in_pi, fault)
+
+
+def _least_chance(texts: list[str], *, in_pi: bool, is_off_step: bool, on_axis: bool) -> float:
+    """Return how clearly numbers must be read: the more seldom their like is printed, the more so."""
+    row = " ".join(texts)
+    if (in_pi and "." in row) or (is_off_step and not on_axis) or re.search(r"\.\d{3}[kKMB]", row):
+        return CLEAR
+    if in_pi or is_off_step or re.search(r"[kKMB]\b", row):
+        return LIKELY
+    return FAINT / 2 if on_axis else FAINT
+
+
+def _may_be_thousands(texts: list[str], step: float) -> bool:
+    """2.000 is two thousand in half of the world."""
+    return 0.05 < step < 100 and sum(bool(re.search(r"[1-9]\d*\.\d00\b", text)) for text in texts) >= len(texts) / 2
 
 
 def _are_off_step(shown: Array) -> Array:
-    """Return, for each row of values with NaN for none, whether they are no multiples of half their least gap."""
+    """Return, for each row of values with NaN for none, whether they are no multiples of their least gap."""
     ordered = np.sort(shown, axis=1)
     gaps = np.diff(ordered, axis=1)
-    halves = 2 * ordered[:, 0] / np.where(gaps > 0, gaps, np.inf).min(axis=1)
-    is_off: Array = abs(halves - halves.round()) > 1e-6
+    counts = ordered[:, 0] / np.where(gaps > 0, gaps, np.inf).min(axis=1)
+    is_off: Array = abs(counts - counts.round()) > 1e-6
     return is_off
 
 
 def _is_factor_unclear(readings: Sequence[Reading]) -> bool:
-    """Return whether a last letter reads now as a factor and now as a like unit, or makes five digits millions."""
+    """Return whether the last letters read now as a factor and now as a unit, or make five digits millions."""
     texts = [one.text for one in readings if one.confidence > LEGIBLE and amount_of(one.text)]
-    has_factor, has_unit = (any(re.search(end, text) for text in texts) for end in (r"\d[kKMB]$", r"\d[xmhN]$"))
+    has_factor, has_unit = (any(re.search(end, text) for text in texts) for end in (r"\d[kKMB]$", r"\d([xmhN]|k\D)$"))
     return (has_factor and has_unit) or any(re.search(r"\d{5}M$", text) for text in texts)
 
 
 def _lost_a_point(readings: Sequence[Reading], expected: Array, step: float) -> bool:
     """Return whether words show a decimal point, or a zero that must stand before one, that the scale lacks."""
     evidence = 0.0
+    # Among numbers with thousands commas, a point before three digits is such a comma.
+    has_commas = any(re.search(r"\d,\d{3}", one.text) and one.confidence > CLEAR for one in readings)
     for reading, value in zip(readings, expected.tolist(), strict=True):
+        if has_commas and re.search(r"\d\.\d{3}", reading.text):
+            continue
         if re.fullmatch(r"\D*(0\d+|\d*\.\d+)\D*", reading.text) and step >= 1:
             digits, written = int(re.sub(r"\D", "", reading.text)), amount_of(reading.text)
             if abs(digits - abs(value)) < step / 4 and (written is None or abs(written.value) < digits):
@@ -138,13 +163,13 @@ def _lost_a_point(readings: Sequence[Reading], expected: Array, step: float) -> 
 def _guesses(readings: Sequence[Reading]) -> list[list[tuple[str, float, float]]]:
     """The numbers that each word may show, as (text, value, probability), best first."""
     texts = [reading.text for reading in readings]
-    chances = np.exp(log_probabilities(readings, texts).diagonal())
+    chances = [reading.confidence for reading in readings]
     is_settled = (
         sum(chance > CLEAR and bool(amount_of(text)) for text, chance in zip(texts, chances, strict=True))
         >= ANCHORS - 1
     )
     guesses = []
-    for reading, chance in zip(readings, chances.tolist(), strict=True):
+    for reading, chance in zip(readings, chances, strict=True):
         options = [(reading.text, chance)] if chance > CLEAR or is_settled else reading.alternatives(0.04)[:3]
         guesses.append([(text, amount.value, chance) for text, chance in options if (amount := amount_of(text))])
     return guesses

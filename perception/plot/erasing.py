@@ -38,7 +38,7 @@ def erase_rules(ink: Ink, ruling: Ruling, block: int, wobble: float = 0) -> Byte
         )
         columns, starts, ends, is_firm = _bands(lines, *target.shape)
         is_grid = np.isin(columns, [round(line.rule.position) for line in lines if line in ruling.grid])
-        tint = np.ascontiguousarray(planes[:, :, columns].astype(np.int16) - paper[:, :, columns])
+        tint = np.subtract(planes[:, :, columns], paper[:, :, columns], dtype=np.int16, order="C")
         low, high = _usual_range(tint, starts // block, ends // block, block, UNEVEN_SLACK if wobble else COLOUR_SLACK)
         nearby = spread(low, 1, np.minimum, (1,)), spread(high, 1, np.maximum, (1,))
         low, high = low + min(wobble, 1) * (nearby[0] - low), high + min(wobble, 1) * (nearby[1] - high)

@@ -104,7 +104,9 @@ def largest_radius(sheet: Sheet) -> int:
 def find_bodies(sheet: Sheet, levels: Bytes, blobs: Blobs, mask: Mask) -> list[Spot]:
     largest = largest_radius(sheet)
     # A dim fill inside a bright outline falls short of the outline's edge level.
-    dim = spread(sheet.marks > DIM_FILL * FAINTEST_MARK, 1, np.minimum) & spread(spread(mask, 3), 3, np.minimum)
+    dim = spread(sheet.marks > DIM_FILL * FAINTEST_MARK, 1, np.minimum) & ~mask
+    if dim.any():
+        dim &= spread(spread(mask, 3), 3, np.minimum)
     solid = holes_filled(mask | dim, largest)
     centres, sizes = candidates(sheet, solid, blobs, largest)
     if not len(centres):
@@ -191,6 +193,8 @@ def _needed_share(fit: _Fit, i: int, rays: Array, is_open: bool, has_round_hole:
             return SOLID_FIT - DOUBT_BAND if arms else CORNERED_FIT if stubs > 1 else POROUS_FIT - DOUBT_BAND
         if is_barred and arms and not stubs:
             return CORNERED_FIT
+        if is_barred and stubs + arms == 2 and fit.shape[i] == 0:
+            return ROUGH_DOT_FIT  # a thin stroke soon slips from between the rays
         return POROUS_FIT + 0.05 * (stubs > 0) - 0.08 * (arms > 0)
     needed = SOLID_FIT if fit.shape[i] == 0 else CORNERED_FIT
     needed += (

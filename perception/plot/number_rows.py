@@ -15,7 +15,7 @@ from reasoner.perception.plot.words import SAME_HUE, SMALLEST_TEXT, Blobs, Word,
 
 # In text heights.
 FARTHEST_FROM_LINE, FARTHEST_OUTSIDE = 2.6, 4.0
-WIDEST_SPACE = 1.25
+WIDEST_SPACE = 1.5
 ALIGNMENT = 0.25
 ROWS_TRIED = 4
 MAX_NUMBERS = 60

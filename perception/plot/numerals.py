@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 _NUMBER = re.compile(
@@ -52,6 +53,7 @@ def value_of(text: str) -> float | None:
     return -value if parts["sign"] else value
 
 
+@lru_cache(maxsize=4096)
 def amount_of(text: str) -> Amount | None:
     """Return what a tick says, or None if it is no number. k, M and B multiply it, and units do not.
 

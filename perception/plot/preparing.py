@@ -18,7 +18,16 @@ from reasoner.perception.ink import Ink, edge_levels, find_ink, without_specks
 from reasoner.perception.plot.erasing import erase_rules
 from reasoner.perception.plot.layers import Sheet
 from reasoner.perception.plot.lines import find_lines, find_ridges
-from reasoner.perception.plot.rules import Ruling, area_of, assign_roles, find_panel, lone_axis, on_panel, plots_among
+from reasoner.perception.plot.rules import (
+    Ruling,
+    area_of,
+    assign_roles,
+    find_panel,
+    is_fill,
+    lone_axis,
+    on_panel,
+    plots_among,
+)
 from reasoner.perception.views import View
 
 WORKING_SIDE = 1400
@@ -80,10 +89,11 @@ def _ruled(picture: Picture, part: PixelBox) -> tuple[View, Ink, Ruling, int]:
     ridges = find_ridges(ink)
     lines = [line for direction in ridges for line in find_lines(direction, ink)]
     panel = find_panel(ink, 2 * ridges[0].reach)
+    panel = None if panel and is_fill(panel, lines) else panel
     plots = plots_among(on_panel(lines, panel) if panel else lines)
     if not plots:
         if panel:
-            return view, ink, Ruling(panel, [], [], []), ridges[0].block
+            return view, ink, Ruling(panel, [], [], [], is_panel=True), ridges[0].block
         raise no_plot(picture, "it has no axes, frame or grid")
     if len(plots) > 1:
         boxes = sorted(_with_numbers(area_of(plot), view, picture) for plot in plots)
@@ -94,7 +104,7 @@ def _ruled(picture: Picture, part: PixelBox) -> tuple[View, Ink, Ruling, int]:
     ruling = assign_roles(lines, ridges) if is_crossed else lone_axis(lines[0], ink.paper)
     if panel and overlap(panel, ruling.area) > SAME_AREA * max(area(panel), area(ruling.area)):
         # Lines fade out before a panel's edge, or run on into its ticks.
-        ruling = attrs.evolve(ruling, area=panel)
+        ruling = attrs.evolve(ruling, area=panel, is_panel=True)
     return view, ink, ruling, ridges[0].block
 
 

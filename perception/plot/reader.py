@@ -47,7 +47,7 @@ def _read(picture: Picture) -> Plot:
     try:
         axes = read_axes(sheet, picture.ranges)
     except ImageError as error:
-        if _is_ruled(sheet, ("axis", "frame")) or error.code != "unreadable_scale":
+        if prepared.ruling.is_panel or _is_ruled(sheet, ("axis", "frame")) or error.code != "unreadable_scale":
             raise
         raise unrelated from None
     if not (axes.x.scale.source or axes.y.scale.source or _is_ruled(sheet, ("axis",))):

@@ -9,7 +9,6 @@ from typing import Literal
 
 import attrs
 import numpy as np
-from scipy.sparse.csgraph import connected_components
 
 from reasoner.perception import boxes
 from reasoner.perception.arrays import Bytes, hue_gap, runs, spacing
@@ -39,12 +38,13 @@ OFF_LATTICE = math.pi / 3
 
 @attrs.frozen(eq=False)
 class Ruling:
-    """`drawn` lines are part of the figure, though a grid line may lie under them."""
+    """`drawn` lines are part of the figure, though a grid line may lie under them. A panel is a tinted `area`."""
 
     area: PixelBox
     grid: list[Line]
     firm: list[Line]
     drawn: list[Line]
+    is_panel: bool = False
 
     @property
     def rules(self) -> tuple[Rule, ...]:
@@ -86,8 +86,13 @@ def _meeting(lines: list[Line], share: float) -> list[list[Line]]:
     ).T
     slack = np.maximum(share * (end - start), TOUCHING)
     reaches = (position >= (start - slack)[:, None]) & (position <= (end + slack)[:, None])
-    count, labels = connected_components(reaches & reaches.T & (level != level[:, None]), directed=False)
-    groups = [[lines[i] for i in (labels == label).nonzero()[0]] for label in range(count)]
+    meets, labels = (
+        (reaches & reaches.T & (level != level[:, None])) | np.eye(len(lines), dtype=bool),
+        np.arange(len(lines)),
+    )
+    while ((lowest := np.where(meets, labels, len(lines)).min(axis=1)) < labels).any():
+        labels = lowest
+    groups = [[lines[i] for i in (labels == label).nonzero()[0]] for label in np.unique(labels)]
     return sorted((group for group in groups if len(group) > 1), key=lambda group: -boxes.area(area_of(group)))
 
 
@@ -164,7 +169,16 @@ def find_panel(ink: Ink, widest_line: int) -> PixelBox | None:
 
 def on_panel(lines: list[Line], panel: PixelBox) -> list[Line]:
     """Return the lines, with the white ones cut at a panel's edge, beyond which they are lost in the white page."""
-    return _clipped(lines, panel, lambda line: line.rule.strength < PALE and line.tint.sum() > 0)
+    return _clipped(lines, panel, _is_white)
+
+
+def is_fill(panel: PixelBox, lines: list[Line]) -> bool:
+    """Return whether a tinted rectangle is only a figure, with a panel's white grid all round it."""
+    return sum(_is_white(line) and not overlap(panel, _box(line.rule)) for line in lines) > GRID_PEERS
+
+
+def _is_white(line: Line) -> bool:
+    return bool(line.rule.strength < PALE and line.tint.sum() > 0)
 
 
 def _within_frame(lines: list[Line]) -> list[Line]:
@@ -302,11 +316,9 @@ def _repeated(lines: list[Line]) -> set[Line]:
     tints = np.array([line.tint for line in lines])
     alike = (abs(weights - weights[:, None]) < math.log(PEER_WEIGHT)) & (hue_gap(tints, tints[:, None]) < PEER_HUE)
     # The heaviest line of each direction is the axis, unless the style's median is as heavy.
-    return {
-        line
-        for line, weight, peers in zip(lines, weights, alike, strict=True)
-        if peers.sum() > GRID_PEERS and weight < np.median(weights[peers]) + math.log(PEER_WEIGHT) / 2
-    }
+    counts, ranked, each = alike.sum(axis=1), np.sort(np.where(alike, weights, np.inf), axis=1), np.arange(len(lines))
+    medians = (ranked[each, (counts - 1) // 2] + ranked[each, counts // 2]) / 2
+    return set(itertools.compress(lines, (counts > GRID_PEERS) & (weights < medians + math.log(PEER_WEIGHT) / 2)))
 
 
 def _axes(inner: list[Line], frame: list[Line]) -> list[Line]:
@@ -320,4 +332,6 @@ def _axes(inner: list[Line], frame: list[Line]) -> list[Line]:
 
     if levels and uprights:
         return list(min(itertools.product(levels, uprights), key=lambda pair: oddness(*pair)))
+    # In a frame, a lone line of another colour is a constant's graph.
+    inner = [line for line in inner if any(hue_gap(line.tint, other.tint) < 2 * PEER_HUE for other in frame or [line])]
     return [min(inner, key=lambda line: min(oddness(line, other) for other in frame or [line]))] if inner else []

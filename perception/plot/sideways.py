@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 import attrs
 import numpy as np
 
 from reasoner.perception.boxes import PixelBox
 from reasoner.perception.plot.layers import Sheet
-from reasoner.perception.plot.ticks import Numbers, read_numbers
-from reasoner.perception.plot.words import Blobs, find_words, glyphs_among, tallest_glyph
-from reasoner.perception.views import View
+from reasoner.perception.plot.ticks import word_proposals
+from reasoner.perception.plot.weighing import Proposal
+from reasoner.perception.plot.words import Blobs, Word, find_words, glyphs_among, tallest_glyph
 
 
-def read_sideways(sheet: Sheet, blobs: Blobs, marks: list[float]) -> Numbers | None:
-    """Return the y-axis' numbers if they read upwards, with their boxes in the sheet as it is."""
+def sideways_proposals(sheet: Sheet, blobs: Blobs, marks: list[float]) -> Iterator[Proposal]:
+    """Yield readings of the y-axis' numbers as text that runs upwards, with their boxes in the sheet as it is."""
     height = len(sheet.mask)
 
     def turned_box(box: PixelBox) -> PixelBox:
@@ -25,7 +27,7 @@ def read_sideways(sheet: Sheet, blobs: Blobs, marks: list[float]) -> Numbers | N
         else attrs.evolve(rule, horizontal=True, start=height - rule.end, end=height - rule.start)
         for rule in sheet.rules
     )
-    view = View(sheet.view.matrix @ [[0, 1, 0], [-1, 0, height - 1], [0, 0, 1]], sheet.zoom)
+    view = attrs.evolve(sheet.view, matrix=sheet.view.matrix @ [[0, 1, 0], [-1, 0, height - 1], [0, 0, 1]])
     rgb, paper, ink, drawn = (np.rot90(one, -1) for one in (sheet.rgb, sheet.paper, sheet.ink, sheet.marks))
     turned = Sheet(view, rgb, paper, ink, drawn, np.rot90(sheet.mask, -1), rules, turned_box(sheet.area))
     boxes = np.array([turned_box(box) for box in blobs.boxes.tolist()], int).reshape(-1, 4)
@@ -34,11 +36,12 @@ def read_sideways(sheet: Sheet, blobs: Blobs, marks: list[float]) -> Numbers | N
     )
     glyphs = glyphs_among(blobs, tallest_glyph(sheet))
     words = find_words(blobs, glyphs[boxes[glyphs, 3] <= sheet.area[0] + 1])
-    numbers = read_numbers(turned, blobs, words, [height - 1 - mark for mark in marks], is_x=True)
-    if numbers is None:
-        return None
-    back = [
-        attrs.evolve(one, box=(one.box[1], height - one.box[2], one.box[3], height - one.box[0]))
-        for one in numbers.words
-    ]
-    return attrs.evolve(numbers, words=back)
+
+    def back(row: list[Word]) -> list[Word]:
+        return [
+            attrs.evolve(one, box=(one.box[1], height - one.box[2], one.box[3], height - one.box[0])) for one in row
+        ]
+
+    for one in word_proposals(turned, blobs, words, [height - 1 - mark for mark in marks], is_x=True):
+        numbers = one.numbers and attrs.evolve(one.numbers, words=back(one.numbers.words))
+        yield attrs.evolve(one, row=back(one.row), numbers=numbers)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from statistics import median
 from typing import NamedTuple
 
 import numpy as np
@@ -40,8 +41,8 @@ def take_tick_marks(sheet: Sheet, mask: Mask) -> dict[bool, list[float]]:
     x0, y0, x1, y1 = sheet.area
     for width in EDGE_WIDTHS:
         for edge, side in ((Rule(True, y1 - 1, x0, x1, width, 0), 1), (Rule(False, x0, y0, y1, width, 0), -1)):
-            if not found[edge.horizontal]:
-                found[edge.horizontal] += _on_one_side(sheet, mask, edge, side, longest)
+            for way in (side, -side):
+                found[edge.horizontal] = found[edge.horizontal] or _on_one_side(sheet, mask, edge, way, longest)
     return found
 
 
@@ -55,12 +56,16 @@ def _on_one_side(sheet: Sheet, mask: Mask, rule: Rule, side: int, longest: int) 
     stubs = []
     for a, b in runs(lengths > 0):
         low, high, length = max(start + a - 1, 0), start + b + 1, int(lengths[a:b].max())
-        weights = ink[rows[0], low:high] - float(ink[rows[0], low:high].min())
+        if b - a > max(rule.width + 2.5, 4) or length > longest:
+            continue
+        levels = ink[rows[0], low:high].tolist()
+        weights = [level - min(levels) for level in levels]
         # With no line to hang from, the end of a digit looks like a stub too, but has the rest of the digit beside it.
         around = seen[rows[: min(length, CLEAR_ROOM)], max(low - CLEAR_ROOM, 0) : high + CLEAR_ROOM]
         is_alone = rule.strength > 0 or around.any(axis=0).sum() <= b - a + 1
-        if b - a <= max(rule.width + 2.5, 4) and length <= longest and weights.any() and is_alone:
-            stubs.append(_Stub(low + float(weights @ np.arange(len(weights)) / weights.sum()), low, high, length))
+        if any(weights) and is_alone:
+            middle = sum(at * weight for at, weight in enumerate(weights)) / sum(weights)
+            stubs.append(_Stub(low + middle, low, high, length))
     ticks = _evenly_spaced(stubs, rule.length)
     for tick in ticks:
         # A number may touch its tick, so no more than the usual length goes.
@@ -77,10 +82,10 @@ def _evenly_spaced(stubs: list[_Stub], span: int) -> list[_Stub]:
     alike = [stub for stub in stubs if abs(stub.length - usual) <= 1]
     places = np.array([stub.place for stub in alike])
     gaps = np.diff(places)
-    if len(alike) < 2 or np.median(gaps) < CLOSEST_TICKS or np.ptp(places) < LEAST_SPREAD * span:
+    if len(alike) < 2 or median(gaps) < CLOSEST_TICKS or np.ptp(places) < LEAST_SPREAD * span:
         return []
     is_bunched = any(
-        some.sum() > SPARSEST * len(some) * np.median(some) for some in (gaps, np.diff([stub.place for stub in stubs]))
+        some.sum() > SPARSEST * len(some) * median(some) for some in (gaps, np.diff([stub.place for stub in stubs]))
     )
     if is_bunched or (gaps.min() < CLOSEST_TICKS and len(alike) < MANY_TICKS):
         return []

@@ -1,18 +1,18 @@
-"""Rows and columns of tick numbers: finding them, reading them, and telling none from unreadable."""
+"""Rows and columns of tick numbers: the ways to read them, and the ink that each way leaves unexplained."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 import attrs
 import numpy as np
 
 from reasoner._runtime.deadline import check_time
-from reasoner._runtime.errors import ImageError
-from reasoner.perception.arrays import Array, Mask, spacing
+from reasoner.perception.arrays import Array, Mask, hue_gap, spacing
 from reasoner.perception.boxes import union
 from reasoner.perception.plot.crops import clean_crop, has_point, raw_crop
-from reasoner.perception.plot.decoding import CLEAR, Decoding, Failure, decode
+from reasoner.perception.plot.decoding import CLEAR, FAINT, decode
 from reasoner.perception.plot.layers import Sheet
 from reasoner.perception.plot.number_rows import (
     TINY,
@@ -22,46 +22,26 @@ from reasoner.perception.plot.number_rows import (
     split_at_minus_signs,
     with_neighbours,
 )
-from reasoner.perception.plot.numerals import amount_of, unsigned, with_digits
-from reasoner.perception.plot.words import Blobs, Word
+from reasoner.perception.plot.numerals import amount_of
+from reasoner.perception.plot.weighing import FEW_NUMBERS, Numbers, Proposal
+from reasoner.perception.plot.words import SAME_HUE, Blobs, Word
 from reasoner.perception.text import Reading, read_text
 
 # In text heights.
 PLACE_SLACK = 0.4
-SIGN_WIDTH, SMALL_CAPITAL = 0.7, 0.85
-FEW_NUMBERS = 3
-# Digits this sure, and within this share of the ticks' pitch from a number, are part of it.
-LEGIBLE_PART, PART_REACH = 0.4, 0.4
+SIGN_WIDTH = 0.7
+# Of the tallest glyph: an m is lower than the first, and an M taller than the second.
+SMALL_LETTER, CAPITAL = 0.81, 0.85
+# A glyph may be part of a number within this many text heights of it or, in a row, this share of the ticks' pitch.
+PART_GAP, PART_REACH = 2.0, 0.4
 _OTHER_TEXT = re.compile(r".*[()?=].*|[A-HJ-NP-Za-z]'?|[A-Za-z]{3,}")
-_POWER = re.compile(r"-?(?:10|2)\^?(-?\w\w?)")
-_FAULTS: dict[Failure, tuple[str, str]] = {
-    "unreadable": ("cannot be read", "unreadable_scale"),
-    "uneven": ("are not evenly spaced: only linear axes can be read", "nonlinear_axis"),
-    "backwards": ("run backwards: values must grow to the right and upwards", "nonlinear_axis"),
-}
+_POWER = re.compile(r"-?(?:10|2)(\^-?\w\w?|-?[\dOolI]{1,2})")
 
 
-@attrs.frozen(eq=False)
-class Numbers:
-    """The words along one axis that were read as its numbers. `in_pi` says that they are multiples of π."""
-
-    words: list[Word]
-    values: Array
-    step: float
-    confidence: float
-    in_pi: bool = False
-    height: float = attrs.field()
-
-    @height.default
-    def _usual_height(self) -> float:
-        return sorted(word.height for word in self.words)[len(self.words) // 2]
-
-
-def read_numbers(sheet: Sheet, blobs: Blobs, words: list[Word], marks: list[float], is_x: bool) -> Numbers | None:
-    """None if the axis has no numbers. `marks` are the places of its ticks and grid lines."""
+def word_proposals(sheet: Sheet, blobs: Blobs, words: list[Word], marks: list[float], is_x: bool) -> Iterator[Proposal]:
+    """Yield readings of each row of words that may be an axis' numbers. `marks` are its ticks and grid lines."""
     if is_x:
         words = [part for word in words for part in split_at_minus_signs(blobs, word)]
-    failures: list[tuple[Failure, list[Word]]] = []
     for row in with_neighbours(blobs, find_rows(sheet, blobs, words, marks, is_x), words, is_x):
         check_time()
         readings = read_text([clean_crop(sheet, blobs, word) for word in row])
@@ -70,80 +50,65 @@ def read_numbers(sheet: Sheet, blobs: Blobs, words: list[Word], marks: list[floa
             continue
         row, readings = [row[i] for i in kept], [readings[i] for i in kept]
         if _are_powers(blobs, row, readings):
-            raise scale_error(sheet, "uneven", row, is_x)
-        if _end_in_small_capitals(blobs, row, readings) or (not is_x and _lie_sideways(readings)):
-            raise scale_error(sheet, "unreadable", row, is_x)
-        first = _decoded(sheet, row, readings, is_x)
-        if isinstance(first, Numbers) and len(first.words) > FEW_NUMBERS:
-            return first
-        looks_numbered = _look_like_numbers(readings, *_places(row, is_x), marks)
-        if not looks_numbered and not any(amount_of(reading.text) for reading in readings):
-            continue
-        second = _second_look(sheet, row, marks, is_x)
-        if isinstance(second, Numbers) and (looks_numbered or np.count_nonzero(second.values) > 1):
-            return second
-        if isinstance(first, Numbers):
-            if len(first.words) > 2:
-                return first
-        elif first != "unreadable":
-            failures.insert(0, (first, row))
-            break
-        if looks_numbered:
-            failures.append(("unreadable", row))
-    if not failures:
-        return None
-    raise scale_error(sheet, *failures[0], is_x)
+            yield Proposal(row, fault="uneven", weight=np.inf)
+            return
+        if not is_x and _lie_sideways(readings):
+            yield Proposal(row)
+            return
+        is_numbered = _look_like_numbers(readings, *_places(row, is_x), marks)
+        first = _proposal(sheet, blobs, row, readings, is_x)
+        if _is_case_unclear(blobs, row, readings):
+            first = attrs.evolve(first, fault="doubtful")
+        elif first.numbers and len(first.numbers.words) < FEW_NUMBERS:
+            first = attrs.evolve(first, fault=first.fault or "weak")
+        is_scale = first.fault in ("uneven", "backwards") or (first.numbers and len(first.numbers.words) > FEW_NUMBERS)
+        yield attrs.evolve(first, is_numbered=bool(is_numbered or is_scale))
+        if is_numbered or any(amount_of(reading.text) for reading in readings):
+            for other in _plain_proposals(sheet, blobs, row, marks, is_x):
+                is_borne_out = is_numbered or (other.numbers and np.count_nonzero(other.numbers.values) > 1)
+                yield attrs.evolve(other, fault=other.fault or (None if is_borne_out else "weak"), is_numbered=False)
 
 
-def read_smudges(sheet: Sheet, mask: Mask, marks: list[float], height: float, is_x: bool) -> Numbers | None:
-    """The last check before an axis is called bare: numbers too small or blurred to make words still leave ink."""
-    row = smudges(sheet, mask, marks, height, is_x)
-    if not row and height <= TINY:
+def smudge_proposals(
+    sheet: Sheet, blobs: Blobs, mask: Mask, marks: list[float], height: float, is_x: bool
+) -> Iterator[Proposal]:
+    """Yield readings of what is left of numbers that are too small or blurred to make words."""
+    if row := smudges(sheet, mask, marks, height, is_x):
+        yield Proposal(row)
+        yield from (attrs.evolve(one, is_numbered=False) for one in _plain_proposals(sheet, blobs, row, marks, is_x))
+    elif height <= TINY:
         # Beside numbers this small, a lack of ink proves nothing.
-        raise scale_error(sheet, "unreadable", [Word(sheet.area, (), np.zeros(3))], is_x)
-    if not row:
-        return None
-    if isinstance(outcome := _second_look(sheet, row, marks, is_x), Numbers):
-        return outcome
-    raise scale_error(sheet, "unreadable", row, is_x)
+        yield Proposal([Word(sheet.area, (), np.zeros(3))])
 
 
-def scale_error(sheet: Sheet, failure: Failure, row: list[Word], is_x: bool) -> ImageError:
-    fault, code = _FAULTS[failure]
-    box = sheet.picture_box(union(word.box for word in row))
-    return ImageError(f"the numbers on the {'x' if is_x else 'y'}-axis, at {box}, {fault}", code, box)
+def _plain_proposals(sheet: Sheet, blobs: Blobs, row: list[Word], marks: list[float], is_x: bool) -> Iterator[Proposal]:
+    """Strokes and rules may have swallowed numbers or their signs: yield readings of the plain pixels at every tick."""
+    for slots in _slots(sheet, row, marks, is_x):
+        slots.sort(key=lambda word: word.centre[0 if is_x else 1])
+        lefts = [0 if is_x or not word.members else round(SIGN_WIDTH * word.height) for word in slots]
+        widened = [
+            attrs.evolve(one, box=(one.box[0] - left, *one.box[1:])) for one, left in zip(slots, lefts, strict=True)
+        ]
+        readings = read_text([raw_crop(sheet, word) for word in widened])
+        if shown := [i for i, reading in enumerate(readings) if reading.not_text < 0.5]:
+            yield _proposal(sheet, blobs, [slots[i] for i in shown], [readings[i] for i in shown], is_x)
 
 
-def _second_look(sheet: Sheet, row: list[Word], marks: list[float], is_x: bool) -> Numbers | Failure:
-    """Strokes and rules may have swallowed numbers or their signs: read the plain pixels at every tick."""
+def _slots(sheet: Sheet, row: list[Word], marks: list[float], is_x: bool) -> Iterator[list[Word]]:
+    """Yield sets of boxes at the ticks, in the sizes that the row's numbers may have."""
     model = max(row, key=lambda word: word.width)
     if max(word.height for word in row) > TINY:
-        slots = row + slots_like(sheet, model, _places(row, is_x)[0].tolist(), marks, is_x)
-        outcome = _read_plainly(sheet, slots, is_x)
-        if outcome == "unreadable" and is_x and (pitch := spacing(marks)) and model.width > pitch > model.height:
+        yield row + slots_like(sheet, model, _places(row, is_x)[0].tolist(), marks, is_x)
+        if is_x and (pitch := spacing(marks)) and model.width > pitch > model.height:
             # Crowded numbers have run together: cut the row between the ticks.
             narrow = attrs.evolve(model, box=(0, model.box[1], int(pitch) - 4, model.box[3]))
-            outcome = _read_plainly(sheet, slots_like(sheet, narrow, [], marks, is_x, least_width=0), is_x)
-        return outcome
+            yield slots_like(sheet, narrow, [], marks, is_x, least_width=0)
+        return
     x0, y0, x1, y1 = union(word.box for word in row)
-    outcome = "unreadable"
     for height in (TINY - 1, TINY - 2, TINY):
         top = (y0 + y1 - height + 1) // 2
         whole = attrs.evolve(model, box=(0, top, model.width, top + height) if is_x else (x0, 0, x1, height))
-        if isinstance(outcome := _read_plainly(sheet, slots_like(sheet, whole, [], marks, is_x), is_x), Numbers):
-            break
-    return outcome
-
-
-def _read_plainly(sheet: Sheet, slots: list[Word], is_x: bool) -> Numbers | Failure:
-    slots = sorted(slots, key=lambda word: word.centre[0 if is_x else 1])
-    lefts = [0 if is_x or not word.members else round(SIGN_WIDTH * word.height) for word in slots]
-    widened = [
-        attrs.evolve(word, box=(word.box[0] - left, *word.box[1:])) for word, left in zip(slots, lefts, strict=True)
-    ]
-    readings = read_text([raw_crop(sheet, word) for word in widened])
-    shown = [i for i, reading in enumerate(readings) if reading.not_text < 0.5]
-    return _decoded(sheet, [slots[i] for i in shown], [readings[i] for i in shown], is_x)
+        yield slots_like(sheet, whole, [], marks, is_x)
 
 
 def _places(row: list[Word], is_x: bool) -> tuple[Array, Array]:
@@ -152,39 +117,54 @@ def _places(row: list[Word], is_x: bool) -> tuple[Array, Array]:
     return places, np.array([1 + PLACE_SLACK * word.height * (1.6 if is_x else 1) for word in row])
 
 
-def _decoded(sheet: Sheet, row: list[Word], readings: list[Reading], is_x: bool) -> Numbers | Failure:
-    if len(row) < 2:
-        return "unreadable"
+def _proposal(sheet: Sheet, blobs: Blobs, row: list[Word], readings: list[Reading], is_x: bool) -> Proposal:
     sign = 1 if is_x else -1
     zeros = [sign * rule.position for rule in sheet.rules if rule.horizontal != is_x and rule.role != "grid"]
     places, slack = _places(row, is_x)
-    outcome = decode(readings, sign * places, slack, zeros)
-    if not isinstance(outcome, Decoding):
-        return outcome
-    shown = np.isfinite(outcome.values)
-    if is_x and (parts := _are_parts(places, readings, outcome)).any():
-        shown &= ~parts
-        if len(set(outcome.values[shown])) < FEW_NUMBERS:
-            return "unreadable"
-    read = [word for word, is_shown in zip(row, shown, strict=True) if is_shown]
-    if max(word.height for word in read) <= TINY and len(read) <= FEW_NUMBERS + 1 < len(row):
-        return "unreadable"
-    texts = [one.text for one, is_shown in zip(readings, shown, strict=True) if is_shown]
-    long = [(word, text) for word, text in zip(read, texts, strict=True) if sum(map(str.isdigit, text)) > 1]
-    unexplained = sum(not re.search("[.,]", text) and has_point(sheet, word) for word, text in long)
-    if unexplained >= max(2, len(long) / 2) and outcome.step >= 1:
-        return "unreadable"
-    return Numbers(read, outcome.values[shown], outcome.step, outcome.confidence, outcome.in_pi)
+    found = decode(readings, sign * places, slack, zeros) if len(row) > 1 else None
+    if found is None:
+        return Proposal(row)
+    shown = np.isfinite(found.values).nonzero()[0]
+    read, texts = [row[i] for i in shown], [readings[i].text for i in shown]
+    numbers = Numbers(read, found.values[shown], found.step, found.confidence, found.in_pi)
+    fault = found.fault
+    if fault in (None, "weak") and found.step >= 1 and _have_points(sheet, read, texts):
+        fault = "doubtful"
+    are_scraps = max(word.height for word in read) <= TINY and len(read) <= FEW_NUMBERS + 1 < len(row)
+    is_part = _are_parts(blobs, numbers, is_x)
+    if not fault and (are_scraps or is_part.sum() >= max(2, len(read) / 2)):
+        fault = "weak"
+    is_cut = is_part | ((numbers.values < 0) != ["-" in text for text in texts]) | (found.chances[shown] < FAINT)
+    numbers = attrs.evolve(numbers, cut=tuple(is_cut.nonzero()[0].tolist()))
+    return Proposal(row, numbers, fault, float(found.chances[shown] @ [len(text) for text in texts]))
 
 
-def _are_parts(places: Array, readings: list[Reading], found: Decoding) -> Mask:
-    """Return which numbers have unexplained digits close beside them, as the "1" of a widely set "0.1" has."""
-    shown = np.isfinite(found.values)
-    is_spare = ~shown & [
-        with_digits(unsigned(one.text)).isdigit() and one.confidence > LEGIBLE_PART for one in readings
-    ]
-    pitch = found.step * np.ptp(places[shown]) / np.ptp(found.values[shown])
-    return np.asarray(shown & (abs(places[:, None] - places[is_spare]) < PART_REACH * pitch).any(axis=1))
+def _have_points(sheet: Sheet, words: list[Word], texts: list[str]) -> bool:
+    """Return whether many numbers have a speck between their digits that their readings lack."""
+    long = [(word, digits) for word, text in zip(words, texts, strict=True) if (digits := re.search(r"\d.*\d", text))]
+    unexplained = sum(
+        not re.search("[.,]", digits.string) and has_point(sheet, word, (digits.end() - 0.5) / len(digits.string))
+        for word, digits in long
+    )
+    return unexplained >= max(2, len(long) / 2)
+
+
+def _are_parts(blobs: Blobs, numbers: Numbers, is_x: bool) -> Mask:
+    """Return which numbers have a glyph beside them that is in none of them, as the "1" of "0. 1" has."""
+    height, boxes = numbers.height, np.array([word.box for word in numbers.words])[:, None]
+    widths, heights = blobs.sizes.T
+    is_glyph = (heights > 0.5 * height) & (heights < 1.7 * height) & (widths > 0.3 * height)
+    glyphs = blobs.boxes[is_glyph & (hue_gap(blobs.tints, numbers.words[0].tint) < SAME_HUE)]
+    apart = np.maximum(glyphs[:, :2] - boxes[..., 2:], boxes[..., :2] - glyphs[:, 2:])
+    is_spare = ~(apart < 0).all(axis=2).any(axis=0)
+    is_beside = is_spare & (apart[..., 1] < -0.5 * height)
+    if is_x:
+        places = numbers.places(is_x)
+        pitch = numbers.step * np.ptp(places) / np.ptp(numbers.values)
+        is_beside &= abs((glyphs[:, 0] + glyphs[:, 2] - 1) / 2 - places[:, None]) < PART_REACH * pitch
+    else:
+        is_beside &= apart[..., 0] < PART_GAP * height
+    return np.asarray(is_beside.any(axis=1))
 
 
 def _is_other_text(reading: Reading) -> bool:
@@ -203,7 +183,7 @@ def _look_like_numbers(readings: list[Reading], places: Array, slack: Array, mar
 def _are_powers(blobs: Blobs, row: list[Word], readings: list[Reading]) -> bool:
     """10², 10³ and 10⁴ must not pass for 102, 103 and 104, so the last glyph's place counts as well as the reading."""
     exponents = {
-        power[1]
+        power[1].lstrip("^")
         for word, reading in zip(row, readings, strict=True)
         if (power := _POWER.fullmatch(reading.text))
         and ("^" in reading.text or word.box[3] - blobs.boxes[word.members[-1], 3] > 0.2 * word.height)
@@ -211,12 +191,20 @@ def _are_powers(blobs: Blobs, row: list[Word], readings: list[Reading]) -> bool:
     return len(exponents) >= max(2, len(row) / 2)
 
 
-def _end_in_small_capitals(blobs: Blobs, row: list[Word], readings: list[Reading]) -> bool:
-    """An M that is lower than its digits may be an m, for metres."""
-    return len(row) / 2 < sum(
-        reading.text.endswith("M") and blobs.sizes[word.members[-1], 1] < SMALL_CAPITAL * word.height
-        for word, reading in zip(row, readings, strict=True)
-    )
+def _is_case_unclear(blobs: Blobs, row: list[Word], readings: list[Reading]) -> bool:
+    """Return whether an M, for millions, has the height of an m, for metres, or the other way round."""
+    letters = [
+        (word, one.text[-1]) for word, one in zip(row, readings, strict=True) if re.search(r"[\do][mM]$", one.text)
+    ]
+    if len(letters) < len(row) / 2:
+        return False
+    tallest = np.median([blobs.sizes[list(word.members), 1].max() for word, _ in letters])
+    misfits = 0
+    for word, letter in letters:
+        heights = blobs.sizes[list(word.members), 1]
+        last = next((height for height in heights[::-1] if height > 0.4 * tallest), 0)
+        misfits += last < CAPITAL * tallest if letter == "M" else last > SMALL_LETTER * tallest
+    return misfits >= len(letters) / 2
 
 
 def _lie_sideways(readings: list[Reading]) -> bool:

@@ -18,7 +18,7 @@ from reasoner.perception.plot.crops import Frame, fine_crop, rows_of_ink, uncove
 from reasoner.perception.plot.layers import Sheet, tints
 from reasoner.perception.plot.number_rows import MAX_NUMBERS, TINY
 from reasoner.perception.plot.numerals import spellings
-from reasoner.perception.plot.ticks import Numbers
+from reasoner.perception.plot.weighing import Numbers, Proposal
 from reasoner.perception.plot.words import Word
 from reasoner.perception.text import Reading, log_probabilities, read_text
 
@@ -62,7 +62,20 @@ class SmallPrint:
     zero: float | None
 
 
-def find_small_print(sheet: Sheet, marks: Landmarks) -> SmallPrint | None:
+def small_print_proposal(sheet: Sheet, marks: Landmarks) -> Proposal | None:
+    """Return the round scale that an axis' very small numbers spell, or None if it has no such numbers."""
+    found = _find_small_print(sheet, marks)
+    if found is None:
+        return None
+    readings = read_text([fine_crop(found.ink, frame, amount) for amount in SHARPENINGS for frame in found.frames])
+    near = _decoded(found, readings, NEAR_ZERO) if found.zero is not None else None
+    if spelt := near or _decoded(found, readings, FAR_ZERO):
+        return spelt
+    # Without an axis to bear out their zero, words this small may have lost a first digit or a decimal point.
+    return Proposal(found.words, weight=np.inf if marks.axis is None else 0)
+
+
+def _find_small_print(sheet: Sheet, marks: Landmarks) -> SmallPrint | None:
     """Very small patches below or to the left of a line, at nearly every mark or at every few."""
     is_x = marks.is_x
     places = _lattice(marks)
@@ -79,14 +92,8 @@ def find_small_print(sheet: Sheet, marks: Landmarks) -> SmallPrint | None:
     return None
 
 
-def read_small_print(found: SmallPrint) -> Numbers | None:
-    """None unless one round scale explains the patches far better than any other."""
-    readings = read_text([fine_crop(found.ink, frame, amount) for amount in SHARPENINGS for frame in found.frames])
-    near = _decoded(found, readings, NEAR_ZERO) if found.zero is not None else None
-    return near or _decoded(found, readings, FAR_ZERO)
-
-
-def _decoded(found: SmallPrint, readings: list[Reading], reach: int) -> Numbers | None:
+def _decoded(found: SmallPrint, readings: list[Reading], reach: int) -> Proposal | None:
+    """Return None unless one round scale explains the patches far better than any other."""
     check_time()
     steps = [step * decade for step in ROUND_STEPS + ODD_STEPS for decade in DECADES]
     counts = found.counts
@@ -103,7 +110,9 @@ def _decoded(found: SmallPrint, readings: list[Reading], reach: int) -> Numbers 
     is_round = step < len(ROUND_STEPS) * len(DECADES)
     if margin < LEAST_MARGIN or fits[step, zero].mean() < LEAST_FIT[bool(zeros[zero] == found.zero)] or not is_round:
         return None
-    return Numbers(found.words, steps[step] * multiples[zero].astype(float), steps[step], 1 / (1 + math.exp(-margin)))
+    values = steps[step] * multiples[zero].astype(float)
+    weight = np.exp(fits[step, zero]) @ [len(f"{value:g}") for value in values]
+    return Proposal(found.words, Numbers(found.words, values, steps[step], 1 / (1 + math.exp(-margin))), None, weight)
 
 
 def _goes_on(sheet: Sheet, found: SmallPrint, band: slice, is_x: bool) -> bool:

@@ -81,7 +81,8 @@ def tallest_glyph(sheet: Sheet) -> float:
 def glyphs_among(blobs: Blobs, tallest: float) -> Array:
     """The blobs that are small enough to be letters, or a few letters that touch."""
     widths, heights = blobs.sizes.T
-    small: Array = ((heights <= tallest) & (widths <= 3 * tallest)).nonzero()[0]
+    is_line = (heights <= SMALLEST_TEXT) & (widths > tallest)
+    small: Array = ((heights <= tallest) & (widths <= 3 * tallest) & ~is_line).nonzero()[0]
     return small.take(np.argsort(-blobs.areas[small], kind="stable")[:MAX_GLYPHS])
 
 
@@ -127,7 +128,7 @@ def word_of(blobs: Blobs, members: list[int]) -> Word:
     boxes = blobs.boxes[members].tolist()
     areas = blobs.areas[members]
     ordered = tuple(member for _, member in sorted(zip(boxes, members, strict=True)))
-    return Word(union(boxes), ordered, areas @ blobs.tints[members] / areas.sum())
+    return Word(union(boxes), ordered, areas @ blobs.tints[members] / sum(areas.tolist()))
 
 
 def _separations(boxes: Array) -> tuple[Array, Array, Array, Array]:

@@ -17,6 +17,8 @@ LONGEST_DASH = 4.0  # text heights
 LEAST_SOLIDITY = 0.8
 # A dash this much longer than wide has a direction, which its neighbours must lie in, to within this sine.
 ELONGATED, OFF_COURSE = 1.7, 0.4
+# In dashes' lengths. The widest gap is for dashes that are this slender and point at each other to within this sine.
+USUAL_GAP, WIDEST_GAP, AIMED, OFF_AIM = 1.3, 3.0, 2.5, 0.15
 LEAST_STRAIGHTNESS = 0.85  # the cosine of the turn from one dash to the next
 HUE_SLACK, STRENGTH_RATIO, WIDTH_RATIO = 20.0, 1.6, 1.45
 FEWEST_IN_A_ROW, MOST_BARS_IN_TEXT = 2, 3
@@ -89,7 +91,12 @@ def _partners(bars: _Bars) -> list[int]:
     ways, distances = units(steps), norms(steps)
     strengths = abs(bars.tints).max(axis=1)
     gaps = distances - (bars.lengths[i] + bars.lengths[j]) / 2
-    fits = gaps <= np.maximum(1.3 * np.maximum(bars.lengths[i], bars.lengths[j]), 2 * bars.widths[i] + 1) + 1
+    is_aimed = np.all(
+        [(bars.lengths[k] >= AIMED * bars.widths[k]) & (abs(cross(bars.ways[k], ways)) <= OFF_AIM) for k in (i, j)],
+        axis=0,
+    )
+    reach = np.where(is_aimed, WIDEST_GAP, USUAL_GAP) * np.maximum(bars.lengths[i], bars.lengths[j])
+    fits = gaps <= np.maximum(reach, 2 * bars.widths[i] + 1) + 1
     fits &= distances > FINEST_PERIOD
     fits &= hue_gap(bars.tints[i], bars.tints[j]) <= HUE_SLACK
     for one, other in ((i, j), (j, i)):

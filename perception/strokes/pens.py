@@ -74,7 +74,6 @@ class Page:
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
         self.height, self.width = sheet.mask.shape
-        self._last = np.array([self.width - 1.0, self.height - 1.0])
         x0, y0, x1, y1 = sheet.area
         self.side = max(x1 - x0, y1 - y0)
         heights = [box[3] - box[1] for box in sheet.text_boxes]
@@ -98,8 +97,12 @@ class Page:
 
     def flat(self, points: Array) -> Array:
         """The flat index of each point's pixel."""
-        pixels = np.minimum(np.maximum(points + 0.5, 0), self._last).astype(np.intp)
-        flat: Array = pixels[..., 1] * self.width + pixels[..., 0]
+        # One coordinate at a time: numpy is slow along a last axis of two.
+        columns, rows = (
+            np.minimum(np.maximum(points[..., axis] + 0.5, 0), side - 1).astype(np.intp)
+            for axis, side in enumerate((self.width, self.height))
+        )
+        flat: Array = rows * self.width + columns
         return flat
 
     def at(self, image: Array, points: Array) -> Array:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ HEIGHT = 24
 MAX_WIDTH = 960
 # Strips are padded to a multiple of this, so that those of one width run as a batch.
 _WIDTH_STEP = 8
+_SMALL_SIDE = 64
 _MARGIN = 0.18  # of the ink's height
 
 
@@ -53,7 +55,15 @@ def ink_of(crop: NDArray[Any]) -> NDArray[np.float32]:
 
 def resized(ink: NDArray[np.float32], height: int) -> NDArray[np.float32]:
     width = min(max(1, round(ink.shape[1] * height / ink.shape[0])), MAX_WIDTH * height // HEIGHT)
-    return np.asarray(Image.fromarray(ink).resize((width, height), Image.Resampling.BICUBIC))
+    if max(ink.shape) > _SMALL_SIDE:
+        return np.asarray(Image.fromarray(ink).resize((width, height), Image.Resampling.BICUBIC))
+    return _resampling(len(ink), height).T @ ink @ _resampling(ink.shape[1], width)
+
+
+@lru_cache(maxsize=512)
+def _resampling(length: int, new: int) -> NDArray[np.float32]:
+    """Return the matrix that resizes a row. For a small crop, two products cost far less than a call to Pillow."""
+    return np.asarray(Image.fromarray(np.eye(length, dtype=np.float32)).resize((new, length), Image.Resampling.BICUBIC))
 
 
 def strip_of(crop: NDArray[Any]) -> NDArray[np.float32]:

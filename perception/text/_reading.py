@@ -5,6 +5,7 @@ A string's probability is the sum over all ways to spell it along the frames (co
 
 from __future__ import annotations
 
+import math
 import string
 from collections import defaultdict
 from collections.abc import Sequence
@@ -59,7 +60,7 @@ class Reading:
     @cached_property
     def confidence(self) -> float:
         """The probability of `text`."""
-        return float(np.exp(self.log_probability(self.text)))
+        return math.exp(self.log_probability(self.text))
 
     @property
     def not_text(self) -> float:
@@ -67,7 +68,17 @@ class Reading:
         return float(self._frames[:, BLANK].prod())
 
     def log_probability(self, candidate: str) -> float:
-        return float(log_probabilities([self], [candidate])[0, 0])
+        """Return what `log_probabilities` does for one string, for which plain floats are quicker than arrays."""
+        codes = encoded(candidate)
+        if CLASSES in codes:
+            return LEAST_LOG_PROBABILITY
+        closed, running = [1.0] + [0.0] * len(codes), [0.0] * (len(codes) + 1)
+        for frame in self._frames[:, (BLANK, *codes)].tolist():
+            for at in range(len(codes), 0, -1):
+                entering = closed[at - 1] + (running[at - 1] if codes[at - 1] != codes[at - 2] else 0)
+                closed[at], running[at] = (closed[at] + running[at]) * frame[0], (running[at] + entering) * frame[at]
+            closed[0] *= frame[0]
+        return math.log(min(max(closed[-1] + running[-1], math.exp(LEAST_LOG_PROBABILITY)), 1))
 
     def among(self, candidates: Sequence[str]) -> dict[str, float]:
         """The candidates' probabilities, given that the crop holds one of them."""
@@ -81,10 +92,10 @@ class Reading:
     def _search(self, floor: float) -> list[tuple[str, float]]:
         # For each prefix: its probability when the last frame was blank, and when it was its last symbol.
         beam = {"": [1.0, 0.0]}
-        for frame in self._frames:
+        for frame, most in zip(self._frames, self._frames.max(axis=1).tolist(), strict=True):
             # The best prefix always goes on, however unlikely it has become.
-            least = floor * float(frame.max()) * sum(next(iter(beam.values())))
-            codes = np.flatnonzero(frame >= floor * frame.max())
+            least = floor * most * sum(next(iter(beam.values())))
+            (codes,) = (frame >= floor * most).nonzero()
             grown: dict[str, list[float]] = defaultdict(lambda: [0.0, 0.0])
             for code, chance in zip(codes.tolist(), frame[codes].tolist(), strict=True):
                 symbol = ALPHABET[code - 1]

@@ -23,7 +23,14 @@ _MOST_TRUST = 0.95
 
 
 def read_caption(pixels: NDArray[Any]) -> str:
-    """The words in a region of a picture, on one line. Needs Tesseract."""
+    """Return the words in a region of a picture, on one line. Needs Tesseract.
+
+    >>> from PIL import ImageDraw
+    >>> line = Image.new("L", (260, 36), "white")
+    >>> ImageDraw.Draw(line).text((8, 4), "Reflect the triangle", "black", font_size=22)
+    >>> read_caption(np.asarray(line))
+    'Reflect the triangle'
+    """
     ink = ink_of(pixels)
     zoom = max(1, min(3, _LARGEST_ENLARGED_SIDE // max(ink.shape)))
     enlarged = Image.fromarray(ink).resize((ink.shape[1] * zoom, ink.shape[0] * zoom), Image.Resampling.BICUBIC)

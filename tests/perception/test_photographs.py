@@ -19,7 +19,7 @@ ON_A_DESK = [(130, 90), (900, 140), (950, 900), (70, 860)]
 FILLING_THE_VIEW = [(-70, -90), (1060, -30), (1090, 1080), (-100, 1030)]
 
 
-def photographed(image, corners):
+def photographed(image, corners, curl=0):
     """Return a JPEG of the page with these corners, under uneven light, and the map from the page to it."""
     page = np.asarray(image.convert("RGB"), np.float32)
     height, width = page.shape[:2]
@@ -30,7 +30,12 @@ def photographed(image, corners):
         for row in ([x, y, 1, 0, 0, 0, -u * x, -u * y], [0, 0, 0, x, y, 1, -v * x, -v * y])
     ]
     camera = ProjectiveTransform(np.append(np.linalg.solve(terms, np.ravel(corners)), 1).reshape(3, 3))
-    seen = warp(page, camera.inverse, output_shape=(1000, 1000), cval=110, order=1, clip=False)
+
+    def on_page(pixels):
+        x, y = camera.inverse(pixels).T
+        return np.column_stack([x, y + curl * np.sin(np.pi * x / width)])
+
+    seen = warp(page, on_page, output_shape=(1000, 1000), cval=110, order=1, clip=False)
     light = np.linspace(0.95, 0.6, 1000)[:, None] * np.linspace(1, 0.85, 1000)
     noisy = seen * light[..., None] + np.random.default_rng(0).normal(0, 2, seen.shape)
     file = io.BytesIO()
@@ -52,6 +57,15 @@ def test_points_keep_their_intervals_and_the_photographs_own_pixels(corners):
         assert abs(marker.x - x) <= marker.x_tolerance < 0.15
         assert abs(marker.y - y) <= marker.y_tolerance < 0.15
         assert math.dist(marker.pixel, camera([flat.to_pixel(x, y)])[0]) < 2
+
+
+def test_a_curled_page_is_straightened():
+    drawn = render(Figure((-6, 6, -6, 6), tuple(Dot(*at, name) for name, at in POINTS.items()), equal=True), Style())
+    plot = read_plot(photographed(ImageOps.expand(drawn, 70, "white"), ON_A_DESK, curl=7)[0])
+    assert sorted(marker.name for marker in plot.markers) == list(POINTS)
+    for marker in plot.markers:
+        assert (marker.x, marker.y) == pytest.approx(POINTS[marker.name], abs=0.02)
+        assert plot.to_pixel(marker.x, marker.y) == pytest.approx(marker.pixel, abs=0.01)
 
 
 def test_an_abacus():

@@ -9,6 +9,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from reasoner import ReasonerError
 from reasoner.perception.text import Reading, crop_around, log_probabilities, read_caption, read_text
+from reasoner.perception.text._reading import CLASSES
 
 needs_tesseract = pytest.mark.skipif(not shutil.which("tesseract"), reason="Tesseract is not installed")
 
@@ -30,6 +31,13 @@ def test_ticks_and_labels(face, size):
     texts = {"−3": "-3", "10": "10", "2.5": "2.5", "-400": "-400", "(0, −3)": "(0,-3)", "B": "B", "(?, ?)": "(?,?)"}
     readings = read_text([printed(text, size, face) for text in texts])
     assert [reading.text for reading in readings] == list(texts.values())
+
+
+def test_one_strings_probability_is_the_same_alone_and_among_others():
+    frames = np.random.default_rng(0).dirichlet(np.ones(CLASSES) / 5, 6)
+    texts = ["", "1", "11", "121", "1111", "§"]
+    alone = [Reading(frames).log_probability(text) for text in texts]
+    assert alone == pytest.approx(log_probabilities([Reading(frames)], texts)[0])
 
 
 def test_colours_polarity_and_grid_lines_do_not_matter():

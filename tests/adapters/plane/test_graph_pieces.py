@@ -79,6 +79,32 @@ def see_through(axes):
     axes.plot(-3, -2, "o", color="C0", mfc="none", ms=9)
 
 
+def thin_see_through(axes):
+    axes.plot([-7, 7], [8, -6], color="C0", lw=1.2)
+    axes.plot(3, -2, "o", color="C0", mfc="none", ms=9)
+
+
+def constant(axes):
+    curve(axes, lambda _: 2, -7, 7, "tab:red")
+
+
+def sparse_dashes(axes):
+    curve(axes, lambda x: -2 * x, -7, 7, "black")
+    curve(axes, lambda x: 3 * x - 5, -7, 7, "black", dashes=(4, 8))
+
+
+def short_keys(axes):
+    curve(axes, lambda x: x / 2, -6, 2, label="f")
+    curve(axes, lambda x: -x - 3, -6, 2, "tab:red", label="g")
+    axes.legend(markerfirst=False, frameon=False, loc="upper right", handlelength=3)
+
+
+def dark_grid(axes):
+    axes.grid(True, color="0.35", lw=1.2)
+    axes.plot([-4, 0, 3], [4, -3, 1], color="indigo", lw=2)
+    axes.plot([-4, 3], [4, 1], "o", color="indigo", ms=8)
+
+
 def wide_circle(axes):
     curve(axes, lambda x: 2 - x, -7, 7)
     axes.plot(3, -1, "o", color="C0", mfc="none", ms=18, mew=1.5)
@@ -208,6 +234,11 @@ def drawn(fill):
         (guide, "Find the zeros of the dashed curve.", "{-1, 1}"),
         (guide, "Find the vertex of the green parabola.", "(0, 1)"),
         (see_through, "Find f(-3).", "undefined"),
+        (thin_see_through, "Find f(3).", "undefined"),
+        (constant, "Find f(3).", "2"),
+        (sparse_dashes, "Find the point where the two lines intersect.", "(1, -2)"),
+        (short_keys, "Find the point where the two lines intersect.", "(-2, -1)"),
+        (dark_grid, "What is the maximum value of f?", "4"),
         (labelled_hole, "Find f(2).", "4"),
         (ray, "Find the slope of the graph.", "1"),
         (ray, "Find the x-intercept of the line.", "(-3, 0)"),

@@ -1,6 +1,7 @@
 import math
 
 import pytest
+from matplotlib.patches import Circle
 from PIL import ImageDraw, ImageOps
 
 import reasoner
@@ -163,3 +164,83 @@ def test_a_thumbnail_is_not_taken_for_a_plot_without_numbers(chart):
 
 def test_a_name_that_reads_upwards_is_the_y_axis_name(ticked):
     assert read_plot(ticked(list("01234"), lambda axes: axes.set_ylabel("depth"))).y_axis.name == "depth"
+
+
+def test_a_reading_that_doubts_the_ink_is_not_overruled_by_another_way_to_cut_it(chart):
+    def fill(axes):
+        axes.set_xticks(range(6), ["-200", "-175", "-150", "-125", "-100", "-0 75"])
+
+    with pytest.raises(ImageError, match="x-axis"):
+        read_plot(chart(fill))
+
+
+def test_a_point_too_faint_for_the_text_reader_is_a_refusal(chart):
+    image = chart(lambda axes: axes.set_xticks(range(4), ["2 5", "3 0", "3 5", "4 0"], size=13))
+    clean = read_plot(image)
+    pen, row = ImageDraw.Draw(image), clean.box[3] + 21
+    for value in (25, 30, 35, 40):
+        column = round(clean.to_pixel(value, 0)[0])
+        pen.line((column, row, column, row + 1), (205, 205, 205))
+    assert clean.x_axis.tick_step == 5
+    try:
+        assert read_plot(image).x_axis.tick_step == 0.5
+    except ImageError as error:
+        assert error.code == "unreadable_scale"
+
+
+@pytest.mark.parametrize("unit", [" cm", "  cm", "   cm"])
+def test_a_unit_that_stands_apart_never_shifts_an_axis_without_ticks(chart, unit):
+    def fill(axes):
+        axes.set_xticks(range(0, 20, 5), [f"{value}{unit}" for value in range(0, 20, 5)], family="monospace", size=9)
+        axes.set_xlim(-2, 17)
+        axes.grid(False)
+
+    try:
+        axis = read_plot(chart(fill, theme="seaborn-v0_8", size=(8, 4))).x_axis
+    except ImageError as error:
+        assert (error.code, unit != " cm") == ("unreadable_scale", True)
+    else:
+        assert axis.limits == pytest.approx((-2, 17), abs=axis.tolerance)
+
+
+def test_sideways_numbers_that_are_uneven_are_blamed_on_the_y_axis(ticked):
+    with pytest.raises(ImageError, match=r"y-axis.*not evenly"):
+        read_plot(ticked(["10", "20", "30", "50", "90", "200"], rotation=90, va="center"))
+
+
+def test_seconds_are_no_powers_of_ten(ticked):
+    assert reasoner.ask(WHERE, ticked(["-20 s", "-10 s", "0 s", "10 s", "20 s"])).answer == "(3, 10)"
+
+
+def test_a_bare_panel_with_unreadable_numbers_is_still_a_plot(ticked):
+    image = ticked(["1.000", "2.000", "3.000", "4.000", "5.000"], lambda axes: axes.grid(False), "seaborn-v0_8")
+    with pytest.raises(ImageError, match="cannot be read"):
+        read_plot(image)
+
+
+def test_graph_paper_is_too_fine_to_round_to(chart):
+    def fill(axes):
+        axes.set(xlim=(0, 12), ylim=(0, 10), xticks=range(0, 13, 2), yticks=range(0, 11, 2))
+        axes.set_xticks([at / 5 for at in range(61)], minor=True)
+        axes.set_yticks([at / 5 for at in range(51)], minor=True)
+        axes.grid(which="both", alpha=0.3)
+        axes.add_patch(Circle((5, 6), 3, fill=False, lw=2))
+
+    assert reasoner.ask("What is the radius of the circle?", chart(fill)).answer == "3"
+
+
+@pytest.mark.parametrize(
+    ("theme", "corners", "area"),
+    [("seaborn-v0_8", [(2, 2), (9, 2), (9, 8), (2, 8)], "42"), ("default", [(1, 1), (9, 2), (4, 9)], "61/2")],
+)
+def test_a_filled_figure_is_neither_the_panel_nor_ink(chart, theme, corners, area):
+    def fill(axes):
+        axes.set(xlim=(0, 10), ylim=(0, 10), xticks=range(11), yticks=range(11))
+        axes.fill(*zip(*corners, strict=True), fc=(0.1, 0.4, 0.7, 0.25), ec="C0", lw=1.5, zorder=3)
+        for name, (x, y) in zip("JKLM", corners, strict=False):
+            axes.plot(x, y, "o", color="C0", ms=7, zorder=4)
+            axes.annotate(name, (x, y), (8 if x > 3 else -15, 7 if y > 3 else -15), textcoords="offset points")
+
+    image = chart(fill, theme=theme)
+    assert reasoner.ask(f"What is the area of {'JKLM'[: len(corners)]}?", image).answer == area
+    assert not read_plot(image).doubts
