@@ -17,6 +17,7 @@ PIXEL_ROUNDING = 0.5
 # In text heights: how far from its tick a number may stand, and how well it marks the place by itself.
 NUMBER_OFFSET = 0.6
 NUMBER_ACCURACY = 0.25
+OFF_CENTRE = 0.35
 # Up and down, text is centred by its font's ascent, which the digits need not fill.
 UPRIGHT_ACCURACY = 0.45
 MARKER_ACCURACY = 0.75
@@ -91,7 +92,10 @@ def scale_from_numbers(sheet: Sheet, numbers: Numbers, marks: Landmarks) -> Scal
         zero, values = axis, np.append(values[values != 0], 0)
     reach = min(reach, 0.4 * abs(slope) * numbers.step)
     if pins := _pins(sheet, marks, values, zero + slope * values, reach):
+        # In a row, numbers are centred on their ticks unless an axis shows otherwise.
+        offset = abs(np.mean(zero + slope * pins[0] - pins[1])) * (marks.is_x and not on_axis)
         zero, slope, scatter = fitted(*pins)
+        scatter = max(scatter, offset * (offset > OFF_CENTRE * height))
         # Where even the thinnest line is wide, the picture was enlarged, and its rounding with it.
         thinnest = min((rule.width for rule in sheet.rules), default=1)
         error = max(scatter, PIXEL_ROUNDING * min(max(thinnest, 1), 2)) * leverage(pins[1], marks.span)
@@ -104,7 +108,7 @@ def scale_from_numbers(sheet: Sheet, numbers: Numbers, marks: Landmarks) -> Scal
     error = max(accuracy, wobble * leverage(places[is_whole], marks.span))
     pitch = spacing(marks.ticks) or spacing(marks.grid)
     # If there is a mark for each number, but not where it stands, it is part of something wider.
-    is_astray = pitch and len(values) > 2 and math.isclose(pitch, abs(slope) * numbers.step, rel_tol=0.02)
+    is_astray = pitch and len(values) > 2 and math.isclose(pitch, abs(slope) * numbers.step, rel_tol=0.06)
     if is_astray or error > LOOSEST * (marks.span[1] - marks.span[0]):
         raise scale_error(sheet, numbers.words, marks.is_x)
     return Scale(zero, slope, error + PIXEL_ROUNDING, "ticks", confidence=numbers.confidence)

@@ -107,7 +107,7 @@ def decode(readings: Sequence[Reading], places: Array, slack: Array, zeros: Sequ
         "backwards": scales[best, 1] < 0,
         "doubtful": _lost_a_point(readings, expected[best], step)
         or _is_factor_unclear(readings)
-        or _may_be_thousands(texts, step),
+        or (step > 0.05 and abs(distinct).max() < 1000 and _may_be_thousands(texts)),
         "weak": not (is_checked and is_clear) or agrees.mean() < 0.45,
     }
     fault = next((fault for fault, holds in faults.items() if holds), None)
@@ -124,9 +124,9 @@ def _least_chance(texts: list[str], *, in_pi: bool, is_off_step: bool, on_axis: 
     return FAINT / 2 if on_axis else FAINT
 
 
-def _may_be_thousands(texts: list[str], step: float) -> bool:
+def _may_be_thousands(texts: list[str]) -> bool:
     """2.000 is two thousand in half of the world."""
-    return 0.05 < step < 100 and sum(bool(re.search(r"[1-9]\d*\.\d00\b", text)) for text in texts) >= len(texts) / 2
+    return sum(bool(re.search(r"[1-9]\d*[.,]\d00\b", text)) for text in texts) >= len(texts) / 2
 
 
 def _are_off_step(shown: Array) -> Array:
@@ -150,12 +150,14 @@ def _lost_a_point(readings: Sequence[Reading], expected: Array, step: float) -> 
     evidence = 0.0
     # Among numbers with thousands commas, a point before three digits is such a comma.
     has_commas = any(re.search(r"\d,\d{3}", one.text) and one.confidence > CLEAR for one in readings)
+    has_points = sum(bool(re.search("[.,]", one.text)) for one in readings) > 1
     for reading, value in zip(readings, expected.tolist(), strict=True):
         if has_commas and re.search(r"\d\.\d{3}", reading.text):
             continue
-        if re.fullmatch(r"\D*(0\d+|\d*\.\d+)\D*", reading.text) and step >= 1:
+        if re.fullmatch(r"\D*(0\d+|\d*\.\d+|\d+,\d\d?)\D*", reading.text) and step >= 1:
             digits, written = int(re.sub(r"\D", "", reading.text)), amount_of(reading.text)
-            if abs(digits - abs(value)) < step / 4 and (written is None or abs(written.value) < digits):
+            is_smaller = written is None or abs(written.value) < digits or (not digits and not has_points)
+            if abs(digits - abs(value)) < step / 4 and is_smaller:
                 evidence += max(reading.confidence, FEW_WORDS / len(readings))
     return evidence > LIKELY
 

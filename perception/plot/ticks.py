@@ -30,6 +30,8 @@ from reasoner.perception.text import Reading, read_text
 # In text heights.
 PLACE_SLACK = 0.4
 SIGN_WIDTH = 0.7
+# The usual probability of a number in a font that the text reader knows is above this.
+FAMILIAR = 0.65
 # Of the tallest glyph: an m is lower than the first, and an M taller than the second.
 SMALL_LETTER, CAPITAL = 0.81, 0.85
 # A glyph may be part of a number within this many text heights of it or, in a row, this share of the ticks' pitch.
@@ -132,7 +134,10 @@ def _proposal(sheet: Sheet, blobs: Blobs, row: list[Word], readings: list[Readin
         fault = "doubtful"
     are_scraps = max(word.height for word in read) <= TINY and len(read) <= FEW_NUMBERS + 1 < len(row)
     is_part = _are_parts(blobs, numbers, is_x)
-    if not fault and (are_scraps or is_part.sum() >= max(2, len(read) / 2)):
+    # Numbers that stand clear of the plot are hard to read only in a strange font, whose slips recur.
+    has_axis = any(rule.role == "axis" and rule.horizontal != is_x for rule in sheet.rules)
+    are_strange = not has_axis and numbers.height > TINY and np.median(found.chances[shown]) < FAMILIAR
+    if not fault and (are_scraps or are_strange or is_part.sum() >= max(2, len(read) / 2)):
         fault = "weak"
     is_cut = is_part | ((numbers.values < 0) != ["-" in text for text in texts]) | (found.chances[shown] < FAINT)
     numbers = attrs.evolve(numbers, cut=tuple(is_cut.nonzero()[0].tolist()))
