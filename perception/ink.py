@@ -53,8 +53,11 @@ def _papers(samples: Bytes) -> Bytes:
         return wide
     near = running_median(running_median(samples, 1, 2), 1, 1)
     darkest, shades = spread(wide, 2 * PAPER_REACH, np.minimum), near.astype(np.int16)
-    is_fill = (abs(shades - darkest).max(axis=0) <= SAME_PAPER) & (abs(shades - wide).max(axis=0) <= PALE_FILL)
-    return np.where(is_fill & (abs(shades - wide).max(axis=0) > FAINTEST_MARK / 2), near, wide)
+    changes = abs(shades - wide).max(axis=0)
+    if changes.mean() > SAME_PAPER:
+        return wide  # noise would pass for fills
+    is_fill = (abs(shades - darkest).max(axis=0) <= SAME_PAPER) & (changes <= PALE_FILL)
+    return np.where(is_fill & (changes > FAINTEST_MARK / 2), near, wide)
 
 
 def _jittered(length: int, cell: int) -> Array:

@@ -193,7 +193,9 @@ def _needed_share(fit: _Fit, i: int, rays: Array, is_open: bool, has_round_hole:
             return SOLID_FIT - DOUBT_BAND if arms else CORNERED_FIT if stubs > 1 else POROUS_FIT - DOUBT_BAND
         if is_barred and arms and not stubs:
             return CORNERED_FIT
-        if is_barred and stubs + arms == 2 and fit.shape[i] == 0:
+        (long,) = (rays > 1.3 * radius).nonzero()
+        has_opposite = (abs(long - long[:, None] - RAYS // 2) <= 2).any()
+        if is_barred and stubs + arms == 2 and fit.shape[i] == 0 and has_opposite:
             return ROUGH_DOT_FIT  # a thin stroke soon slips from between the rays
         return POROUS_FIT + 0.05 * (stubs > 0) - 0.08 * (arms > 0)
     needed = SOLID_FIT if fit.shape[i] == 0 else CORNERED_FIT
