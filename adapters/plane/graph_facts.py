@@ -23,7 +23,15 @@ from reasoner.adapters.plane.graph_labels import (
     seems_misplaced,
     unmarked_points,
 )
-from reasoner.adapters.plane.graph_limits import has_feature_asked, is_tested, is_told, mind_ends, mind_holes, uses
+from reasoner.adapters.plane.graph_limits import (
+    has_feature_asked,
+    is_tested,
+    is_told,
+    mind_ends,
+    mind_holes,
+    mind_parallels,
+    uses,
+)
 from reasoner.adapters.plane.graph_names import names_of, refuse_other_label
 from reasoner.adapters.plane.graph_pieces import is_broken, runs_on
 from reasoner.adapters.plane.graph_readings import Readings
@@ -114,6 +122,7 @@ def attach_picture(context: Context) -> None:
                 raise ImageError(message, "unsupported", graphs[function].box)
         read = []
     functions = [function for function in graphs if function not in read]
+    mind_parallels(context, {function: graphs[function] for function in functions})
     for function in functions:
         mind_ends(context, function, graphs[function])
         context.state(_stroke(context, function, graphs[function]))

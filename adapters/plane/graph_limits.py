@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 
 from reasoner._runtime.errors import Box, ImageError
-from reasoner._terms import Term
+from reasoner._terms import Term, build
 from reasoner._terms.term import walk
 from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.curves import Function
@@ -13,7 +14,7 @@ from reasoner.adapters.plane.drawn_graphs import Graph
 from reasoner.adapters.plane.graph_formulas import CONTINUOUS
 from reasoner.adapters.plane.graph_ink import missed_circles
 from reasoner.adapters.plane.graph_pieces import is_broken, runs_on
-from reasoner.facts import Feature
+from reasoner.facts import Feature, Relation
 from reasoner.facts.polynomials import formulas_in
 
 # Of the graph's size: how far past its ink a value still counts as drawn.
@@ -85,6 +86,36 @@ def mind_holes(context: Context, function: Function, graph: Graph, *, is_read: b
         (left, top), (right, bottom) = graph.plot.to_data(*box[:2]), graph.plot.to_data(*box[2:])
         if is_whole or any(left <= x <= right for x in places) or (is_read and not places and bottom <= 0 <= top):
             raise ImageError(f"the mark at {box} may be a hole in the graph", "doubtful", box)
+
+
+def mind_parallels(context: Context, graphs: dict[Function, Graph]) -> None:
+    """Raise if a crossing is sought of lines that look parallel, or of a level line and the x-axis."""
+    lines = {one.name: graph for one, graph in graphs.items() if graph.degree in (0, 1) and not one.is_explicit}
+    conditions = [one.formula for one in context.facts if isinstance(one, Relation)]
+    conditions += [where for one in context.queries if (where := getattr(one, "where", None)) is not None]
+    for condition in conditions:
+        called = {node.atom for node in walk(condition) if node.op == "call"} & {one.name for one in graphs}
+        is_sought = any(node.op == "name" and node.atom not in called for node in walk(condition))
+        if not (is_sought and 0 < len(called) <= 2 and called <= lines.keys()):
+            continue
+        if len(called) == 1 and all(node != build.ZERO for node in _compared(condition)):
+            continue
+        headings = [_heading(lines[name]) for name in called] + [(0.0, 0.0)]
+        if abs(headings[0][0] - headings[1][0]) <= headings[0][1] + headings[1][1]:
+            what = "the lines look parallel" if len(called) == 2 else "the line looks level"
+            raise ImageError(f"{what}, so the picture shows no one crossing", "doubtful", lines[min(called)].box)
+
+
+def _compared(condition: Term) -> tuple[Term, ...]:
+    """Return the sides of an equation, or the height of a point that is said to be on a line."""
+    is_on = condition.op == "call" and condition.atom == "on"
+    return condition.args[0].args[1:] if is_on else condition.args
+
+
+def _heading(graph: Graph) -> tuple[float, float]:
+    """Return a straight graph's angle to the x-axis as it is drawn, and how far that may be off."""
+    run, rise = (graph.points[-1] - graph.points[0]) / graph.in_units(1)
+    return math.atan2(rise, run), 2 * graph.precision / graph.size
 
 
 def mind_ends(context: Context, function: Function, graph: Graph) -> None:

@@ -269,6 +269,9 @@ def _is_line(blobs: Blobs, word: Word) -> bool:
     stem = pixels[1][pixels[0] < 0.7 * word.height]
     if np.ptp(stem) <= 0.2 * word.height and stem.min() >= 2:
         return False  # the hook of a J
+    breadths = np.bincount(pixels[0])
+    if breadths[2 : word.height // 2].max() >= max(word.width - 1, np.median(breadths) + 2):
+        return False  # the bar of an f
     return bool(np.linalg.eigvalsh(np.cov(pixels))[0] < 0.9)
 
 

@@ -88,6 +88,17 @@ def constant(axes):
     curve(axes, lambda _: 2, -7, 7, "tab:red")
 
 
+def parallels(axes):
+    curve(axes, lambda x: x + 2, -7, 7)
+    curve(axes, lambda x: x - 1, -7, 7, "tab:red")
+
+
+def level_legend(axes):
+    curve(axes, lambda x: x / 2 + 1, -7, 7, label="f")
+    curve(axes, lambda x: -x / 2 - 3, -7, 7, "tab:red", label="g")
+    axes.legend(ncols=2, loc="upper center")
+
+
 def sparse_dashes(axes):
     curve(axes, lambda x: -2 * x, -7, 7, "black")
     curve(axes, lambda x: 3 * x - 5, -7, 7, "black", dashes=(4, 8))
@@ -235,6 +246,9 @@ def drawn(fill):
         (guide, "Find the vertex of the green parabola.", "(0, 1)"),
         (see_through, "Find f(-3).", "undefined"),
         (thin_see_through, "Find f(3).", "undefined"),
+        (level_legend, "Find g(2) - f(2).", "-6"),
+        (parallels, "Find the x-intercept of the red line.", "(1, 0)"),
+        (constant, "Find the y-intercept of the line.", "(0, 2)"),
         (constant, "Find f(3).", "2"),
         (sparse_dashes, "Find the point where the two lines intersect.", "(1, -2)"),
         (short_keys, "Find the point where the two lines intersect.", "(-2, -1)"),
@@ -266,6 +280,8 @@ def test_what_is_read_off_a_graph(fill, question, answer):
         (slope, "Find f(2).", "labelled"),
         (slope, "How many local minima does f have?", "labelled"),
         (pair, "Find the slope of the green line.", "one green curve is needed"),
+        (parallels, "Where do the two lines intersect?", "look parallel"),
+        (constant, "Find the x-intercept of the line.", "looks level"),
         (wide_circle, "Find f(3).", "may be a hole"),
         (labelled_hole, "Find f(1).", "may be a hole"),
         (labelled_hole, "Find the domain of f.", "may be a hole"),
