@@ -110,6 +110,8 @@ def attach_picture(context: Context) -> None:
     """State each drawn function as a polynomial that follows its stroke, or else by what is read off its graph."""
     assign_graphs(context)
     graphs = {function: function.graph for function in context.functions if function.graph}
+    if graphs and context.mentions("system") and len(context.curves) == len(_graphs(context)) == 1:
+        raise ImageError("a system needs two graphs, and only one was found", "no_curve", context.plot.box)
     for function, graph in graphs.items():
         refuse_other_label(_graphs(context), graph, function.name if function.name in context.text.called else None)
     read = [function for function in graphs if readings_of(context, function) or _is_asked_whole(context, function)]

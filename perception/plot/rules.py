@@ -333,5 +333,7 @@ def _axes(inner: list[Line], frame: list[Line]) -> list[Line]:
     if levels and uprights:
         return list(min(itertools.product(levels, uprights), key=lambda pair: oddness(*pair)))
     # In a frame, a lone line of another colour is a constant's graph.
-    inner = [line for line in inner if any(hue_gap(line.tint, other.tint) < 2 * PEER_HUE for other in frame or [line])]
+    inner = [
+        line for line in inner if any(hue_gap(line.tint, other.tint) < 1.5 * PEER_HUE for other in frame or [line])
+    ]
     return [min(inner, key=lambda line: min(oddness(line, other) for other in frame or [line]))] if inner else []

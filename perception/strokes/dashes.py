@@ -19,6 +19,8 @@ LEAST_SOLIDITY = 0.8
 ELONGATED, OFF_COURSE = 1.7, 0.4
 # In dashes' lengths. The widest gap is for dashes that are this slender and point at each other to within this sine.
 USUAL_GAP, WIDEST_GAP, AIMED, OFF_AIM = 1.3, 3.0, 2.5, 0.15
+# Dots of these widths are bolder than a grid's and finer than points, so they may be this many widths apart.
+FINE_DOTS, WIDEST_DOT_GAP = (2.1, 4.0), 6.0
 LEAST_STRAIGHTNESS = 0.85  # the cosine of the turn from one dash to the next
 HUE_SLACK, STRENGTH_RATIO, WIDTH_RATIO = 20.0, 1.6, 1.45
 FEWEST_IN_A_ROW, MOST_BARS_IN_TEXT = 2, 3
@@ -96,7 +98,8 @@ def _partners(bars: _Bars) -> list[int]:
         axis=0,
     )
     reach = np.where(is_aimed, WIDEST_GAP, USUAL_GAP) * np.maximum(bars.lengths[i], bars.lengths[j])
-    fits = gaps <= np.maximum(reach, 2 * bars.widths[i] + 1) + 1
+    is_dot = (bars.widths > FINE_DOTS[0]) & (bars.widths <= FINE_DOTS[1])
+    fits = gaps <= np.maximum(reach, np.where(is_dot[i] & is_dot[j], WIDEST_DOT_GAP, 2) * bars.widths[i] + 1) + 1
     fits &= distances > FINEST_PERIOD
     fits &= hue_gap(bars.tints[i], bars.tints[j]) <= HUE_SLACK
     for one, other in ((i, j), (j, i)):

@@ -104,6 +104,11 @@ def sparse_dashes(axes):
     curve(axes, lambda x: 3 * x - 5, -7, 7, "black", dashes=(4, 8))
 
 
+def sparse_dots(axes):
+    curve(axes, lambda x: 1 - x, -7, 7)
+    curve(axes, lambda x: 2 * x + 4, -7, 7, "tab:red", dashes=(1, 4))
+
+
 def short_keys(axes):
     curve(axes, lambda x: x / 2, -6, 2, label="f")
     curve(axes, lambda x: -x - 3, -6, 2, "tab:red", label="g")
@@ -251,6 +256,7 @@ def drawn(fill):
         (constant, "Find the y-intercept of the line.", "(0, 2)"),
         (constant, "Find f(3).", "2"),
         (sparse_dashes, "Find the point where the two lines intersect.", "(1, -2)"),
+        (sparse_dots, "Find the point where the two lines intersect.", "(-1, 2)"),
         (short_keys, "Find the point where the two lines intersect.", "(-2, -1)"),
         (dark_grid, "What is the maximum value of f?", "4"),
         (labelled_hole, "Find f(2).", "4"),
@@ -282,6 +288,7 @@ def test_what_is_read_off_a_graph(fill, question, answer):
         (pair, "Find the slope of the green line.", "one green curve is needed"),
         (parallels, "Where do the two lines intersect?", "look parallel"),
         (constant, "Find the x-intercept of the line.", "looks level"),
+        (see_through, "What is the solution of the system shown?", "only one was found"),
         (wide_circle, "Find f(3).", "may be a hole"),
         (labelled_hole, "Find f(1).", "may be a hole"),
         (labelled_hole, "Find the domain of f.", "may be a hole"),
