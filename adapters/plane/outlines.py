@@ -52,6 +52,8 @@ def complete(context: Context, shape: Outline) -> None:
             if len(drawn) > 1:
                 raise context.error(f"there is more than one {shape.sort} that could be meant by", "ambiguous")
             shape.in_order = bool(drawn)
+            if not drawn and context.plot.strokes.traces:
+                context.doubts.append(context.error("what is drawn cannot be made out as", "doubtful"))
             corners = (
                 list(drawn[0].corners)
                 if drawn

@@ -98,32 +98,34 @@ def _measured(ridges: Ridges, ink: Ink, column: int, first: int, last: int) -> l
     if heights[count // 5] < EVENNESS * heights[count * 2 // 5] or heights[count // 5] <= 0:
         return []
     left = max(column - ridges.reach, 0)
-    profile = np.sort(ridges.means[first:last, left : column + ridges.reach + 1], axis=0)[count // 3]
-    profile = profile - profile.min()
-    centre = column - left
+    # A profile is a few pixels, for which plain floats are quicker than arrays.
+    profile = np.sort(ridges.means[first:last, left : column + ridges.reach + 1], axis=0)[count // 3].tolist()
+    base, centre = min(profile), column - left
+    profile = [level - base for level in profile]
     if profile[centre] <= 0:
         return []
-    start, end = next(run for run in runs(profile > 0.15 * profile[centre]) if run[0] <= centre < run[1])
-    profile = profile[start:end]
-    weight, peak = float(profile.sum()), float(profile.max())
-    position = left + start + float(profile @ np.arange(end - start)) / weight
+    gaps = [-1, *(at for at, level in enumerate(profile) if level <= 0.15 * profile[centre]), len(profile)]
+    start, end = max(at for at in gaps if at < centre) + 1, min(at for at in gaps if at > centre)
+    weight, peak = sum(profile[start:end]), max(profile[start:end])
+    position = left + sum(at * profile[at] for at in range(start, end)) / weight
 
     offset = max(first - 1, 0) * block
     values = ridges.strength[offset : (last + 1) * block, column]
     inked = (values >= 0.5 * peak).nonzero()[0]
     if not len(inked):
         return []
-    gaps = np.sort(np.diff(inked))[-FORGIVEN_GAPS:]
-    is_solid = len(inked) >= SOLID_DUTY * (inked[-1] + 1 - inked[0] - gaps[gaps > block].sum())
     start, end = offset + int(inked[0]), offset + int(inked[-1]) + 1
+    steps = inked[1:] - inked[:-1]
+    is_solid = len(inked) >= SOLID_DUTY * (end - start - sum(sorted(steps[steps > block].tolist())[-FORGIVEN_GAPS:]))
     extents = [(start, end)]
     if is_solid:
         # A number in line with it is no part of it, but a stretch beside a stroke, which hid its ridge, is.
         pieces = runs(ridges.strength[:, column] >= 0.5 * peak, 2)
-        is_line = np.zeros(len(ridges.strength), bool)
+        joined: list[tuple[int, int]] = []
         for a, b in pieces:
-            is_line[a:b] = b - a > 2 * block and a < end and b > start
-        extents = runs(is_line, WIDEST_BREAK * block) or extents
+            if b - a > 2 * block and a < end and b > start:
+                joined.append((joined.pop()[0] if joined and a - joined[-1][1] <= WIDEST_BREAK * block else a, b))
+        extents = joined or extents
     if not is_solid and weight / peak > WIDEST_DOTTED * ridges.reach:
         return []  # a row of markers or of bold dashes
     typical = offset + inked[np.argsort(values[inked])[len(inked) // 3 if is_solid else len(inked) // 2]]

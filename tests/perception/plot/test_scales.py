@@ -244,3 +244,11 @@ def test_a_filled_figure_is_neither_the_panel_nor_ink(chart, theme, corners, are
     image = chart(fill, theme=theme)
     assert reasoner.ask(f"What is the area of {'JKLM'[: len(corners)]}?", image).answer == area
     assert not read_plot(image).doubts
+
+
+def test_a_long_upright_side_is_no_axis(chart):
+    def fill(axes):
+        axes.set(xlim=(0, 10), ylim=(0, 10), xticks=range(11), yticks=range(11))
+        axes.plot([2, 2, 8, 2], [2, 9, 3, 2], "k", lw=2)
+
+    assert reasoner.ask("What is the area of the triangle?", chart(fill)).answer == "21"
