@@ -63,9 +63,9 @@ def _gap(box: Box, pixel: tuple[float, float]) -> float:
 
 
 def _next_to(markers: list[Marker]) -> set[str]:
-    """Return the letters that are missing next to these markers' own in the alphabet."""
+    """Return the letters that are missing next to these markers' own, unless the lettering starts at the beginning."""
     names = {one.name[0] for one in markers if one.name}
-    return {chr(ord(name) + way) for name in names for way in (-1, 1)} - names
+    return {chr(ord(name) + way) for name in names for way in (-1, 1) if names.isdisjoint("AB")} - names
 
 
 def _letter_chances(marker: Marker, expected: set[str]) -> dict[str, float]:

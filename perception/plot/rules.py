@@ -321,6 +321,13 @@ def _repeated(lines: list[Line]) -> set[Line]:
     return set(itertools.compress(lines, (counts > GRID_PEERS) & (weights < medians + math.log(PEER_WEIGHT) / 2)))
 
 
+def _meets(line: Line, frame: list[Line]) -> bool:
+    rule = line.rule
+    sides = [one.rule.position for one in frame if one.rule.horizontal != rule.horizontal]
+    slack = FRAME_ZONE * rule.length
+    return not sides or any(rule.start - slack <= side <= rule.end + slack for side in sides)
+
+
 def _axes(inner: list[Line], frame: list[Line]) -> list[Line]:
     """At most one line in each direction: the two that are most alike, longest and least coloured."""
     levels, uprights = ([line for line in inner if line.rule.horizontal == flag] for flag in (True, False))
@@ -336,4 +343,6 @@ def _axes(inner: list[Line], frame: list[Line]) -> list[Line]:
     inner = [
         line for line in inner if any(hue_gap(line.tint, other.tint) < 1.5 * PEER_HUE for other in frame or [line])
     ]
+    # One that reaches none of its sides is a figure's side.
+    inner = [line for line in inner if _meets(line, frame)]
     return [min(inner, key=lambda line: min(oddness(line, other) for other in frame or [line]))] if inner else []
