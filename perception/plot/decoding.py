@@ -102,13 +102,15 @@ def decode(readings: Sequence[Reading], places: Array, slack: Array, zeros: Sequ
     least = _least_chance(texts, in_pi=in_pi, is_off_step=is_off_step[best], on_axis=on_axis[best])
     is_legible = np.median(chances if least == CLEAR else chances[agrees]) >= least
     is_clear = margin >= LEAST_MARGIN and margin_each >= LEAST_MARGIN_EACH and is_legible
+    # Among many words, some two lie on a scale by chance.
+    is_guessed = len(places) > FEW_WORDS and np.count_nonzero(chances > FAINT / 2) < 3
     faults: dict[Fault, object] = {
         "uneven": is_uneven,
         "backwards": scales[best, 1] < 0,
         "doubtful": _lost_a_point(readings, expected[best], step)
         or _is_factor_unclear(readings)
         or (step > 0.05 and abs(distinct).max() < 1000 and _may_be_thousands(texts)),
-        "weak": not (is_checked and is_clear) or agrees.mean() < 0.45,
+        "weak": not (is_checked and is_clear) or agrees.mean() < 0.45 or is_guessed,
     }
     fault = next((fault for fault, holds in faults.items() if holds), None)
     return Decoding(shown, chances, step, 1 / (1 + math.exp(-2 * max(margin, 0))), in_pi, fault)
