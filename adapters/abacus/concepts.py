@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from fractions import Fraction
 from functools import partial
-from itertools import pairwise
 from string import ascii_lowercase
 from typing import TYPE_CHECKING
 
@@ -14,8 +13,8 @@ import attrs
 from reasoner._terms import Term, build
 from reasoner.adapters.english.concepts import COMMON
 from reasoner.adapters.english.concepts.arithmetic import outcome
+from reasoner.adapters.english.concepts.comparing import all_equal
 from reasoner.adapters.english.concepts.digits import IN_A_ROW, PLACES
-from reasoner.adapters.english.concepts.shared import LEAST, MOST
 from reasoner.adapters.english.lexicon import Lexicon, Slot
 from reasoner.adapters.english.states import IS
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Several, Thing
@@ -43,6 +42,16 @@ def _abacus(context: AbacusReader) -> Meaning:
 
 def _options(context: AbacusReader, it: Meaning | None = None) -> Meaning:
     return it or Kind(Domain(context, "option", context.options), context.node.many)
+
+
+def _beads(context: AbacusReader, it: Meaning | None = None) -> Meaning:
+    if context.node.parent and context.node.parent.concept.role == "thing" and not context.node.parent.has("view"):
+        raise context.error("beads cannot be counted, as in", "unsupported")
+    return it or context.meant(Slot("card"))
+
+
+def _picture(context: AbacusReader) -> Meaning:
+    return context.boards[0] if len(context.boards) == 1 and not context.node.many else _options(context)
 
 
 def _lettered(context: AbacusReader, token: Token) -> Thing:
@@ -74,7 +83,7 @@ def _has_letters(context: AbacusReader, it: Meaning, last: str) -> Meaning:
 
 
 def _shown(context: AbacusReader, it: Meaning) -> Meaning:
-    if "value" in context.node.words and any("rod" in one.sorts for one in context.node.filling("it")):
+    if "value" in context.node.words and any("rod" in one.sorts for one in context.node.walk()):
         raise context.error("say whether the digit is meant, or the digit times its place, in", "ambiguous")
     node = context.node
     if node.lead.has("a") and not node.dependents and node.parent and node.parent.has("does"):
@@ -93,23 +102,6 @@ def _numbered(context: AbacusReader, places: list[Term]) -> Meaning:
         raise context.error("the picture has no abacus that is", "not_in_picture")
     cards = [context.boards[int(one.atom) - 1] for one in places]
     return Several(cards) if cards[1:] else cards[0]
-
-
-def _worth(context: AbacusReader, it: Meaning, board: Meaning | None = None) -> Term:
-    rod = context.single(it).term
-    if rod.op == "number":
-        worth, rods = (
-            context.unknown("number", "the place value"),
-            context.rods_of(context.single(board or context.meant(_OWNER))),
-        )
-        context.define(worth, [(build.eq(one.term, rod), Thing("number", at * rod)) for at, one in rods.items()])
-        return worth.term
-    if all("rod" in one.sorts for one in context.node.filling("it")):
-        raise context.error("say whether the place is meant, or the digit times its place, in", "ambiguous")
-    places = (place for board in context.boards for place, one in context.rods_of(board).items() if one.term == rod)
-    if (place := next(places, None)) is None:
-        raise context.error("a rod is needed in")
-    return place * rod
 
 
 def _digits(
@@ -178,19 +170,18 @@ def _is_worth(context: AbacusReader, a: Term, deck: str) -> Several:
 
 _NAME = "(abacus|soroban|suanpan|suan pan|[counting|bead] frame)"
 _OWNER = Slot("card whole", "of on in do by for", whole=True, implied=True)
-_ROD = "(column|rod|wire|place|position|spike)"
-_CARD = "(option|card|board|choice|panel|diagram|picture|image|figure)"
+_ROD = "((column|rod|wire|spike) [of beads]|place|position)"
+_CARD = "([lettered] box|option|card|board|choice|panel|diagram|picture|image|figure)"
 _L.noun(
     f"({_NAME} [style])+ | {_NAME} (setting|arrangement|configuration|number|reading|value)", "card number", _abacus
 )
-_L.link("noun", "(by|do|with|using) beads")
+_BEADS = "[red|orange|yellow|green|blue|purple|pink|brown] beads"
+_L.link("noun", f"(by|do|with|using) {_BEADS}")
 _L.link("", "(set|made) on abacus in (panel|card|box) | count beads and")
 _L.link("be", "(represented|shown|given) by beads")
 _L.link("be have verb", "beads (show~|represent~|display~|make~|indicate~|form~|stand for)")
 _L.thing(f"set~ {_NAME} (to|at|for)", "card number", "a", a=Slot("figure", needed=True), traits="written")
-_L.thing(
-    "bead (arrangement|pattern|position|setting)", "card number", lambda context: context.meant(Slot("card")), cost=0.2
-)
+_L.thing("bead (position|setting)", "card number", _beads, cost=0.2)
 _L.noun(
     f"({_NAME} [style])+ (option|card|board|choice|diagram)+ | [answer] (option|card|board|choice)+",
     "card number",
@@ -198,7 +189,11 @@ _L.noun(
 )
 _L.thing("which 'one'", "card number", _options, traits="asks picks opens", cost=-2.5)
 _L.link("on", "[has|have] been (made|set) on")
-_L.noun(_CARD, "card number", _options, cost=1.2)
+_L.noun(_CARD, "card number", _picture, cost=1.2)
+_L.noun("(set|arrangement|pattern) of 'beads' | bead (arrangement|pattern) | representation", "card number", _abacus)
+_L.thing(f"the {_BEADS}", "card number", _beads, it=Slot("card", "on of", whole=True), cost=0.5)
+_L.link("", "(right|matching) answer | [from] (four|five|six) below [it]")
+_L.link("be have verb", "[is] worth | (goes|go) with")
 for _words, _power in PLACES.items():
     if _power >= 0:
         _L.modifier(
@@ -209,9 +204,16 @@ for _words, _power in PLACES.items():
             traits="whole",
         )
         _L.thing(f"how many ({_words})", "number", partial(_digits, power=_power), it=_OWNER, traits="asks", cost=-1.5)
+        _L.thing(f"no ({_words})", "number parts", lambda _: build.ZERO, cost=0.5)
+        _L.modifier(
+            f"no ({_words}) | no beads [counted] on ({_words}) {_ROD}",
+            "card whole",
+            partial(_has_digit, a=build.ZERO, power=_power),
+            traits="whole",
+        )
         _parts, _so_many = partial(_in_parts, power=_power), Slot("count", "<", needed=True)
         _L.thing(_words, "number parts", _parts, a=_so_many)
-        _L.thing(_words, "number parts", _parts, a=_so_many, rest=Slot("parts", "_ , and", needed=True), cost=-1)
+        _L.thing(_words, "number parts", _parts, a=_so_many, rest=Slot("parts", "_ , and", needed=True), cost=-1.6)
 _L.modifier(
     "digit",
     "whole",
@@ -262,7 +264,7 @@ _L.feature(
     rod=Slot("rod", "in on at for have", whole=True),
 )
 _L.feature(
-    f"{_ROD} [labeled|marked]",
+    f"{_ROD} [[are] (labeled|marked)]",
     _OWNER,
     "number digit rod",
     _digits,
@@ -275,33 +277,16 @@ for _words, _power in PLACES.items():
         _OWNER,
         "number rod",
         partial(_digits, power=_power),
+        traits="part",
     )
     _L.feature(f"({_words}|{_figure}) [s] [place] digit", _OWNER, "number digit", partial(_digits, power=_power))
-_L.relation(f"{MOST} (number|value) than", "card", "number", "it > other")
-_L.relation(f"{LEAST} (number|value) than", "card", "number", "it < other")
-_L.feature("place value", Slot("digit", "of", needed=True, whole=True), "number", _worth)
-_L.feature(
-    "place value | value",
-    Slot("figure", "of", needed=True, whole=True),
-    "number",
-    _worth,
-    board=Slot("card whole", "in on", whole=True),
-    cost=-0.5,
-)
-_L.modifier(
-    "same (number|value)",
-    "card",
-    lambda _, it: build.all_of(*(build.eq(it[0], one) for one in it[1:])),
-    traits="joint after",
-)
 _L.modifier(
     "all [two|three|four|five] [of] [its] digits [are] (same|'equal'|identical)",
     "card",
-    lambda context, it: build.all_of(*(build.eq(a.term, b.term) for a, b in pairwise(context.rods_of(it).values()))),
+    lambda context, it: all_equal(context, context.digits_of(it)),
     traits="whole after",
 )
 _L.thing("(his|her|their|that) (answer|result|total)", "number", outcome)
-_L.feature("face value", Slot("digit", "of", needed=True), "number", "it")
 _L.modifier("empty | no beads | cleared", "rod", "it = 0")
 _L.selector(
     f"{_ROD} | digit",
@@ -314,15 +299,16 @@ _L.modifier(
     "place value [label] | labels", "card", _has_places, other=Slot("figure", "_ of be :", many=True, needed=True)
 )
 _WORTH = "(count~ [as|for]|worth|represent~|equal~|add~|stand~ for|value)"
+_BEAM = "([center|central|middle|horizontal|reckoning|dividing] (bar|beam|crossbar|divider))"
+_MOVED = f"[moved|pushed|slid] ((toward|to|against|touch~|next to) {_BEAM}|touching it)"
 for _deck, _words in (("upper", "upper|top|heaven"), ("lower", "lower|bottom|earth")):
-    _beads = f"[each|every|one|two|four|five] [active] ({_words}) bead [each] [is|are|has] {_WORTH}"
-    _L.thing(_beads, "rod", partial(_is_worth, deck=_deck), a=Slot("number", "_ of", needed=True))
-_BEAM = "[center|central|middle|horizontal|reckoning|dividing] (bar|beam|crossbar|divider)"
-_MOVED = f"[moved|pushed|slid] (toward|to|against|touching|next to) {_BEAM}"
+    _rule = f"[each|every|one|two|four|five] [active] ({_words}) bead [{_MOVED}] [each] [is|are|has] [{_WORTH}]"
+    _L.thing(_rule, "rod", partial(_is_worth, deck=_deck), a=Slot("number", "_ of", needed=True))
 _L.convention(
     f"[[each|every] {_ROD}] [only] bead {_MOVED} (active|counted|count~)",
     f"bead (active|counted|count~) [only] {_MOVED}",
-    f"{_NAME} (rule|panel|'display') | (when|if) [it is|they are] {_MOVED}",
+    f"{_NAME} (rule|panel|'display') | (when|if) [it is|they are|they|it] {_MOVED}",
+    f"{_ROD} [stand~ for|labeled|are] [thousands] [hundreds] tens [and] (ones|units)",
     f"where each letter (stand~ for|represent~|is) number [shown] on that {_NAME}",
     "below it | under it | on 'it' | bounding box | (exactly|only) one [of] (them|these) (match~|correct|right)",
 )
@@ -333,4 +319,4 @@ _L.link(
 )
 _L.link("?", "(shows|represents|displays) number '___'")
 _L.link("that", "(in|on) which [the abacus|beads] | whose beads | where abacus")
-_L.glue("wood wooden framed japanese chinese standard different traditional", nouns="rule worksheet")
+_L.glue("wood wooden framed japanese chinese standard different traditional", nouns="rule worksheet", verbs="occupy")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
@@ -28,6 +29,8 @@ LEAST_BELIEF = 0.95  # in the answer, once all is weighed
 LEAST_EVIDENCE = 0.3  # the chance that exactly one option is right, by the readings alone
 MOST_RIVALRY = 0.2  # the chance that a second option is right too: evidence must not break what may be a true tie
 _MOST_VALUES = 200
+# With one of these, even in an instruction, the answer is one of the options that the picture prints.
+_CHOOSING = re.compile(r"\b(?:options?|choices?|letter|choose|select|pick|tick)\b", re.IGNORECASE)
 
 _V = TypeVar("_V", int, Fraction)
 Chances = Mapping[Fraction, float]
@@ -81,8 +84,10 @@ class AbacusReader(Reader):
         places = self.sheet.places[names.index(board.term)]
         return {place: Thing("number", build.name(rod_name(board.term.atom, place))) for place in places}
 
-    def digits_of(self, number: Thing) -> Meaning:
-        return Several([rod for _, rod in sorted(self.rods_of(number).items(), reverse=True)])
+    def places_of(self, number: Thing | None, digit: Term | None = None) -> dict[Fraction, Thing]:
+        owners = [one for one in self.boards if any(rod.term == digit for rod in self.rods_of(one).values())]
+        owner = number or (owners[0] if owners else self.single(self.meant(Slot("card", whole=True))))
+        return dict(sorted(self.rods_of(owner).items(), reverse=True))
 
     def meant(self, slot: Slot, *, is_pronoun: bool = False) -> Meaning:
         for node in self.antecedents(frozenset({"number"})) if self.node.has("view") and self.asking else ():
@@ -111,11 +116,16 @@ class AbacusReader(Reader):
                 else Domain(self, "digit", list(self.rods_of(self.boards[0]).values())),
                 True,
             )
-        is_ranked = self.node.many or any(one.concept.role == "selector" for one in self.node.descriptions)
+        is_ranked = (
+            self.node.many
+            or self.node.has("elided")
+            or any(one.concept.role == "selector" for one in self.node.descriptions)
+        )
         return Kind(Domain(self, "abacus", self.boards), True) if is_ranked else self.only_board()
 
     def stands_alone(self, phrase: Node, value: Meaning) -> bool:
-        if phrase.written == "value" and phrase.lead.preposition in ("", "for", "to", "of"):
+        is_number = phrase.written == "value" or "parts" in phrase.sorts
+        if is_number and phrase.lead.preposition in ("", "for", "to", "of", "with"):
             self.sought.append(phrase)
             self.later(lambda: None if phrase in self.taken else self.claim(self.single(value).term))
             return True
@@ -132,27 +142,21 @@ class AbacusReader(Reader):
         return dict(zip((one.label for one in self.options), boxes, strict=True)).get(thing.label)
 
     def queries_for(self, value: Meaning) -> list[Query]:
-        wants_option = [
-            one for _, one in self.wants if isinstance(one, Kind) and one.domain.noun == "option" and not one.tests
-        ]
-        is_chosen = any(isinstance(one, Kind) and one.tests and not one.view for _, one in self.wants)
-        if value in wants_option and is_chosen and "letter" in self.node.words:
-            return []  # "Find the card that shows 7, and give its letter" asks one thing.
-        if wants_option and len(self.wants) == 2 and len(self.boards) == 1:
-            # "What does it show? Choose the option." asks one thing.
-            return (
-                []
-                if value in wants_option
-                else [self.choice([(one, self.equality(self.single(value), one)) for one in self.options])]
-            )
-        if value in wants_option and len(self.sought) == 1:
+        is_option = isinstance(value, Kind) and value.domain.noun == "option" and not value.tests
+        if is_option and len(self.wants) == 2 and len(self.boards) == 1:
+            return []  # "What does it show? Choose the option." asks one thing.
+        if is_option and len(self.sought) == 1:
             self.taken[self.sought[0]] = self.node
-            return [
-                self.choice(
-                    [(one, self.equality(one, self.single(self.value(self.sought[0])))) for one in self.options]
-                )
-            ]
+            return [self._matching(self.value(self.sought[0]))]
+        if is_option and len(self.boards) == 1 and not self.sought:
+            return [self._matching(self.boards[0])]
+        is_offered = len(self.boards) == 1 and self.sheet.options and _CHOOSING.search(self.question.original)
+        if is_offered and isinstance(value, Thing) and value.sort == "number" and not self.printed:
+            return [self._matching(value)]
         return super().queries_for(value)
+
+    def _matching(self, number: Meaning) -> Query:
+        return self.choice([(one, self.equality(one, self.single(number))) for one in self.options])
 
     def finish(self) -> None:
         if not all(
@@ -264,7 +268,7 @@ def _choice(
     options: Sequence[Option], matches: Sequence[float], facts: Sequence[Fact], family: str, working: Sequence[Term]
 ) -> Choose:
     """The query, unless the readings are too doubtful for any verdict. `matches` is each option's chance to hold."""
-    *_, rival, best = sorted(matches)
+    *_, rival, best = sorted([0.0, *matches])
     is_settled = rival > LEAST_BELIEF or best < CONCEIVABLE
     alone = [
         chance * math.prod(1 - other for other in (*matches[:index], *matches[index + 1 :]))

@@ -23,6 +23,8 @@ SPELLINGS = {
     "pt": "point", "pts": "points", "eqn": "equation", "eq": "equation", "dist": "distance", "btwn": "between",
     "bw": "between", "wat": "what", "poly": "polynomial", "func": "function", "num": "number", "perp": "perpendicular",
     "col": "column", "…": ".", "coloured": "colored", "colour": "color", "neighbouring": "neighboring",
+    "int": "intercept", "≈": "=", "avg": "average",
+    "incl": "including", "excl": "excluding", "circumcentre": "circumcenter", "broken": "dashed",
     "factorise": "factorize", "rationalise": "rationalize", "rationalising": "rationalizing",
 }  # fmt: skip
 _FUNCTIONS = frozenset({"sqrt", "cbrt", "abs", "pi", "Abs"})
@@ -48,6 +50,7 @@ _ATOM = re.compile(
     |\\(?P<named>triangle|Delta|angle|parallel|perp|ell)\b
     |<(?P<angled>\s*[-−]?\d+\s*,\s*[-−]?\d+\s*)>
     |\\begin\{[pb]matrix\}(?P<column>[-−\d ]{1,12}\\\\[-−\d ]{1,12})\\end\{[pb]matrix\}
+    |(?P<coordinate>[xy]_(?:[A-Z]|\{[A-Z]\}))
     |(?P<ordinal>\d{1,2}(?:st|nd|rd|th)\b)
     |(?P<number>\d{1,3}(?:(?:\{,\}|,\\!)\d{3})+|\d{1,3}(?:,\d{3})*,0\d\d(?:,\d{3})*(?!\d)
       |\d{1,3}(?:,\d{3})+(?![\d)])(?=\s*[a-z]|[.?]|$)|\\infty\b|∞|\d+(?:\.\d+)?|(?<![\w)])\.\d+|[½⅓⅔¼¾π])
@@ -123,10 +126,13 @@ def _atoms(text: str) -> Iterator[Atom]:
             yield Atom("letters", GREEK.get(piece.lstrip("\\"), piece), *match.span(), in_math)
         elif kind in ("angled", "column"):
             yield Atom("number", "({})".format(piece.replace("\\\\", ",")), *match.span(), in_math)
+        elif kind == "coordinate":
+            yield Atom("number", f"(`{piece[0]};{piece.strip('xy_{}')}`)", *match.span(), in_math)
         elif kind == "named":
             yield Atom("letters" if piece == "ell" else "word", _NAMED.get(piece, piece), *match.span(), in_math)
-        elif kind == "wrapped" and labels_in(piece) and match[0].startswith(("\\vec", "\\overrightarrow")):
-            yield from (Atom("word", "vector", *match.span(), False), Atom("label", piece, *match.span(), in_math))
+        elif kind == "wrapped" and labels_in(piece) and match[0].startswith(("\\vec", "\\overright", "\\overleft")):
+            noun = "line" if "left" in match[0] else "vector"
+            yield from (Atom("word", noun, *match.span(), False), Atom("label", piece, *match.span(), in_math))
         elif kind == "wrapped" and match[0].startswith("\\math") and len(piece) == 1 and piece.islower():
             yield Atom("letters", piece, *match.span(), in_math)
         elif kind == "wrapped" and not labels_in(piece):

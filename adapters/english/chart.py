@@ -157,6 +157,7 @@ class Chart:
                     for left in ending.get(before, ()):
                         for join in joins(left.state, gap, right.state):
                             over = (left if join.head_is_left else right).size if join.role != MEMBER else 0
+                            over = 3 * left.size if join.state.role == "request" and not join.head_is_left else over
                             cost = left.cost + right.cost + join.cost + _REACH * min(over, 12)
                             cost += _BRACKET * (
                                 (join.role == MEMBER or not join.head_is_left) and left.start < self._opened[start]

@@ -18,7 +18,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import lru_cache
 
-from reasoner.adapters.english.lexicon import ANY, LOCATED, STRONG
+from reasoner.adapters.english.lexicon import AFTER, ANY, LOCATED, STRONG
 from reasoner.adapters.english.slots import slots_after, slots_before
 from reasoner.adapters.english.states import (
     COUNTS,
@@ -52,10 +52,11 @@ def alone(state: State, lead: Gap, *, opens: bool) -> float:
         + total(
             (NEVER, lead.has("not", "or")),
             (0.5 if is_led else 1.5, not is_apart),
+            (1.5, state.role == "request" and not (opens or lead.keys or state.concept.traits)),  # "which inputs give"
             (2, lead.preposition == "through"),  # it has lost its verb
             (-1.2, is_apart and not opens and state.is_clause),  # ", and B is (1, 2)"
             (1.5, state.role in ("predicate", "selector")),
-            (-2, "or" in state.filled and state.written and lead.has(",", ":")),  # "which is nearer, A or B?"
+            (-2, "or" in state.filled and lead.has(",", ":")),  # "which is nearer, A or B?"
         )
     )
 
@@ -99,6 +100,7 @@ def _descriptions_after(head: State, gap: Gap, dependent: State) -> Iterator[Joi
         (0.3, head.has("view") and "it" in head.filled and not finite),  # of "the equation of a line", the line
         (1.2, gap.has("plural") and gap.has("that") and not head.many and ANY not in head.sorts),
         (unfilled(head), head.concept is LIST),
+        (NEVER, _awaits_an_object(head) and not dependent.has("shown")),  # in "twice the larger root", the root is
     )
     if dependent.role in ("predicate", "selector"):
         if fits(head.sorts, dependent.sorts) and not dependent.has("before"):
@@ -109,19 +111,26 @@ def _descriptions_after(head: State, gap: Gap, dependent: State) -> Iterator[Joi
             yield _being(state, gap, dependent, cost + unfilled(dependent))
 
 
+def _awaits_an_object(head: State) -> bool:
+    slots = head.concept.slots
+    return any(one.needed and one.markers == {AFTER} and name not in head.filled for name, one in slots.items())
+
+
 def _saying(head: State, gap: Gap, said: State, cost: float, *, finite: bool) -> Join:
-    is_predicate = said.role == "predicate"
+    is_predicate, is_after_a_value = said.role == "predicate", IS in head.filled and not (gap.keys or head.finite)
     cost += (
         0.2
         + unfilled(said)
         + total(
             (3 if gap.preposition in STRONG else 0.2, gap.preposition),
             (1.5, said.has("joint") and not head.many),
+            (2, is_after_a_value and said.sorts == {"number"}),  # "a number 2 more than B"
+            (1.5, head.has("moves") and gap.preposition),  # "reflected in the dashed line" names the mirror
             (1.5, is_predicate and gap.has("a") and not said.filled),  # it belongs to the next noun
             (NEVER if gap.has("if") else 0.5, not is_predicate),
             (NEVER, said.has("restricts") and head.role != "noun" and not finite),
             (NEVER, said.has("narrows") and (head.written or not (head.many or head.role == "noun"))),
-            (NEVER, said.has("distinct") and not gap.has("be", "and", ",")),
+            (NEVER if gap.keys or head.filled else 1, said.has("distinct") and not gap.has("be", "and", ",")),
         )
     )
     # As in "for which x is the function negative", a bare adjective after its noun makes a clause.
@@ -138,6 +147,7 @@ def _having(owner: State, gap: Gap, feature: State) -> float:
         (NEVER, feature.has("moves", "does") or (feature.has("vague") and not feature.has("view"))),
         (1.2 if gap.has("be") else 0.6, not (feature.described or feature.closed)),  # it has no value
         (1.5, slot.many and not owner.many),
+        (2, gap.has(",") and gap.has("the") and not gap.has("have", "and", "if")),  # a new clause has begun
         (2, gap.has("its") and owner.many == gap.has("sole") and not gap.has("be")),  # "its" of several, "their" of one
         (1.5, gap.preposition in ("in", "on", "at") and not is_verb),
         (1.5, gap.has("be") and not gap.has("have") and not is_verb),
@@ -153,12 +163,21 @@ def _having(owner: State, gap: Gap, feature: State) -> float:
     return cost + (0.4 if (owner.described and gap.has("and", ",")) or gap.has("of", ":", "(") else 1.4)
 
 
+def _lacks_an_operand(state: State) -> bool:
+    return state.has("does") and state.has("verb") and not state.filled
+
+
 def _being(head: State, gap: Gap, other: State, cost: float) -> Join:
     is_said, is_verb, is_either = gap.has("be"), head.has("verb") or other.has("verb"), "or" in other.filled
     cost += total(
         (1, head.many != other.many and ANY not in head.sorts | other.sorts and not (is_either or is_verb)),
         (1.2, not head.many and other.concept is LIST and not (is_either or is_verb)),
-        (NEVER, not gap.keys and ANY in other.concept.sorts),
+        (NEVER, (not gap.keys and ANY in other.concept.sorts) or (head.has("elided") and gap.keys == {"the"})),
+        (NEVER, is_said and _lacks_an_operand(other) and not gap.has("a", "the")),  # "are added" is a passive too
+        (NEVER, other.has("does") and other.has("verb") and gap.has(",") and not is_said),  # ", add them"
+        (NEVER, _lacks_an_operand(head) and not (is_said or other.written)),
+        (3, gap.has("where") and other.written == "value" and "truth" not in other.sorts),
+        (3, IS in other.filled and other.written == "value"),  # in "they make 2x equal to 6", they are not 2x
         (NEVER, is_said and other.has("moves") and not gap.has("a", "the", "by")),  # "is reflected" is a passive
     )
     if not is_said:
@@ -207,7 +226,7 @@ def _linking(head: State, gap: Gap, other: State, *, is_value: bool) -> float:
         return NEVER
     if head.role == "noun" and not head.written and other.role != "noun":
         return 0.7
-    return 1.1 if gap.has("at", ":", "a") else 1.7
+    return 1.1 if gap.has("at", ":", "a") else 3.7 if is_apposed and head.has("does") else 1.7
 
 
 def _descriptions_before(said: State, gap: Gap, head: State) -> Iterator[Join]:
@@ -218,10 +237,11 @@ def _descriptions_before(said: State, gap: Gap, head: State) -> Iterator[Join]:
     is_paired = gap.has("and") and said.has("most", "least", "ranks") and head.closed  # "the least and the most"
     is_outside = gap.has("the") and not gap.has("of") and not said.has("outer") and not is_paired
     is_near = gap.keys <= {",", "of", "the", "its", "sole", "verb", "noun", "and"} and not is_outside
-    if head.role not in THINGS or not is_near or unfilled(said) > 1:
+    has_subject = head.has("verb") and head.closed and "it" in head.filled
+    if head.role not in THINGS or not is_near or has_subject or unfilled(said) > 1:
         return
     apart = total((0.6, gap.has(",")), (1.2, gap.has("and")))
-    is_count = "count" in said.sorts and not (said.described or said.closed or said.many)
+    is_count = "count" in said.sorts and not (said.described or said.closed or said.many or head.has("detail"))
     if said.role in ("predicate", "selector") and not said.finite and not said.has("after"):
         is_adjective = (not said.filled or said.has("adjective")) and not (said.role == "predicate" and gap.has("of"))
         if is_adjective and fits(said.sorts, head.sorts):
@@ -231,14 +251,18 @@ def _descriptions_before(said: State, gap: Gap, head: State) -> Iterator[Join]:
             yield Join(state, False, COUNTS, 0.5 + apart)  # "more than two walls"
     elif is_count and head.role not in ("list", "literal"):
         is_one = "one" in said.sorts
-        cost = 0.2 + 3 * apart + total((1.2, not (head.many or is_one)))
+        cost = 0.2 + 3 * apart + total((2, not (head.many or is_one)))
         yield Join(state._replace(many=head.many and not is_one), False, COUNTS, cost)
     elif (said.closed or said.described) and gap.keys <= {",", "verb"} and head.role == "noun" and not said.is_clause:
         yield Join(state, False, HAS, 0.3 + apart + _having(head, Gap(frozenset({"have"})), said))  # "a degree-3 curve"
 
 
 def _is_member(state: State) -> bool:
-    is_stated = state.is_clause or (IS in state.filled and "it" in state.concept.slots)
+    is_stated = (
+        state.is_clause
+        or (state.has("moves") and state.finite and state.closed)
+        or (IS in state.filled and "it" in state.concept.slots)
+    )
     return state.role in THINGS and not is_stated and not state.has("asks")
 
 
@@ -260,6 +284,9 @@ def _lists(left: State, gap: Gap, right: State) -> Iterator[Join]:
             # The members of a list are alike.
             (0.6, is_mixed),
             (0.4, left.written != right.written),
+            (3, "placing" in right.sorts - left.sorts and left.role != "list" and not left.has("name")),
+            (2, "truth" in left.sorts and right.has("name")),
+            (2, gap.has(")") and left.written == "value" and "point" not in sorts),
             (0.7 if is_last else 1.5, is_uneven),
             (1.5, is_uneven and "and" in left.filled),
             (2, "and" in left.filled and not is_last),
@@ -268,8 +295,9 @@ def _lists(left: State, gap: Gap, right: State) -> Iterator[Join]:
             (1.5, any(ANY in one.sorts and not one.described for one in (left, right))),
             # A verb shows that a new clause has begun.
             (1.5, gap.has("verb") and not gap.has("noun")),
-            (1.5, left.has("verb") and not left.has("moves")),
+            (NEVER if gap.has("verb") else 1.5, left.has("verb") and not left.has("moves")),
             (1.5, gap.has("that", "be")),
+            (3, gap.has(":") or (left.has("elided") and not is_last)),
             (1.5 if left.written and right.written and not gap.keys else NEVER, not (is_last or gap.has(","))),
             (NEVER if gap.preposition in STRONG else 0.4, gap.preposition),
         )

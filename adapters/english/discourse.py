@@ -12,7 +12,7 @@ from reasoner.adapters.english.lexicon import Means
 from reasoner.adapters.english.meanings import Meanings
 from reasoner.adapters.english.statements import ANYTHING
 from reasoner.adapters.english.states import COUNTS, HAS, IS, LIST, SAYS, fits
-from reasoner.adapters.english.things import Kind, Meaning, Several, Test, Thing
+from reasoner.adapters.english.things import Kind, Meaning, Several, Test, Thing, Values
 from reasoner.adapters.english.trees import (
     Node,
     alternatives,
@@ -123,7 +123,8 @@ class Context(Meanings):
         link = group[0]
         if link.role == IS and link.has("does") and self.picture and isinstance(value, Kind):
             self.doubts.append(self.error("cannot tell how to take"))
-        if link.role == IS and link.gap.has("(") and link.has("does"):
+        is_lone = link.has("narrows") and not isinstance(value, Kind)
+        if is_lone or (link.role == IS and link.gap.has("(") and link.has("does")):
             raise self.error("cannot understand")
         if (
             link.role == IS
@@ -164,6 +165,8 @@ class Context(Meanings):
                     raise self.error("two counts are given in")
                 self.kind(self._picked(count, attrs.evolve(self.kind(value), count=None))).exists()
             return value
+        if link.role == IS and not link.written and self.asking and self.stating and not is_restriction:
+            self.doubts.append(self.error("cannot tell how to take"))  # a request seldom tells
         if is_equating(link) and not is_restriction and isinstance(value, Kind):
             other = self.value(link, link.parent.sorts if link.parent else ANYTHING)
             return self.equated(value, other)
@@ -178,6 +181,11 @@ class Context(Meanings):
         is_restriction = is_restriction and not link.has("sorts")
         return self._restricted(value, self._test(link), is_restriction=is_restriction, is_joint=is_joint)
 
+    def tell(self, description: Node, value: Meaning) -> None:
+        """State what a description says of something other than its own noun."""
+        with self.at(description):
+            self._told([description], value, False)
+
     def ranked(self, kind: Kind, measure: Callable[[Thing], Term], way: int) -> Kind:
         return kind.ranked(measure, way)
 
@@ -186,8 +194,8 @@ class Context(Meanings):
             test(value)
         elif is_restriction:
             return value.where(test)
-        elif "any" in value.marks or (value.count is not None and not is_joint and value.domain.listed):
-            value = value.where(test)
+        elif "any" in value.marks or (value.count is not None and value.domain.listed):
+            value = attrs.evolve(value, joint=(*value.joint, test)) if is_joint else value.where(test)
             value.exists()
         elif "only" in value.marks and value.plural:
             raise self.error('cannot tell what "only" rules out in')
@@ -312,6 +320,9 @@ class Context(Meanings):
         if isinstance(one, Kind) and isinstance(other, Kind):
             if not (self.stating or other.domain.listed):
                 raise self.error("cannot understand")
+            is_any = isinstance(one.domain, Values) and one.plural and not (one.tests or other.domain.listed)
+            if is_any and other.domain.variable(None).term == one.domain.given[0].term:
+                return other  # "the values of x at which it crosses the axis"
             if (
                 other.domain.listed
                 or (not other.tests and not other.marks and other.count is not None)

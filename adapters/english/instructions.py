@@ -18,7 +18,7 @@ _MARKUP = re.compile(
     r"(?:\.? ?\d{1,3}[:.)]"
     r"|:)(?:\*\*)?(?!\d)"
     r"|(?:\b(?:answer|ans|solution)|(?:(?<=\n)|(?<=\? ))a) ?:(?=[\s_]*\Z)[\s_]*"
-    r"|(?:^|(?<=\n))\d{1,3}(?:\. (?!\d)|\) |[.)](?=\n))"
+    r"|(?:^|(?<=\n))(?:\d{1,3}(?:\. (?!\d[ .,])|\) |[.)](?=\n))|\([a-h]\)(?=\n))"
     r"|(?:^|(?<=[\n.] )|(?<=\n))(?:please )?(?:solve|answer) (?:the following|this) (?:maths? )?(?:problem|question)"
     r"(?: step by step)?[.:](?=\s[^?]*\?)"
     r"|\b(?:in|for) (?:exercises?|problems?|questions?) \d{1,3}"
@@ -28,14 +28,17 @@ _MARKUP = re.compile(
 )
 # A sentence, or the part of one that follows a comma and "and".
 _PIECE = re.compile(
-    r"(?:e\.g\.|i\.e\.|\.(?=\w)|\.\.\.|[^.?!\n,]|,(?! and (?:put|place|give|write|provide|end)))+[.?!]?|,"
+    r"(?:e\.g\.|i\.e\.|\.(?=\w)|\.\.\.|[^.?!\n,:]|,(?! and (?:put|place|give|write|provide|end))"
+    r"|(?<!letter)(?<!integer)(?<!number):)+[.?!:]?|,"
 )
 _EXAMPLES = re.compile(r"\b(?:e\.g\.|for example|such as|like\b).{0,60}?(?=,? at the end|\)|$)", re.IGNORECASE)
 _TAGS = re.compile(r"\\+boxed\s?\{[^{}]{0,20}\}|</?answer>|\(x, ?y\)|option's", re.IGNORECASE)
 _TOPICS = re.compile(
     r"\b(?:answers?|respond|reply|response|json|boxed|confidence|tolerance|reasoning|step by step|your (?:work"
     r"|working|steps"
-    r"|conclusion)|(?:return|output) (?:only|just)|^give (?:it as )?an? (?:fraction|decimal|integer))\b"
+    r"|conclusion)|(?:return|output) (?:only|just)|^(?:letter|number|integer) only|^do not round"
+    r"|^(?:please )?(?:give|provide|enter) "
+    r"(?:(?:it|the final value) as )?an? (?:single |whole )?(?:fraction|decimal|integer|letter|number|floating))\b"
 )
 # A sentence that has one of these may hold numbers, and none of them is part of the problem.
 _WITH_NUMBERS = re.compile(r"\b(?:tolerance|error|confidence|within|accepted|marks?)\b")

@@ -47,6 +47,7 @@ _LINKS = {
     "be": "been | equal~ [to] | be equal to | lying | sitting | located | situated | denote~ | represent~"
     " | (stand~|stood) for | (given|defined|described|represented|denoted) (by|as) | (come~|came|work~ out) to"
     " | become~ | correspond~ to | match~ | coincide~ with | (written|expressed|known) as | called | named",
+    "be the": "(obtained|got|produced) (by|on|when) | you get (by|when) | result~ (from|when) | result of",
     "have finite": "has | have | had",
     "have with": "with | having",
     "have that": "whose | [all] of whose",
@@ -59,6 +60,7 @@ _LINKS = {
     "if where": "where | wherein | (at|for|in|on) which | for what | (such|so) that | subject to",
     "and": "and | but | as well as | (along|together) with | besides",
     "not": "not | never",
+    "not and": "rather than | instead of",
     "then": "then | next | afterwards | afterward | subsequently | after (that|this|which)",
     "then and": "followed by",
     "to": "to | toward | up to",
@@ -80,7 +82,9 @@ _LINKS = {
     **{mark: f"'{mark}'" for mark in ",:"},
     "(": "'(' | '['",
     ")": "')' | ']'",
-    "": "it | (can|could|would|will) you | '.' | '-' | '/' | '*' | '#' | '•'",
+    "it": "it",
+    "use verb": "use | using | (with|by) (help|aid|means) of",
+    "": "(can|could|would|will) you | '.' | '-' | '/' | '*' | '#' | '•'",
 }
 
 
@@ -94,7 +98,8 @@ class Slot:
 
     `many` gives a list, `whole` the thing as it is, and `claim` the condition that a clause puts. A slot that is
     `needed` must be filled in the sentence; one that is `implied` is otherwise the thing under discussion. One
-    that is `tight` is filled by the very next word, and one that `repeats` can be filled again.
+    that is `tight` is filled by the very next word, and one that `repeats` can be filled again. One for a `feature`
+    takes it without an owner, and the concept gives it some.
     """
 
     sorts: Sorts = attrs.field(converter=_sorts)
@@ -106,6 +111,7 @@ class Slot:
     implied: bool = attrs.field(default=False, kw_only=True)
     tight: bool = attrs.field(default=False, kw_only=True)
     repeats: bool = attrs.field(default=False, kw_only=True)
+    feature: bool = attrs.field(default=False, kw_only=True)
 
 
 @attrs.frozen(eq=False)
@@ -142,6 +148,9 @@ class Concept:
     | early, last | it is applied before, or after, the other selectors |
     | many, written, whole | it is plural; it counts as written out; it gets its owner as a `Thing` |
     | wh, picks, inverts, opens | it asks as "what", "which" or "is" does, or only at the start of a clause |
+    | part | it is one part of an answer, and "only" adds nothing to it: "the x-coordinate" |
+    | claims | it can be asked about with nothing said of it: "can it reach the goal" |
+    | elliptic | it is a request whose subject is in the sentence before: "Which?" |
     | prepares | it is a request that may only lead up to another: "write" |
     """
 

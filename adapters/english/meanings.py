@@ -72,7 +72,7 @@ class Meanings(References):
 
     def _arguments(self, node: Node, owner: Meaning | None = None) -> dict[str, Meaning]:
         found = {"it": owner} if owner else {}
-        for name, slot in node.concept.slots.items():
+        for name, slot in (one for one in node.concept.slots.items() if not one[1].feature):
             nodes = node.filling(name) or (name not in found and self._waiting_for(node, name, slot)) or []
             values = [
                 Thing("truth", self.condition(one)) if slot.claim else self.value(one, slot.sorts) for one in nodes
@@ -85,7 +85,8 @@ class Meanings(References):
 
     def feature_of(self, feature: Node, owner: Meaning) -> Meaning:
         """Return the value of a feature for an owner other than its own."""
-        found: Meaning = self._applied(feature, feature.concept.means, {"it": owner})
+        with self.at(feature, self.span):
+            found: Meaning = self._applied(feature, feature.concept.means, {"it": owner})
         return found
 
     def _subject(self, node: Node, slot: Slot) -> Meaning | None:

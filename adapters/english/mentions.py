@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+import re
 from itertools import repeat
+
+import attrs
 
 from reasoner._terms import build
 from reasoner.adapters.english.lexicon import ANY, STRONG
 from reasoner.adapters.english.queries import Queries
-from reasoner.adapters.english.states import IS, LIST, MEMBER
+from reasoner.adapters.english.statements import ANYTHING
+from reasoner.adapters.english.states import COUNTS, IS, LIST, MEMBER
 from reasoner.adapters.english.things import Kind, Meaning, Thing, Values
-from reasoner.adapters.english.trees import Node, has_idle_value, is_bare, is_request
+from reasoner.adapters.english.trees import Node, has_idle_value, has_verb, is_bare, is_class, is_request
 
 # What follows one of these belongs to something else.
 _BINDING = frozenset({"than", "to", "by", "between", "before", "after", "into", "without", "per"})
+_BLANKS = re.compile(r"__ ?,? (?:and|or) (?:x ?= ?)?__")
 _SPATIAL = STRONG - {"from", "to", "by", "through", "between", "about", "along", "against", "after"}
 
 
@@ -30,20 +35,52 @@ class Mentions(Queries):
         after = [token.word for token in self.text.tokens if token.span[0] >= node.span[1]][:2]
         return after[:1] == ["___"] or after in (["at", "___"], ["of", "___"])
 
+    def _follows_blank(self, node: Node) -> bool:
+        return [token.word for token in self.text.tokens if token.span[1] <= node.span[0]][-1:] == ["___"]
+
     def want(self, node: Node, *, is_first: bool = True) -> None:
         """Ask for what a phrase stands for."""
-        value, asker = self.value(node), node.parent
-        if asker and asker.has("picks") and any(one.gap.has("'s") for one in node.filling("it")):
+        if node.parent and node.parent.has("picks") and any(one.gap.has("'s") for one in node.filling("it")):
             raise self.error("cannot understand")  # "which card's number" asks for a card
+        if outcome := self._outcome(node):
+            self.wants.append((node, self.value(outcome)))
+            return
+        asker, has_blanks = node.parent, _BLANKS.search(self.question.original)
+        slot = asker.concept.slots.get("it") if asker else None
+        value = self.value(node, slot.sorts if slot else ANYTHING)
+        if asker and asker.has("picks") and ("parts" in node.sorts or (node.concept.test and "figure" in node.sorts)):
+            raise self.error("cannot understand")
         # In "the midpoint of A, B and C", C is no second thing to find.
         is_point = node.written and "point" in node.sorts and node.concept.role != "noun"
         if self._is_told(node, value) or (is_point and not is_first and not self.wants[-1][0].written):
             raise self.error("there is nothing to work out in")
         if asker and node.concept.test and isinstance(value, Thing) and value.term.op == "name":
             before, _, *after = (one.word for one in self.text.tokens[node.at - 1 : node.at + 2])
-            is_every = asker.words[0] == "for" or after == ["values"] or before in ("can", "could")
+            is_every = asker.words[0] == "for" or after == ["values"] or before in ("can", "could") or has_blanks
             value = Kind(Values(self, "value", [value]), True) if is_every else value  # "for which x"
+        if node.many and isinstance(value, Kind) and self._follows_blank(node):
+            value = value.size()  # "it has ___ roots"
+        elif has_blanks and isinstance(value, Kind) and "number" in node.sorts:
+            value = attrs.evolve(value, plural=True)
         self.wants.append((node, value))
+
+    def _outcome(self, node: Node) -> Node | None:
+        """Return the calculation that a vague request is about: "Multiply them. What number results?"."""
+        steps = [one for one in self.phrases if one.concept.role == "thing" and "number" in one.sorts]
+        steps = [one for one in steps if one.has("does") or (one.filling("it") and not one.has("vague", "verb"))]
+        steps = [
+            one for one in steps if not (is_request(one) or one in self.taken or one is node) and self.is_loose(one)
+        ]
+        if len(steps) != 1 or any(one.role != COUNTS and not one.has("shown") for one in node.dependents):
+            return None
+        is_operand = (
+            (is_class(node) or node.has("vague")) and node.many and steps[0].lead.has("if") and steps[0].has("does")
+        )
+        if not (is_operand or (node.has("vague") and "number" in node.sorts and not node.many)):
+            return None
+        self.value(node) if is_operand else None
+        self.taken[steps[0]] = node
+        return steps[0]
 
     def _is_told(self, node: Node, value: Meaning) -> bool:
         """Return whether a phrase comes with its own value, as "the slope 2" and "7" do."""
@@ -81,7 +118,7 @@ class Mentions(Queries):
         tokens = self.text.tokens
         for at in (at for at, token in enumerate(tokens[:-1]) if token.word == "___"):
             start, end = tokens[at].span
-            if tokens[at + 1].span[0] == phrase.span[0] and not phrase.sorts.isdisjoint(("cell", "word")):
+            if tokens[at + 1].span[0] == phrase.span[0] and (phrase.many or "word" in phrase.sorts):
                 return True  # "it has ___ walls", "in the ___ quadrant"
             if end < phrase.span[0] and "." not in self.question.text[end : phrase.span[0]]:
                 return tokens[at + 1].word in ("is", "are", "=") and not any(
@@ -102,7 +139,8 @@ class Mentions(Queries):
     def _is_asked(self, phrase: Node, *, is_loose: bool, is_remark: bool) -> bool:
         """Return whether a phrase is asked for without a request of its own, as in "Slope of AB?"."""
         mood, term, lead, role = self.moods[phrase.sentence], phrase.token.term, phrase.lead, phrase.concept.role
-        is_plain = role == "noun" and "number" not in phrase.sorts and "wh" not in mood
+        is_all = self.phrases == [phrase] and bool(phrase.descriptions) and not has_verb(phrase) and not phrase.written
+        is_plain = role == "noun" and "number" not in phrase.sorts and "wh" not in mood and not is_all
         is_formula = term and (term.args or term.names) and "number" in phrase.sorts and role != "list"
         if "truth" in phrase.sorts or is_plain or (phrase.written and role == "list"):
             return False
@@ -111,10 +149,17 @@ class Mentions(Queries):
         if requests := self.requests_in(phrase):  # "Count the walls and the number of open cells."
             is_added = lead.has("and") and not (lead.has("verb", "if") or lead.preposition)
             follows = any(one.at < phrase.at and one.has("asks") for one in requests)
-            return is_loose and is_added and follows and role == "thing" and bool(phrase.filling("it"))
+            is_next = lead.has("then") and phrase.has("does") and not phrase.has("moves")  # "..., then add 5"
+            if all(one.at > phrase.at and one.lead.keys == {"and"} and not is_request(one.top) for one in requests):
+                return is_loose and role == "thing"  # "centre and radius?"
+            return is_loose and role == "thing" and (is_next or (is_added and follows and bool(phrase.filling("it"))))
         is_question = not mood.isdisjoint(("?", "wh"))
         is_told = any(one.finite or (one.role == IS and one.written == "value") for one in phrase.descriptions)
-        is_open = is_loose or (is_question and not (phrase.written or is_told))
+        is_open = (
+            is_loose
+            or (is_all and role == "noun" and self.picture is None)
+            or (is_question and not (phrase.written or is_told))
+        )
         is_answered = self.wants or (is_remark and not is_question and any("?" in one for one in self.moods))
         return is_open and (not is_answered or (is_question and not is_remark))
 
@@ -151,7 +196,7 @@ class Mentions(Queries):
     def is_remark(self, phrase: Node) -> bool:
         """Return whether a mention may only be pointing at the picture, or at the method."""
         lead, role, nodes = phrase.lead, phrase.concept.role, list(phrase.walk())
-        is_shown = any(node.has("shown") for node in nodes)
+        is_shown = any(node.has("shown") for node in nodes) or (lead.has("use") and self.picture is not None)
         is_early = all(phrase.at < node.at for node in self.requests_in(phrase))
         selectors = [one for one in nodes if one.concept.role == "selector" and not one.has("shown")]
         adjectives = [one for one in phrase.descriptions if one.concept.role == "predicate" and not one.dependents]

@@ -30,6 +30,7 @@ _PART = re.compile(
 )
 _HEADING = re.compile(r"\b(?:options|choices|answer choices|select one) ?:\Z", re.IGNORECASE)
 
+_ASKS = re.compile(r"\b(?:which|what|how|find|solve|simplify|evaluate)\b[^.?\n]{0,200}\Z|__", re.IGNORECASE)
 _TO_CHOOSE = re.compile(
     r"\b(?:choose|select|pick|tick|circle|mark|give|write|state|provide|identify)(?: (?:only|just|the|down|your"
     r"|letter|of|for|correct|right|best"
@@ -74,6 +75,9 @@ def printed_options(question: Question) -> tuple[Question, list[Printed]]:
         text = blanked(text, heading.span())
     for request in _TO_CHOOSE.finditer(text):
         text = blanked(text, request.span())
+    stem = text[: run[0].start()].rstrip(" :\n")
+    if stem[-1:].isalnum() and not _ASKS.search(stem):  # the options finish its last sentence
+        text = f"{stem} __{text[len(stem) + 3 :]}"
     found = [Printed(mark[mark.lastindex or 0].upper(), (mark.end(), end)) for mark, end in zip(run, ends, strict=True)]
     return attrs.evolve(question, text=text), found
 
@@ -186,6 +190,8 @@ def _is_right(reader: Reader, query: Query, said: str, read: Callable[[], Thing]
         if said in (word.lower(), word.split()[0]):
             return build.eq(asked, build.word(word))
     value, wanted = read(), reader.wants[-1][1]
+    if value.sort == "said":
+        return value.term
     if value.sort == "number" and value.term.names and not value.label:
         reader.doubts.append(reader.error("cannot compare formulas with the option", "unsupported"))
     if isinstance(query, Solutions) and query.where is not None:

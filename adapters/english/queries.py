@@ -38,8 +38,14 @@ class Queries(Context):
         if not value.domain.listed:
             is_any = value.plural or (bool(self.printed) and "other" not in value.marks and self.node.lead.has("a"))
             return [value.as_query(Solutions)] if is_any else self.queries_for(value.one())
-        candidates = value.candidates() if value.plural or value.tests else []
-        if value.tests and candidates and all(thing.label for thing, _ in candidates):
+        members = value.domain.members() if (groups := value.groups()) else []
+        if groups and all(one.label for one in members):
+            labels = (" and ".join(str(members[at].label) for at in group) for group in groups)
+            each = [Thing("group", build.TRUE, label=label) for label in labels]
+            return [self.choice(list(zip(each, groups.values(), strict=True)))]
+        is_left = "other" in value.marks and value.domain.other() is None
+        candidates = value.candidates() if value.plural or value.tests or is_left else []
+        if (value.tests or value.joint or is_left) and candidates and all(thing.label for thing, _ in candidates):
             return [self.choice(candidates, plural=value.plural)]
         if (
             value.plural
@@ -88,12 +94,14 @@ class Queries(Context):
 
     def apart(self, question: Question, sorts: Sorts) -> Thing:
         """Return the one thing that some other words stand for, such as a printed option."""
-        readings = (
-            one.phrases for one in Chart(looked_up(text_of(question), self.lexicon)).readings() if not one.unread
-        )
-        nodes = [phrases[0] for phrases in readings if len(phrases) == 1 and phrases[0].concept.role in THINGS]
+        readings = Chart(looked_up(text_of(question), self.lexicon)).readings()
+        nodes = [one.phrases[0] for one in readings if len(one.phrases) == 1 and not one.unread]
+        nodes = [one for one in nodes if one.concept.role in (*THINGS, "predicate") and not one.has("detail")]
         for node in [one for one in nodes if fits(one.sorts, sorts)][:1] or nodes[:1]:
-            if isinstance(value := self.value(node, sorts), Thing):
+            if node.concept.role == "predicate" and self.wants and isinstance(asked := self.wants[-1][1], Thing):
+                node.gap = node.lead
+                return Thing("said", self.weighed(self._claim_any, [node], asked))  # "greater than 10"
+            if node.concept.role in THINGS and isinstance(value := self.value(node, sorts), Thing):
                 return value
         raise self.error("cannot understand")
 
@@ -101,18 +109,21 @@ class Queries(Context):
         text = " " * span[0] + self.question.original[span[0] : span[1]].rstrip(" .,;\n")
         return self.apart(attrs.evolve(self.question, text=text), sorts)
 
+    def _label(self, alternative: Node) -> str | None:
+        """Return what to call one of several alternatives: its one letter, or else as it is written."""
+        letters = [label for one in alternative.walk() for label in one.token.labels]
+        return letters[0] if len(letters) == 1 else alternative.token.text if alternative.written else None
+
     def offered(self, node: Node) -> Meaning | None:
         is_open = is_class(node) or (node.has("vague") and not node.has("view"))
         if not (is_open and restricts(node) and node.descriptions and not node.filling("it")):
             return None
         for phrase in self.phrases:
-            is_choice = (
-                any(one.gap.has("or") for one in phrase.filling(MEMBER)) and phrase.written and not phrase.descriptions
-            )
+            is_choice = any(one.gap.has("or") for one in phrase.filling(MEMBER)) and not phrase.descriptions
             if is_choice and phrase.sentence == node.sentence and fits(phrase.sorts, node.sorts):
                 things = self.things(self.referent(phrase))
                 named = [
-                    attrs.evolve(one, label=one.label or member.token.text)
+                    attrs.evolve(one, label=one.label or self._label(member))
                     for one, member in zip(things, phrase.dependents, strict=False)
                 ]
                 return Kind(Domain(self, "one", named), False)

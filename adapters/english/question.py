@@ -24,10 +24,15 @@ _ROUNDING = re.compile(
     rf"\b(?:(?:(?:to|with|up ?to|till) )?(?:exactly )?(?<![\d.])(?P<count>\d{{1,2}}|{NUMBER_WORDS})[ -]?"
     r"(?:decimal (?:places?|digits?|points?)|decimals?\b|d\.p\b\.?|dps?\b|places? of decimals?"
     r"|(?:places?|digits?) after the decimal(?: point)?)"
-    rf"|(?:to )?(?:the )?nearest (?P<place>{'|'.join(_PLACES)})s?\b(?! (?:to|from)\b)(?: place)?)"
+    rf"|(?:(?:to )?(?:the )?nearest|(?<=round )to the|(?<=rounded )to the) "
+    rf"(?P<place>{'|'.join(_PLACES)})s?\b(?! (?:to|from)\b)(?: place| of a unit)?)"
     r"(?:,? (?:if|when|where) (?:necessary|needed))?",
     re.IGNORECASE,
 )
+
+
+# Several blanks for the parts of one answer: "( __ , __ )", "__ or x = __".
+_BLANKS = re.compile(r"\( ?_{2,20} ?, ?_{2,20} ?\)|_{2,20}(?:,? (?:and |or )?(?:x ?= ?)?_{2,20})+")
 
 
 @attrs.frozen
@@ -86,6 +91,8 @@ def prepared(question: str) -> Question:
     for span in list(instructions_in(text)):
         text = blanked(text, span)
     text = re.sub(r"(?<=[a-z]{3})\((e?s)\)", r"\1  ", text)
+    text = re.sub(r"\bA\.P\.(?= [a-z])|\bA\.P(?=\.)", lambda match: "ap".ljust(len(match[0])), text)
+    text = _BLANKS.sub(lambda match: "__".ljust(len(match[0])), text)
     text = re.sub(r"\( +\)", lambda match: " " * len(match[0]), text)
     if not re.search(r"\w", text):
         raise QuestionError("the question is empty", "empty_question")

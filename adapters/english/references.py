@@ -67,6 +67,8 @@ class References(Statements):
                 and (node.written or (node.parent.written and is_class(node)))
             )
             is_thing = node.concept.role not in ("predicate", "selector", "request") and node.role != COUNTS
+            slot = node.parent.concept.slots.get(node.role) if node.parent else None
+            is_thing &= not (slot and slot.feature)
             return is_thing and is_known and not is_name and node not in apart and fits(node.sorts, sorts)
 
         def distance(node: Node) -> tuple[Any, ...]:

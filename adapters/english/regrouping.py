@@ -5,14 +5,15 @@ from __future__ import annotations
 import attrs
 
 from reasoner.adapters.english.lexicon import ANY, Concept, Slot
-from reasoner.adapters.english.states import HAS, IS, LIST, SAYS, fits
-from reasoner.adapters.english.trees import Node, has_verb, is_class, is_picked, is_request
+from reasoner.adapters.english.states import COUNTS, HAS, IS, LIST, SAYS, fits
+from reasoner.adapters.english.trees import Node, has_verb, is_class, is_picked, is_request, only_shows
 from reasoner.adapters.english.words import Gap
 
 _WHETHER = Concept("request", "", "", None, {"it": Slot(ANY, claim=True, needed=True)})
+_WHICH = Concept("request", "", "", None, {"it": Slot(ANY, whole=True, needed=True)}, "wh picks")
 
 
-def regroup(phrases: list[Node], nodes: list[Node], moods: list[frozenset[str]]) -> None:
+def regroup(phrases: list[Node], nodes: list[Node], moods: list[frozenset[str]], words: list[str]) -> None:
     """Change the unjoined `phrases`, and the list of all `nodes`, in place. `moods` has each sentence's links."""
     for phrase in list(phrases):
         if phrase.concept is LIST and not phrase.written and not phrase.descriptions and phrase.lead.has("verb"):
@@ -21,6 +22,7 @@ def regroup(phrases: list[Node], nodes: list[Node], moods: list[frozenset[str]])
         elif phrase.has("narrows", "early"):
             _attach(phrase, phrases)
     _drop_echo(phrases, nodes)
+    _fill_ellipsis(phrases, nodes, words)
     for node in list(nodes):
         alike = node.parent.filling(HAS) if node.parent and node.role == HAS and not node.dependents else [node]
         if (
@@ -31,6 +33,18 @@ def regroup(phrases: list[Node], nodes: list[Node], moods: list[frozenset[str]])
             _fill_in(node, phrases, nodes)
     for sentence in range(len(moods)):
         _mark_question(sentence, phrases, moods)
+    for node in nodes:
+        if node.parent and (slot := node.parent.concept.slots.get(node.role)) and slot.claim and is_class(node):
+            _lift(node)
+
+
+def _lift(subject: Node) -> None:
+    """In "is the point P on the line", what is said of the name is asked of the whole subject."""
+    for name in [one for one in subject.filling(IS) if one.written and not one.gap.has("be")]:
+        for said in [one for one in name.descriptions if one.at > name.at and (one.role != IS or one.gap.has("be"))]:
+            name.dependents.remove(said)
+            subject.dependents.append(said)
+            said.parent = subject
 
 
 def _split(mentioned: Node, phrases: list[Node]) -> None:
@@ -43,7 +57,8 @@ def _split(mentioned: Node, phrases: list[Node]) -> None:
 
 def _attach(exclusion: Node, phrases: list[Node]) -> None:
     """Let "not counting A", wherever it stands, narrow down what the request is about."""
-    for node in (node for phrase in phrases if is_request(phrase) for node in phrase.walk()):
+    asked = (node for phrase in phrases if is_request(phrase) for node in phrase.walk())
+    for node in sorted(asked, key=lambda node: node.has("verb")):
         is_kind = node.concept.role in ("noun", "thing") and (
             is_class(node) or node.many or node.has("verb") or is_picked(node)
         )
@@ -68,6 +83,57 @@ def _drop_echo(phrases: list[Node], nodes: list[Node]) -> None:
         nodes[:] = [one for one in nodes if one.top is not first]
 
 
+def _fill_ellipsis(phrases: list[Node], nodes: list[Node], words: list[str]) -> None:
+    """Read "One card shows 7. Which?", "7 is on which card?" and "Card ___ shows 7" as "Which card shows 7?".
+
+    Beside another request, or a phrase that is asked for, "give the letter" only says how to answer.
+    """
+    requests = list(filter(is_request, phrases))
+    bare = [one for one in requests if one.has("elliptic") or _is_for_a_label(one)]
+
+    def is_open(noun: Node) -> bool:
+        if bare:
+            return noun.words == ["one"] or any("one" in count.sorts for count in noun.filling(COUNTS))
+        end = max(one.at + len(one.words) for one in (noun, *filter(only_shows, noun.dependents)))
+        return words[max(noun.at - 1, 0)] in ("which", "what") or words[end : end + 1] == ["___"]
+
+    subjects = [one for one in phrases if has_verb(one) and not one.written and is_open(one)]
+    nouns = [one for phrase in phrases for one in phrase.filling(IS) if is_class(one) and is_open(one)]
+    if bare == requests and len(subjects + nouns) == 1:
+        sought = (subjects or [_fronted(nouns[0], phrases)])[0]
+        sought.dependents[:] = [one for one in sought.dependents if one.role != COUNTS and one.words != ["only"]]
+        sought.many = False
+        _ask(sought, _WHICH, phrases)
+    elif bare == requests and not any(one.concept.role == "thing" and "point" not in one.sorts for one in phrases):
+        return
+    phrases[:] = [one for one in phrases if one not in bare]
+    nodes[:] = [one for one in nodes if one.top not in bare]
+
+
+def _fronted(noun: Node, phrases: list[Node]) -> Node:
+    """Turn "X is the noun" into "the noun is X"."""
+    subject = noun.top
+    subject.dependents.remove(noun)
+    noun.dependents.append(subject)
+    phrases[phrases.index(subject)] = noun
+    subject.parent, subject.role, subject.gap, subject.finite = noun, IS, noun.gap, True
+    noun.parent, noun.at = None, subject.at - 1
+    return noun
+
+
+def _is_for_a_label(request: Node) -> bool:
+    """Return whether a request is only "give the letter", or "choose A, B or C"."""
+    parts = [one for one in request.walk() if one is not request and not one.has("shown") and one.words != ["only"]]
+    are_letters = request.has("picks") and len(parts) > 3 and all(one.has("name") for one in parts[1:])
+    return are_letters or (len(parts) == 1 and parts[0].words[-1] in ("letter", "label", "option"))
+
+
+def _ask(phrase: Node, how: Concept, phrases: list[Node]) -> None:
+    asker = attrs.evolve(phrase, concept=how, dependents=[phrase])
+    phrases[phrases.index(phrase)] = asker
+    phrase.parent, phrase.role = asker, "it"
+
+
 def _fill_in(given: Node, phrases: list[Node], nodes: list[Node]) -> None:
     """Join "the given line" of a group's instruction with the "line y = 2x" that its exercise then sets out."""
     later = [one for one in phrases if one.sentence > given.sentence and not is_request(one)]
@@ -89,13 +155,17 @@ def _fill_in(given: Node, phrases: list[Node], nodes: list[Node]) -> None:
         given.written = found[0].written if named else ""
 
 
+def _ends_in_adjective(phrase: Node) -> bool:
+    said = [one for one in phrase.filling(SAYS) if one.at > phrase.at and not one.has("shown", "narrows")]
+    return any(one.concept.role == "predicate" and not one.dependents and not one.gap.keys for one in said)
+
+
 def _mark_question(sentence: int, phrases: list[Node], moods: list[frozenset[str]]) -> None:
     """Take "A, B, C: collinear?" for a question, though no word of it asks."""
     own, mood = [phrase for phrase in phrases if phrase.sentence == sentence], moods[sentence]
     is_offered = any("yes/no" in one for one in moods) and not any(map(is_request, phrases))
     is_marked = "yes/no" in mood or ("?" in mood and "wh" not in mood) or (is_offered and own[-1:] == phrases[-1:])
-    claims = [one for one in own if not one.lead.has("if") and (has_verb(one) or (is_offered and "truth" in one.sorts))]
+    claims = [one for one in own if has_verb(one) or _ends_in_adjective(one) or (is_offered and "truth" in one.sorts)]
+    claims = [one for one in claims if not one.lead.has("if")]
     if claims and is_marked and not any(map(is_request, own)):
-        asker = attrs.evolve(claims[-1], concept=_WHETHER, dependents=[claims[-1]])
-        phrases[phrases.index(claims[-1])] = asker
-        claims[-1].parent, claims[-1].role = asker, "it"
+        _ask(claims[-1], _WHETHER, phrases)

@@ -4,20 +4,26 @@ from __future__ import annotations
 
 import attrs
 
-from reasoner._result import Status
+from reasoner._result import Result, Status
 from reasoner._solve import solve
+from reasoner._terms import build
 from reasoner.adapters.english.lexicon import Slot
 from reasoner.adapters.english.mentions import Mentions
+from reasoner.adapters.english.question import Question
 from reasoner.adapters.english.regrouping import regroup
-from reasoner.adapters.english.states import LIST, MEMBER
+from reasoner.adapters.english.states import HAS, IS, LIST, MEMBER
 from reasoner.adapters.english.things import Meaning, Thing
 from reasoner.adapters.english.trees import Node, has_two_scopes, is_bare, is_given, is_request, is_strained
 from reasoner.adapters.scenes import ASSUMING
-from reasoner.facts import Fact
+from reasoner.facts import Choose, Fact
 
 
-def status_as_asked(facts: list[Fact]) -> Status:
-    return solve(facts, assume=ASSUMING.get()).status
+def solved_as_asked(facts: list[Fact]) -> Result:
+    return solve(facts, assume=ASSUMING.get())
+
+
+def _is_itemised(question: Question) -> bool:
+    return "(ii)" in question.original or "(b)" in question.original
 
 
 class Reader(Mentions):
@@ -38,14 +44,14 @@ class Reader(Mentions):
     def check(self, facts: list[Fact]) -> None:
         """Decline, where the reading itself may be why the facts give no single answer."""
         if self.doubts:
-            result = solve(facts, assume=ASSUMING.get())
+            result = solved_as_asked(facts)
             # Of a picture's things, that none fits says as little as no answer does.
             if result.status not in (Status.UNIQUE, Status.ESTIMATE) or (self.picture and result.answer == "{}"):
                 raise self.doubts[0]
 
     def read(self, moods: list[frozenset[str]]) -> None:
         self.moods, self.queries, self.wants = moods, [], []
-        regroup(self.phrases, self.nodes, moods)
+        regroup(self.phrases, self.nodes, moods, [token.word for token in self.text.tokens])
         for node in self.nodes:
             if has_two_scopes(node):
                 raise self.question.error("cannot tell how far the operation reaches in", node.top.span, "ambiguous")
@@ -74,11 +80,29 @@ class Reader(Mentions):
                 with self.at(node, (min(start for start, _ in spans), max(end for _, end in spans))):
                     self.queries += [attrs.evolve(one, source=self.source()) for one in self.queries_for(value)]
         self.catch_up()
+        self._check_requests()
         if not self.queries:
             raise self.error("nothing is asked in", "no_query")
-        if self.queries[1:] and self.mentions("altogether", "combined"):
+        if self.queries[1:] and self.mentions("altogether", "together", "combined"):
             raise self.question.error("cannot tell how to put together", self.wants[0][0].top.span)
         self._round()
+
+    def _check_requests(self) -> None:
+        """Decline where the request was passed over, or where its answer would only repeat its own words."""
+        if not (any(map(is_request, self.phrases)) or self.mentions("?")):
+            self.doubts.append(self.error("cannot tell what is asked in"))
+            if self.mentions("choose", "select", "tick") and not any(isinstance(one, Choose) for one in self.queries):
+                raise self.doubts[-1]
+        for (node, _), query in zip(self.wants, self.queries, strict=False):
+            stated = getattr(query, "where", None) or getattr(query, "quantity", build.TRUE)
+            around = self.nodes if node.top.has("picks") and not node.dependents else node.top.walk()
+            numerals = {one.token.term for one in around if one.concept.test and "figure" in one.sorts}
+            is_echo = stated in numerals or (
+                stated.op == "eq" and stated.args[0].op == "name" and stated.args[1] in numerals
+            )
+            is_computed = any(one.has("does") for one in node.walk()) or any(one.has("does") for one in self.taken)
+            if is_echo and node.has("vague", "view") and not (is_computed or (node.filling("it") and not node.many)):
+                raise self.question.error("there is nothing to work out in", node.span)
 
     def recover(self, phrase: Node) -> None:
         """State what one phrase of a declined question says."""
@@ -99,7 +123,7 @@ class Reader(Mentions):
             self.doubts.append(self.error("cannot tell how to take"))
         if phrase.concept.role in ("predicate", "selector"):
             self._tell_of_another(phrase)
-        elif not is_bare(phrase):
+        elif not is_bare(phrase) or any(map(self.is_before_blank, phrase.filling(HAS))):
             self.value(phrase)
 
     def _tell_of_another(self, phrase: Node) -> None:
@@ -115,16 +139,19 @@ class Reader(Mentions):
         if phrase.has("narrows") or not (phrase.has("shown") or (is_predicate and is_said)):
             raise self.error("cannot tell what is meant by")
         subject = self.meant(Slot(phrase.sorts, many=phrase.has("joint")), is_pronoun=True)
-        self._told([phrase], subject, False) if is_predicate else self._picked(phrase, subject)
+        self.tell(phrase, subject) if is_predicate else self._picked(phrase, subject)
 
     def _have(self, link: Node, owner: Meaning) -> None:
         """A feature with a blank for its value is asked for."""
-        if self.is_before_blank(link) and self.stating and not link.descriptions:
+        if self.is_before_blank(link) and self.stating and all(map(is_bare, link.descriptions)):
             self.wants.append((link, self._feature(link, owner)))
         else:
             super()._have(link, owner)
 
     def _ask(self, phrase: Node) -> None:
+        later = [one for one in self.phrases if is_request(one) and one.at > phrase.at][:1]
+        if phrase.has("prepares") and not phrase.dependents and later and later[0].lead.preposition == "to":
+            return  # "Factor to find the roots" only names the method
         if phrase.concept.means is not None:
             value = self.value(phrase)
             if phrase.has("counts") and not phrase.descriptions:
@@ -133,10 +160,15 @@ class Reader(Mentions):
                 (phrase, attrs.evolve(self.kind(value), plural=True).size() if phrase.has("counts") else value)
             )
             return
-        for node in (nodes := phrase.filling("it")):
+        nodes = phrase.filling("it")
+        if nodes[1:] and not any(one.gap.has("and", "then") for one in nodes) and not _is_itemised(self.question):
+            raise self.error("cannot tell whether several things are asked for in")
+        for node in nodes:
             if phrase.concept.slots["it"].claim:
                 self.wants.append((node, Thing("truth", self.condition(node))))
                 continue
+            if phrase.words[0] == "for" and any(one.finite for one in node.filling(IS)):
+                raise self.error("cannot understand")  # in "for which k is the sum 4", k is not the sum
             is_list = node.concept is LIST and not node.written and all(one.has("shown") for one in node.descriptions)
             for part in node.filling(MEMBER) if is_list else [node]:
                 with self.at(part):
@@ -145,17 +177,18 @@ class Reader(Mentions):
     def _is_a_step(self, node: Node) -> bool:
         """Return whether a request only leads up to another, as in "Find B and give its coordinates"."""
         later = [one for one in self.phrases if is_request(one) and one.at > node.at and one.sentence == node.sentence]
-        if (
-            node.has("prepares")
-            and later
-            and (later[0].lead.preposition == "to" or any("root" in one.sorts for one in later[0].walk()))
-        ):
-            return True  # "Factor to find the roots"
+        later += [one for one, _ in self.wants if one.at > node.at and one.has("does") and one.lead.has("then")]
+        if node.has("prepares") and any("root" in one.sorts for phrase in later[:1] for one in phrase.walk()):
+            return True  # "Factor it and find the roots"
+        if node.has("prepares") and later and later[0].lead.preposition == "to":
+            return True
         taker = self.taken.get(node)
         if node.has("prepares") and taker and any(one is not node and taker in one.walk() for one, _ in self.wants):
             return True  # "Solve it. Give the positive solution."
         if any(one.has("whole_formula") for one in node.walk()) and node.top.has("prepares"):
             return any(is_request(one) and one.at > node.at for one in self.phrases)  # "Write it as (x + p)^2. Find p."
+        if taker and any(one.has("does") and one.lead.has("then") for one in (taker, *taker.ancestors)):
+            return True  # "Find it, and then add 5 to it."
         if taker is None or not any(one is taker or one in taker.ancestors for one, _ in self.wants):
             return False
         is_viewed = taker.has("view") and taker in dict(self.wants) and taker.top is not node.top

@@ -13,6 +13,10 @@ def _filling(head: State, name: str, slot: Slot, filler: State) -> tuple[State, 
     """Return the head with its slot filled, and the cost of that whatever the words between."""
     if (name in head.filled and not slot.repeats) or filler.role not in THINGS or not fits(slot.sorts, filler.sorts):
         return head, NEVER
+    if slot.feature:
+        is_bare = "it" in filler.concept.slots and not (filler.filled or filler.described or filler.closed)
+        is_usable = is_bare and unfilled(filler._replace(filled=frozenset({"it"}))) == 0
+        return head._replace(filled=head.filled | {name}), total((NEVER, not is_usable or filler.has("asks", "verb")))
     is_told_move = filler.has("moves") and (filler.finite or (filler.closed and head.has("moves")))
     cost = unfilled(filler) + total(
         (NEVER, is_told_move and name != "it"),
@@ -22,10 +26,11 @@ def _filling(head: State, name: str, slot: Slot, filler: State) -> tuple[State, 
         (3, "or" in filler.filled and not slot.claim and head.role != "request" and "truth" not in filler.sorts),
         (0.7, _breaks_precedence(head, slot, filler)),
         (0.8, head.role == "noun" and head.written == "value"),
+        (1.5, head.has("does") and BEFORE in slot.markers and filler.role == "noun" and filler.described),
         (0.3, head.described and not head.closed),
     )
     if slot.claim:
-        cost += total((1.5, not filler.described and "truth" not in filler.sorts))
+        cost += total((1.5, not (filler.described or "truth" in filler.sorts or filler.has("claims"))))
     else:
         is_sentence = "choice" in filler.filled or filler.has("asks") or (filler.is_clause and not head.has("wh"))
         cost += total((NEVER, is_sentence or (ANY in slot.sorts and filler.has("detail"))))
@@ -88,6 +93,8 @@ def slots_before(filler: State, gap: Gap, head: State) -> Iterator[Join]:
     for name, slot in head.concept.slots.items():
         state, cost = _filling(head._replace(closed=True), name, slot, filler)
         is_subject, is_marked = name == "it" and head.has("verb"), gap.preposition in {"", *slot.markers}
+        if is_subject and (gap.has("it") or (filler.has("same") and ANY in filler.sorts)):
+            cost += 3  # in "which point does it reach", and "the two crosses", what comes first is no subject
         if name == "it" and gap.has("'s"):
             cost += noise(gap, "'s")
         elif is_subject and head.has("moves"):
@@ -98,7 +105,8 @@ def slots_before(filler: State, gap: Gap, head: State) -> Iterator[Join]:
         elif is_subject and not gap.preposition:
             cost += 0.8 + noise(gap, "be", "do", "have") + total((2, gap.has("that")))
         elif BEFORE in slot.markers and is_marked:
-            cost += 0.1 + noise(gap, *slot.markers)
+            is_open_list = filler.role == "list" and "and" not in filler.filled
+            cost += 0.1 + noise(gap, *slot.markers) + total((NEVER, head.role == "request" and is_open_list))
         elif name == "it" and not gap.keys and head.role == "thing" and ANY not in head.concept.sorts:
             cost += 1.8  # "the triangle area"
         else:

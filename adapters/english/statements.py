@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable, Iterator
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 import attrs
@@ -14,7 +15,7 @@ from reasoner._terms.functions import FUNCTIONS
 from reasoner._terms.number_words import ORDINALS
 from reasoner.adapters.english.lexicon import ANY, Sorts
 from reasoner.adapters.english.question import Question
-from reasoner.adapters.english.states import COUNTS, fits
+from reasoner.adapters.english.states import COUNTS, IS, fits
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Several, Thing
 from reasoner.adapters.english.tokens import Text
 from reasoner.adapters.english.trees import Node, is_request
@@ -26,6 +27,11 @@ if TYPE_CHECKING:
 
 
 ANYTHING: Sorts = frozenset({ANY})
+
+
+def _is_placed(name: Node) -> bool:
+    """Return whether a letter is only being given its value, as in "A(1, 2)"."""
+    return any(one.written == "value" and not one.finite for one in name.filling(IS))
 
 
 class Statements:
@@ -161,8 +167,12 @@ class Statements:
     def unknown(self, sort: str, name: str) -> Thing:
         return Thing(sort, build.name(self.fresh(name)))
 
-    def digits_of(self, number: Thing) -> Meaning:
+    def places_of(self, number: Thing | None, digit: Term | None = None) -> dict[Fraction, Thing]:
+        """Return a numeral's digits by their place values, from the left. With none, it is that which has `digit`."""
         raise self.error("cannot take the digits in", "unsupported")
+
+    def digits_of(self, number: Thing) -> Several:
+        return Several(list(self.places_of(number).values()))
 
     def running(self, term: Term) -> frozenset[str]:
         """Return the names in a domain's variable that run through all values."""
@@ -186,6 +196,40 @@ class Statements:
             if (left := one.seen_as(sort)) is not None and (right := other.seen_as(sort)) is not None:
                 return build.eq(left, right)
         raise self.error(f"a {one.sort} cannot be a {other.sort}, in")
+
+    def leaves_out(self) -> bool:
+        """Return whether something is set apart already, by its letter or by "not counting"."""
+        return bool(self.text.labels) or any(one.has("narrows") for one in self.nodes)
+
+    def singled_out(self, members: list[Thing]) -> list[Term]:
+        """Return, for each member, the condition under which a phrase that has been read stands for it."""
+        terms = [one.term for one in members]
+        named = {label for one in self.nodes if not _is_placed(one) for label in one.token.labels}
+        found = [[build.truth(one.label in named)] for one in members]
+        for node, value in list(self._values.items()):
+            head = self._heads.get(node)
+            if not (isinstance(head, Kind) and head.domain.listed) or node in self._dependent:
+                continue
+            has_other = any("other" in one.words for one in node.walk())
+            if isinstance(value, Kind) and (not (value.tests or value.joint) or "other" in value.marks or has_other):
+                continue
+            parts = [[one.term for one in self.parts(member)] for member in head.domain.members()]
+            if isinstance(value, Kind):
+                for own, met in zip(parts, value.conditions(head.domain.members()), strict=True):
+                    for term in set(own) & set(terms):
+                        found[terms.index(term)].append(met)
+                continue
+            for thing in self.parts(value) if {term for own in parts for term in own} == set(terms) else ():
+                # What is known only by its value is the first member that has it.
+                same = [build.truth(one == thing.term) for one in terms] if thing.term in terms else []
+                same = same or [self.equality(head.seen(one), thing) for one in members]
+                for at, each in enumerate(found):
+                    each.append(build.all_of(same[at], *map(build.negate, same[:at])))
+        return [build.any_of(*each) for each in found]
+
+    def parts(self, value: Meaning) -> list[Thing]:
+        """Return the things that a phrase stands for, with each of a pair by itself."""
+        return self.things(value)
 
     def need_another(self) -> None:
         """Check that "the other roots" were not all that the question spoke of."""

@@ -16,7 +16,7 @@ NEVER = math.inf
 # What it costs to join two phrases across a link that the construction has no use for.
 _NOISE = {
     "not": NEVER, "not not": NEVER, "or": NEVER, "and": 4, "if": 4, "then": 4, "subject": 3, "'s": 3, "?": 3, "be": 1.5,
-    "have": 1.5, "request": 1, ",": 1, ")": 1, "as": 1, "do": 0.7, ":": 0.7, "(": 0.5, "that": 0.3,
+    "have": 1.5, "request": 2, ",": 1, ")": 1, "as": 1, "do": 0.7, ":": 0.7, "(": 0.5, "that": 0.3,
 }  # fmt: skip
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import combinations
 from typing import TYPE_CHECKING, Any
 
 import attrs
@@ -13,6 +14,9 @@ from reasoner.facts import Count, Greatest, Least, Query, Solutions
 
 if TYPE_CHECKING:
     from reasoner.adapters.english.statements import Statements
+
+
+_MOST_TO_GROUP = 10
 
 
 @attrs.define(eq=False)
@@ -84,15 +88,20 @@ class Domain:
         for member in self.members() if only else ():
             self.context.claim(build.any_of(*(self.context.equality(thing, member) for thing in things)))
 
-    def other(self) -> Thing:
-        """Return the one member that is left over beside those that are known."""
-        raise self.refusal("cannot tell which other {} is meant by")
+    def other(self) -> Thing | None:
+        """Return an unknown for the member that is left over, where that is not found by going through them."""
+        if not self.listed:
+            raise self.refusal("cannot tell which other {} is meant by")
+        return None
 
     def is_other(self, thing: Thing) -> Term:
-        """Return the condition under which a member is none of those that the question names."""
-        if thing.label is None or not self.context.text.labels:
+        """Return the condition under which a member is none of those that the question singles out."""
+        members = self.members() if self.listed else []
+        apart = dict(zip((one.term for one in members), self.context.singled_out(members), strict=True))
+        if set(apart.values()) <= {build.FALSE} and not (members and self.context.leaves_out()):
             raise self.refusal("cannot tell which other {}s are meant by")
-        return build.truth(thing.label not in self.context.text.labels)
+        self.context.doubts.append(self.refusal("cannot tell which other {}s are meant by"))
+        return build.negate(apart[thing.term])
 
     def size(self, conditions: list[Term]) -> Term:
         """Return how many members meet their conditions."""
@@ -170,17 +179,33 @@ class Kind:
     def candidates(self) -> list[tuple[Thing, Term]]:
         """Return each thing that may be of this kind, with the condition under which it is."""
         members = self.domain.members()
-        conditions = self._conditions(members)
+        conditions = self.conditions(members)
         self.check_count(self.domain.size(conditions))
-        for test in self.joint:
+        for test in () if self.groups() else self.joint:
             if any(condition != build.TRUE for condition in conditions):
                 raise self.domain.refusal("cannot tell which ones are meant by")
             test(Several(members))
         return [(self.seen(one), met) for one, met in zip(members, conditions, strict=True) if met != build.FALSE]
 
-    def _conditions(self, members: list[Thing]) -> list[Term]:
+    def groups(self) -> dict[tuple[int, ...], Term]:
+        """Return the places of each group that may be meant by "two of them are equal", with its condition."""
+        if not (self.joint and isinstance(self.count, int) and self.domain.listed):
+            return {}
+        members, found = self.domain.members(), {}
+        for group in (
+            combinations(range(len(members)), self.count) if self.count < len(members) <= _MOST_TO_GROUP else ()
+        ):
+            together = Several([self.seen(members[at]) for at in group])
+            each = (self.passes(members[at]) for at in group)
+            found[group] = build.all_of(*each, *(self.context.weighed(test, together) for test in self.joint))
+        self.context.doubts += [self.domain.refusal("cannot tell which {}s are meant by")] if found else []
+        return found
+
+    def conditions(self, members: list[Thing]) -> list[Term]:
         """Of "distinct" things, one counts only the first time that its value comes up."""
         conditions = list(map(self.passes, members))
+        if groups := self.groups():
+            return [build.any_of(*(met for group, met in groups.items() if at in group)) for at in range(len(members))]
         if "distinct" not in self.marks or any(one.sort != "number" for one in members):
             return conditions
         values = [self.seen(one).term for one in members]
@@ -207,8 +232,7 @@ class Kind:
         context, alone = self.context, attrs.evolve(self, count=None if self.count == 1 else self.count)
         if self.joint and not self.plural:
             raise context.error("several things are needed for")
-        if "other" in self.marks:
-            member = self.domain.other()
+        if "other" in self.marks and (member := self.domain.other()):
             context.state(attrs.evolve(self, marks=self.marks - {"other"}).passes(member))
             return self.seen(member)
         if not self.domain.listed and alone.count is None and not self.joint:
@@ -224,7 +248,7 @@ class Kind:
         if len(candidates) == 1:
             context.state(candidates[0][1])
             return candidates[0][0]
-        if not self.tests or not candidates:
+        if not (self.tests or "other" in self.marks) or not candidates:
             raise context.miscount(f"one {self.domain.noun} is meant, and {len(candidates)} were found, for")
         unknown = context.unknown(candidates[0][0].sort, f"the {self.domain.noun}")
         context.define(unknown, [(met, one) for one, met in candidates])
@@ -303,7 +327,7 @@ class Kind:
         if self.joint:
             raise self.domain.refusal("cannot count such {}s as in")
         attrs.evolve(self, tests=()).candidates() if self.count else None
-        return Thing("number", self.domain.size(self._conditions(self.domain.members())))
+        return Thing("number", self.domain.size(self.conditions(self.domain.members())))
 
     def ranked(self, measure: Callable[[Thing], Term], way: int) -> Kind:
         """Return those whose measure is greatest (1) or least (-1). A tie leaves the choice open."""

@@ -47,6 +47,8 @@ _AFTER_A_NAME = frozenset(
     moves moved equals equal must can does do will would makes make using across over about onto sits than or but
     after before through then while whose which it being as plus minus times lying goes go gets get""".split()  # noqa: SIM905
 )
+# With these, "one" is anyone.
+_MODALS, _DOING = ("can", "could", "must", "may"), ("walk", "go", "get", "reach", "travel", "move", "draw", "find")
 _LENGTH = re.compile(rf"\|?(?<![A-Za-z\\])({LABEL})({LABEL})(?![A-Za-z])\|?")
 _AS_BRACKETS = {"⟨": "(", "\\langle": "(", "⟩": ")", "\\rangle": ")"}
 _DEFINED = re.compile(r"(?<![A-Za-z\\])([A-Za-z]) ?(?:\\left)?\( ?[a-z] ?(?:\\right)?\) ?&?=")
@@ -135,9 +137,13 @@ def _formula(question: Question, atoms: list[Atom], functions: str) -> Token:
 
 
 def _with_lengths(term: Term) -> Term:
-    """In a formula, two capitals are the distance between those points."""
-    lengths = {name: build.call("distance", *map(build.name, name.split(";"))) for name in term.names if ";" in name}
-    return build.substitute(term, lengths)
+    """In a formula, two capitals are the distance between those points, and `x_A` is a coordinate."""
+
+    def measure(one: str, other: str) -> Term:
+        point = build.name(other)
+        return build.call(f"{one}_of", point) if one in "xy" else build.call("distance", build.name(one), point)
+
+    return build.substitute(term, {name: measure(*name.split(";")) for name in term.names if ";" in name})
 
 
 @lru_cache(maxsize=8)
@@ -156,7 +162,7 @@ def text_of(question: Question) -> Text:
         raise QuestionError(f"the question is too long: the limit is {MAX_TOKENS} words", "too_large")
     letters = {name for token in tokens if token.term and token.term.args for name in token.term.names}
     tokens = with_domains(with_memberships([_with_products(token, letters - functions) for token in tokens]))
-    tokens = with_templates(tokens)
+    tokens = with_templates(_with_powers(tokens))
     formulas = [(token.term, token.span) for token in tokens if token.term and token.term.args]
     unknowns = frozenset(name for term, _ in formulas for name in term.names) - {"∞"}
     called: dict[str, Span] = {}
@@ -172,6 +178,19 @@ def text_of(question: Question) -> Text:
     return Text(tokens, frozenset(token.word for token in tokens), unknowns, called)
 
 
+def _with_powers(tokens: list[Token]) -> list[Token]:
+    """Return the tokens with "x squared" as one formula."""
+    found: list[Token] = []
+    for token in tokens:
+        base, power = found[-1] if found else token, {"squared": 2, "cubed": 3}.get(token.word)
+        if power and base.term and base.text in ("x", "t"):
+            span = base.span[0], token.span[1]
+            found[-1] = Token(f"{base.text}^{power}", span, f"{base.word}^{power}", base.term**power)
+        else:
+            found.append(token)
+    return found
+
+
 def _with_products(token: Token, letters: set[str]) -> Token:
     """Return a formula in which an unknown before a bracket is a factor, as in `x(3x)`. `y(2)` is left as a value."""
     calls = [node for node in walk(token.term) if node.op.startswith("call")] if token.term else []
@@ -183,7 +202,10 @@ def _tokens(question: Question, atoms: list[Atom], functions: str) -> Iterator[T
     at = 0
     while at < len(atoms):
         atom, end = atoms[at], formula_end(atoms, at)
-        if end > at:
+        if end > at and _is_spaced_list(atoms[max(at - 1, 0) : end]):
+            end = at + 1 + (atom.kind != "number")
+            yield from (*_formulas(question, atoms[at:end], functions), Token(",", (atoms[end].start,) * 2, ","))
+        elif end > at:
             yield from _formulas(question, atoms[at:end], functions)
             after = atoms[min(end, len(atoms) - 1)]
             if atom.in_math and after.kind == "word" and after.text.istitle() and after.text != "The":
@@ -196,6 +218,24 @@ def _tokens(question: Question, atoms: list[Atom], functions: str) -> Iterator[T
             word = "-" if word in DASHES else word
             yield from (Token(atom.text, (atom.start, atom.end), one) for one in _JOINED.get(word, word).split(" ", 1))
         at = max(end, at + 1)
+
+
+def _is_spaced_list(atoms: list[Atom]) -> bool:
+    """Return whether this is a plural or a number, and then numbers with only spaces between, as in "roots -4 -3"."""
+    is_listing = atoms[0].kind == "number" or (atoms[0].kind == "word" and atoms[0].text.endswith(("ts", "os")))
+    signs = [
+        (before, one, after)
+        for before, one, after in zip(atoms, atoms[1:], atoms[2:], strict=False)
+        if one.kind != "number"
+    ]
+    return (
+        is_listing
+        and sum(one.kind == "number" for one in atoms[1:]) > 1
+        and all(
+            one.text in DASHES and before.end < one.start and one.end == after.start for before, one, after in signs
+        )
+        and atoms[-1].kind == "number"
+    )
 
 
 def _among(before: Token, token: Token, after: Token) -> Token:
@@ -227,6 +267,12 @@ def _among(before: Token, token: Token, after: Token) -> Token:
     if token.in_math or token.term is None:
         return token
     if token.word in ("i", "u") and is_followed and after.word not in ("and", "or", "is") and before.word != "quadrant":
+        return Token(token.text, token.span, "you")
+    if token.word == "r" and after.word in ("there", "the", "they", "in", "on") and before.word.endswith("s"):
+        return Token(token.text, token.span, "are")
+    if token.word == "one" and (
+        after.word in _DOING if before.word in _MODALS else after.word in _MODALS and before.word.endswith("s")
+    ):
         return Token(token.text, token.span, "you")
     if token.word == "a":
         opens = token.text == "a" or before.word in (".", "?", "\n", ":")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import attrs
 
 from reasoner._runtime.deadline import check_time
-from reasoner.adapters.english.lexicon import ANY, PREPOSITIONS, Concept, Keys, Lexicon
+from reasoner.adapters.english.lexicon import ANY, PREPOSITIONS, Concept, Keys, Lexicon, listed_words
 from reasoner.adapters.english.tokens import Text
 
 _NO_KEYS: Keys = frozenset()
@@ -34,8 +34,8 @@ class Gap(NamedTuple):
         return not self.keys.isdisjoint(keys)
 
     def then(self, keys: Keys) -> Gap:
-        if not keys:
-            return self
+        if keys <= {"it"}:
+            return Gap(self.keys | keys, self.preposition) if self.has("do") else self
         # Only the determiner next to a phrase is its own, and a noun or a verb uses up the preposition before it.
         before = (
             self.keys - {"a", "the", "its", "sole"} if keys.isdisjoint(("a", "the")) and keys != {"verb"} else self.keys
@@ -73,7 +73,9 @@ class Words:
 def looked_up(text: Text, lexicon: Lexicon) -> Words:
     books, spelt = lexicon.books, [token.word for token in text.tokens]
     keys = [None if token.term else books.glue.get(token.word) for token in text.tokens]
-    for at, token in enumerate(text.tokens[:-1]):
+    for at, token in reversed(list(enumerate(text.tokens[:-1]))):
+        if token.word in listed_words("adjectives") and "noun" in (keys[at + 1] or ()):
+            keys[at] = keys[at] or frozenset({"noun"})
         # A name that is not on the list is known by what its bearer does.
         does = (keys[at + 1] == frozenset({"verb"}) and spelt[at + 1].endswith(("s", "ed"))) or spelt[at + 1] in (
             "drew",
@@ -86,13 +88,13 @@ def looked_up(text: Text, lexicon: Lexicon) -> Words:
         or word in _ARTICLES
         for one, word in zip(keys, spelt, strict=True)
     ]
-    is_glue, phrases = [one is not None for one in keys], list(_linking_phrases(spelt, passable, lexicon))
+    is_glue, phrases = [one is not None for one in keys], list(_linking_phrases(spelt, passable, keys, lexicon))
     inside: dict[int, tuple[int, int]] = {}
     for start, end, found in phrases:
         if end - start > 1 or text.tokens[start].term is None:
             keys[start:end] = [*[_NO_KEYS] * (end - start - 1), found]
             is_glue[start:end] = [
-                end - start == 1 and found <= {"request", "noun"} and spelt[start] not in ("it", "what", "how")
+                end - start == 1 and found <= {"request", "noun"} and spelt[start] not in ("what", "how")
             ] * (end - start)
             inside |= dict.fromkeys(range(start, end), (start, end))
     for at, word in enumerate(spelt[1:], 1):
@@ -139,18 +141,18 @@ def looked_up(text: Text, lexicon: Lexicon) -> Words:
         }.values():
             start, end = inside.get(at, (at, at))
             is_part = sense.end <= end and sense.end - at < end - start
+            is_part &= not (sense.concept.role == "request" and spelt[start:at] == ["to"])  # "use it to obtain"
             if not is_part and _is_in_place(sense, keys, spelt):
                 is_told = sense.concept.role == "request" and _has_subject(keys, spelt, at)
                 bonus = _CONCEPT_BONUS * (is_glue[at] + (sense.end > at + 1 and is_glue[sense.end - 1]) / 2)
-                is_noun = (
-                    bool(sense.concept.test)
-                    and token.word.isalpha()
-                    and len(token.word) > 2
-                    and spelt[at - 1] in _ARTICLES
+                # "The zero" is no numeral, and "at zero" is nothing else.
+                is_spelt = token.term is not None and token.word.isalpha() and len(token.word) > 2
+                is_unlikely = is_spelt and spelt[at - 1] in (
+                    _ARTICLES | {"that"} if sense.concept.test else {"at", "than"}
                 )
                 senses[sense.end].append(
                     sense._replace(
-                        cost=sense.cost - bonus + is_noun + 4 * (is_told and "wh" not in sense.concept.traits)
+                        cost=sense.cost - bonus + is_unlikely + 4 * (is_told and "wh" not in sense.concept.traits)
                     )
                 )
     for at, word in enumerate(spelt):
@@ -224,10 +226,13 @@ def _favour_the_topic(senses: list[list[Sense]]) -> None:
         some[:] = [one._replace(cost=one.cost + 0.4 * idle) for one, idle in zip(some, is_idle, strict=True)]
 
 
-def _linking_phrases(spelt: list[str], passable: list[bool], lexicon: Lexicon) -> Iterator[tuple[int, int, Keys]]:
+def _linking_phrases(
+    spelt: list[str], passable: list[bool], keys: list[Keys | None], lexicon: Lexicon
+) -> Iterator[tuple[int, int, Keys]]:
     """Yield the longest link, glue phrase or convention at each place, from left to right."""
     books, at = lexicon.books, 0
-    links = [list(books.links.matches(spelt, start, passable)) for start in range(len(spelt))]
+    small = [one and "noun" not in (key or ()) for one, key in zip(passable, keys, strict=True)]  # not "in chalk total"
+    links = [list(books.links.matches(spelt, start, small)) for start in range(len(spelt))]
     loose = [
         one
         or (any(match.length == 1 and match.meaning.isdisjoint(("not", "or")) for match in found) and word not in _ENDS)
@@ -281,6 +286,8 @@ def _is_in_place(sense: Sense, keys: list[Keys | None], spelt: list[str]) -> boo
     inverts = "inverts" in traits
     if inverts and (
         _has_subject(keys, spelt, start)
+        or spelt[start - 1] == "it"
+        or spelt[start - 1 : start + 1] == ["and", "has"]
         or (not _WH.isdisjoint(spelt[max(start - 2, 0) : start]) and spelt[start - 1] != ",")
     ):
         return False

@@ -31,6 +31,8 @@ def _digits(context: LedgerReader, it: Meaning | None = None) -> Kind:
 
 def _number(context: LedgerReader) -> Meaning:
     is_one_of_them = context.node.many or any(one.concept.role == "selector" for one in context.node.descriptions)
+    if is_one_of_them and any(one.concept.sorts == {"whole"} for one in context.node.descriptions):
+        raise context.error("cannot go through all the numbers in", "unsupported")
     return _digits(context) if is_one_of_them else context.whole_number
 
 
@@ -74,10 +76,6 @@ def _position(context: LedgerReader, it: Term, way: int = 1) -> Thing:
     return _where(context, it, [build.number(at + 1) for at in range(len(context.digits))][::way], "the position")
 
 
-def _place_value(context: LedgerReader, it: Term, number: Term | None = None) -> Thing:
-    return _where(context, it, [10**at * it for at in range(len(context.digits))][::-1], "the place value")
-
-
 def _frequency(context: LedgerReader, digit: Term) -> Term:
     return build.count(*(build.eq(one.term, digit) for one in context.digits))
 
@@ -111,6 +109,7 @@ _L.modifier(
     "whole",
     lambda context, it, a: Kind(Domain(context, "digit", context.digits), True, count=int(a.atom)).exists(),
     a=Slot("count", "<", needed=True),
+    traits="adjective",
 )
 _L.thing(f"[{_DIGIT} (at|in)] (position|place) [number]", "number", _at, a=Slot("count", needed=True))
 _L.link("", "counting from left | [and] (starting|start) (at|from|with) 1")
@@ -171,8 +170,6 @@ _L.feature(f"position {_FROM} right [',']", _SOUGHT, "number", partial(_position
 for _side, _way in (("left", 1), ("right", -1)):
     _asked = f"(counting|starting) from {_side} [','] [in|at] (what|which) (position|place)"
     _L.feature(_asked, _SOUGHT, "number", partial(_position, way=_way), traits="asks", cost=-1)
-_L.feature("place value", _SOUGHT, "number", _place_value, number=Slot("whole", "in of"))
-_L.feature("face value", _SOUGHT, "number", "it")
 _L.selector("most (often|frequent|frequently|common|times)", "digit", _commonest, traits="ranks")
 _L.modifier("repeat~ | more than once | duplicated", "digit", lambda context, it: build.lt(1, _frequency(context, it)))
 _L.modifier(
@@ -226,6 +223,8 @@ for _best, _way in ((MOST, 1), (LEAST, -1)):
         cost=-1.5,
     )
 _L.convention("using (each|every|all) [of] digit [exactly|only] [once] | using each [exactly|only] once")
+_L.link("", "without (repetition|repeating [any] [digit])")
+_L.thing("what does (this|it|that) (say|read)", "number", lambda context: context.whole_number, traits="asks")
 _L.modifier("(among|one of) digits", "number", lambda context, it: build.lt(0, _frequency(context, it)), cost=1)
 _L.modifier(
     "appear~ | occur~ | present",

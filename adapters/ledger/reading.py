@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
@@ -12,7 +13,7 @@ import attrs
 from reasoner._runtime.deadline import GaveUp
 from reasoner._runtime.errors import ImageError, ReasonerError, quoted
 from reasoner._solve import solve
-from reasoner._terms import build
+from reasoner._terms import Term, build
 from reasoner._terms.term import walk
 from reasoner.adapters.english.lexicon import Slot, Sorts
 from reasoner.adapters.english.requests import Reader
@@ -69,8 +70,10 @@ class LedgerReader(Reader):
             else self.whole_number
         )
 
-    def digits_of(self, number: Thing) -> Meaning:
-        return self.kind(self.whole_number) if number.term == self.whole_number.term else super().digits_of(number)
+    def places_of(self, number: Thing | None, digit: Term | None = None) -> dict[Fraction, Thing]:
+        if number and number.term != self.whole_number.term:
+            return super().places_of(number)
+        return {Fraction(10 ** (len(self.digits) - at)): one for at, one in enumerate(self.digits, 1)}
 
     def passed(self, thing: Thing, sorts: Sorts) -> Any:
         """To ask whether there is a 7 is to ask whether it is one of the digits."""
@@ -92,7 +95,7 @@ class LedgerReader(Reader):
         return ImageError(message, "unreadable_digit", box=self.picture.box if self.picture else None, span=self.span)
 
     def queries_for(self, value: Meaning) -> list[Query]:
-        if isinstance(value, Kind) and value.plural and not value.tests:
+        if isinstance(value, Kind) and value.plural and not (value.tests or value.joint or value.marks):
             return [Value(build.tuple_of(*(one.term for one in value.all())))]
         return super().queries_for(value)
 

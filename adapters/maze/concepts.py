@@ -7,6 +7,7 @@ from functools import partial
 from reasoner._terms import build
 from reasoner._terms.number_words import ORDINAL_PATTERNS
 from reasoner.adapters.english.concepts import COMMON
+from reasoner.adapters.english.concepts.picking import extreme
 from reasoner.adapters.english.concepts.shared import BESIDES, BOUNDED, LEFT_NUMBER
 from reasoner.adapters.english.lexicon import ANY, Lexicon, Slot
 from reasoner.adapters.english.things import Kind, Several, Thing
@@ -20,30 +21,39 @@ from reasoner.adapters.maze.meanings import (
     UNSEEN,
     WALLS,
     Counted,
+    amount,
     and_back,
     besides,
     cells_of,
     cells_on_path,
     connected,
+    each_step,
     estimated,
     has_chance,
     in_line,
     is_among,
     is_position,
     numbered,
+    one_route,
     place_of,
     reachable,
     reaches,
+    refuse,
     regions,
     route_of,
     size_of,
+    solvable,
+    taxicab,
+    total_cost,
 )
 from reasoner.facts.queries import Loss
 
 MAZE = _L = Lexicon(COMMON)
 _CELL = "(cell|square|tile|pixel|space|position|spot|box|location)"
 _START = f"[green] (start|starting|entrance|entry|source|beginning) [point|{_CELL}]"
-_GOAL = f"[red] (goal|target|exit|end|finish|finishing|ending|destination|cheese|food|treasure|home) [point|{_CELL}]"
+_GOAL = (
+    f"[red] (goal|target|exit|end|finish|finishing|ending|destination|cheese|food|treasure|home|carrot) [point|{_CELL}]"
+)
 _L.thing(f"({_START}) [s]", "cell end", partial(place_of, name="start"), traits="written name")
 _L.thing(f"({_GOAL}) [t] | t", "cell end", partial(place_of, name="goal"), traits="written name")
 _L.literal(
@@ -51,13 +61,6 @@ _L.literal(
     lambda token, _: token.text in ("S", "s") and bool(token.term),
     lambda context, token: place_of(context, "start"),
     traits="name",
-)
-_L.thing(
-    "robot | mouse | walker | agent | ant | rat | player | rabbit | token | counter | car",
-    "cell end",
-    partial(place_of, name="start"),
-    traits="written name",
-    cost=0.8,
 )
 for _colour in ("red", "green", "blue", "yellow", "orange", "purple"):
     _L.thing(f"{_colour} [{_CELL}|one|dot|block]", "cell", partial(place_of, name=_colour), traits="written")
@@ -82,7 +85,7 @@ _L.thing(
 
 _OPEN = (
     "(open [floor]|floor|free|empty|passable|walkable|clear|unblocked|white|traversable"
-    "|(walked|stepped) on|non wall|free (of"
+    "|(walked|stepped) on|non (wall|black)|free (of"
     "|from) (wall|obstacle)|'<.>')"
 )
 _WALL = "(wall|obstacle|shaded [black]|blocked|occupied|black|barrier|filled|impassable|block|'<#>')"
@@ -90,7 +93,7 @@ _HIDDEN = "(unknown|unseen|hidden|unexplored|unobserved|gray|'<?>')"
 _L.noun(_CELL, "cell", cells_of)
 _L.noun(
     f"({_WALL})+ [{_CELL}|symbol|character]",
-    "cell",
+    "cell wall",
     partial(cells_of, only=(WALLS,)),
     partial(is_among, classes=(WALLS,)),
     traits="whole plain",
@@ -111,20 +114,31 @@ _ENDS = {
     "start": _FROM,
     "goal": Slot("cell", "to", whole=True),
 }
-_L.thing("path | route | way | walk | trip | journey | solution", "number route", route_of, **_ENDS)
+_L.thing("path | route | way | walk | trip | journey | solution | escape", "number route", one_route, **_ENDS)
+_L.thing("sequence of (step|move)", "number route", route_of, **_ENDS)
+_L.thing("(manhattan|taxicab) distance", "number", taxicab, **_ENDS)
 _L.thing("length | distance | [path] (step|move) count", "number", route_of, **_ENDS)
-_L.thing("step | move", "number", route_of, **_ENDS, traits="many")
+_L.thing("(step|move|hop) [only]", "number", route_of, **_ENDS, traits="many")
+_L.thing("how few (steps|moves)", "number", route_of, **_ENDS, traits="asks", cost=-1.5)
+_L.thing("(steps|moves) [are] possible", "number", lambda context, **_: refuse(context, "first moves"), **_ENDS)
+for _unit in ("second", "minute", "hour", "point", "coin", "dollar", "cent", "rupee"):
+    _L.detail(_unit, "amount", partial(amount, unit=_unit), a=LEFT_NUMBER)
+    _L.thing(f"how many {_unit}", "number cost", partial(total_cost, unit=_unit), **_ENDS, traits="asks", cost=-1.5)
+    _L.thing(f"(time|cost) [','] in {_unit} [',']", "number cost", partial(total_cost, unit=_unit), **_ENDS)
+_L.thing("[cheapest] [total] cost | time", "number cost", total_cost, **_ENDS, cost=0.5)
+_L.thing("(each|every|one) (step|move) (take~|cost~)", "truth", each_step, a=Slot("amount", needed=True, whole=True))
+_L.thing("(for each|per) (step|move)", "truth", each_step, a=Slot("amount", "<", needed=True, whole=True))
 _L.thing("how (long|far)", "number", route_of, **_ENDS, traits="asks", cost=-1.5)
 _L.thing("(step|move) [long]", "number", "a", a=LEFT_NUMBER, cost=-0.2)
 _L.link("", "long | in (steps|moves|cells) | as (quickly|fast) as possible | independently")
-_L.selector(
-    "quickest | fastest | optimal | best | most direct", "route", lambda context, it: context.single(it).extreme(-1)
-)
+_L.selector("quickest | fastest | optimal | best | most direct", "route cost", partial(extreme, way=-1))
 _LIMIT = Slot("bound", "_ in with")
+_SHORTEST = "(shortest|quickest) (path|route)"
 _L.detail("in (only|just)", "bound", lambda _, a: Thing("bound", build.le(BOUNDED, a)), a=Slot("number", needed=True))
 _REACH = "(reach~|get~ to|got to|arrive~ at|visit~|access~|(travel~|walk~|go|'move') to)"
 _L.modifier(
-    f"reachable | accessible | {_REACH} | get~ (wet|painted|filled) | flooded",
+    f"reachable | accessible | {_REACH} | [get~|are] (wet|painted|filled) | flooded | could [ever] (occupy|stand on)"
+    " | to which there is (path|route|way)",
     "cell",
     reachable,
     start=Slot("cell", "from by", whole=True),
@@ -143,19 +157,32 @@ _L.modifier(
     traits="whole",
 )
 _L.thing(
-    f"(how many|number of) {_CELL} ([are|do|lie] [there] (on|in|along) shortest (path|route)"
-    " | does shortest (path|route) (pass through|go through|visit|contain|cover|use))",
+    f"(how many|number of|count) {_CELL} ([are|do|lie|do (you|he|she|it) visit] [there] (on|in|along) {_SHORTEST}"
+    f" | does {_SHORTEST} (pass through|go through|visit|contain|cover|use))",
     "number",
     cells_on_path,
     start=_FROM,
     goal=_ENDS["goal"],
+    ends=Slot("ends", "*"),
     traits="asks",
+)
+_L.detail(
+    f"({BESIDES}) (({_START}|s|green) and ({_GOAL}|t|red) [{_CELL}|one]|those two|two ends|endpoints)",
+    "ends",
+    lambda _: Thing("ends", -build.ONE),
 )
 _L.thing(f"height | how many ({_CELL}|row) (tall|high)", "number", lambda _: ROWS)
 _L.thing(f"width | how many ({_CELL}|column) (wide|across)", "number", lambda _: COLUMNS)
 _L.link("?", "at least '___'")
 _L.link("", "able to")
-_L.thing(f"and [then] [come~|go~|walk~] back [again] [to ({_START}|s)]", "truth", and_back)
+_L.thing(
+    f"and [then] ([come~|go~|walk~] back [again]|return~) [to ({_START}|s|green)] | there and back",
+    "truth",
+    and_back,
+    cost=-2,
+)
+_L.link("to", "back to")
+_L.link("at", "(is|are|start~|begin~|stand~|placed|put) on")
 _L.link("", "(each|both) (way|time) | flood fill")
 _L.thing(
     "(steps|moves) [be] (enough|sufficient) [to (reach|get to) (goal|t)]",
@@ -195,18 +222,27 @@ _L.thing(
     goal=Slot("cell", "_ to", whole=True, needed=True),
     start=Slot("cell", "from <", whole=True),
     limit=_LIMIT,
+    traits="claims",
     cost=0.5,
 )
 _SEPARATE = "(connected|separate|distinct|disconnected|disjoint|isolated|different|contiguous|open|white|free)"
 _REGION = "(component|region|area|patch|cluster|piece|room|group|island|part|section|pocket|zone)"
-_L.modifier("connected | joined | linked", "cell", connected, traits="joint whole")
+_L.modifier(
+    f"connected | joined | linked | in same [({_SEPARATE})+] {_REGION}", "cell", connected, traits="joint whole"
+)
 _L.modifier(
     f"(form~|make~ [up]|be|are|belong~ to|in) [just|only] (one|single|one single) [({_SEPARATE})+] {_REGION}",
     "cell",
     connected,
     traits="joint whole",
 )
-_L.thing("solvable | [be] solved | solve | have solution", "truth", lambda _: IS_CONNECTED)
+_L.thing(
+    "solvable | [be] solved | solve | have solution | (finish|complete) (maze|this|it)",
+    "truth",
+    solvable,
+    steps=Slot("figure number", "in"),
+    cost=-0.5,
+)
 _L.thing("unsolvable | [has|have] no solution", "truth", lambda _: build.negate(IS_CONNECTED))
 _L.link("", "solve maze and")
 for _axis, (_line, _first, _last) in enumerate(
@@ -235,7 +271,7 @@ _L.thing(
 _L.thing(f"(distance|path|route) ({_START}|s) to ({_GOAL}|t)", "number route", route_of, cost=0.5)
 _L.link("between", "connecting | joining | connects | joins")
 _L.link("through", "contain~")
-_L.link("of", "do wall (divide|split) | of (connected|adjacent|touching)")
+_L.link("of", "do wall (divide|split) | formed by | of (connected|adjacent|touching)")
 _L.link("", "make~ up")
 _L.link("there", "exist~ | possible")
 _L.thing(
@@ -270,48 +306,26 @@ _LOSSES: dict[Loss, str] = {
 for _loss, _words in _LOSSES.items():
     _L.selector(_words, "number", partial(estimated, loss=_loss), traits="last")
 
+# Whole clauses about the rules are set aside before these are looked for.
 _WAYS = (
-    "(up down left [and|or] right|left right up [and|or] down|horizontally [and|or] vertically|vertically [and"
-    "|or] horizontally|north south east [and|or] west|orthogonally|(four|4) [cardinal|compass] direction)"
+    "(up [','] down [','] left [','] [and|or] right|(horizontal|horizontally) [and|or] (vertical|vertically)"
+    "|north [','] south [','] east [','] [and|or] west|orthogonally|orthogonal"
+    "|(four|4) [cardinal|compass] (direction|directional))"
 )
-_ITSELF = f"({_START}|s|green [{_CELL}|one])+"
-_BOTH = f"[both] [two] ({_START} and {_GOAL}|green and red|red and green|s and t|colored) [one|{_CELL}] [both]"
-_NEXT = f"(neighboring|adjacent) [open] {_CELL}"
-_L.convention(
-    f"({_WALL})+ [{_CELL}] (included|and all) | including ({_WALL})+ [{_CELL}]",
-    f"({_GOAL}|{_START}) count~ {_OPEN} [{_CELL}]",
-    f"[two] {_CELL} share~ (side|edge) (connected|joined|adjacent)"
-    f" | [two] {_CELL} (connect~|join~|adjacent) [only] [they] share~ (side|edge) [only]",
-    f"(along|by|through|using|on) [only] {_OPEN} {_CELL} [only] | one {_CELL} at time"
-    f" | [and|but] not (onto|into|through|on) ({_WALL})+ [{_CELL}]",
-    f"without [go~|pass~|walk~|step~] (through|on|into) ({_WALL})+ [{_CELL}]",
-    f"(each|every|one) (move|step) [{_NEXT}] {_WAYS} | [move~|step~] to {_NEXT}",
-    f"(treat~|count~) {_BOTH} {_OPEN} [{_CELL}] | {_BOTH} (are|count~) {_OPEN} [{_CELL}]",
-    "(four|4) (connected|connectivity|neighbor|neighbour|way|directional) [move~]",
-    f"s is {_START} t {_GOAL} and ('#'|'<#>') {_WALL}",
-    f"(go~|walk~|move~) (round|around) ({_WALL})+ [{_CELL}]",
-    "diagonal (neighbor|neighbour|cell) [do] not [count] (joined|connected|adjacent)",
-    "[only] (horizontal [and|or] vertical|vertical [and|or] horizontal) (move|step) [only]",
-    f"for each maze | at very least | (each|every) (move|step) (go|goes) {_NEXT}",
-    f"count~ (one|{_CELL}) [it] start~ [on|at|from]",
-    f"({_WALL})+ [{_CELL}] not (entered|crossed) | (each|every) (move|step) (neighboring|adjacent) {_CELL}",
-    f"[only] [move~|step~] [only] [one {_CELL}] {_WAYS} [only] [move~|step~]",
-    "(no|not|never|without) [move~|step~] (diagonal|diagonally) [move~|step~]"
-    " | (diagonal|diagonally) [move~|step~] [do] not [count~|allow~]",
-    f"not (pass~|go~|cross~|enter~|walk~|move~|step~) ({_WALL})+ [{_CELL}] or (move|go|step) diagonally",
-    f"({_CELL}|coordinates) '(' row column ')' | '(' row column ')'",
-    "(count~|numbered|indexed) from (0|zero) | (0|zero) (based|indexed)",
-    f"(include~|count~|inclusive) [{_CELL}] {_ITSELF}"
-    f" | [{_CELL}] {_ITSELF} [one] [and t] ((included|counted|counts [one]|inclusive) [among them]|among them)",
-    f"(not|no|never|without) (pass~|go~|cross~|enter~|walk~|move~|step~) ({_WALL})+ [{_CELL}]"
-    f" | avoid~ [all|every] ({_WALL})+ [{_CELL}]",
-    f"(include~|count~) ({_BOTH}|({_GOAL}|red) [{_CELL}]) | ({_BOTH}|({_GOAL}|red) [{_CELL}]) (included|counted|count)",
-    f"[only] (pass~|go~|walk~|move~|step~|spread~) [only] through {_OPEN} {_CELL} [only] | one ({_CELL}|step) time",
-    f"{_HIDDEN} [{_CELL}] {_HIDDEN} [{_CELL}|space]",
+_L.link(
+    "",
+    f"[only] [move one {_CELL}] {_WAYS} [only] [but not (into|onto) {_WALL}] | to (neighboring|adjacent) open {_CELL}"
+    f" | one ({_CELL}|step) at [an] time | for each maze | at very least"
+    f" | (along|by|through|using|on) [only] {_OPEN} {_CELL} [only]"
+    f" | (avoid~|round|around) [all|every] {_WALL} [{_CELL}]"
+    f" | counting (it|that {_CELL}) (as well|too) | {_WALL} and all | including {_WALL} | {_WALL} included"
+    f" | [{_CELL}|coordinates] '(' row ',' column ')' | (counting|numbered|indexed) from (0|zero)"
+    " | (0|zero) (based|indexed) | (breadth first|bfs) search | (four|4) (connected|connectivity|neighbor|neighbour)"
+    " | mutually",
 )
 _L.link("be", "mean~ | mark~ | indicate~ | take~")
 _L.glue(
     "true real whole different total bfs",
-    nouns="maze labyrinth map occupancy robot mouse agent water ant rat rabbit token counter car board",
-    verbs="pour spread stand navigate",
+    nouns="maze labyrinth map occupancy water token counter board plan legend",
+    verbs="pour spread stand navigate lead drive enter split divide",
 )

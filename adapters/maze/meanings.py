@@ -24,8 +24,8 @@ OBSTACLES, REACHABLE, COMPONENTS, PATH, IS_CONNECTED = map(
     build.name, ("obstacles", "reachable", "components", "path", CONNECTED)
 )
 # The maze's size, which is put in once the maze has been read.
-SIZES = ("cells", "rows", "columns")
-CELLS, ROWS, COLUMNS = map(build.name, SIZES)
+SIZES = ("cells", "rows", "columns", "taxicab")
+CELLS, ROWS, COLUMNS, TAXICAB = map(build.name, SIZES)
 # Every cell is of one of these classes, and what is said of cells is true or false of a whole class.
 WALLS, FIRST, REACHED, CUT_OFF, UNSEEN = (
     Thing("cell", build.word(name)) for name in ("wall", "start", "reached", "cut off", "unseen")
@@ -122,23 +122,79 @@ def route_of(
 ) -> Thing:
     """Return the shortest path as its length, and as the condition that there is one."""
     things = context.things(it) if it else []
-    things = [one for one in things if one.term != PATH]
+    things = [one for one in things if "path" not in one.term.names]
     is_goal = len(things) == 1 and goal is None and isinstance(things[0], Place) and things[0].name in ("goal", "red")
+    if len(things) == 1 and goal and not start:  # "green to red"
+        start, things = things[0], []
     context.note_ends(start, things[0] if is_goal else goal, [] if is_goal else things)
 
-    def shortest(way: int) -> Thing:
+    return _least(context, Thing("number", PATH, views={"truth": IS_CONNECTED, "amount": PATH}))
+
+
+def _least(context: MazeReader, thing: Thing) -> Thing:
+    """Return a measure of the shortest path, which may then be called the least."""
+
+    def extreme(way: int) -> Thing:
         if way > 0:
             raise context.error("only the shortest path can be found, not", "unsupported")
-        return route
+        return thing
 
-    route = Thing("number", PATH, views={"truth": IS_CONNECTED, "amount": PATH}, extreme=shortest)
-    return route
+    thing.extreme = extreme
+    return thing
+
+
+def refuse(context: MazeReader, what: str) -> Thing:
+    raise context.error(f"cannot count {what}, as in", "unsupported")
+
+
+def one_route(context: MazeReader, **ends: Meaning) -> Thing:
+    is_counted = context.node.many and any(one.concept.role == "thing" for one in context.node.ancestors[:1])
+    return refuse(context, "routes") if is_counted else route_of(context, **ends)
+
+
+def taxicab(context: MazeReader, **ends: Meaning) -> Term:
+    route_of(context, **ends)
+    return TAXICAB
+
+
+def solvable(context: MazeReader, steps: Term | None = None) -> Term:
+    """A walk can be made longer by two steps at a time, and never by one."""
+    if steps is None:
+        return IS_CONNECTED
+    is_even = build.is_integer((steps - PATH) / 2) if context.mentions("exactly") else build.TRUE
+    return build.all_of(IS_CONNECTED, build.le(PATH, steps), is_even)
+
+
+def amount(_: MazeReader, a: Term, unit: str) -> Thing:
+    return Thing("amount", a, label=unit)
+
+
+def each_step(context: MazeReader, a: Thing) -> Term:
+    if context.step is not None or not context.stating:
+        raise context.error("cannot understand")
+    context.step = a
+
+    def check() -> None:
+        if not any("cost" in one.sorts for one in context.nodes):
+            raise context.error("cannot tell what to do with")
+
+    context.later(check)
+    return build.TRUE
+
+
+def total_cost(context: MazeReader, unit: str | None = None, **ends: Meaning) -> Thing:
+    """Return the time or the price of the shortest path."""
+    if context.step is None or unit not in (None, context.step.label):
+        raise context.error("say what one step takes, in the same unit, for", "missing_object")
+    return _least(context, Thing("number", context.step.term * route_of(context, **ends).term))
 
 
 def reachable(
     context: MazeReader, it: Meaning, start: Meaning | None = None, way: bool = True, limit: Term | None = None
 ) -> Term:
     thing = context.single(it)
+    if isinstance(thing, Place) and thing.name == "start" and start is None:
+        raise context.error("cannot understand")
     if limit is not None:
         if not isinstance(thing, Place):
             raise context.error("cannot count the cells that are", "unsupported")
@@ -157,12 +213,11 @@ def reaches(context: MazeReader, goal: Meaning, start: Meaning | None = None, li
     return route_of(context) if limit is None else Thing("truth", build.all_of(IS_CONNECTED, within(PATH, limit)))
 
 
-def cells_on_path(context: MazeReader, **ends: Meaning) -> Term:
-    if not context.mentions("including", "included", "inclusive", "counting", "include") or not context.mentions(
-        "both", "and"
-    ):
+def cells_on_path(context: MazeReader, ends: Term | None = None, **places: Meaning) -> Term:
+    """Return their number. `ends` is -1 where the start and the goal are left out."""
+    if context.counts_ends == (ends is not None):
         raise context.error("say whether the start and the goal are included in", "ambiguous")
-    return route_of(context, **ends).term + 1
+    return route_of(context, **places).term + (ends or 1)
 
 
 def besides(context: MazeReader, it: Meaning, other: Meaning) -> Term:

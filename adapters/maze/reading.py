@@ -13,15 +13,17 @@ import numpy as np
 from reasoner._runtime.errors import FactError, QuestionError
 from reasoner._terms import Term, build
 from reasoner._terms.number_words import WHOLE_NUMBER, whole_number
-from reasoner.adapters.english.lexicon import Lexicon, Slot
+from reasoner.adapters.english.lexicon import Lexicon
 from reasoner.adapters.english.question import Question, blanked
 from reasoner.adapters.english.reading import facts_of
 from reasoner.adapters.english.requests import Reader
+from reasoner.adapters.english.states import IS, MEMBER
 from reasoner.adapters.english.things import Kind, Meaning, Thing
 from reasoner.adapters.english.trees import Node
 from reasoner.adapters.maze.grid_facts import cell_coloured, cell_facts, pictured_facts
 from reasoner.adapters.maze.grids import Position, cells_in, grid_of, rows_of
 from reasoner.adapters.maze.meanings import IS_CONNECTED, PATH, SIZES, Place
+from reasoner.adapters.maze.rules import without_rules
 from reasoner.adapters.maze.scene import grid_in
 from reasoner.facts import Connected, Fact, Query, Relation, Source, Value
 from reasoner.facts.cells import CONNECTED, QUANTITIES
@@ -49,15 +51,19 @@ def read_maze(lexicon: Lexicon, question: Question, picture: Picture | None) -> 
     text = blanked(text, size.span()) if size else text
     sides = [whole_number(side) for side in size.groups() if side] if size else []
     shape = (sides[0], sides[1]) if all(sides) and sides else None
-    return facts_of(attrs.evolve(question, text=text), picture, lexicon, partial(MazeReader, written, shape))
+    rest, rules = without_rules(attrs.evolve(question, text=text))
+    counts_ends = any("I" in ideas and ("B" in ideas or {"S", "G"} <= {*ideas}) for ideas in rules)
+    return facts_of(rest, picture, lexicon, partial(MazeReader, written, shape, counts_ends))
 
 
 class MazeReader(Reader):
     """`named` has the cells called start and goal; `routes` those that routes run from and to; `pairs` both ends."""
 
-    def __init__(self, written: re.Match[str] | None, shape: tuple[int, int] | None, *arguments: Any) -> None:
-        super().__init__(*arguments)
-        self._written, self._shape = written, shape
+    def __init__(self, written: re.Match[str] | None, shape: Position | None, counts_ends: bool, *more: Any) -> None:
+        super().__init__(*more)
+        self._written, self._shape, self.counts_ends = written, shape, counts_ends
+        # What one step takes, with its unit as its label.
+        self.step: Thing | None = None
         self.chance: float | None = None
         self.named: dict[str, list[Place]] = {"start": [], "goal": []}
         self.routes: dict[str, list[Place]] = {"start": [], "goal": []}
@@ -79,13 +85,17 @@ class MazeReader(Reader):
         self.routes["goal"] += ends[1]  # type: ignore[arg-type]
         self.pairs += [pair] if pair else []  # type: ignore[list-item]
 
-    def default(self, slot: Slot) -> Meaning | None:
-        return None
+    def equality(self, one: Thing, other: Thing) -> Term:
+        if isinstance(one, Place) or isinstance(other, Place) or (one.sort == "cell") != (other.sort == "cell"):
+            raise self.error("cannot understand")
+        return super().equality(one, other)
 
     def stands_alone(self, phrase: Node, value: Meaning) -> bool:
         """To speak of a route is to say where it runs; "there is a path" also states that it does."""
         if "route" in phrase.sorts and "there" in self.moods[phrase.sentence] and not self.asking:
             self.state(IS_CONNECTED)
+        if any(not one.gap.keys for one in phrase.filling(MEMBER)[1:]):
+            return False  # "S goal, T start"
         things = [] if isinstance(value, Kind) else self.things(value)
         for place in things:
             if (
@@ -105,11 +115,14 @@ class MazeReader(Reader):
         return bool(things) and all(isinstance(one, Place) or (one.term == PATH and is_sought) for one in things)
 
     def queries_for(self, value: Meaning) -> list[Query]:
-        is_counted = isinstance(value, Kind) and any(one.word == "___" for one in self.text.tokens)
+        is_counted = isinstance(value, Kind) and (self.mentions("___") or (self.node.many and not self.node.parent))
         return super().queries_for(self.kind(value).size() if is_counted else value)
 
     def is_remark(self, phrase: Node) -> bool:
         is_claim = "route" in phrase.sorts and "there" in self.moods[phrase.sentence]
+        is_rule = "wall" in phrase.sorts and "do" in self.moods[phrase.sentence] and not self.requests_in(phrase)
+        if is_rule or any("figure" in one.sorts and one.role == IS for one in phrase.walk()):
+            return False  # "walls can be entered", "it moves two squares"
         return ("cell" in phrase.sorts and not phrase.written and not self.requests_in(phrase)) or (
             not is_claim and super().is_remark(phrase)
         )
@@ -126,8 +139,18 @@ class MazeReader(Reader):
         faults: list[Fact] = [one for one in stated if isinstance(one, Relation) and one.formula == build.FALSE]
         if faults or not names <= {*QUANTITIES, CONNECTED, *SIZES, "option"}:
             raise self.question.error("cannot understand", (faults or self.queries)[0].source.span or self.span)
+        for node in self.nodes if names <= {"obstacles", "cells"} and not stated else ():
+            if "route" in node.sorts or (
+                "end" in node.sorts and node.lead.preposition in ("from", "to", "at", "between")
+            ):
+                raise self.question.error("cannot tell what to do with", node.span)
         grid = self._state_maze(names)
-        size = dict(zip(SIZES, map(build.number, (grid.cells.size, *grid.cells.shape)), strict=True))
+        apart = sum(abs(one - other) for one, other in zip(grid.start, grid.goal, strict=True))
+        size = dict(zip(SIZES, map(build.number, (grid.cells.size, *grid.cells.shape, apart)), strict=True))
+        # The start and the goal are open, but neither white nor dots.
+        is_plain_count = "obstacles" in names and names <= {"obstacles", "cells"} and not self.counts_ends
+        if is_plain_count and self.mentions("white" if self.picture else "dots") and not self.mentions("not", "black"):
+            raise self.question.error("say whether the start and the goal are included in", self.span, "ambiguous")
         if self.is_round_trip:
             if stated or [getattr(one, "quantity", None) for one in self.queries] != [PATH]:
                 raise self.question.error("only the steps there and back can be counted, in", self.span)
@@ -230,8 +253,8 @@ class MazeReader(Reader):
             start, goal = agreed("start", [one], start), agreed("goal", [other], goal)
         start, goal = start or marks["start"], goal or marks["goal"]
         # Where the question has no use for an end, any open cell will do.
-        if start is None and names <= {"obstacles", "components", *SIZES} and (states == OPEN).any():
+        if start is None and names <= {"obstacles", "components", *SIZES} - {"taxicab"} and (states == OPEN).any():
             start = divmod(int(np.argmax(states == OPEN)), width)
-        if goal is None and not names & {"path", CONNECTED}:
+        if goal is None and not names & {"path", "taxicab", CONNECTED}:
             goal = start
         return grid_of(states, start, goal)

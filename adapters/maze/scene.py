@@ -53,11 +53,12 @@ class MazeScene(LexicalScene):
             return 0.95
         if (picture is not None or written) and _ITS_WORDS.search(question.text):
             return 0.7
-        if picture is None or not self.knows(question):
+        if picture is None:
             return 0.0
         with clock_stopped():
+            from reasoner.adapters.maze.rules import without_rules
             from reasoner.perception.cells import read_cells
-        return 0.8 if can_read(picture, read_cells) else 0.0
+        return 0.8 if self.knows(without_rules(question)[0]) and can_read(picture, read_cells) else 0.0
 
     def lexicon(self) -> Lexicon:
         with clock_stopped():

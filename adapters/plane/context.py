@@ -217,6 +217,10 @@ class Context(PointContext):
             return build.eq(self.number(first), self.number(second))
         return call("same_line", *(self.passed(curve, frozenset({"line"})).term for curve in (first, second)))
 
+    def parts(self, value: Meaning) -> list[Thing]:
+        pairs = [(one, one.corners if isinstance(one, Curve) and one.label else ()) for one in self.things(value)]
+        return [part for one, ends in pairs for part in list(map(self.pictured, ends)) or [one]]
+
     def equated(self, one: Meaning, other: Meaning) -> Meaning:
         for kind, value in ((one, other), (other, one)):
             if value is SHOWN_POINT or (isinstance(value, Several) and SHOWN_POINT in value.members):

@@ -17,7 +17,7 @@ from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.curves import ORIGIN, Curve, Function, sort_named
 from reasoner.facts.base import Scope
 
-MOVABLE = "point line segment polygon circle"
+MOVABLE = "point line segment polygon circle function"
 # What each kind of move must be told.
 _NEEDS = {"reflect": "mirror", "rotate": "angle", "translate": "vector", "dilate": "factor", "rule": "rule"}
 
@@ -162,7 +162,7 @@ def _image(context: Context, origin: Thing, moves: tuple[Move, ...]) -> Thing:
     elif isinstance(origin, Function) and not context.mentions("line"):
         image = _moved_graph(context, origin, carried)
     else:
-        curve = context.passed(origin, frozenset(MOVABLE.split()) - {"point"})
+        curve = context.passed(origin, frozenset(MOVABLE.split()) - {"point", "function"})
         corners = tuple(map(carried, curve.corners))
         image = context.add(
             Curve(curve.sort, call(curve.sort, *corners) if corners else carried(curve.term), corners=corners)

@@ -7,6 +7,7 @@ import attrs
 from reasoner._terms import Term, build
 from reasoner._terms.build import call
 from reasoner._terms.number_words import ORDINALS
+from reasoner.adapters.english.states import IS
 from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.curves import Curve, Outline, joining
 
@@ -41,10 +42,23 @@ def completes(context: Context, it: Term, form: Form, other: list[Term] | None =
     )
 
 
+def _square(context: Context, one: Term, other: Term) -> list[Term]:
+    """Return the corners of a square that has these two as neighbours, or else across from each other."""
+    third, fourth = (context.unknown("point", f"the {place} vertex").term for place in ("third", "fourth"))
+    corners = [one, other, third, fourth] if context.mentions("adjacent") else [one, third, other, fourth]
+    middle = call("midpoint", corners[0], corners[2])
+    turns = (
+        [build.eq(call("rotate", corners[at - 1], angle, middle), corners[at]) for at in range(4)]
+        for angle in (90, -90)
+    )
+    context.state(build.any_of(*(build.all_of(*each) for each in turns)))
+    return corners
+
+
 def complete(context: Context, shape: Outline) -> None:
     """Find the corners that the words left out: listed elsewhere, drawn, or unknown."""
     shape.is_complete, corners = True, list(shape.corners)
-    has_ends = any("end" in node.sorts and any(one.written for one in node.descriptions) for node in context.nodes)
+    has_ends = any("end" in node.sorts and any(one.written for one in node.filling(IS)) for node in context.nodes)
     if not corners and not has_ends:
         corners = [one.term for one in context.listed_points()]
         if not corners and context.picture is not None:
@@ -75,6 +89,12 @@ def complete(context: Context, shape: Outline) -> None:
             )
             shape.missing.append(context.unknown("point", name).term)
             corners.append(shape.missing[-1])
+    if (
+        len(corners) == 2
+        and shape.kinds == ("square",)
+        and context.mentions("adjacent") != context.mentions("opposite")
+    ):
+        corners, shape.in_order = _square(context, *corners), True
     if len(corners) != (shape.size or max(len(corners), 3)):
         raise context.error(f"{len(corners)} corners were found, which does not fit", "missing_object")
     whole = joining("segment", *corners) if shape.size == 2 else outline(context, corners, in_order=shape.in_order)

@@ -11,12 +11,13 @@ from reasoner._runtime.errors import Box, QuestionError
 from reasoner._solve import solve
 from reasoner._terms import Term, build
 from reasoner._terms.term import walk
-from reasoner.adapters.english.requests import status_as_asked
+from reasoner.adapters.english.requests import solved_as_asked
 from reasoner.adapters.english.states import MEMBER
 from reasoner.adapters.english.things import Kind, Meaning, Thing
 from reasoner.adapters.english.trees import Node
 from reasoner.adapters.plane.complex_facts import hold_for_complex_numbers
 from reasoner.adapters.plane.concepts import equations, points
+from reasoner.adapters.plane.concepts.lines import through
 from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.curves import Curve, Function, definition, plane_kind, x_of, y_of
 from reasoner.adapters.plane.formula_queries import ask_for_formulas, asked_forms
@@ -72,7 +73,7 @@ class PlaneReader(Context):
                 with self.at(node):
                     self.as_curve(Thing("truth", term))
             for part in walk(term) if term else ():
-                if part.op == "call" and part.atom == "distance":
+                if part.op == "call" and part.atom in ("distance", "x_of", "y_of"):
                     self.labels.update(dict.fromkeys(sorted(part.names), node.span))
 
     def stands_alone(self, phrase: Node, value: Meaning) -> bool:
@@ -81,6 +82,14 @@ class PlaneReader(Context):
         things = self.things(value)
         if "truth" in phrase.sorts:
             return equations.stands_alone(self, phrase, things)
+        if (
+            phrase.lead.has("use")
+            and phrase.written == "value"
+            and phrase.sorts == {"point"}
+            and self.speaks_of("function")
+        ):
+            self.state(through(self, self.curve_meant(frozenset({"function"})), value) or build.TRUE)
+            return True  # "Using the point (0, 6), find ..."
         things = [self.notes.get(thing.term, thing) for thing in things]
         is_early = not any(node.at < phrase.at for node, _ in self.wants)
         if (
@@ -284,7 +293,7 @@ class PlaneReader(Context):
         is_curved = not self.mentions("real") and any(_is_nonlinear(node) for node in walk(*formulas))
         if not (self.doubts or self.unseen or rough or is_curved):
             return
-        status = status_as_asked(facts)
+        status = solved_as_asked(facts).status
         if status is Status.CONFLICT and is_curved and hold_for_complex_numbers(solve(facts).conflict):
             raise self.error("only complex numbers satisfy the equations of", "unsupported")
         if status in (Status.INCOMPLETE, Status.UNKNOWN) and self.unseen:

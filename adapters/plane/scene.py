@@ -23,7 +23,7 @@ _SURE_SIGNS = re.compile(
     re.IGNORECASE,
 )
 _FAINT_SIGNS = re.compile(
-    r"[=<>≤≥]|\(.*,.*\)|\b(?:distance|lines?|curve|area|perimeter|solve|far|closest|[A-Z]{1,4})\b"
+    r"[=<>≤≥]|\(.*,.*\)|\b[a-z]\(|\b(?:distance|lines?|curve|area|perimeter|solve|far|closest|dots|[xy].values?|[A-Z]{1,4})\b"
 )
 _SURE, _FAINT, _LAST_RESORT = 0.7, 0.2, 0.01
 

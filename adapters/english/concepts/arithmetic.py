@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
@@ -10,6 +9,7 @@ from functools import partial
 import attrs
 
 from reasoner._terms import Term, build
+from reasoner._terms.grammar import parse
 from reasoner._terms.number_words import ORDINALS
 from reasoner.adapters.english.concepts.picking import COUNTED
 from reasoner.adapters.english.concepts.shared import LEFT_NUMBER, LESS, MORE, NUMBER, pair
@@ -47,7 +47,7 @@ def totalled(
             return Thing("number", build.ZERO, query=query)
     parts = [build.ite(met, context.number(thing), nothing) for thing, met in kind.candidates()]
     parts += [context.number(thing) for thing in context.things(other)] if other else []
-    if len(parts) < 2 and context.node.lead.has("then") and context.node.has("verb") and isinstance(it, Thing):
+    if len(parts) < 2 and context.node.lead.has("then", "and") and context.node.has("verb") and isinstance(it, Thing):
         parts.append(context.number(context.single(outcome(context))))  # "halve it, and then add 10"
     if len(parts) < 2 and not isinstance(it, Kind):
         raise context.error("several numbers are needed for")
@@ -69,14 +69,16 @@ def _difference(context: Context, it: list[Term]) -> Term:
 def outcome(context: Context) -> Meaning:
     """Return the result of a calculation that was called for, as in "Add 5 to it. What is the total?"."""
     for node in context.antecedents(frozenset({"number"})):
-        if node.parent is None and node.has("does"):
+        is_asked = context.node.lead.has("then") and node.parent and node.parent.concept.role == "request"
+        if is_asked or (node.parent is None and node.has("does")):
             return context.referent(node)
     raise context.error("cannot tell what is meant by", "missing_object")
 
 
-def _next_step(context: Context, a: Term, operation: Callable[[Term, Term], Term]) -> Term:
-    """Return the result of going on from the number last spoken of, as in "then divide by 5"."""
-    return operation(context.number(context.single(context.meant(Slot("number"), is_pronoun=True))), a)
+def _next_step(context: Context, means: str, b: Term = build.ZERO) -> Term:
+    """Return the result of going on from the number last spoken of, `a`, as in "then divide by 5"."""
+    last = context.number(context.single(context.meant(Slot("number"), is_pronoun=True)))
+    return build.substitute(parse(means), {"a": last, "b": b})
 
 
 def _excess(context: Context, it: Meaning, other: Meaning, way: int) -> Term:
@@ -113,19 +115,19 @@ _ADDED = Slot("number", "to by with", whole=True)
 for _noun, _verb, _combine, _nothing in (
     (
         "sum [total] | total [sum]",
-        "add~ [up] | sum~ up | summed | summing | total~ up | totalled | tally~",
+        "add~ [up] | sum~ up | summed | summing | (total~|tot~) up | totalled | tally~ | [by] addition",
         build.add,
         0,
     ),
-    ("product", "multiply~", build.mul, 1),
+    ("product", "multiply~ | [by] multiplication", build.mul, 1),
 ):
     _total = partial(totalled, combine=_combine, nothing=_nothing)
     _L.feature(_noun, _NUMBERS, "number", _total)
     _L.feature(_verb, attrs.evolve(_NUMBERS, many=False), "number", _total, other=_ADDED, traits="verb does", cost=0.3)
 _L.feature("times", Slot("number", "_", whole=True, needed=True), "number", _total, traits="does", cost=3)
-_L.link("be", "add~ up to | (sum|sums|multiply|multiplies) to")
 _L.feature(
-    "add~ up to | (sum|sums) to | totals",
+    "add~ up to | (add|adds) to | (sum|sums) to | totals | together (make|come to)"
+    " | (make|makes|come to|comes to) (altogether|together|in (all|total))",
     _NUMBERS,
     "number",
     partial(totalled, combine=build.add, nothing=0),
@@ -168,13 +170,21 @@ for _words, _means in {
     "cube of": "a^3", "[positive|principal] square root of": "sqrt(a)", "cube root of": "cbrt(a)",
     "(absolute value|modulus|magnitude) of": "abs(a)",
     "(reciprocal|multiplicative inverse) of": "1/a", "additive inverse of": "-a",
+    "(negative|opposite) reciprocal of": "-1/a",
 }.items():  # fmt: skip
     _L.thing(
         _words, "number", _means, a=NUMBER, traits="does", cost=1.0 * ("of" not in _words and "twice" not in _words)
     )
-_L.thing("negative | minus", "number", "-a", a=Slot("figure", needed=True), traits="does", cost=0.5)
-_L.thing("double~", "number", "2*a", a=NUMBER, traits="does", cost=3)
-_L.thing("triple~", "number", "3*a", a=NUMBER, traits="does", cost=3)
+_L.thing("minus", "number", "-a", a=Slot("figure", needed=True), traits="does", cost=0.5)
+_L.thing("negative", "number", "-a", a=Slot("figure", needed=True, tight=True), traits="written", cost=-0.6)
+for _verb, _means in {"double~": "2*a", "triple~": "3*a", "square~": "a^2", "cube~": "a^3"}.items():
+    _L.thing(_verb, "number", _means, a=NUMBER, traits="does", cost=3)
+    _L.thing(
+        f"({_verb}) (the|your|this|that) (result|answer|total)",
+        "number",
+        partial(_next_step, means=_means),
+        traits="does",
+    )
 _L.thing("doubled", "number", "2*a", a=Slot("number", "< be", needed=True), traits="does")
 _L.thing("tripled", "number", "3*a", a=Slot("number", "< be", needed=True), traits="does")
 _L.thing("subtract~ | take away", "number", "b - a", a=NUMBER, b=Slot("number", "from", needed=True), traits="does")
@@ -214,9 +224,9 @@ for _words, _way in (("more", 1), ("fewer | less", -1)):
     )
 _L.thing("of", "number", "a*b", a=Slot("share", "<", needed=True), b=NUMBER, traits="does", cost=0.8)
 _L.link("", "what (remains|results)")
-_L.link("?", "what is left '?'")
+_L.link("?", "(what is left|do they (make|form)) '?'")
 _BY = {"it": Slot("number", "_ be do", needed=True)}
-_L.thing("by how much", "number", "it - other", **_BY, other=Slot("excess", needed=True), traits="asks", cost=-1.5)
+_L.thing("by how much", "number", "it - other", **_BY, other=Slot("excess", needed=True), traits="asks", cost=-2.5)
 _L.detail(f"exceed~ | {MORE} than", "excess", lambda _, a: Thing("excess", a), a=NUMBER)
 for _verb, _means in (("added to", "b - a"), ("(subtracted|taken [away]) from", "a - b")):
     _L.thing(
@@ -238,5 +248,6 @@ for _parts, _word in enumerate(("half", "third", "quarter | fourth", *ORDINALS[4
 for _words, _means in (("successor", "it + 1"), ("predecessor", "it - 1")):
     _L.feature(_words, "number", "number", _means)
 _L.link("be finite", "[','] [the] (result|answer) is")
-for _words, _operation in (("subtract | take away", operator.sub), ("divide [it|that|result] by", operator.truediv)):
-    _L.thing(_words, "number", partial(_next_step, operation=_operation), a=NUMBER, traits="does", cost=1.5)
+for _words, _means in {"subtract | (take|took) away": "a - b", "divide [it|that|result] by": "a/b"}.items():
+    _L.thing(_words, "number", partial(_next_step, means=_means), b=NUMBER, traits="does", cost=1.5)
+_L.link("", "one by one | one [digit|number] at [an] time | [do] you end up with")

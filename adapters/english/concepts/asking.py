@@ -61,6 +61,17 @@ _L.add(
     " | is it possible [for (you|me|one)] [to]",
     "", None, it=_CLAUSE, cost=-3.5,
 )  # fmt: skip
+_IS = "(is|are|'='|equals|equal|(will|would|must) be|(come|comes|work out|works out) to) [then] [equal to]"
+_L.add(
+    "request",
+    f"{_IS} [(x|y) '='|option|letter] ('___'|what '?')",
+    "",
+    None,
+    it=Slot(ANY, "<", needed=True, whole=True),
+    cost=-2,
+)
+_L.add("request", "which [one] [is (it|that|this)] '?'", "", None, cost=-4, traits="elliptic opens")
+_L.add("request", "without (finding|calculating|computing|working out)", "", None, idle=_WANTED, cost=-3.5)
 _L.link("", "what | how")
 _L.link("request", "find~ | determine~ | compute~ | calculate~ | evaluate~ | identify~ | work~ out | estimate")
 _L.link(
@@ -111,7 +122,10 @@ def _pronoun(context: Context) -> Meaning:
         if any(one.has("does") and one.filling(IS) for one in context.antecedents(wanted)[:1]):
             raise context.error("cannot tell what is meant by", "ambiguous")  # the side of an equation, or its unknown
         return sought(context, wanted)
-    return context.meant(Slot(wanted, many=node.many), is_pronoun=True)
+    found = context.meant(Slot(wanted, many=node.many), is_pronoun=True)
+    # "One of them" counts anew.
+    is_counted = isinstance(found, Kind) and found.domain.listed and not (found.tests or found.joint)
+    return attrs.evolve(context.kind(found), count=None, plural=node.many) if is_counted else found
 
 
 def _one(context: Context, it: Meaning | None = None) -> Meaning:

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from functools import partial
+
+import attrs
+
 from reasoner._terms import Term, build
 from reasoner.adapters.english.concepts.shared import BESIDES, BOUNDED, LEFT_NUMBER, LESS, MORE, NUMBER, either, pair
 from reasoner.adapters.english.discourse import Context
 from reasoner.adapters.english.lexicon import ANY, Lexicon, Slot
-from reasoner.adapters.english.things import Kind, Thing, Values
+from reasoner.adapters.english.things import Kind, Meaning, Several, Thing, Values
 
 LEXICON = _L = Lexicon()
 
@@ -25,15 +29,45 @@ def _such(context: Context) -> Kind:
     return kind.where(lambda one: context.claim(build.is_integer(one.term)))
 
 
-def _besides(_: Context, it: Term, other: list[Term]) -> Term:
+def _besides(context: Context, it: Term, other: Meaning) -> Term:
     """What is left out by its name or place is that one alone, and not all that are equal to it."""
-    return build.all_of(
-        *(build.truth(it != one) if one.op == "name" and it.op == "name" else build.ne(it, one) for one in other)
-    )
+    is_listed = isinstance(other, Kind) and other.domain.listed and other.plural
+    left_out = context.kind(other).candidates() if is_listed else [(one, build.TRUE) for one in context.things(other)]
+    terms = ((context.passed(one, context.node.concept.sorts), met) for one, met in left_out)
+    same = ((build.truth(it == one) if one.op == it.op == "name" else build.eq(it, one), met) for one, met in terms)
+    return build.all_of(*(build.negate(build.all_of(*both)) for both in same))
+
+
+def _removed(context: Context, it: Term, other: Meaning) -> Term:
+    if any(one.lead.has("a") for one in context.node.filling("other")):
+        raise context.error("cannot tell which one is meant by", "ambiguous")
+    return _besides(context, it, other)
 
 
 def _distinct(context: Context, it: list[Term]) -> Term:
     return build.distinct(*it)
+
+
+def all_equal(context: Context, it: Meaning) -> Term:
+    if len(things := context.things(it)) < 2:
+        raise context.error("several things are needed for")
+    return build.all_of(*(context.equality(things[0], one) for one in things[1:]))
+
+
+def _features(context: Context, **owners: Meaning) -> list[Thing]:
+    """Return what each owner has of the feature that they are compared by."""
+    feature = context.node.filling("feature")[0]
+    each = (part for owner in owners.values() for part in context.parts(owner))
+    return [context.single(context.feature_of(feature, one)) for one in each]
+
+
+def _alike(context: Context, **owners: Meaning) -> Term:
+    return all_equal(context, Several(_features(context, **owners)))
+
+
+def _exceeds(context: Context, way: int, **owners: Meaning) -> Term:
+    own, *others = map(context.number, _features(context, **owners))
+    return build.all_of(*(build.lt(0, way * (own - one)) for one in others))
 
 
 for _words, _means in {
@@ -58,7 +92,7 @@ _L.relation("below | under", "number", "number", "it < other")
 _L.modifier(f"or {MORE} | or above", "number", "it >= a", a=LEFT_NUMBER)
 _L.modifier(f"or {LESS} | or below", "number", "it <= a", a=LEFT_NUMBER)
 _L.modifier("[strictly] between", "number", _between, other=Slot("number", many=True, needed=True), cost=0.4)
-_SIDES = either(f"{MORE} [than]", f"{LESS} [than]", "equal [to]", "same as", "above", "below")
+_SIDES = either(f"{MORE} [than]", f"{LESS} [than]", "equal [to]", "exactly", "same as", "above", "below")
 _L.relation(_SIDES, "number", "number", "compare(it, other)", "_ than to", traits="choice")
 _L.feature(
     "compare~",
@@ -88,10 +122,32 @@ _L.modifier("all (distinct|different)", "number", _distinct, traits="joint after
 _L.modifier(
     "'equal' | same | identical | all ('equal'|same|identical)",
     "number",
-    lambda _, it: build.all_of(*(build.eq(it[0], one) for one in it[1:])) if it[1:] else build.FALSE,
-    traits="joint after",
+    all_equal,
+    traits="joint after whole",
     cost=0.3,
 )
+_FEATURE, _SAME = (
+    Slot("number word point", "_ a", needed=True, feature=True),
+    "same | equal | identical | share~ [same]",
+)
+_OTHER = Slot(ANY, "as with", needed=True, whole=True)
+_L.modifier(_SAME, ANY, _alike, feature=_FEATURE, other=_OTHER, traits="whole after")
+_L.modifier(_SAME, ANY, _alike, feature=_FEATURE, traits="joint whole after", cost=0.1)
+for _words, _way in ((MORE, 1), (LESS, -1)):
+    _than = attrs.evolve(_OTHER, markers="than")
+    _L.modifier(_words, ANY, partial(_exceeds, way=_way), feature=_FEATURE, other=_than, traits="whole after", cost=0.2)
+for _words, _total in (
+    ("add~ up to | (add|adds) to | (sum|sums) to | total", build.add),
+    ("(multiply|multiplies) to", build.mul),
+):
+    _L.modifier(
+        _words,
+        "number",
+        lambda _, it, a, total=_total: build.eq(total(*it), a),
+        a=NUMBER,
+        traits="joint after",
+        cost=-1,
+    )
 _L.modifier(
     "differ~ by",
     "number",
@@ -105,7 +161,14 @@ _L.modifier(
     f"{BESIDES} | besides",
     "number point",
     _besides,
-    other=Slot("number point", many=True, needed=True),
+    other=Slot("number point", many=True, whole=True, needed=True),
+    traits="narrows",
+)
+_L.modifier(
+    "erased | deleted | removed | (rubbed|crossed|left|taken) out | covered up | ignored | excluded | omitted",
+    "number point",
+    _removed,
+    other=Slot("number point", "< be", many=True, whole=True, needed=True),
     traits="narrows",
 )
 SHOWN = (

@@ -48,6 +48,20 @@ def _end_digit(context: Context, it: Meaning, place: int) -> Term:
     return _digit_terms(context, it)[place]
 
 
+def _place_value(context: Context, it: Term, number: Meaning | None = None) -> Meaning | Term:
+    """Return what a digit is worth. It is named by its place, or else by its value."""
+    if any("rod" in one.sorts for one in context.node.filling("it")):
+        raise context.error("say whether the place is meant, or the digit times its place, in", "ambiguous")
+    if it.op == "number" and it.atom > 9 and "place" not in context.node.words:
+        return it  # "the value of 9 × 9"
+    places = context.places_of(context.single(number) if number else None, it)
+    if own := [place for place, one in places.items() if one.term == it]:
+        return own[0] * it
+    worth = context.unknown("number", "the place value")
+    context.define(worth, [(build.eq(one.term, it), Thing("number", place * it)) for place, one in places.items()])
+    return worth
+
+
 def _is_prime(context: Context, it: Term) -> Term:
     """Trial division is enough for a digit, a sum of digits, or a numeral of up to four."""
     is_small = all(one.op == "name" and one.atom[0] == "d" for one in (it.args if it.op == "add" else [it]))
@@ -118,7 +132,7 @@ _REVERSED = (
     " | (number|digits) (in reverse [order]|backwards|reversed|from right to left)"
 )
 IN_A_ROW.feature(_REVERSED, _NUMERAL, "number", _reversed, traits="verb does")
-IN_A_ROW.link("be", "(obtained|got|found|formed|made) (by|on|when|if) | you get (by|when|if)")
+IN_A_ROW.link("be", "(obtained|got|found|formed|made) (by|on|when|if) | you get if")
 for _part in ("remainder", "quotient"):
     IN_A_ROW.feature(
         f"{_part} [is left]",
@@ -126,6 +140,12 @@ for _part in ("remainder", "quotient"):
         "number",
         partial(_remainder, part=_part),
     )
+_IN = Slot("card whole", "in on of", whole=True)
+IN_A_ROW.feature("place value", Slot("digit figure", "of be do", needed=True), "number", _place_value, number=_IN)
+IN_A_ROW.feature(
+    "value of [the] [digit]", Slot("figure", needed=True, tight=True), "number", _place_value, number=_IN, cost=-0.5
+)
+IN_A_ROW.feature("face value", Slot("digit figure", "of be do", needed=True), "number", "it")
 IN_A_ROW.feature("median", LISTED, "number", _median)
 IN_A_ROW.feature("(end~|finish~) (with|in)", _NUMERAL, "number digit", partial(_end_digit, place=-1), traits="verb")
 IN_A_ROW.feature("(begin~|start~) with", _NUMERAL, "number digit", partial(_end_digit, place=0), traits="verb")

@@ -13,9 +13,9 @@ from reasoner.adapters.english.concepts.shared import LEAST, MOST
 from reasoner.adapters.english.discourse import Context
 from reasoner.adapters.english.lexicon import ANY, Lexicon, Slot, general_glue
 from reasoner.adapters.english.patterns import spellings
-from reasoner.adapters.english.states import IS
+from reasoner.adapters.english.states import IS, LIST
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Several, Thing, Values
-from reasoner.adapters.english.trees import is_request
+from reasoner.adapters.english.trees import is_request, only_shows
 from reasoner.facts import Greatest, Least
 
 LEXICON = _L = Lexicon()
@@ -44,12 +44,18 @@ def _marked(context: Context, it: Meaning, mark: str) -> Meaning:
         noun and noun.parent and (noun.parent.has("picks") or (noun.parent.has("wh") and context.node.at > noun.at + 1))
     )
     is_trailing = noun and noun.role == IS and context.asking and context.node.at > noun.at
-    if mark == "only" and noun and (is_idle or is_trailing) and not noun.lead.has("the"):
+    if mark == "only" and noun and (is_idle or is_trailing) and isinstance(it, Kind) and not noun.lead.has("the"):
         raise context.error('cannot tell what "only" rules out in')
-    if mark == "other" and noun and isinstance(it, Kind) and any(one.has("narrows") for one in noun.descriptions):
-        return it  # "Leave out the first. Add the other digits."
-    if mark == "any" and isinstance(it, Thing):
-        return it
+    is_outside = (
+        noun
+        and noun.parent is noun.top
+        and not noun.span[0] < context.node.span[0] < context.node.span[1] < noun.span[1]
+    )
+    is_part = noun and is_outside and (noun.has("part") or any(one.has("part") for one in noun.filling("it")))
+    if mark == "only" and noun and noun.concept is LIST and any(map(only_shows, noun.descriptions)):
+        return it  # "only A and B are drawn"
+    if isinstance(it, Thing) and (mark == "any" or (mark == "only" and is_part)):
+        return it  # "give the x-value only"
     if not isinstance(it, Kind):
         raise context.error(f'cannot tell what "{mark}" does in')
     return it.marked(mark)
@@ -167,9 +173,14 @@ def _mind_the_verb(context: Context) -> None:
 
 
 def _size(context: Context, it: Meaning) -> Meaning:
+    noun = context.text.tokens[min(context.node.at + len(context.node.words), len(context.text.tokens) - 1)]
+    is_glue = "noun" in general_glue().get(noun.word, ()) and not any(noun.word in one.words for one in context.nodes)
+    if is_glue and noun.word.endswith("s"):
+        raise context.question.error("cannot count", noun.span)
     if isinstance(it, Thing) and "amount" in it.views:
         return it
-    if any(ANY in one.concept.sorts and not one.many for one in context.node.filling("it")):
+    lone = [one for one in context.node.filling("it") if not one.many]
+    if any(ANY in one.concept.sorts or (one.lead.has("that") and not one.dependents) for one in lone):
         raise context.error("cannot tell what is to be counted in")
     if isinstance(it, Kind) and not (
         it.tests
@@ -192,7 +203,7 @@ _L.selector(
 _L.selector("only | sole", ANY, partial(_marked, mark="only"), traits="outer")
 _L.selector("any | at least one [of]", ANY, partial(_marked, mark="any"), traits="before")
 _L.selector(
-    "other | another | remaining | rest of | missing | unknown | hidden | opposite | additional | else | again",
+    "other | another | one more | remaining | rest of | missing | unknown | hidden | opposite | additional | else",
     ANY,
     partial(_marked, mark="other"),
     traits="alone",

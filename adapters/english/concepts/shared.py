@@ -30,6 +30,7 @@ def either(*words: str) -> str:
 BESIDES = (
     "excluding | except [for] | other than | (apart|aside) from | (not|without) (counting|including) | ignoring"
     " | exclude | ignore | do not (count|include) | (leave|leaving|miss) out | omit | skip"
+    " | erase | delete | remove | (rub|cross) out | cover up"
 )
 
 

@@ -97,9 +97,14 @@ _L.literal("function line number", partial(_is_of, "name"), _formula, traits="na
 
 def _height(context: Context) -> Term:
     """Return the "y" of the graph under discussion."""
-    if not ((context.picture and not context.text.labels) or context.functions):
+    if not ((context.picture and not context.text.labels) or context.curves_meant(_FUNCTION)):
         raise context.error("cannot understand")
-    return context.number(context.curve_meant(_FUNCTION))
+    return context.number(context.passed(context.curve_meant(_FUNCTION), _FUNCTION))
+
+
+def _input(context: Context) -> Meaning:
+    x = Thing("number", build.name(context.passed(context.curve_meant(_FUNCTION), _FUNCTION).variable))
+    return Kind(Values(context, "value", [x]), True) if context.node.many else x
 
 
 def _numbers(context: Context) -> Meaning:
@@ -115,7 +120,7 @@ def _numbers(context: Context) -> Meaning:
     if count > 4 or (
         count == 1
         and (
-            context.node.many
+            (context.node.many and not context.asking)
             or context.curves
             or sum(one.lead.has("a") for one in context.nodes if one.concept is context.node.concept) != 1
         )
@@ -129,8 +134,21 @@ def _numbers(context: Context) -> Meaning:
         context.doubts.append(context.error("cannot tell which number is which in", "ambiguous"))
         return things
 
-    things: list[Thing] = context.kept("numbers", made)
-    return Kind(Domain(context, "number", things), context.node.many) if count > 1 else things[0]
+    is_new, things = "numbers" not in context.notes, context.kept("numbers", made)
+    for adjective in context.node.filling(SAYS) if is_new and count > 1 else ():
+        if adjective.concept.role == "predicate":  # it is true of them, and does not pick among them
+            context.used.add(adjective)
+            context.tell(adjective, Several(things))
+    if count == 1 and context.node.many:
+        return Kind(Values(context, "value", things), True)  # "find all such numbers"
+    return Kind(Domain(context, "number", things), context.node.many) if count > 1 else context.single(Several(things))
+
+
+def _integers(context: Context) -> Meaning:
+    if context.text.unknowns or not isinstance(numbers := _numbers(context), Kind):
+        raise context.error("cannot tell what is meant by", "missing_object")
+    context.state(build.all_of(*(build.is_integer(one.term) for one in numbers.domain.given)))
+    return numbers
 
 
 def _value(context: Context, it: Meaning | None = None, at: Term | None = None) -> Meaning:
@@ -184,6 +202,8 @@ def _value_at(context: Context, it: Thing, at: Term) -> Thing:
         context.forms.append("simplified")
         return Thing("number", build.substitute(it.term, {letter: at}))
     function = context.passed(it, _FUNCTION)
+    if at.op == "call" and at.atom == function.name:
+        raise context.error("cannot understand")
     is_parameter = function.formula is not None and letter in function.formula.names
     if letter not in (None, function.variable) and (is_parameter or letter not in ("x", "t")):
         raise context.error("cannot tell what is meant by", "missing_object")
@@ -210,11 +230,11 @@ _L.thing(
     traits="does",
 )
 _L.modifier(
-    "(take~ [on]|has|have) value [of]",
+    "(take~ [on]|has|have|give~|attain~|reach~) (value|height|output|y value) [of]",
     "function",
-    lambda _, it, a, at: build.eq(it.at(at), a),
+    lambda _, it, a, at=None: build.eq(it.at(at or build.name(it.variable)), a),
     a=Slot("number", needed=True),
-    at=attrs.evolve(_AT, needed=True),
+    at=_AT,
 )
 _L.thing(
     "map~ | send~", "number", _value, it=Slot("function", "<", whole=True, needed=True), at=Slot("number", needed=True)
@@ -231,12 +251,15 @@ _L.link("at", "(for|with|at|when) input [value] [of|is] | once at")
 _L.thing(
     "input [value]",
     "number",
-    lambda context: build.name(context.passed(context.curve_meant(_FUNCTION), _FUNCTION).variable),
+    _input,
     topic="function",
 )
+_L.thing("(at|for) (what|which) x values", "number", _input, topic="function", traits="asks many", cost=1)
 _L.thing("output | [value of] y [value|coordinate]", "number", _height, cost=1.2)
+_L.noun("integer", "number", _integers, "integer(it)", cost=0.15)
 _L.link("if", "makes")
 _L.link("if where", "to which")
+_L.link("", "(it|he|she) (reaches|attains)")
 _L.link("have", "take~ on | attain~ | reach~ | achieve~ | leave~ | possess~")
 _L.noun(
     "[real] number | constant | parameter | unknown [number|constant] | variable | real | quantity",
@@ -248,7 +271,7 @@ _L.noun(
 _L.modifier("real [and]", "number point function", lambda _, it: None, traits="before shown whole", cost=-0.1)
 _L.glue(nouns="value number", verbs="satisfy")
 _L.link("be", "completes")
-_L.link("be ?", "(is|are) [line|at] (x|y) '=' '___'")
+_L.link("be ?", "(is|are) [line|at] (x|y) '=' '___' | at x '=' '___'")
 _L.link(
     "",
     "in (ascending|increasing) order | [give|write|list|with] (smaller|smallest|left [hand]|leftmost) [one|value"

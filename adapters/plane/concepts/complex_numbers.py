@@ -37,4 +37,4 @@ _L.link(
     " | (including|include) (complex|imaginary|non real) (solution|root|zero|one)"
     " | '(' real and (non real|nonreal|complex|imaginary) ')'",
 )
-_L.link("", "over [set of] (real [number]|integer|rational [number]) | [where|note [that]|provided|for|with] '<i>'")
+_L.link("", "over [set of] real [number] | [where|note [that]|provided|for|with] '<i>'")

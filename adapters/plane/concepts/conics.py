@@ -82,7 +82,7 @@ for _sort in ("circle", "ellipse"):
 _ROUND = "circle ellipse"
 _SIZES: dict[str, tuple[str, Callable[[Term], Term]]] = {
     "radius [r]": ("circle", partial(call, "radius")),
-    "[total] area": (f"polygon {_ROUND}", partial(call, "area")),
+    "[total] area [inside|within]": (f"polygon {_ROUND}", partial(call, "area")),
     "perimeter | circumference | distance [all way] (around|round)": (f"polygon {_ROUND}", partial(call, "perimeter")),
     "(horizontal|x) (radius|semi axis)": ("ellipse", _half_axis(lambda wide, _: wide)),
     "(vertical|y) (radius|semi axis)": ("ellipse", _half_axis(lambda _, high: high)),
@@ -101,6 +101,7 @@ for _words, (_of, _measure) in _SIZES.items():
 _L.feature("radii | semi axes", "ellipse", "point", "radii(it)", cost=-0.3)
 _L.feature("[length of] diameter", "circle", "number segment", _diameter)
 _L.feature("center [point]", _ROUND, "point", "center(it)")
+_L.thing("circular (region|area|shape|disc|disk)", "circle", partial(_round, sort="circle"))
 _L.relation("centered", _ROUND, "point", "center(it) = other", "at on")
 _L.feature("tangent [line]", Slot(_ROUND, "to of", implied=True), "line", _tangent, at=Slot("point", "at", needed=True))
 _L.thing(

@@ -58,7 +58,8 @@ def _coordinate(context: Context, axis: int, it: Term) -> Term:
 def _lone_coordinate(context: Context, axis: int, it: Term) -> Term:
     """Return the "x" of a point, unless that letter is an unknown in some pair of coordinates."""
     pairs = (token.term for token in context.text.tokens if token.term and token.term.op == "tuple")
-    if not context.node.filling("it") and any("xy"[axis] in pair.names for pair in pairs):
+    is_set = any("x" in one.sorts and one.concept.test for one in context.phrases)  # "find y when x = 6"
+    if not context.node.filling("it") and (is_set or any("xy"[axis] in pair.names for pair in pairs)):
         raise context.error("cannot understand")
     return _coordinate(context, axis, it)
 
@@ -67,7 +68,7 @@ def _position(context: Context, it: Meaning) -> Meaning:
     def seen(thing: Thing) -> Thing:
         return thing if thing.sort in ("point", "mark") else Thing("point", context.passed(thing, _POINT))
 
-    if isinstance(it, Kind) and it.domain.listed and it.tests and not it.plural:
+    if isinstance(it, Kind) and it.domain.listed and (it.tests or "other" in it.marks) and not it.plural:
         return it.mapped(lambda one: Thing("point", one.term))
     return (
         it.mapped(seen) if isinstance(it, Kind) and not it.domain.listed else seen(it) if isinstance(it, Thing) else it
@@ -89,14 +90,14 @@ _L.feature(
     _OF_POINT,
     "number",
     partial(_coordinate, axis=0),
-    traits="view",
+    traits="view part",
 )
 _L.feature(
     "y (coordinate|value|component|position) | ordinate | (second|vertical) coordinate | height",
     _OF_POINT,
     "number",
     partial(_coordinate, axis=1),
-    traits="view",
+    traits="view part",
 )
 _L.feature("[value of] x", _OF_POINT, "number", partial(_lone_coordinate, axis=0), traits="view", cost=0.9)
 _L.feature("[value of] y", _OF_POINT, "number", partial(_lone_coordinate, axis=1), traits="view", cost=0.9)
@@ -129,9 +130,6 @@ for _words, _means in (
         traits="asks",
         cost=-1.5,
     )
-_L.feature(
-    "its coordinates are '___'", Slot("point", "of", whole=True, implied=True), "point", _position, traits="asks"
-)
 _L.feature("(sum|total) of [two|x and y] coordinates", _OF_POINT, "number", "x_of(it) + y_of(it)")
 _L.feature("product of [two|x and y] coordinates", _OF_POINT, "number", "x_of(it) * y_of(it)")
 _L.feature(
@@ -142,4 +140,4 @@ _L.feature(
     cost=1.4,
     traits="many",
 )
-_L.link("", "coordinate | ordered pair")
+_L.link("", "coordinate | ordered pair | with their (positions|coordinates)")

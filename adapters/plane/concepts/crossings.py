@@ -253,8 +253,8 @@ def _touches_once(context: Context, it: Function) -> Term:
     return build.eq(it.discriminant(), 0)
 
 
-def _twice(context: Context, it: Meaning) -> Meaning:
-    attrs.evolve(context.kind(it), count=2, plural=True, tests=()).exists()
+def _so_often(context: Context, it: Meaning, count: int) -> Meaning:
+    attrs.evolve(context.kind(it), count=count, plural=True, tests=()).exists()
     return it
 
 
@@ -292,7 +292,7 @@ _L.feature(
     traits="verb",
 )
 _L.feature(
-    "(touch~|tangent to|bounce~ off [of]) x axis [(without|but [do] not|rather than) cross~ [it]]",
+    "(touch~|tangent to|bounce~ off [of]) [x] axis [(without|but [do] not|rather than) cross~ [it]]",
     Slot("function", "<", implied=True),
     "number point root",
     double_roots,
@@ -300,7 +300,10 @@ _L.feature(
     cost=1.6,
 )
 _L.link("verb", "only (show~|label~|mark~) one")
-_L.selector("twice", "crossing", _twice, traits="after", cost=-0.7)
+_L.selector("again | for (second|third) time", "crossing", lambda context, it: context.kind(it).marked("other"))
+_L.thing("is at x '=' '___'", "number", "x_of(it)", it=Slot("point", "<", needed=True), traits="asks")
+for _count, _words in enumerate(("twice | (two|2) times", "thrice | (three|3) times", "(four|4) times"), 2):
+    _L.selector(_words, "crossing", partial(_so_often, count=_count), traits="after", cost=-0.7)
 _L.thing(
     "how many times | [at] how many (points|places)",
     "number",

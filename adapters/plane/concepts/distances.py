@@ -15,7 +15,7 @@ from reasoner.adapters.english.things import Domain, Kind, Meaning, Thing
 from reasoner.adapters.plane.concepts.algebra import size
 from reasoner.adapters.plane.concepts.points import PLACE, PLACE_SORTS
 from reasoner.adapters.plane.context import Context
-from reasoner.adapters.plane.curves import Curve, x_of, y_of
+from reasoner.adapters.plane.curves import ORIGIN, Curve, x_of, y_of
 
 LEXICON = _L = Lexicon()
 
@@ -68,6 +68,10 @@ def _distance(
     return thing
 
 
+def _magnitude(_: Context, it: Term) -> Term:
+    return call("distance", ORIGIN, it)
+
+
 def _scale(context: Context, unit: str) -> Term:
     context.notes["unit"] = unit
     return build.TRUE
@@ -105,6 +109,11 @@ def _section(
     raise context.error("cannot tell where the way begins and ends in", "ambiguous")
 
 
+def _thirds(context: Context, **ends: Meaning) -> Kind:
+    points = [Thing("point", _section(context, share * build.ONE / 3, **ends)) for share in (1, 2)]
+    return Kind(Domain(context, "point", points), context.node.many)
+
+
 def _divides(context: Context, it: Term, other: Meaning, share: Term = build.ONE / 2, **ends: Meaning) -> Term:
     return build.eq(it, _section(context, share, other, **ends))
 
@@ -140,7 +149,7 @@ _L.feature(
 )
 _L.thing("length | measure", "number length", _distance, **STRETCH, cost=0.1)
 _L.thing(
-    "how (far [apart|away]|long|many units [long|apart|away])",
+    "how (far [apart|away]|long|many units [long|apart|away]) [is it] [in straight line]",
     "number length",
     _distance,
     **STRETCH,
@@ -164,6 +173,7 @@ for _unit in ("km | kilometer | kilometre", "meter | metre", "cm | centimeter | 
 _L.link("between", "separating | separate~ | separated by")
 _L.link("from", "(start~|begin~|beginning|measured|measuring) (at|from)")
 _L.link("", "long | internally")
+_L.thing("magnitude | length", "number length", _magnitude, it=Slot("vector", "of", needed=True))
 _L.thing("(horizontal|x) (distance|separation)", "number", partial(_gap, axis=0), **STRETCH)
 _L.thing("(vertical|y) (distance|separation)", "number", partial(_gap, axis=1), **STRETCH)
 for _words, _axis, _way in (
@@ -229,3 +239,5 @@ _L.modifier(
     **_DIVIDED,
 )
 _L.modifier("bisect~", "point", _divides, **_DIVIDED)
+_L.relation("bisected (at|by)", "segment", "point", lambda _, it, other: build.eq(other, call("midpoint", *it.corners)))
+_L.thing("point of trisection | trisection point", "point", _thirds, **STRETCH)

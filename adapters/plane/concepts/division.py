@@ -43,7 +43,7 @@ class Factors(PlaneDomain):
         function.labelled_roots += [-constant / slope for constant, slope in linear]
         return None
 
-    def other(self) -> Thing:
+    def other(self) -> Thing | None:
         function = self.given[0]
         known = [
             one.formula for one in self.context.facts if isinstance(one, Factor) and one.name == function.term.atom
@@ -108,7 +108,7 @@ _L.feature(
 )
 for _part in ("remainder", "quotient"):
     _L.feature(
-        f"[only] {_part}",
+        f"[only] {_part} [only|is left]",
         Slot("division", "when if on of after in from", whole=True, implied=True),
         "number",
         partial(_part_of_division, part=_part),

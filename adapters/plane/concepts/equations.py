@@ -106,6 +106,14 @@ class SolutionsOf(PlaneDomain):
             things, only=only
         )
 
+    @property
+    def is_countable(self) -> bool:
+        found = polynomial_in(self.given[1].term)
+        return found is not None and found[0].names == {found[1]}
+
+    def members(self) -> list[Thing]:
+        return self.as_roots().members() if self.is_countable else super().members()
+
     def as_roots(self) -> Domain:
         assert isinstance(self.context, Context)
         return RootsOf(self.context, "solution", [self.context.passed(self.given[1], _FUNCTION)])
@@ -123,7 +131,7 @@ class SolutionsOf(PlaneDomain):
         total = roots.domain.total(roots, combine)
         return total or combine(*(build.ite(met, one.term, combine()) for one, met in roots.candidates()))
 
-    def other(self) -> Thing:
+    def other(self) -> Thing | None:
         return self.as_roots().other()
 
     def has_count(self, kind: Kind) -> None:
@@ -208,6 +216,13 @@ def _solutions(context: Context, it: Meaning | None = None, unknown: Meaning | N
         else Thing("point", build.tuple_of(*map(build.name, names)))
     )
     return Kind(SolutionsOf(context, "solution", [sought, Thing("truth", condition)]), is_plural)
+
+
+def _roots(context: Context, it: Meaning) -> Meaning:
+    """Return the solutions of an equation between functions, such as `f(x) - g(x) = 0`."""
+    if not context.text.called or any("x" in one.sorts for one in context.node.filling("it")):
+        raise context.error("cannot understand")
+    return _solutions(context, it)
 
 
 def _sought(context: Context, unknown: Meaning, condition: Term, is_plural: bool) -> Meaning:
@@ -355,6 +370,7 @@ _L.thing(
     it=_EQUATIONS,
     traits="asks does",
 )
+_L.feature("root", Slot("truth", "of", whole=True, needed=True), "number", _roots, cost=1.2)
 _L.link("verb", "rearrange~ | transpose~")
 _L.add("request", "giving | stating", "", None, it=Slot("number", needed=True, whole=True), cost=-1)
 _SOLUTION = "[real] (solution|root)"

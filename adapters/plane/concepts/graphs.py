@@ -7,7 +7,7 @@ from functools import partial
 from reasoner._runtime.deadline import clock_stopped
 from reasoner._terms import Term, build
 from reasoner.adapters.english.lexicon import Lexicon, Slot
-from reasoner.adapters.english.things import Kind, Thing, Values
+from reasoner.adapters.english.things import Kind, Meaning, Thing, Values
 from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.curves import Function
 
@@ -42,7 +42,12 @@ def _has_look(context: Context, it: Function, look: str) -> None:
 
 _COLOURS = "red orange brown yellow green blue purple pink black white gray"
 for _look in (*_COLOURS.split(), "dashed", "solid"):
-    _word = {"gray": "(gray|grey)", "purple": "(purple|violet)", "dashed": "(dashed|dotted)"}.get(_look, _look)
+    _word = {
+        "yellow": "(yellow|gold)",
+        "green": "(green|teal)",
+        "purple": "(purple|violet)",
+        "dashed": "(dashed|dotted)",
+    }.get(_look, _look)
     _is_colour = _look in _COLOURS
     for _noun, _degree in (("(graph|curve|function)", None), ("parabola", 2), ("[straight] line", 1))[: 2 + _is_colour]:
         _L.thing(
@@ -59,6 +64,15 @@ for _look in (*_COLOURS.split(), "dashed", "solid"):
         traits="after",
         cost=-1,
     )
+
+
+def _is_single(context: Context, it: Meaning) -> None:
+    """A colour adds nothing where the picture has only one such shape, and it is declined where there are more."""
+    if context.picture is None or context.node.parent is None or context.node.parent.many:
+        raise context.error("cannot understand")
+
+
+_L.modifier(_COLOURS.replace(" ", "|"), "segment polygon circle", _is_single, traits="before shown whole")
 
 
 def _continuous(context: Context, it: Function, at: Term | None = None, *, wanted: bool = True) -> Term:

@@ -5,10 +5,12 @@ from __future__ import annotations
 from functools import partial
 from itertools import combinations
 
+import attrs
+
 from reasoner._terms import Term, build
 from reasoner._terms.build import call, tuple_of
 from reasoner.adapters.english.concepts.shared import either
-from reasoner.adapters.english.lexicon import Lexicon, Slot
+from reasoner.adapters.english.lexicon import Lexicon, Slot, Sorts
 from reasoner.adapters.english.states import HAS, SAYS
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Several, Thing
 from reasoner.adapters.english.tokens import Text, Token
@@ -31,6 +33,7 @@ from reasoner.adapters.plane.point_context import SHOWN_POINT
 
 LEXICON = _L = Lexicon()
 STRAIGHT = "line segment"
+TRAVELLING = "walk~ | travel~ | crawl~ | roll~ | sail~ | fly | flies | drive~ | swim~ | hop~ | jump~"
 _LINE, _STRAIGHT = frozenset({"line"}), frozenset(STRAIGHT.split())
 X_AXIS, Y_AXIS = (Curve("line", call("line", ORIGIN, end), written=True) for end in (tuple_of(1, 0), tuple_of(0, 1)))
 
@@ -42,8 +45,21 @@ def _names(sort: str, token: Token, text: Text) -> bool:
     return sort_named(token, text) == sort
 
 
+def _drawn(context: Context, sorts: Sorts | None = None) -> Curve:
+    """Return the one curve in the picture."""
+    sorts = sorts or context.wanted & frozenset(CURVES.split()) or frozenset({"line", "function"})
+    if context.picture is None or len(found := context.drawn(sorts)) != 1:
+        raise context.error("cannot tell what is meant by", "missing_object")
+    return found[0]
+
+
 def _curve_named(context: Context, token: Token, sort: str) -> Curve:
     name = token.term.atom if token.term else token.text
+    uses = [one for node in context.nodes if node.token.text == token.text for one in (node, *node.ancestors[:1])]
+    is_only_shown = all(one.has("shown") or one.token.text == token.text for use in uses for one in use.descriptions)
+    has_others = any(one.concept.test and one.token.text != token.text for one in context.nodes)
+    if sort != "function" and context.picture and is_only_shown and not has_others:
+        return context.kept(name, lambda: _drawn(context, frozenset({sort})))  # type: ignore[no-any-return]
     return (
         context.function(name)
         if sort == "function"
@@ -68,7 +84,10 @@ _L.literal("segment number", lambda token, _: len(token.labels) == 2, _segment_n
 _L.thing("(x|horizontal) axis | axis of x", "line axis", lambda _: X_AXIS)
 _L.thing("(y|vertical) axis | axis of y", "line axis", lambda _: Y_AXIS)
 _L.thing("[coordinate|two|x and y] axes", "line axis", lambda _: Several([X_AXIS, Y_AXIS]), traits="many", cost=0.5)
+_L.thing("the 'axis'", "line axis", lambda _: X_AXIS, topic="function", cost=1)
+_L.thing("the 'one' (shown|drawn|pictured|graphed|plotted|in (diagram|figure|picture))", CURVES, _drawn)
 _L.link("noun", "axes")
+_L.link("", "(part|piece|portion) of | extend~ | in both directions | [have|use] different scales")
 
 
 def is_new(context: Context) -> bool:
@@ -155,6 +174,12 @@ def _bisector(context: Context, **given: Meaning) -> Curve:
     return line
 
 
+def _perpendicular(context: Context, point: Term, to: Curve) -> Curve:
+    line = context.new_curve("line")
+    context.state(build.all_of(line.contains(point), call("perpendicular", line.term, to.term)))
+    return line
+
+
 def _graph(context: Context, it: Meaning | None = None) -> Meaning:
     if it is None and context.node.many:
         return Several(list(context.all_curves(frozenset(CURVES.split()))))
@@ -198,16 +223,38 @@ _L.thing(
 )
 _L.thing("line", "line", _line, number=Slot("count", needed=True, tight=True))
 _L.noun("[directed] [line] segment | side | edge | diagonal | chord", "segment", _segment, None, **_JOINING)
+_L.thing(
+    "(joined|connected) (by|with) [straight] (line|segment|line segment)",
+    "segment",
+    _segment,
+    through=Slot("point", "< be", whole=True, needed=True),
+)
+_L.thing(
+    f"{TRAVELLING} | stretched [tight] | run~",
+    "segment",
+    _segment,
+    **{name: attrs.evolve(_JOINING[name], needed=True) for name in ("start", "goal")},
+    cost=0.5,
+)
 _L.thing("(unlabeled|unlettered) [line] segment", "segment", _segment)
 _L.link("by", "(determined|formed|made|bounded|enclosed) by")
 _L.thing("perpendicular bisector", "line", _bisector, **STRETCH)
+_L.thing(
+    "perpendicular | normal",
+    "line",
+    _perpendicular,
+    point=Slot("point", "from through", needed=True),
+    to=Slot("line", "to on", needed=True),
+    cost=0.5,
+)
 _OF_CURVE = Slot(CURVES, "of for", whole=True)
 _L.link("noun verb", "(figure|diagram|graph|sketch|image|picture) show~ (part|portion|section) of")
-_L.thing("graph | curve | plot | sketch", CURVES, _graph, it=_OF_CURVE, traits="vague same view", cost=0.3)
+_L.thing("graph | curve | arc | plot | sketch", CURVES, _graph, it=_OF_CURVE, traits="vague same view", cost=0.3)
 _L.thing("equation | formula | rule", CURVES, _graph, it=_OF_CURVE, traits="vague same view")
 _L.thing("expression", CURVES, _graph, it=_OF_CURVE, traits="vague same view", cost=0.7)
 _L.link("through", "contain~ | join~ | connect~")
-_L.link("noun", "curve")
+_L.link("noun", "curve | zigzag | cross section")
+_L.link("verb", "(does|did) (it|he|she) (sail|fly|drive|swim|roll|cover)")
 
 
 # What is said of a curve
@@ -245,7 +292,13 @@ def _slope(
     start: Meaning | None = None,
     goal: Meaning | None = None,
     over: Term | None = None,
+    at: Term | None = None,
 ) -> Meaning | Term:
+    if at is not None:
+        function = context.passed(context.single(it or context.meant(Slot("function"))), frozenset({"function"}))
+        return function.of("derivative", at)  # type: ignore[no-any-return]
+    if any(one.filling("at") for one in context.node.descriptions):
+        raise context.error("cannot understand")
     given = [thing for one in (start, goal) if one for thing in context.things(one)]
     if over is not None or (given and given[0].sort != "point"):
         low, high = (x_of(over), y_of(over)) if over is not None else map(context.number, _two(context, given))
@@ -324,7 +377,7 @@ _L.modifier(
     'if(vertical(it), "vertical", if(horizontal(it), "horizontal", "neither"))',
     traits="choice",
 )
-_L.relation("same length as | congruent to | as long as", "segment", "segment", "length(it) = length(other)")
+_L.relation("congruent to | as long as", "segment", "segment", "length(it) = length(other)")
 _L.modifier(
     "(in|of) form | form", "line function circle", _in_form, other=Slot("truth", "_ :", needed=True), traits="form"
 )
@@ -334,6 +387,7 @@ _SLOPE_SLOTS = {
     "start": Slot("point number", "from between", whole=True),
     "goal": Slot("point number", "to", whole=True),
     "over": Slot("point", "over on"),
+    "at": Slot("number", "at when"),
 }
 _L.thing(f"[secant|average] (slope|gradient|steepness) [m] | rise over run | {_RATE}", "number", _slope, **_SLOPE_SLOTS)
 _L.thing("how steep", "number", _slope, **_SLOPE_SLOTS, traits="asks", cost=-1.5)

@@ -12,6 +12,7 @@ from reasoner._terms.build import call
 from reasoner.adapters.english.concepts.shared import LEFT_NUMBER
 from reasoner.adapters.english.lexicon import Lexicon, Slot
 from reasoner.adapters.english.things import Thing
+from reasoner.adapters.plane.concepts.lines import TRAVELLING
 from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.curves import Curve
 from reasoner.adapters.plane.moving import MOVABLE, first_place, image_under, last_image, moved
@@ -35,6 +36,10 @@ def _vector(context: Context, it: Any = None, start: Term | None = None, goal: T
     return Thing("vector", term, views={"point": term})
 
 
+def _set_off(context: Context, start: Thing, steps: list[Term]) -> Thing:
+    return moved(context, "translate", start, vector=steps)
+
+
 _CENTER = {"center": Slot("pivot", "_ with about around from at *"), "about": Slot("point", "about around from")}
 _DETAILS: dict[str, dict[str, Slot]] = {
     "reflect": {
@@ -56,10 +61,10 @@ _DETAILS: dict[str, dict[str, Slot]] = {
     "": {"following": Slot("move", "by with about under", whole=True)},
 }
 _WORDS = {
-    "reflect": ("reflect~ | flip~ | mirror~", "reflection | mirror image | flip"),
-    "rotate": ("rotate~ | turn~ | spin~ | spun", "rotation | turn"),
+    "reflect": ("reflect~ | flip~ | mirror~", "reflection | mirror image | flip | symmetric | symmetrical"),
+    "rotate": ("rotate~ | turn~ | spin~ | spun | swing~ | swung", "rotation | turn"),
     "translate": (
-        "translate~ | shift~ | move~ | slide~ | slid | displace~ | go | walk~ | travel~",
+        f"translate~ | shift~ | move~ | slide~ | slid | displace~ | go | goes | push~ | {TRAVELLING}",
         "translation | shift | slide | movement | move",
     ),
     "dilate": ("dilate~ | enlarge~ | scale~", "dilation | enlargement | dilatation"),
@@ -117,6 +122,15 @@ for _axis, _along in enumerate(
             target=_TARGET,
             traits="verb same moves",
         )
+for _verb, _sign in (("raise~ | lift~", 1), ("lowered", -1)):
+    _L.feature(
+        _verb,
+        Slot(f"{MOVABLE} image", whole=True, implied=True),
+        f"{MOVABLE} image",
+        lambda context, it, by, sign=_sign: moved(context, "translate", it, vector=[build.tuple_of(0, sign * by)]),
+        by=Slot("number", "_ by", needed=True),
+        traits="verb same moves",
+    )
 _RULE = Slot("point", needed=True)
 _L.thing("[rule|mapping|translation|transformation] '(x,y)' '->'", "move", partial(moved, kind="rule"), rule=_RULE)
 _L.feature(
@@ -132,6 +146,7 @@ _MOVE = Slot("move", "under after by in for <", whole=True)
 _L.thing(
     "image [point] | (new|final|resulting) (position|location|point|coordinates) | destination"
     " | (reflected|rotated|translated|transformed|dilated) (point|image|line|triangle)"
+    " | (new|resulting) (line|triangle)"
     " | (new|final|resulting|transformed|shifted|translated|reflected) (graph|function|curve|parabola)"
     " | (graph|function|curve) (obtained|that results)",
     MOVABLE,
@@ -182,6 +197,10 @@ for _count, _words in enumerate(("twice | (two|2) times", "thrice | (three|3) ti
     _L.detail(_words, "repeats", _detail("repeats", build.number(_count)), topic="image")
 _L.detail("degree", "angle", _detail("angle", lambda a: a), a=LEFT_NUMBER)
 _L.link("", "angle of | direction")
+_L.detail("angle [of]", "angle", lambda _, a: Thing("angle", a), a=Slot("angle", needed=True), cost=0.3)
+_L.detail("[one] right angle", "angle", _detail("angle", build.number(90)), topic="image", cost=-0.3)
+_L.link("to", "[is] applied to")
+_L.link("and then", "and the result is")
 _L.detail("quarter [turn]", "angle", _detail("angle", build.number(90)))
 _L.detail("half [turn]", "angle", _detail("angle", build.number(180)))
 _L.detail("clockwise", "sense", _detail("sense", -build.ONE))
@@ -232,7 +251,22 @@ _L.thing(
     steps=Slot("vector", "<", many=True, needed=True),
     a=Slot("point", needed=True),
 )
-_L.thing("where [do] (you|he|she) (finish|end up|land|arrive)", "point", last_image, traits="asks")
+_ENDING = "[do|does|will] (you|he|she|it) (finish|stop|end up|land|arrive|get|reach) [on|at]"
+for _words, _trait in (
+    ("where | what point", ""),
+    ("which (point|letter) | (which|what) (labeled|lettered) point", "picks"),
+):
+    _L.thing(f"[at|on|to] ({_words}) {_ENDING}", "point", last_image, traits=f"asks {_trait}", topic="image")
+_L.thing(
+    "(start~|begin~) (at|from)",
+    "point image",
+    _set_off,
+    start=Slot("point", needed=True, whole=True),
+    steps=Slot("vector", "_ , and then", many=True, repeats=True, needed=True),
+    traits="does moves",
+    cost=0.5,
+)
+_L.thing("square", "number units", "a", a=Slot("figure", "<", needed=True), topic="image", cost=-0.3)
 _L.link("", "you (reach|finish at|end up at|land on|arrive at) | [in] (component|column) form")
 _L.link("noun", "[any] [shown] transformation guide")
 _L.link("noun verb", "(image|figure|graph|plot|sketch) (shows|displays|depicts|illustrates|presents)")

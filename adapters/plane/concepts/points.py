@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from functools import partial
 from itertools import combinations
@@ -66,10 +67,7 @@ class Points(PlaneDomain):
             conditions = [call("on", one.term, call("segment", one.term, one.term)) for one in self.members()]
         return build.count(*conditions)
 
-    def is_other(self, thing: Thing) -> Term:
-        return build.truth(thing.label not in self.context.text.labels)
-
-    def other(self) -> Thing:
+    def other(self) -> Thing | None:
         """ "The other point" is the other of those that were spoken of."""
         context = self.context
         for sort in ("crossing", "end", "corner", "root"):
@@ -89,13 +87,18 @@ def candidates(context: Context, own: frozenset[str]) -> list[Thing]:
     return [attrs.evolve(one, label=one.label or str(one.term)) for one in found]
 
 
+def _said(context: Context) -> list[str]:
+    """Return the question's words, those of its instructions included, unless these are about printed options."""
+    return [] if context.printed else re.findall(r"\w+", context.question.original.lower())
+
+
 def _wants_letter(context: Context) -> bool:
     asked = (node for phrase in context.phrases if phrase.concept.role == "request" for node in phrase.filling("it"))
     if any(node.has("coordinates") for node in asked) or context.mentions("ordered"):
         return False
-    return any(node.has("picks") for node in context.node.ancestors) or context.mentions(
-        "candidate", "candidates", "letter"
-    )
+    is_picked = any(node.has("picks") for node in (context.node, *context.node.ancestors))
+    is_among = context.mentions("lettered", "name") and any(node.has("moves") for node in context.nodes)
+    return is_picked or is_among or context.mentions("candidate", "candidates") or "letter" in _said(context)
 
 
 def _points(context: Context, which: str = "", it: Meaning | None = None) -> Meaning:
@@ -135,6 +138,8 @@ def _points(context: Context, which: str = "", it: Meaning | None = None) -> Mea
             for one in context.antecedents(_POINT)
             if one.many == node.many and (one.written or one.dependents) and not one.has("coordinates")
         ]
+        if same := [one for one in known if one.concept is node.concept and node.lead.has("that")]:
+            return context.referent(same[0])
         if known and (not node.many or known[0].parent is None):
             return context.meant(Slot("point", many=node.many), is_pronoun=True)
         if (
@@ -172,7 +177,8 @@ def _points(context: Context, which: str = "", it: Meaning | None = None) -> Mea
 
 def by_letter(context: Context, value: Meaning) -> Query | None:
     """Return the query for the letter of a point, where that is asked for and not its coordinates."""
-    if isinstance(value, Kind) and isinstance(value.domain, Points) and value.domain.is_choice and not value.tests:
+    is_bare = isinstance(value, Kind) and not (value.tests or value.marks)
+    if is_bare and isinstance(value, Kind) and isinstance(value.domain, Points) and value.domain.is_choice:
         missing = [
             point for curve in context.curves if isinstance(curve, Outline) for point in context.whole(curve).missing
         ]
@@ -257,7 +263,8 @@ def _empty_quadrant(context: Context) -> Kind:
 _PLACES = "town|city|village|house|home|station|school|library|park|shop|store|hospital|museum|ship|boat|tower"
 _A_POINT = f"[grid|image|section|division|answer] (point|marker|spot|place|{_PLACES})"
 _L.noun(_A_POINT, "point", _points, traits="vague")
-_L.noun("the 'cross' | the 'crosses'", "point", partial(_points, which="dots"), traits="vague")
+_L.noun("the cross", "point", partial(_points, which="dots"), traits="vague")
+_L.noun("cross", "point", partial(_points, which="dots"), traits="vague", cost=1.2)
 _L.link("", "(with|by|as) crosses | [pass~|go~] through (each|the) [given] pair of points '.'")
 _L.thing(
     "which quadrant (does not (contain|have) [any|an] [of]|(contains|has) (no|none of))"
@@ -266,7 +273,7 @@ _L.thing(
     _empty_quadrant,
     traits="asks",
 )
-_L.link("noun", "(on|in) [town|city|street|treasure] map")
+_L.link("noun", "(on|in) [town|city|street|treasure] map | (grid|paper) of unit squares")
 _L.noun("dot [point]", "point", partial(_points, which="dots"), traits="vague")
 _L.noun(
     f"(labeled|lettered|named) ({_A_POINT}|dot)",
@@ -275,7 +282,10 @@ _L.noun(
     it=Slot("point", "for", whole=True),
 )
 _L.noun(
-    f"(unlabeled|unlettered|unmarked|unnamed) ({_A_POINT}|dot [point])", "point", partial(_points, which="unlettered")
+    f"(unlabeled|unlettered|unmarked|unnamed) ({_A_POINT}|dot [point])"
+    " | (point|dot) (without|(with|that (have|has)) no) [an] (letter|label)",
+    "point",
+    partial(_points, which="unlettered"),
 )
 _L.noun(
     f"[labeled|lettered] candidate [{_A_POINT}|label|letter] | letter | [lettered] option",
@@ -306,7 +316,7 @@ _L.selector(
     traits="ranks alone",
 )
 _L.selector(
-    f"(farthest|farther|most distant|most [widely] separated|most spread) {_APART}"
+    f"(farthest|farther|most distant|most [widely] separated|most spread|most far) {_APART}"
     " | (greatest|longest|largest) distance apart | separated by (greatest|longest|largest) distance"
     " | [at] (greatest|longest|largest) distance",
     "point pair",

@@ -71,6 +71,12 @@ _L.noun(
     lambda _, it: None,
     traits="plain",
 )
+_L.noun(
+    "height [in (feet|meters)] [above ground] (after|at time) t [seconds] [is]",
+    "function",
+    partial(_polynomial, noun="height", degree=None),
+    traits="plain",
+)
 for _number, _ordinal in enumerate(ORDINAL_PATTERNS, 1):
     _L.modifier(f"({_ordinal}) (degree|order)", "function", partial(_of_degree, degree=_number))
 for _kind, _number in {
@@ -127,6 +133,14 @@ _L.thing(
 _L.detail(
     "complete square | make [it|expression] perfect square [trinomial]", "square", lambda _: Thing("square", build.ONE)
 )
+for _words, _combine in (("sum", build.add), ("product", build.mul)):
+    _L.thing(
+        _words,
+        "function",
+        lambda context, it, combine=_combine: Thing("number", combine(*map(context.number, context.things(it)))),
+        it=Slot("function", "of _", many=True, whole=True, needed=True),
+        cost=0.4,
+    )
 _L.modifier("monic", "function", "leading(it) = 1")
 _L.modifier(
     "(open~|face~|concave) (up|upward|upwards) | (upward|upwards) (opening|facing)", "function", "leading(it) > 0"
@@ -169,6 +183,8 @@ _L.modifier("as transformation of", "function", None, other=Slot("function", nee
 def _power(context: Context, it: Function | None = None, a: Term | None = None, power: int | None = None) -> Thing:
     """Return one of a polynomial's terms: that of a power of x, or with none the leading one."""
     function = it or context.passed(context.single(context.meant(_OF)), _FUNCTION)
+    if a is not None and (a.args[0] if a.op == "pow" else a).atom not in ("x", "t"):
+        raise context.error("cannot understand")
     power = power if a is None else a.atom if a.op == "pow" else 1
     coefficient = function.of("leading") if power is None else function.of("coefficient", power)
 
@@ -219,11 +235,16 @@ _L.feature(
 )
 _L.feature("term", _OWN, "number power", _power, a=Slot("power", "< in", needed=True))
 for _number in (1, 2, 3):
-    _L.feature(f"{_KINDS[_number]} term", _OWN, "number power", partial(_power, power=_number))
+    _L.feature(
+        f"({_KINDS[_number]}|({ORDINAL_PATTERNS[_number - 1]}) degree) term",
+        _OWN,
+        "number power",
+        partial(_power, power=_number),
+    )
     _L.feature(f"{_KINDS[_number]} coefficient", _OF, "number", f"coefficient(it, {_number})")
 _L.feature(
-    "coefficient [that multiplies|attached] | number (in front of|that multiplies|multiplies|multiplying)"
-    " | (ends up|is) multiplying",
+    "coefficient [that multiplies|attached] | (ends up|is) multiplying"
+    " | number (in front of|that stands before|that multiplies|multiplies|multiplying)",
     Slot("power", "of _ < to on for do", whole=True, implied=True),
     "number",
     _coefficient,

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 from reasoner._terms import Term, build
 from reasoner._terms.build import call
-from reasoner.adapters.english.concepts.shared import LEFT_NUMBER, either, within
+from reasoner.adapters.english.concepts.shared import LEFT_NUMBER, either, pair, within
 from reasoner.adapters.english.lexicon import Lexicon, Slot
-from reasoner.adapters.english.things import Meaning, Several, Thing
-from reasoner.adapters.plane.concepts.distances import ends_of
+from reasoner.adapters.english.things import Domain, Kind, Meaning, Thing
 from reasoner.adapters.plane.concepts.points import PLACE
 from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.curves import CURVES, Curve, Function, x_of, y_of
@@ -51,14 +49,6 @@ def _is_beyond(_: Context, it: Term, other: Term | Curve, a: Term, way: int) -> 
     return other.contains(start) if isinstance(other, Curve) else build.eq(it, other + build.tuple_of(0, way * a))
 
 
-def _alike(_: Context, it: Sequence[Term], name: str) -> Term:
-    return build.all_of(*(build.eq(call(name, it[0]), call(name, one)) for one in it[1:]))
-
-
-def _alike_ends(context: Context, it: Thing, name: str) -> Term:
-    return _alike(context, ends_of(context, it), name)
-
-
 def _satisfies(context: Context, it: Term, other: Term) -> Term:
     if other.names.isdisjoint("xy") or (
         it.names & {"x", "y"} and it != build.tuple_of(build.name("x"), build.name("y"))
@@ -71,12 +61,35 @@ def _is_within(_: Context, it: Term, other: Term | Curve, bound: Term) -> Term:
     return within(call("distance", it, other.term if isinstance(other, Curve) else other), bound)
 
 
+def _is_nearer(context: Context, it: Term, other: Term | Curve, than: Term | Curve, way: int) -> Term:
+    """In "A is nearer to B than to C", the places differ. In "A is nearer to B than C", it is A and C that do."""
+    place, rival = (one.term if isinstance(one, Curve) else one for one in (other, than))
+    is_place = isinstance(than, Curve) or context.node.filling("than")[0].gap.has("to", "from")
+    theirs = call("distance", it, rival) if is_place else call("distance", rival, place)
+    return build.lt(way * call("distance", it, place), way * theirs)
+
+
 def _whereabouts(_: Context, it: Term, other: Curve) -> Term:
     return build.ite(
         other.contains(it),
         build.word("on"),
         build.ite(call("inside", it, other.term), build.word("inside"), build.word("outside")),
     )
+
+
+def _missed_quadrant(context: Context, it: Curve, miss: Term) -> Kind:
+    """A slanting line misses the quadrant that its slope leads away from, on the other side of the origin."""
+    line = context.passed(it, frozenset({"function"}))
+    slope, height = line.at(1) - line.at(0), line.at(0)
+    signs = {"I": (1, 1), "II": (-1, 1), "III": (-1, -1), "IV": (1, -1)}
+
+    def is_missed(quadrant: Thing) -> None:
+        across, up = signs[str(quadrant.label)]
+        context.claim(build.all_of(build.le(across * up * slope, 0), build.le(up * height, 0)))
+
+    context.doubts.append(context.error("more than one quadrant is missed by", "ambiguous"))
+    quadrants = [Thing("word", build.word(one), label=one) for one in signs]
+    return Kind(Domain(context, "quadrant", quadrants), False).where(is_missed)
 
 
 def _on(context: Context, it: Meaning, other: Curve) -> Term | None:
@@ -87,13 +100,14 @@ def _on(context: Context, it: Meaning, other: Curve) -> Term | None:
 
 _ROUND = "polygon circle ellipse"
 _L.relation("on | along | belong~ to | satisfy~", "point", CURVES, _on, cost=0.1, traits="whole")
+_L.thing("(its|the) circumference", "circle", lambda context: context.curve_meant(frozenset({"circle"})), cost=1)
 _L.relation("inside [of] | within | in interior of", "point", _ROUND, "inside(it, other)")
 _L.relation("in", "point", _ROUND, "inside(it, other)", cost=1.3)
 _L.relation("outside [of]", "point", _ROUND, "not inside(it, other) and not on(it, other)")
 _L.relation(either("inside [of]", "outside [of]", "on"), "point", _ROUND, _whereabouts, traits="choice")
 for _words, _axis, _way in (
     ("above", 1, 1),
-    ("below | beneath | under", 1, -1),
+    ("below | beneath | underneath", 1, -1),
     ("[to] right of", 0, 1),
     ("[to] left of", 0, -1),
 ):
@@ -111,14 +125,7 @@ _L.relation(
 _L.relation(
     "satisfy~ | with | where | for which | have | has", "point", "truth", _satisfies, cost=0.9, traits="restricts"
 )
-for _words, _name in (
-    ("(same|'equal') (x (coordinate|value)|abscissa)", "x_of"),
-    ("(same|'equal') (y (coordinate|value)|ordinate)", "y_of"),
-    ("[in] same quadrant", "quadrant"),
-):
-    _L.relation(f"{_words} as", "point", "point", f"{_name}(it) = {_name}(other)")
-    _L.modifier(_words, "point", partial(_alike, name=_name), traits="joint after")
-    _L.modifier(_words, "pair", partial(_alike_ends, name=_name), traits="whole after", cost=-1.5)
+_L.link("and", "as from")
 _L.modifier("in any [of] [four] quadrant", "point", "x_of(it) * y_of(it) != 0")
 _L.modifier("in (no|none of) [four] quadrant", "point", "x_of(it) * y_of(it) = 0")
 for _words, _way in (("above", 1), ("below | beneath", -1)):
@@ -142,11 +149,17 @@ for _own, _other in (("x", "y"), ("y", "x")):
 _L.modifier(
     "apart",
     "point",
-    lambda context, it, a: build.eq(
-        call("distance", *ends_of(context, Several([Thing("point", one) for one in it]))), a
-    ),
+    lambda context, it, a: build.eq(call("distance", *pair(context, it)), a),
     a=LEFT_NUMBER,
     traits="joint",
+)
+_L.modifier(
+    "apart",
+    "point",
+    lambda context, it, bound: within(call("distance", *pair(context, it)), bound),
+    bound=Slot("bound", "<", needed=True),
+    traits="joint",
+    cost=-0.5,
 )
 _L.modifier(
     "equidistant | equally (far|distant) | (same|equal) distance [away]",
@@ -154,15 +167,13 @@ _L.modifier(
     _equidistant,
     other=Slot(PLACE, "from to between", many=True, needed=True),
 )
-_L.relation(
-    "(closer|nearer) to",
-    "point",
-    PLACE,
-    "distance(it, other) < distance(it, than)",
-    than=Slot(PLACE, "than to", needed=True),
-)
-_IN_LINE = "collinear | (on|in|along) [one|same|single|common] line | (form~|make~) line | aligned | line~ up"
+for _words, _way in (("(closer|nearer) to", 1), ("farther [away] from", -1)):
+    _L.relation(_words, "point", PLACE, partial(_is_nearer, way=_way), than=Slot(PLACE, "than to from", needed=True))
+_IN_LINE = "collinear | (on|in|along) [one|same|single|common] (line|row) | (form~|make~) line | aligned | line~ up"
 _L.modifier(f"({_IN_LINE}) ['(' [do] they [lie] ({_IN_LINE}) ')']", "point", _collinear, traits="joint")
+_L.modifier(
+    "non collinear | noncollinear", "point", lambda context, it: build.negate(_collinear(context, it)), traits="joint"
+)
 _L.modifier(
     _IN_LINE,
     "point",
@@ -176,6 +187,15 @@ _L.thing(
     it=Slot("point", many=True, needed=True),
     cost=1.6,
 )
+_L.thing(
+    "[through|in] (which|what) quadrant does",
+    "word",
+    _missed_quadrant,
+    it=Slot("line", needed=True),
+    miss=Slot("miss", needed=True),
+    traits="asks",
+)
+_L.detail("(not|never) (pass~|go|enter|cross|lie) [through|into|in]", "miss", lambda _: Thing("miss", build.TRUE))
 _L.feature("quadrant", Slot("point", "of be do through where in", implied=True), "word", "quadrant(it)")
 for _number, (_numeral, _ordinal) in enumerate(
     (("i", "first|1st"), ("ii", "second|2nd"), ("iii", "third|3rd"), ("iv", "fourth|4th")), 1

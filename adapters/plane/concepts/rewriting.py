@@ -67,12 +67,17 @@ def _rewritten(
             raise context.error("cannot tell what to do with", "missing_object")
         return totalled(context, it, *((build.add, 0) if shows is _is_sum else (build.mul, 1)))
     for thing in context.things(it):
-        if shows and (isinstance(thing, Curve) or not (shows(thing.term) or not thing.term.args)):
+        if shows and (isinstance(thing, Curve) or not (shows(thing.term) or _is_worked_out(context, thing))):
             raise context.error("cannot tell what to do with", "missing_object")
     context.forms.append(form)
     if isinstance(it, Function) and it.formula is not None and it.name not in context.text.called:
         return context.kept((it, "formula"), lambda: Thing("number", it.formula or it.term))  # type: ignore[no-any-return]
     return it
+
+
+def _is_worked_out(context: Context, thing: Thing) -> bool:
+    """Return whether a formula has folded into a number or a letter, and was not written as one."""
+    return not thing.term.args and all(map(_is_formula, context.node.filling("it")))
 
 
 def _evaluated(context: Context, it: Meaning | None = None) -> Meaning:
@@ -83,6 +88,16 @@ def _evaluated(context: Context, it: Meaning | None = None) -> Meaning:
     if len(calls) != 1 or not any(node.atom in context.text.called for node in walk(calls[0].token.term or build.ONE)):
         raise context.error("cannot tell which value is meant by", "missing_object")
     return context.referent(calls[0])
+
+
+def _over_rationals(context: Context, it: Meaning) -> None:
+    """That is how a polynomial is factored anyway. Of an equation, it says that the unknown is whole."""
+    if context.node.top.has("rewrites"):
+        return
+    thing = context.single(it)
+    if thing.sort != "truth" or len(thing.term.names) != 1 or "integers" not in context.node.words:
+        raise context.error("cannot understand")
+    context.state(build.is_integer(build.name(min(thing.term.names))))
 
 
 def _is_sum(term: Term) -> bool:
@@ -147,6 +162,7 @@ _L.thing(
     traits="asks opens",
     cost=1,
 )
+_L.modifier("over [set of] (integer|rational [number])", "function", _over_rationals, traits="after whole", cost=0.1)
 _L.noun(f"{_EXPRESSION} | one (above|below)", "number", written_formula, traits="vague", cost=0.2)
 
 _GIVING = (

@@ -207,5 +207,6 @@ _L.selector(
     _marked,
     traits="shown alone mark",
 )
+_L.selector("not (given|labeled|marked)", "root", _marked, cost=-1)
 _L.link("", "left to be found | to be (found|determined)")
 _L.thing(f"possible rational {_ZEROS}", "number", _candidates, cost=-2)

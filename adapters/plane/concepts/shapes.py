@@ -16,6 +16,7 @@ from reasoner.adapters.english.lexicon import Lexicon, Slot
 from reasoner.adapters.english.states import HAS
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Several, Thing
 from reasoner.adapters.english.tokens import Token
+from reasoner.adapters.plane.concepts.lines import X_AXIS, Y_AXIS
 from reasoner.adapters.plane.context import Context, PlaneDomain
 from reasoner.adapters.plane.curves import Curve, Outline, joining
 from reasoner.adapters.plane.moving import lettered
@@ -25,8 +26,9 @@ LEXICON = _L = Lexicon()
 _POLYGON, _POINT = frozenset({"polygon"}), frozenset({"point"})
 _TRIANGLES = {kind: f"{kind} [angled|angle]" for kind, (corners, _) in KINDS.items() if corners == 3}
 _FORMS: dict[str, Form] = {
-    "triangle": (3, ()), "quadrilateral": (4, ()), "pentagon": (5, ()), "hexagon": (6, ()), "octagon": (8, ()),
-    "polygon | shape | [shaded] region | figure": (None, ()),
+    "[shaded] triangle": (3, ()), "[shaded] quadrilateral": (4, ()), "pentagon": (5, ()),
+    "hexagon": (6, ()), "octagon": (8, ()),
+    "[shaded] (polygon|shape|region|figure)": (None, ()),
     **{kind: (4, (kind,)) for kind, (corners, _) in KINDS.items() if corners == 4},
     **{f"{words} triangle": (3, (kind,)) for kind, words in _TRIANGLES.items()},
     "(isosceles right [angled]|right [angled] isosceles) triangle": (3, ("right", "isosceles")),
@@ -88,7 +90,7 @@ class Corners(PlaneDomain):
             context.placed.add(corner.atom)
         return None
 
-    def other(self) -> Thing:
+    def other(self) -> Thing | None:
         shape = self.context.whole(self.given[0])
         found = [one for one in getattr(shape, "missing", shape.corners) if self.context.unplaced([one])]
         found = found or self.context.unplaced(shape.corners)
@@ -107,6 +109,13 @@ def _corners(context: Context, it: Meaning) -> Kind:
     )
 
 
+def _make(context: Context, it: list[Term], form: Form) -> Term:
+    """Return the condition that points make such a polygon. Where that is stated, "it" may mean the polygon."""
+    shape = outline(context, it, in_order=context.mentions("order", "consecutive"))
+    context.add(shape) if context.stating else None
+    return context.weighed(lambda: context.claim(is_of(context, shape, form)))
+
+
 def _has_corners(context: Context, it: Curve, corners: list[Term]) -> None:
     """As in "triangle ABC with A(0, 0) and B(1, 0)", where the words only place the corners."""
     if not set(corners) <= set(it.corners):
@@ -119,6 +128,11 @@ def _in_order(context: Context, it: list[Term]) -> None:
         raise context.error("cannot tell which shape is meant by", "missing_object")
     for shape in shapes:
         shape.in_order = True
+
+
+def _are_opposite(context: Context, it: list[Term]) -> None:
+    if len(it) != 2 or not any(isinstance(one, Outline) and one.kinds == ("square",) for one in context.curves):
+        raise context.error("cannot understand")
 
 
 def _opposite(context: Context, shape: Curve, corner: Term) -> list[Term]:
@@ -181,8 +195,12 @@ def _diagonal(context: Context, it: Curve) -> Thing:
 
 
 def _diagonals(context: Context, it: Curve) -> Several:
-    if it.term.atom != "polygon" or len(it.corners) != 4:
+    if len(it.corners) != 4:
         raise context.error("four corners in their order are needed for", "missing_object")
+    if it.term.atom != "polygon":
+        # They were listed in no stated order, so the answer stands only if the list goes round the shape.
+        context.state(build.eq(call("area", call("polygon", *it.corners)), call("area", it.term)))
+        context.doubts.append(context.error("four corners in their order are needed for", "missing_object"))
     return Several([context.add(joining("segment", *it.corners[at::2])) for at in (0, 1)])
 
 
@@ -224,11 +242,7 @@ for _words, _form in _FORMS.items():
     _L.modifier(
         f"{_MAKES} ({_words})",
         "point",
-        lambda context, it, form=_form: context.weighed(
-            lambda: context.claim(
-                is_of(context, outline(context, it, in_order=context.mentions("order", "consecutive")), form)
-            )
-        ),
+        partial(_make, form=_form),
         traits="joint",
         cost=0.8,
     )
@@ -249,6 +263,7 @@ for _kind, _words in _TRIANGLES.items():
 _OF_SHAPE = Slot("polygon", "of", whole=True, implied=True)
 _L.feature("vertex | corner [point]", _OF_SHAPE, "point corner", _corners)
 _L.feature("endpoint | end point | end | extremity", attrs.evolve(_OF_SHAPE, sorts="segment"), "point end", _corners)
+_L.modifier("[diagonally] opposite", "point", _are_opposite, traits="joint", topic="corner", cost=-0.5)
 _L.modifier("consecutive | adjacent | [taken] in order", "point", _in_order, traits="joint")
 _L.relation("right (angle|angled) at", "polygon", "point", _right_angle)
 _L.detail("angle", "bend", lambda _, a: a, a=Slot("polygon", needed=True))
@@ -263,6 +278,13 @@ _L.feature("(longest|longer) side", "polygon", "number", lambda _, it: build.gre
 _L.feature("(shortest|shorter) side", "polygon", "number", lambda _, it: build.least(*_side_lengths(it)))
 _L.feature("hypotenuse", "polygon", "number", _hypotenuse)
 _L.feature("[length of] diagonal", Slot("polygon", "of", needed=True), "number", _diagonal, cost=0.3)
+_L.thing(
+    "(form~|make~|enclose~) triangle with [coordinate] axes | and [coordinate] axes (form|enclose|bound) triangle",
+    "polygon",
+    lambda context, it: _polygon(context, (3, ()), Several([it, X_AXIS, Y_AXIS])),
+    it=Slot("line", "<", needed=True, whole=True),
+    traits="verb",
+)
 _L.feature("medians", "polygon", "medians", lambda _, it: Thing("medians", it.term))
 _L.feature(
     "meet~ | intersect~ | cross~ | [point of] intersection | concurrent",

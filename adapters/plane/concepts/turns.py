@@ -10,7 +10,7 @@ import attrs
 from reasoner._terms import Term, build
 from reasoner._terms.functions import equation
 from reasoner.adapters.english.concepts.picking import extreme
-from reasoner.adapters.english.concepts.shared import LEAST, MOST
+from reasoner.adapters.english.concepts.shared import BESIDES, LEAST, MOST
 from reasoner.adapters.english.lexicon import Lexicon, Slot
 from reasoner.adapters.english.things import Kind, Meaning, Thing
 from reasoner.adapters.plane.concepts.lines import Y_AXIS
@@ -82,6 +82,8 @@ def _where_summit(context: Context, it: Meaning, way: int) -> Thing:
         context.node.filling("is") and context.node.filling("is")[0].gap.preposition != "at"
     ):
         raise context.error("cannot understand")
+    if context.wanted == {"point"} or ("point" in context.node.words and not context.mentions("x")):
+        return summit
     return Thing("number", summit.views["x"], views={"point": summit.term})
 
 
@@ -168,7 +170,7 @@ for _way, _any, _noun, _turn in (
         cost=-0.4,
     )
     _L.feature(
-        f"({_noun}|{'highest|top' if _way > 0 else 'lowest|bottom'}) [turning] point",
+        f"({_noun}|{'highest|top' if _way > 0 else 'lowest|bottom'}) [turning] 'point'",
         _WHOLE,
         "point x",
         partial(_summit, way=_way, sort="point"),
@@ -182,11 +184,11 @@ for _way, _any, _noun, _turn in (
         traits="verb",
         cost=1.2,
     )
-    _one = f"((local|relative) {_noun} {_SPOT}|{_turn}|{'maxima' if _way > 0 else 'minima'}|{_noun} points)"
+    _one = f"((local|relative) {_noun} {_SPOT}|{_turn}|{'maxima' if _way > 0 else 'minima'}|{_noun} [turning] points)"
     _L.feature(
         f"{_one} [or {_one}]",
         attrs.evolve(_OF, markers="of for in on do"),
-        "point number x",
+        "point number x turn",
         partial(_turns, way=_way),
         cost=0.2,
     )
@@ -204,9 +206,18 @@ _BOTH = (
 _L.feature(
     f"(turning|stationary) point [coordinates] | {_BOTH} | turns | direction changes | changes (of|in) direction",
     attrs.evolve(_OF, markers="of for in on do"),
-    "point x",
+    "point x turn",
     partial(_turns, way=0),
+    cost=-0.3,
 )
+_L.modifier(
+    f"({BESIDES}) (end|endpoint|end point) | (endpoints|end points) excluded", "turn", None, traits="shown narrows"
+)
+_SLOPING = {1: "(increasing|rising|going up)", -1: "(decreasing|falling|going down)"}
+for _way, _end in ((1, "top"), (-1, "bottom")):
+    _turning = f"(stop~|(change~|turn~|switch~) from) {_SLOPING[_way]} (to|and start~) {_SLOPING[-_way]}"
+    _L.feature(_turning, _OF, "point x turn crossing", partial(_turns, way=_way), traits="verb many")
+    _L.feature(_end, Slot("function", "of", whole=True, needed=True), "point", partial(_summit, way=_way, sort="point"))
 _L.feature("[equation of] (axis|line) of symmetry", _OF, "number line x", _symmetry)
 _L.modifier(
     "symmetric | symmetrical",
