@@ -88,6 +88,9 @@ def _shown(context: AbacusReader, it: Meaning) -> Meaning:
     node = context.node
     if node.lead.has("a") and not node.dependents and node.parent and node.parent.has("does"):
         raise context.error("cannot tell which number is meant by", "unsupported")
+    is_lone = not (node.words[-1].endswith("s") or node.descriptions)
+    if isinstance(it, Kind) and it.domain.noun in ("rod", "digit") and it.plural and is_lone and not it.tests:
+        return context.only_board()  # "the number on the rods"
     if isinstance(it, Kind):
         return attrs.evolve(it, plural=it.plural or context.node.many).mapped(_unlabelled)
     return Several(list(map(_unlabelled, it.members))) if isinstance(it, Several) else _unlabelled(it)
@@ -171,7 +174,7 @@ def _is_worth(context: AbacusReader, a: Term, deck: str) -> Several:
 _NAME = "(abacus|soroban|suanpan|suan pan|[counting|bead] frame)"
 _OWNER = Slot("card whole", "of on in do by for", whole=True, implied=True)
 _ROD = "((column|rod|wire|spike) [of beads]|place|position)"
-_CARD = "([lettered] box|option|card|board|choice|panel|diagram|picture|image|figure)"
+_CARD = "([lettered] box|option|card|board|choice|alternative|panel|diagram|picture|image|figure)"
 _L.noun(
     f"({_NAME} [style])+ | {_NAME} (setting|arrangement|configuration|number|reading|value)", "card number", _abacus
 )
@@ -183,15 +186,15 @@ _L.link("be have verb", "beads (show~|represent~|display~|make~|indicate~|form~|
 _L.thing(f"set~ {_NAME} (to|at|for)", "card number", "a", a=Slot("figure", needed=True), traits="written")
 _L.thing("bead (position|setting)", "card number", _beads, cost=0.2)
 _L.noun(
-    f"({_NAME} [style])+ (option|card|board|choice|diagram)+ | [answer] (option|card|board|choice)+",
+    f"({_NAME} [style])+ (option|card|board|choice|diagram)+ | [answer|right] (option|card|board|choice)+",
     "card number",
     lambda context: _abacus(context) if len(context.boards) == 1 and not context.sheet.options else _options(context),
 )
 _L.thing("which 'one'", "card number", _options, traits="asks picks opens", cost=-2.5)
-_L.link("on", "[has|have] been (made|set) on")
+_L.link("on", "[has|have] been (made|set|formed) on")
 _L.noun(_CARD, "card number", _picture, cost=1.2)
 _L.noun("(set|arrangement|pattern) of 'beads' | bead (arrangement|pattern) | representation", "card number", _abacus)
-_L.thing(f"the {_BEADS}", "card number", _beads, it=Slot("card", "on of", whole=True), cost=0.5)
+_L.thing(f"the {_BEADS}", "card number", _beads, it=Slot("card rod", "on of in", whole=True), cost=0.5)
 _L.link("", "(right|matching) answer | [from] (four|five|six) below [it]")
 _L.link("be have verb", "[is] worth | (goes|go) with")
 for _words, _power in PLACES.items():

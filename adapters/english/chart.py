@@ -19,7 +19,7 @@ from reasoner.adapters.english.words import Gap, Sense, Words
 
 UNREAD = 100.0
 # Links that cannot be passed over at the end of a sentence.
-_NEVER_IDLE = ("not", "or", "before", "after", "than", "without", "per")
+_NEVER_IDLE = frozenset({"not", "or", "before", "after", "than", "without", "per", "through"})
 # Readings that cost this much more than the best are not kept, nor more than so many of them.
 _MARGIN, _MOST_READINGS = 2.0, 12
 # Of the phrases that end at one place, only the most promising go on. This is what makes the time linear.
@@ -128,7 +128,8 @@ class Chart:
         return done
 
     def _stranded(self, start: int, end: int) -> float:
-        return 0 if self._gap(start, end).keys.isdisjoint(_NEVER_IDLE) else math.inf
+        gap = self._gap(start, end)  # "through the maze" has its noun, and "does it pass through" has not
+        return math.inf if gap.preposition == "through" or (gap.keys - {"through"}) & _NEVER_IDLE else 0
 
     def _ending_at(
         self, end: int, first: int, ending: dict[int, list[_Item]], reach: dict[int, list[int]], guess: dict[int, float]

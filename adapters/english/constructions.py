@@ -53,7 +53,8 @@ def alone(state: State, lead: Gap, *, opens: bool) -> float:
             (NEVER, lead.has("not", "or")),
             (0.5 if is_led else 1.5, not is_apart),
             (1.5, state.role == "request" and not (opens or lead.keys or state.concept.traits)),  # "which inputs give"
-            (2, lead.preposition == "through"),  # it has lost its verb
+            (2 if opens else NEVER, lead.preposition == "through"),  # it has lost its verb
+            (NEVER, lead.preposition == "per"),
             (-1.2, is_apart and not opens and state.is_clause),  # ", and B is (1, 2)"
             (1.5, state.role in ("predicate", "selector")),
             (-2, "or" in state.filled and lead.has(",", ":")),  # "which is nearer, A or B?"
@@ -125,7 +126,7 @@ def _saying(head: State, gap: Gap, said: State, cost: float, *, finite: bool) ->
             (3 if gap.preposition in STRONG else 0.2, gap.preposition),
             (1.5, said.has("joint") and not head.many),
             (2, is_after_a_value and said.sorts == {"number"}),  # "a number 2 more than B"
-            (1.5, head.has("moves") and gap.preposition),  # "reflected in the dashed line" names the mirror
+            (3.5, head.has("moves") and gap.preposition),  # "reflected in the dashed line" names the mirror
             (1.5, is_predicate and gap.has("a") and not said.filled),  # it belongs to the next noun
             (NEVER if gap.has("if") else 0.5, not is_predicate),
             (NEVER, said.has("restricts") and head.role != "noun" and not finite),
@@ -176,6 +177,7 @@ def _being(head: State, gap: Gap, other: State, cost: float) -> Join:
         (NEVER, is_said and _lacks_an_operand(other) and not gap.has("a", "the")),  # "are added" is a passive too
         (NEVER, other.has("does") and other.has("verb") and gap.has(",") and not is_said),  # ", add them"
         (NEVER, _lacks_an_operand(head) and not (is_said or other.written)),
+        (NEVER, gap.preposition == "at" and "x" in other.sorts and head.sorts <= {"number", "power"}),
         (3, gap.has("where") and other.written == "value" and "truth" not in other.sorts),
         (3, IS in other.filled and other.written == "value"),  # in "they make 2x equal to 6", they are not 2x
         (NEVER, is_said and other.has("moves") and not gap.has("a", "the", "by")),  # "is reflected" is a passive

@@ -306,7 +306,9 @@ class Context(Meanings):
         elif any(gives_value(one) and not (self.asking and one.has("most", "least")) for one in link.descriptions):
             return None
         is_shown = any(one.has("shown") for one in link.walk())
-        if not self.stating or (self.asking and ((self.picture and not is_shown) or link.has("verb"))):
+        if not self.stating or (
+            self.asking and ((self.picture and not is_shown) or link.has("verb") or link.filling("at"))
+        ):
             raise self.error("cannot understand")
         # A feature with no value points at the picture, unless something else goes on to speak of it.
         return None if self.picture else self.later(partial(self._need_taken, link))

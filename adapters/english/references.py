@@ -96,7 +96,8 @@ class References(Statements):
         is_plural = is_plural and "sole" not in keys
         nodes = nodes if is_plural or not is_pronoun else [node for node in nodes if not self._is_plural(node)] or nodes
         waiting = [node for node in nodes if node.parent is None and node not in self.taken and self.is_loose(node)]
-        if not ((is_pronoun and nodes) or waiting) and (found := self.default(slot)) is not None:
+        is_ahead = slot.many and all(node.at > self.node.at for node in nodes)  # "their" seldom points forward
+        if not ((is_pronoun and nodes and not is_ahead) or waiting) and (found := self.default(slot)) is not None:
             return found
         nodes = nodes if is_pronoun else waiting or nodes
         subjects = [one for one in self.antecedents(slot.sorts) if one.parent is None and one.at < self.node.at]

@@ -125,7 +125,7 @@ def _is_for_a_label(request: Node) -> bool:
     """Return whether a request is only "give the letter", or "choose A, B or C"."""
     parts = [one for one in request.walk() if one is not request and not one.has("shown") and one.words != ["only"]]
     are_letters = request.has("picks") and len(parts) > 3 and all(one.has("name") for one in parts[1:])
-    return are_letters or (len(parts) == 1 and parts[0].words[-1] in ("letter", "label", "option"))
+    return are_letters or (len(parts) == 1 and parts[0].words[-1] in ("letter", "label", "option", "choice"))
 
 
 def _ask(phrase: Node, how: Concept, phrases: list[Node]) -> None:

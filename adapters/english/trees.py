@@ -130,7 +130,7 @@ def name_of(node: Node) -> Node | None:
         for one in names
         if fits(one.sorts, node.concept.sorts - {"number"} or node.concept.sorts)
         or "truth" in one.sorts
-        or node.has("vague")
+        or (node.has("vague") and not (node.has("elided") and one.gap.has("be")))
     )
     is_stated = not restricts(node)
     return next(

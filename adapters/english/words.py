@@ -141,10 +141,13 @@ def looked_up(text: Text, lexicon: Lexicon) -> Words:
         }.values():
             start, end = inside.get(at, (at, at))
             is_part = sense.end <= end and sense.end - at < end - start
+            overlaps = start < at < end < sense.end  # "in the units place" is not "in units"
             is_part &= not (sense.concept.role == "request" and spelt[start:at] == ["to"])  # "use it to obtain"
             if not is_part and _is_in_place(sense, keys, spelt):
                 is_told = sense.concept.role == "request" and _has_subject(keys, spelt, at)
-                bonus = _CONCEPT_BONUS * (is_glue[at] + (sense.end > at + 1 and is_glue[sense.end - 1]) / 2)
+                bonus = _CONCEPT_BONUS * (
+                    (is_glue[at] or overlaps) + (sense.end > at + 1 and is_glue[sense.end - 1]) / 2
+                )
                 # "The zero" is no numeral, and "at zero" is nothing else.
                 is_spelt = token.term is not None and token.word.isalpha() and len(token.word) > 2
                 is_unlikely = is_spelt and spelt[at - 1] in (
@@ -292,7 +295,7 @@ def _is_in_place(sense: Sense, keys: list[Keys | None], spelt: list[str]) -> boo
     ):
         return False
     end = next((word for word in spelt[sense.end : sense.end + 80] if word in _ENDS), "")
-    can_ask = end != "." or not (inverts or "wh" in traits or {"asks", "picks"} <= traits)
+    can_ask = end != "." or not (inverts or "wh" in traits or {"asks", "picks"} <= traits or spelt[start] == "for")
     for before in range(start - 1, max(start - 8, -1), -1):
         found = keys[before]
         if spelt[before] in _ENDS or (found and not found.isdisjoint(_OPENERS)):

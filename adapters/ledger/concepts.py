@@ -222,7 +222,7 @@ for _best, _way in ((MOST, 1), (LEAST, -1)):
         traits="asks",
         cost=-1.5,
     )
-_L.convention("using (each|every|all) [of] digit [exactly|only] [once] | using each [exactly|only] once")
+_L.convention("using (each|every|all) [of] digit [exactly|only] [once] | using each [value] [exactly|only] once")
 _L.link("", "without (repetition|repeating [any] [digit])")
 _L.thing("what does (this|it|that) (say|read)", "number", lambda context: context.whole_number, traits="asks")
 _L.modifier("(among|one of) digits", "number", lambda context, it: build.lt(0, _frequency(context, it)), cost=1)

@@ -114,7 +114,7 @@ _ENDS = {
     "start": _FROM,
     "goal": Slot("cell", "to", whole=True),
 }
-_L.thing("path | route | way | walk | trip | journey | solution | escape", "number route", one_route, **_ENDS)
+_L.thing("path | route | way [through] | walk | trip | journey | solution | escape", "number route", one_route, **_ENDS)
 _L.thing("sequence of (step|move)", "number route", route_of, **_ENDS)
 _L.thing("(manhattan|taxicab) distance", "number", taxicab, **_ENDS)
 _L.thing("length | distance | [path] (step|move) count", "number", route_of, **_ENDS)
@@ -270,7 +270,7 @@ _L.thing(
 )
 _L.thing(f"(distance|path|route) ({_START}|s) to ({_GOAL}|t)", "number route", route_of, cost=0.5)
 _L.link("between", "connecting | joining | connects | joins")
-_L.link("through", "contain~")
+_L.link("through", "containing | (that|which) contains")
 _L.link("of", "do wall (divide|split) | formed by | of (connected|adjacent|touching)")
 _L.link("", "make~ up")
 _L.link("there", "exist~ | possible")
@@ -327,5 +327,5 @@ _L.link("be", "mean~ | mark~ | indicate~ | take~")
 _L.glue(
     "true real whole different total bfs",
     nouns="maze labyrinth map occupancy water token counter board plan legend",
-    verbs="pour spread stand navigate lead drive enter split divide",
+    verbs="pour spread stand navigate lead drive enter split divide contain",
 )

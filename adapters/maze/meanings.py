@@ -103,6 +103,8 @@ class Counted(Domain):
 
 
 def cells_of(context: MazeReader, only: tuple[Thing, ...] = ()) -> Kind:
+    if "filled" in context.node.words and context.mentions("flood", "water"):
+        raise context.error("cannot tell whether walls are meant by", "ambiguous")
     kind = Kind(Cells(context, "cell", [WALLS, *OPEN_CELLS]), context.node.many or not context.node.descriptions)
     return kind.where(lambda one: context.claim(is_among(context, one, only))) if only else kind
 

@@ -154,7 +154,7 @@ class PlaneReader(Context):
             and value.sort == "truth"
             and (self.node.written or self.node.has("rewrites", "vague"))
         )
-        if is_equation and not (asker and asker.concept.slots["it"].claim):
+        if is_equation and not (asker and any(slot.claim for slot in asker.concept.slots.values())):
             assert isinstance(value, Thing)
             forms, term = asked_forms(self) - {"", "simplified"}, value.term
             if forms == {"interval"} and len(term.names) == 1:

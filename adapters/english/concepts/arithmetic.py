@@ -111,7 +111,6 @@ _L.feature(
     cost=-2,
 )
 _NUMBERS = Slot("number", "of _ between", whole=True, many=True, implied=True)
-_ADDED = Slot("number", "to by with", whole=True)
 for _noun, _verb, _combine, _nothing in (
     (
         "sum [total] | total [sum]",
@@ -123,7 +122,8 @@ for _noun, _verb, _combine, _nothing in (
 ):
     _total = partial(totalled, combine=_combine, nothing=_nothing)
     _L.feature(_noun, _NUMBERS, "number", _total)
-    _L.feature(_verb, attrs.evolve(_NUMBERS, many=False), "number", _total, other=_ADDED, traits="verb does", cost=0.3)
+    _other = Slot("number", "by with" if _nothing else "to by with", whole=True)
+    _L.feature(_verb, attrs.evolve(_NUMBERS, many=False), "number", _total, other=_other, traits="verb does", cost=0.3)
 _L.feature("times", Slot("number", "_", whole=True, needed=True), "number", _total, traits="does", cost=3)
 _L.feature(
     "add~ up to | (add|adds) to | (sum|sums) to | totals | together (make|come to)"

@@ -110,7 +110,8 @@ IN_A_ROW.selector(
     traits="alone",
 )
 IN_A_ROW.selector(
-    "rightmost | right most | right [hand] | far right | farthest [to] right | [at|on] [far|extreme] right [end]",
+    "rightmost | right most | right hand | far right | farthest [to] right | (at|on) [far|extreme] right [end]"
+    " | (extreme right|right end)",
     "digit card",
     partial(nth, place=-1),
     traits="alone",

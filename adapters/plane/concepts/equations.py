@@ -199,6 +199,9 @@ def _solutions(context: Context, it: Meaning | None = None, unknown: Meaning | N
         function = context.function(left.atom)
         function.variable = left.args[0].atom
         return Kind(RootsOf(context, "solution", [function]), is_plural)
+    if context.picture and left == build.name("y") and not right.names:
+        function = context.passed(context.curve_meant(_FUNCTION), _FUNCTION)
+        condition = build.eq(context.number(function), right)
     names = sorted(condition.names - {"i"})
     wanted = {one.token.term for phrase in context.phrases if phrase.concept.role == "request" for one in phrase.walk()}
     if node.has("asks") and any(one and one.sort == "number" and one.names and one.names <= {*names} for one in wanted):
@@ -314,8 +317,9 @@ def _is_solution(context: Context) -> Meaning:
 
 
 def _solve(context: Context, it: Meaning | None = None, unknown: Meaning | None = None) -> Meaning:
-    if it is None and isinstance(unknown, Thing) and unknown.sort == "truth":
-        it, unknown = unknown, None
+    if isinstance(unknown, Thing) and unknown.sort == "truth":
+        context.state(unknown.term if it else build.TRUE)  # "for x > 0"
+        it, unknown = it or unknown, None
     if it is None and unknown is not None and not any(_is_to_solve(one) for one in context.phrases):
         return _sought(context, unknown, build.TRUE, True) if not context.picture else unknown
     return _solutions(context, it, unknown)

@@ -87,7 +87,8 @@ _L.thing("[coordinate|two|x and y] axes", "line axis", lambda _: Several([X_AXIS
 _L.thing("the 'axis'", "line axis", lambda _: X_AXIS, topic="function", cost=1)
 _L.thing("the 'one' (shown|drawn|pictured|graphed|plotted|in (diagram|figure|picture))", CURVES, _drawn)
 _L.link("noun", "axes")
-_L.link("", "(part|piece|portion) of | extend~ | in both directions | [have|use] different scales")
+_L.link("", "(part|piece|portion) of | [have|use] different scales")
+_L.modifier("extended", "function line", None, traits="shown")
 
 
 def is_new(context: Context) -> bool:

@@ -28,7 +28,7 @@ _L.link(
     " [(and|or) (factoring|grouping|elimination|substitution|addition)] [method] [(where|when|if|as)"
     " (necessary|needed)]"
     f" | {_BY} (lcd|least common denominator|[product of] conjugate|substitute variable)"
-    f" | by writing it as division | if (possible|you can)"
+    " | by drawing [horizontal|straight] line | by writing it as division | if (possible|you can)"
     " | [to] check~ [all|each|your] (solution|answer) [(to eliminate|for) extraneous (solution|root)]"
     " | (check~ for|eliminate~|discard~|reject~|watch [out] for) [any] extraneous (solution|root)"
     " | (enter|list|give) [all] (solution|value|answer|them) [','] separated by comma | separated by comma"

@@ -101,6 +101,12 @@ def _on(context: Context, it: Meaning, other: Curve) -> Term | None:
 _ROUND = "polygon circle ellipse"
 _L.relation("on | along | belong~ to | satisfy~", "point", CURVES, _on, cost=0.1, traits="whole")
 _L.thing("(its|the) circumference", "circle", lambda context: context.curve_meant(frozenset({"circle"})), cost=1)
+_L.modifier(
+    "(does|will) (it|line|curve|graph) ((pass|go) through|hit|contain)",
+    "point",
+    lambda context, it: _on(context, it, context.curve_meant(frozenset({"line", "function", "circle"}))),
+    traits="whole after",
+)
 _L.relation("inside [of] | within | in interior of", "point", _ROUND, "inside(it, other)")
 _L.relation("in", "point", _ROUND, "inside(it, other)", cost=1.3)
 _L.relation("outside [of]", "point", _ROUND, "not inside(it, other) and not on(it, other)")
