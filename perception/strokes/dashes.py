@@ -36,6 +36,7 @@ class _Bars:
     lengths: Array
     widths: Array
     tints: Array
+    in_text: Array
 
 
 def find_dashed_pieces(page: Page, layer: Layer) -> list[Piece]:
@@ -73,12 +74,15 @@ def _bars(page: Page, layer: Layer) -> _Bars:
     strongest = np.zeros(len(areas), np.intp)
     np.maximum.at(strongest, labels, ink.astype(np.intp) * mask.size + pixels)
     ways = np.column_stack([np.cos(angles), np.sin(angles)])
+    boxes = np.array(page.sheet.text_boxes).reshape(-1, 1, 4)
+    in_text = ((boxes[..., :2] <= centres[is_bar]) & (centres[is_bar] < boxes[..., 2:])).all(axis=2).any(axis=0)
     return _Bars(
         centres[is_bar],
         ways[is_bar],
         lengths[is_bar],
         widths[is_bar],
         page.tints(strongest[is_bar] % mask.size),
+        in_text,
     )
 
 
@@ -97,6 +101,7 @@ def _partners(bars: _Bars) -> list[int]:
         [(bars.lengths[k] >= AIMED * bars.widths[k]) & (abs(cross(bars.ways[k], ways)) <= OFF_AIM) for k in (i, j)],
         axis=0,
     )
+    is_aimed &= ~(bars.in_text[i] & bars.in_text[j])  # the minus signs along an axis are in line too
     reach = np.where(is_aimed, WIDEST_GAP, USUAL_GAP) * np.maximum(bars.lengths[i], bars.lengths[j])
     is_dot = (bars.widths > FINE_DOTS[0]) & (bars.widths <= FINE_DOTS[1])
     fits = gaps <= np.maximum(reach, np.where(is_dot[i] & is_dot[j], WIDEST_DOT_GAP, 2) * bars.widths[i] + 1) + 1

@@ -326,3 +326,16 @@ def test_two_lines_cross_as_exactly_as_they_are_drawn():
     x = reasoner.ask("Find the x-coordinate of the point where the two lines intersect.", drawn(fill))
     low, high = x.bounds.inf, x.bounds.sup
     assert low < 1.5758 < high < low + 0.15
+
+
+def test_the_minus_signs_along_an_axis_are_no_dashed_line():
+    figure = Figure(figsize=(7, 7), dpi=100)
+    axes = figure.subplots()
+    axes.plot([-3, 4], [5, 2], lw=2)
+    axes.set(xlim=(-8, 8), ylim=(-8, 8), xticks=range(-8, 9), yticks=range(-8, 9))
+    axes.spines[["left", "bottom"]].set_position("zero")
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.tick_params(labelsize=12)
+    axes.grid(color="0.9")
+    figure.savefig(png := io.BytesIO(), format="png")
+    assert reasoner.ask("Find the slope of the segment.", png.getvalue()).answer == "-3/7"
