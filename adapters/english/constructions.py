@@ -236,6 +236,10 @@ def _descriptions_before(said: State, gap: Gap, head: State) -> Iterator[Join]:
     state = head._replace(closed=True)
     if gap.has("as") and said.written and "it" in head.concept.slots and fits(head.sorts, said.sorts):
         yield Join(state._replace(described=True), False, IS, 0.4 + noise(gap, "as"))  # "2 as its slope"
+    if gap.has("as") and said.role == "predicate" and said.closed and head.many and fits(head.sorts, said.sorts):
+        yield Join(
+            state._replace(described=True), False, SAYS, noise(gap, "as")
+        )  # "3 consecutive integers as its roots"
     is_paired = gap.has("and") and said.has("most", "least", "ranks") and head.closed  # "the least and the most"
     is_outside = gap.has("the") and not gap.has("of") and not said.has("outer") and not is_paired
     is_near = gap.keys <= {",", "of", "the", "its", "sole", "verb", "noun", "and"} and not is_outside

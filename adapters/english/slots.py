@@ -19,7 +19,7 @@ def _filling(head: State, name: str, slot: Slot, filler: State) -> tuple[State, 
         return head._replace(filled=head.filled | {name}), total((NEVER, not is_usable or filler.has("asks", "verb")))
     is_told_move = filler.has("moves") and (filler.finite or (filler.closed and head.has("moves")))
     cost = unfilled(filler) + total(
-        (NEVER, is_told_move and name != "it"),
+        (NEVER, is_told_move and (name != "it" or "vector" in head.sorts)),
         (0.7, filler.many and not (slot.many or slot.whole or slot.claim)),
         (0.8, slot.many and not (slot.repeats or filler.many or "count" in slot.sorts)),
         (2, ANY in filler.sorts and BEFORE in slot.markers and name != "it"),

@@ -107,8 +107,16 @@ def _candidates(context: Context) -> Term:
 
 
 def _in_progression(
-    context: Context, it: list[Term], gap: Term | None = None, parity: int | None = None, *, whole: bool = False
+    context: Context,
+    it: list[Term],
+    gap: Term | None = None,
+    count: Term | None = None,
+    parity: int | None = None,
+    *,
+    whole: bool = False,
 ) -> Term:
+    if count is not None and count.atom != len(it):
+        raise context.error(f"there are {len(it)}, which does not fit")
     context.family = families.PROGRESSION
     gaps = [
         later - earlier
@@ -184,6 +192,7 @@ for _words, _parity in (("", None), ("even", 0), ("odd", 1)):
         f"consecutive {_words} [integer]",
         "number",
         partial(_in_progression, parity=_parity, whole=True),
+        count=Slot("count", "<"),
         traits="joint",
     )
 _L.modifier(

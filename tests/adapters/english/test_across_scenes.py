@@ -130,6 +130,12 @@ CASES = {
         ("words", "The roots of x^3 - 9x^2 + kx - 15 are in A.P. Find k.", "23"),
         ("grid", "Find $x_A + y_{B}$.", "2"),
         ("cubic", "State the values of x at which the curve crosses the x-axis.", "{-2, 1, 3}"),
+        (
+            "words",
+            "A monic cubic has three consecutive integers as its roots, and p(0) = -60. Find the least root.",
+            "3",
+        ),
+        ("grid", "A is translated by vector BC and then reflected in the y-axis. Find its image.", "(0, -6)"),
         ("grid", "Find the magnitude of the vector from A to B.", "5"),
         ("cubic", "The curve is shifted 2 units up. What is its y-intercept?", "(0, 5)"),
         ("cubic", "How many local maxima are there? Ignore the endpoints.", "1"),
