@@ -125,6 +125,7 @@ def _saying(head: State, gap: Gap, said: State, cost: float, *, finite: bool) ->
         + total(
             (3 if gap.preposition in STRONG else 0.2, gap.preposition),
             (1.5, said.has("joint") and not head.many),
+            (2, said.has("after") and gap.preposition == "of" and head.has("view")),  # "the equation of the red line"
             (2, is_after_a_value and said.sorts == {"number"}),  # "a number 2 more than B"
             (3.5, head.has("moves") and gap.preposition),  # "reflected in the dashed line" names the mirror
             (1.5, is_predicate and gap.has("a") and not said.filled),  # it belongs to the next noun
