@@ -30,7 +30,7 @@ LEAST_EVIDENCE = 0.3  # the chance that exactly one option is right, by the read
 MOST_RIVALRY = 0.2  # the chance that a second option is right too: evidence must not break what may be a true tie
 _MOST_VALUES = 200
 # With one of these, even in an instruction, the answer is one of the options that the picture prints.
-_CHOOSING = re.compile(r"\b(?:options?|choices?|letter|choose|select|pick|tick)\b", re.IGNORECASE)
+_CHOOSING = re.compile(r"\b(?:options?|choices?|alternatives?|letter(?:ed)?|choose|select|pick|tick)\b", re.IGNORECASE)
 
 _V = TypeVar("_V", int, Fraction)
 Chances = Mapping[Fraction, float]
@@ -156,7 +156,14 @@ class AbacusReader(Reader):
         return super().queries_for(value)
 
     def _matching(self, number: Meaning) -> Query:
-        return self.choice([(one, self.equality(one, self.single(number))) for one in self.options])
+        thing = self.single(number)
+        if thing.term not in self._matches:  # "Read it, and pick the matching number" asks once.
+            self._matches[thing.term] = self.choice([(one, self.equality(one, thing)) for one in self.options])
+        return self._matches[thing.term]
+
+    @cached_property
+    def _matches(self) -> dict[Term, Query]:
+        return {}
 
     def finish(self) -> None:
         if not all(

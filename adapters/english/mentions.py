@@ -140,6 +140,7 @@ class Mentions(Queries):
         """Return whether a phrase is asked for without a request of its own, as in "Slope of AB?"."""
         mood, term, lead, role = self.moods[phrase.sentence], phrase.token.term, phrase.lead, phrase.concept.role
         is_all = self.phrases == [phrase] and bool(phrase.descriptions) and not has_verb(phrase) and not phrase.written
+        is_all &= not self.mentions("=")  # "..., r = ?" asks for something else
         is_plain = role == "noun" and "number" not in phrase.sorts and "wh" not in mood and not is_all
         is_formula = term and (term.args or term.names) and "number" in phrase.sorts and role != "list"
         if "truth" in phrase.sorts or is_plain or (phrase.written and role == "list"):

@@ -130,8 +130,9 @@ def name_of(node: Node) -> Node | None:
         for one in names
         if fits(one.sorts, node.concept.sorts - {"number"} or node.concept.sorts)
         or "truth" in one.sorts
-        or (node.has("vague") and not (node.has("elided") and one.gap.has("be")))
+        or node.has("vague")
     )
+    names = (one for one in names if not (node.has("elided") and one.gap.has("be")))  # "the one that is 7"
     is_stated = not restricts(node)
     return next(
         (

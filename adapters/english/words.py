@@ -132,7 +132,7 @@ def looked_up(text: Text, lexicon: Lexicon) -> Words:
         ]
         own = [
             one._replace(cost=one.cost + _has_noun(one.end, keys, text))
-            if one.concept is books.elided and not one.selector
+            if {"vague", "same"} <= one.concept.traits and ANY in one.concept.sorts and not one.selector
             else one
             for one in own
         ]

@@ -318,6 +318,7 @@ _L.link(
     f" | one ({_CELL}|step) at [an] time | for each maze | at very least"
     f" | (along|by|through|using|on) [only] {_OPEN} {_CELL} [only]"
     f" | (avoid~|round|around) [all|every] {_WALL} [{_CELL}]"
+    f" | by {_WAYS} (moves|steps)"
     f" | counting (it|that {_CELL}) (as well|too) | {_WALL} and all | including {_WALL} | {_WALL} included"
     f" | [{_CELL}|coordinates] '(' row ',' column ')' | (counting|numbered|indexed) from (0|zero)"
     " | (0|zero) (based|indexed) | (breadth first|bfs) search | (four|4) (connected|connectivity|neighbor|neighbour)"

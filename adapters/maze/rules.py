@@ -42,7 +42,7 @@ _RULES = re.compile(
     r"""
     (?=.*(D|M.*O))([IB](?=.*J))?[MDOJ]+                    # it moves from side to side, through open cells
     |[MDOJ]*((NM+[WX]|N?M*NX|A+W)[MWXJ]*|[MD]NW)+          # it does not cross walls, or move diagonally
-    |[WX][WXMDJ]*N[MJI]+ | XM*N                            # walls cannot be crossed
+    |J*[WX][WXMDJ]*N[MJI]+ | XM*N                          # walls cannot be crossed
     |(SB?S+|GB?G+|WB?W+|OB?O+|UB?U+)+                      # S is the start
     |I[SGB]+[OI]* | [SGB]+I+O? | (?=.*(B|SG))[SGB]+O       # the start is counted
     """,

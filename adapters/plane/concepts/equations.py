@@ -169,6 +169,9 @@ def _solutions(context: Context, it: Meaning | None = None, unknown: Meaning | N
     if it is None and solved and not node.has("asks"):
         context.taken.setdefault(solved[0], node)
         return context.value(solved[0])
+    named = [one for one in context.nodes if one.concept is node.concept and one.at < node.at and one.filling("it")]
+    if it is None and named:
+        it = context.value(named[-1].filling("it")[0])  # "One solution of this is 2. Find the other solution."
     things, is_written = context.things(it or _equations(context)), any(one.written for one in node.walk())
     is_plural = node.many or (node.has("asks") and (is_written or len(things) == 1))
     if unknown is not None and len(things) == 1 and isinstance(things[0], Curve):

@@ -88,7 +88,7 @@ _L.thing("the 'axis'", "line axis", lambda _: X_AXIS, topic="function", cost=1)
 _L.thing("the 'one' (shown|drawn|pictured|graphed|plotted|in (diagram|figure|picture))", CURVES, _drawn)
 _L.link("noun", "axes")
 _L.link("", "(part|piece|portion) of | [have|use] different scales")
-_L.modifier("extended", "function line", None, traits="shown")
+_L.modifier("extended", "function line", lambda _, it: None)  # they have no ends, unlike a segment
 
 
 def is_new(context: Context) -> bool:

@@ -39,6 +39,8 @@ CASES = {
         ("grid", "The distance AB is\n(A) less than 4\n(B) equal to 4\n(C) greater than 4", "C"),
         ("cards", "One of the cards shows 905. Which?", "C"),
         ("cards", "Card ___ shows 278.", "E"),
+        ("cards", "Look at the six cards. Choose the one that is set to 905.", "C"),
+        ("words", "circle with centre (0, 0) through (3, 4), r = ?", DECLINED),
         ("cards", "431 is on which card?", "B"),
         ("cards", "Forty-nine is shown on one of the cards. Give its letter.", "D"),
         ("cards", "Which is smaller, the number on A or the number on B? Give the letter.", "B"),
