@@ -49,6 +49,12 @@ class Wording(NamedTuple):
     def ask(self, question, **options):
         return reasoner.ask(MAZE * (self.setting == "maze") + question, picture_of(self.setting), **options)
 
+    def answer_or_none(self, question):
+        try:
+            return self.ask(question).answer
+        except reasoner.QuestionError:
+            return None
+
 
 def wordings():
     setting = None

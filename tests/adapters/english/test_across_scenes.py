@@ -2,8 +2,6 @@
 
 import pytest
 
-import reasoner
-
 DECLINED = None
 CASES = {
     "the same, or a greater, feature": [
@@ -147,8 +145,4 @@ CASES = {
 
 @pytest.mark.parametrize(("setting", "question", "answer"), [case for cases in CASES.values() for case in cases])
 def test_the_answer_is_right_or_the_question_is_declined(in_setting, setting, question, answer):
-    if answer is DECLINED:
-        with pytest.raises(reasoner.QuestionError):
-            in_setting(setting).ask(question)
-    else:
-        assert in_setting(setting).ask(question).answer == answer
+    assert in_setting(setting).answer_or_none(question) == answer

@@ -2,8 +2,6 @@
 
 import pytest
 
-import reasoner
-
 DECLINED = None
 CASES = {
     "words": [
@@ -135,8 +133,4 @@ CASES = {
 
 @pytest.mark.parametrize(("setting", "question", "answer"), [(name, *case) for name in CASES for case in CASES[name]])
 def test_the_answer_is_right_or_the_question_is_declined(in_setting, setting, question, answer):
-    if answer is DECLINED:
-        with pytest.raises(reasoner.QuestionError):
-            in_setting(setting).ask(question)
-    else:
-        assert in_setting(setting).ask(question).answer == answer
+    assert in_setting(setting).answer_or_none(question) == answer
