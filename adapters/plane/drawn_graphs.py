@@ -26,7 +26,7 @@ _LEAST_TOLERANCE_IN_PRECISIONS, _TIGHT_TOLERANCE_IN_PRECISIONS = 4, 1.3
 _LEAST_LENGTH_SHARE, _LARGEST_POINTER = 0.3, 0.4
 # A legend's key is at most this share of its graph, and within this many text heights of its words.
 _LONGEST_KEY, _KEY_REACH = 0.2, 2.0
-_LEAST_SIZE_IN_PLOT = 0.09
+_LEAST_SIZE_IN_PLOT, _FEWEST_DOTS = 0.09, 3
 # A graph goes back on itself, in all, by no more than this share of its width.
 _MAX_DOUBLING_BACK = 0.15
 _WIDEST_GAP = 0.15
@@ -75,12 +75,16 @@ class Graph:
 
     @property
     def dashed(self) -> bool:
-        return self.traces[0].dashed
+        return any(trace.dashed for trace in self.traces[:1])
+
+    @property
+    def colours(self) -> list[tuple[int, int, int]]:
+        return [trace.colour for trace in self.traces]
 
     @property
     def looks(self) -> set[str]:
         """The words for its colour, and "dashed" or "solid"."""
-        return {*colour_names(self.traces[0].colour), "dashed" if self.dashed else "solid"}
+        return {*colour_names(self.colours[0]), "dashed" if self.dashed else "solid"}
 
     @cached_property
     def size(self) -> float:
@@ -184,6 +188,27 @@ class Graph:
         )
 
 
+class DotGraph(Graph):
+    """A graph of dots alone, with no traces. It has values at its dots, and no formula."""
+
+    degree, is_upright = None, False
+
+    @cached_property
+    def pixels(self) -> Floats:
+        return np.array([dot.pixel for dot in self.plot.markers])
+
+    @property
+    def box(self) -> Box:
+        return self.plot.box
+
+    @property
+    def colours(self) -> list[tuple[int, int, int]]:
+        return [dot.colour for dot in self.plot.markers]
+
+    def stroke(self, name: str, dots: list[Marker], *, may_be_tight: bool = False) -> Stroke:
+        raise no_curve(self.plot)
+
+
 def _thinned(points: Floats, count: int) -> Floats:
     return points.take(np.linspace(0, len(points) - 1, min(len(points), count)).round().astype(int), axis=0)
 
@@ -192,8 +217,8 @@ def graphs_in(plot: Plot) -> list[Graph]:
     """The main strokes, largest first; an error if there is none, or the largest is no function's graph."""
     if not (plot.x_axis.has_origin and plot.y_axis.has_origin):
         raise ImageError("an axis has neither numbers nor a zero to measure from", "unreadable_scale", box=plot.box)
-    if plot.x_axis.in_pi or plot.y_axis.in_pi:
-        raise ImageError("only points can be read on an axis that counts in π", "unsupported", box=plot.box)
+    if _has_only_dots(plot):
+        return [DotGraph(plot, ())]
     pieces: list[list[Trace]] = []
     for trace in (one for one in plot.strokes.traces if not _is_key(plot, one)):
         joined = next((group for group in pieces if all(_continues(plot, trace, other) for other in group)), None)
@@ -205,13 +230,41 @@ def graphs_in(plot: Plot) -> list[Graph]:
     graphs = [Graph(plot, tuple(sorted(group, key=lambda trace: trace.box[0]))) for group in pieces]
     graphs.sort(key=lambda graph: -graph.size)
     if not graphs or graphs[0].size < _LEAST_SIZE_IN_PLOT * math.dist(plot.box[:2], plot.box[2:]):
-        raise ImageError("no curve or line was found in the plot", "no_curve", box=plot.box)
+        raise no_curve(plot)
     graphs = [graph for graph in graphs if graph.size >= _LEAST_LENGTH_SHARE * graphs[0].size]
     for shape in [graph for graph in graphs if not (graph.is_upright or graph.is_function)]:
         if shape.size > _LARGEST_POINTER * graphs[0].size:
             raise ImageError("what is drawn is not the graph of a function", "not_a_function", box=shape.box)
         graphs.remove(shape)
-    return [graph for graph in graphs if not graph.is_guide] or graphs
+    graphs = [graph for graph in graphs if not graph.is_guide] or graphs
+    if counts_in_pi(plot) and not all(graph.degree in (0, 1) and not graph.is_upright for graph in graphs):
+        raise only_lines_in_pi(plot)
+    return graphs
+
+
+def counts_in_pi(plot: Plot) -> bool:
+    return plot.x_axis.in_pi or plot.y_axis.in_pi
+
+
+def only_lines_in_pi(plot: Plot) -> ImageError:
+    return ImageError("only points and whole lines can be read on an axis that counts in π", "unsupported", plot.box)
+
+
+def no_curve(plot: Plot) -> ImageError:
+    return ImageError("no curve or line was found in the plot", "no_curve", box=plot.box)
+
+
+def _has_only_dots(plot: Plot) -> bool:
+    """Return whether the plot holds one series of solid, unlettered marks, and nothing else that could be a graph."""
+    dots = plot.markers
+    if len(dots) < _FEWEST_DOTS or plot.doubts or plot.strokes.traces or plot.strokes.unexplained:
+        return False
+    return all(
+        dot.shape == dots[0].shape != "ring"
+        and math.dist(dot.colour, dots[0].colour) < SAME_COLOUR
+        and (dot.label is None or dot.coordinates)
+        for dot in dots
+    )
 
 
 def _is_key(plot: Plot, trace: Trace) -> bool:

@@ -8,12 +8,13 @@ from itertools import pairwise, permutations
 from typing import TYPE_CHECKING
 
 import attrs
+import numpy as np
 
 from reasoner._runtime.errors import Box, ImageError
 from reasoner._terms import Term, build
 from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.curves import Curve, Function
-from reasoner.adapters.plane.drawn_graphs import Graph, graphs_in
+from reasoner.adapters.plane.drawn_graphs import Graph, counts_in_pi, graphs_in, no_curve, only_lines_in_pi
 from reasoner.adapters.plane.graph_formulas import read_off
 from reasoner.adapters.plane.graph_labels import (
     SURE_LABEL,
@@ -69,6 +70,8 @@ def _untaken(context: Context) -> list[Graph]:
 
 def drawn(context: Context, *, straight_only: bool) -> list[Curve]:
     """A new curve for each graph that has none yet."""
+    if straight_only and not _graphs(context)[0].traces:
+        raise no_curve(context.plot)
     graphs = [graph for graph in _untaken(context) if not straight_only or graph.is_upright or graph.degree in (0, 1)]
     if not context.mentions("lines", "system", "graphs", "curves", "functions", "dashed") and not context.text.called:
         graphs = [graph for graph in graphs if not graph.dashed] or graphs
@@ -127,7 +130,10 @@ def attach_picture(context: Context) -> None:
     mind_parallels(context, {function: graphs[function] for function in functions})
     for function in functions:
         mind_ends(context, function, graphs[function])
-        context.state(_stroke(context, function, graphs[function]))
+        if counts_in_pi(context.plot):
+            _state_line_in_pi(context, function, graphs[function])
+        else:
+            context.state(_stroke(context, function, graphs[function]))
     for dot in _dots(context) if functions else ():
         if not any(graphs[function].has(dot) for function in read):
             _state_dot(context, dot, functions)
@@ -141,6 +147,27 @@ def _stroke(context: Context, function: Function, graph: Graph) -> Stroke:
         for one in context.facts
     )
     return graph.stroke(function.name, dots, may_be_tight=is_free and not dots and not function.is_explicit)
+
+
+def _state_line_in_pi(context: Context, function: Function, graph: Graph) -> None:
+    """State a line by its height and its slope as the axes count them, where both are likely to be simple."""
+    axes = context.plot.x_axis, context.plot.y_axis
+    if not (graph.is_simple_polynomial and all(axis.has_scale for axis in axes)) or function.known_degree not in (
+        None,
+        1,
+    ):
+        raise only_lines_in_pi(context.plot)
+    across, up = (build.PI if axis.in_pi else build.ONE for axis in axes)
+    units = [math.pi if axis.in_pi else 1 for axis in axes]
+    (x, y), (x_error, y_error) = (graph.points / units).T, np.divide(graph.in_units(graph.precision), units)
+    slope, height = np.polyfit(x, y, 1)
+    error = y_error + abs(slope) * x_error
+    tilt = 2 * error / np.ptp(x)
+    terms = build.name(context.fresh("the line's height")), build.name(context.fresh("the line's rise"))
+    for term, value, tolerance in zip(terms, (height, slope), (error + tilt * abs(x.mean()), tilt), strict=True):
+        context.state(Measured(term, *_rounded(value, tolerance), source=graph.source()))
+    formula = up * (terms[0] + terms[1] * build.name(function.variable) / across)
+    context.state(Polynomial(function.name, formula=formula, variable=function.variable, source=graph.source()))
 
 
 def _readings(context: Context, function: Function) -> Readings:
@@ -311,6 +338,8 @@ def _has_unknowns(function: Function) -> bool:
 
 def measure(context: Context, quantity: Term, dot: Marker, axis: int, *, rounded: bool = True) -> None:
     """State that a quantity is this coordinate of the dot."""
+    if counts_in_pi(context.plot):
+        raise only_lines_in_pi(context.plot)
     has_scale = (context.plot.x_axis, context.plot.y_axis)[axis].has_scale
     value, tolerance = ((dot.x, dot.x_tolerance), (dot.y, dot.y_tolerance))[axis]
     measured = quantity if has_scale else quantity / (X_SCALE, Y_SCALE)[axis]

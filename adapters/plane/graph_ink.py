@@ -55,6 +55,8 @@ def _nearest(mask: NDArray[np.bool_], places: NDArray[np.complex128]) -> tuple[N
 
 def missed_circles(graph: Graph) -> Iterator[Box]:
     """Yield the circles of ink along a graph, or just past its ends, that are neither markers nor text."""
+    if not graph.traces:
+        return
     sheet = graph.plot._sheet
     centres, wide = np.concatenate([_course(graph, one.points) for one in graph.traces]), spread(sheet.mask, 1)
     # Four points of the rim rule out nearly every place.

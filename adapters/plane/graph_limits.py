@@ -70,7 +70,7 @@ def _possible_holes(context: Context, function: Function, graph: Graph, *, is_re
         if ring.shape == "ring" and not (told and ring.label) and graph.has(ring):
             yield ring.box
     if not told:
-        for x0, y0, x1, y1 in (doubt.box for doubt in graph.plot.doubts if doubt.kind == "marker"):
+        for x0, y0, x1, y1 in (doubt.box for doubt in graph.plot.doubts if doubt.kind != "label"):
             if graph.distance(((x0 + x1) / 2, (y0 + y1) / 2)) < (x1 - x0) * _ON_GRAPH:
                 yield x0, y0, x1, y1
         yield from missed_circles(graph)

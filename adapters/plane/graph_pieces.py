@@ -15,7 +15,7 @@ import numpy as np
 from reasoner._curves.degree import closest_lookalike
 from reasoner._curves.samples import PRECISE, Floats, Samples
 from reasoner._runtime.errors import Box, ImageError
-from reasoner.adapters.plane.drawn_graphs import SAME_COLOUR, SKETCHED_TOLERANCE, Graph, graphs_in
+from reasoner.adapters.plane.drawn_graphs import SAME_COLOUR, SKETCHED_TOLERANCE, Graph, graphs_in, no_curve
 from reasoner.adapters.plane.graph_ink import is_inked, is_overdrawn, piece_on_axis
 from reasoner.adapters.plane.graph_labels import marked_points
 from reasoner.adapters.plane.marks import around
@@ -87,12 +87,12 @@ def is_broken(graph: Graph) -> bool:
         if cutter.marker_at(path, corners[-1]) or cutter.marker_at(path[::-1], corners[0]):
             return True
     has_hole = any(_is_open(one) and one.label is None and graph.has(one) for one in cutter.markers)
-    return has_hole or piece_on_axis(graph) is not None
+    return has_hole or not graph.traces or piece_on_axis(graph) is not None
 
 
 def runs_on(graph: Graph, way: int) -> bool:
     """Return whether the graph's right (1) or left (-1) end has an arrowhead or leaves the plot."""
-    return _Cutter(graph).outer_end(way).mark in ("arrow", "edge")
+    return bool(graph.traces) and _Cutter(graph).outer_end(way).mark in ("arrow", "edge")
 
 
 def stretches_of(graph: Graph) -> list[Stretch]:
@@ -164,6 +164,8 @@ class _Cutter:
         )
         found = [part for piece in self._joined(pieces) for part in self._monotone(piece)]
         found = sorted([*found, *self._lone_dots(found)], key=lambda one: one.start.place[0] + one.end.place[0])
+        if not found:
+            raise no_curve(self.plot)
         self._refuse_hidden_pieces(found)
         holes = [one.end for one, other in pairwise(found) if one.end is other.start and one.end.mark == "circle"]
         if len(holes) >= _MARKED_LINE and all(map(_is_open, self.markers)):
@@ -209,6 +211,8 @@ class _Cutter:
         return Knot((x, y), (dx, dy), mark, around(self.plot.to_pixel(x, y), 3 * slack))
 
     def _marked(self, marker: Marker) -> Knot:
+        if any(doubt.kind == "shape" and doubt.box == marker.box for doubt in self.plot.doubts):
+            raise _unclear("a mark may be open or solid", marker.box)
         slack = marker.x_tolerance, marker.y_tolerance
         return self.knots.setdefault(
             marker, Knot((marker.x, marker.y), slack, "circle" if _is_open(marker) else "dot", marker.box)
@@ -324,13 +328,13 @@ class _Cutter:
                     np.interp(depth, fallen[at::way][last - 1 : last + 1], path[at::way, 0][last - 1 : last + 1])
                 )
             middles.append(float(np.mean(sides)))
-        # A gap in the trace may hide the very top, which is then up to half the gap farther out.
+        # A gap in the trace may hide the very top, which at a sharp corner is over half the gap farther out.
         steps = np.hypot(*np.diff(path, axis=0).T)
         hidden = float(steps[at - 1 : at + 1].max()) / 4
         outwards = np.sign(path[at, 1] - path[at:, 1][fallen[at:] > _SWING * self.precision][0])
         lean = middles[0] - middles[1]
         top = np.array([middles[0] + lean * 0.8, path[at, 1] + outwards * max(hidden - np.median(steps) / 2, 0)])
-        return self._knot(top, "bend", self.precision + hidden, 2 * self.precision + abs(lean) + hidden)
+        return self._knot(top, "bend", self.precision + 1.5 * hidden, 2 * self.precision + abs(lean) + hidden)
 
     def _lone_dots(self, found: list[Stretch]) -> list[Stretch]:
         """Dots above or below an open circle, and those of the pen's colour where the graph has no other value."""
@@ -339,11 +343,11 @@ class _Cutter:
         for marker in [one for one in self.markers if one not in self.knots]:
             beside = [one for one in knots if abs(one.place[0] - marker.x) <= one.slack[0] + marker.x_tolerance]
             is_covered = any(one.start.place[0] < marker.x < one.end.place[0] for one in found)
-            is_like = any(math.dist(marker.colour, trace.colour) < SAME_COLOUR for trace in self.graph.traces)
+            is_like = any(math.dist(marker.colour, colour) < SAME_COLOUR for colour in self.graph.colours)
             if _is_open(marker):
                 if marker.label is None and (beside or not is_covered or self.graph.has(marker)):
                     raise _unclear("no curve was found at an open circle", marker.box)
-            elif any(one.mark == "circle" for one in beside) or (is_like and marker.label is None):
+            elif any(one.mark == "circle" for one in beside) or (is_like and (marker.label is None or not found)):
                 if is_covered and not beside:
                     if self.graph.has(marker):
                         continue
@@ -361,7 +365,7 @@ class _Cutter:
 
     def _is_on_another(self, marker: Marker) -> bool:
         return any(
-            other.has(marker) or math.dist(other.traces[0].colour, marker.colour) < SAME_COLOUR
+            other.has(marker) or math.dist(other.colours[0], marker.colour) < SAME_COLOUR
             for other in graphs_in(self.plot)
         )
 

@@ -14,7 +14,7 @@ from reasoner._runtime.errors import Box, ImageError
 from reasoner._terms import Term, build
 from reasoner._terms.numbers import standing_out
 from reasoner.adapters.plane.context import Context
-from reasoner.adapters.plane.drawn_graphs import Graph
+from reasoner.adapters.plane.drawn_graphs import Graph, counts_in_pi, no_curve, only_lines_in_pi
 from reasoner.adapters.plane.graph_pieces import Knot, Stretch, stretches_of
 from reasoner.adapters.plane.marks import around, short, step_of
 from reasoner.adapters.scenes import ASSUMING
@@ -49,6 +49,8 @@ class Readings:
         plot = self.graph.plot
         if not (plot.x_axis.has_scale and plot.y_axis.has_scale):
             raise ImageError("the graph cannot be measured without numbers on the axes", "unreadable_scale", plot.box)
+        if counts_in_pi(plot):
+            raise only_lines_in_pi(plot)
         return stretches_of(self.graph)
 
     @property
@@ -126,6 +128,7 @@ class Readings:
                 y, slack = self._along(stretch, X, float(x))
                 box = around(self.graph.plot.to_pixel(float(x), y), _HIDDEN_MARK * self.graph.precision / 2)
                 return self._measured(Y, y, slack, name, box, shared=False)
+        self._need_a_curve()
         before = [one.end for one in self.stretches if one.end.place[X] < x and one.start is not one.end]
         after = [one.start for one in self.stretches if one.start.place[X] > x and one.start is not one.end]
         for knot in before[-1:] + after[:1]:
@@ -143,7 +146,12 @@ class Readings:
         left, right = given[after - 1 : after + 1]
         wider = np.array([max(2 * left - right, given[0]), min(2 * right - left, given[-1])])
         bend = abs(np.interp(at, wider, np.interp(wider, given, found)) - middle) / 2
-        return middle, float(np.hypot(max(abs(low - middle), abs(high - middle)), error[1 - axis]) + bend)
+        slack = float(np.hypot(max(abs(low - middle), abs(high - middle)), error[1 - axis]) + bend)
+        # Next to a knot, the stretch is known no better than the knot is.
+        beside = (
+            knot.slack[1 - axis] for knot in stretch.knots if knot.place[axis] in (left, right) and knot.mark == "bend"
+        )
+        return middle, max([slack, *beside])
 
     def where(self, x: Term, level: Fraction, is_wanted: Callable[[int], bool]) -> Term:
         """Return the condition on `x` that the graph is on a wanted side of a level: above (1), on (0) or below."""
@@ -165,6 +173,8 @@ class Readings:
             elif is_wanted(first or last) and stretch.start is not stretch.end:
                 low, high = (self._bound(knot, X)[0] for knot in stretch.knots)
                 found.append(_within(x, (low, False), (high, False)))
+        if not found:
+            self._need_a_curve()
         return build.any_of(*dict.fromkeys(found))
 
     def _side_beyond(self, stretch: Stretch, knot: Knot, level: Fraction) -> int:
@@ -212,7 +222,13 @@ class Readings:
                 found.append(build.eq(y, self._of(stretch.start if stretch.start.is_final else stretch.end, Y)))
         return build.any_of(*dict.fromkeys(found))
 
+    def _need_a_curve(self) -> None:
+        """Dots alone may be samples of a function that has values between them."""
+        if not self.graph.traces:
+            raise no_curve(self.graph.plot)
+
     def _need_no_plateau(self) -> None:
+        self._need_a_curve()
         if any(one.has_plateau and one.way for one in self.stretches):
             raise ImageError("it is unclear where the graph is level", "doubtful", self.graph.box)
 
@@ -260,6 +276,7 @@ class Readings:
 
     def continuous(self, x: Term | None) -> Term:
         """Return the condition that the graph is unbroken at `x`, or everywhere between its outer ends."""
+        self._need_a_curve()
         breaks, at = [], None if x is None else self.exactly(x)
         if at is not None:
             self.value(at)

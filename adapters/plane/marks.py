@@ -126,7 +126,8 @@ class Marks:
         return [
             doubt
             for doubt in self._plot.doubts
-            if not any((one.label and one.label.box == doubt.box) or not _gap(doubt.box, one.pixel) for one in placed)
+            if doubt.kind != "shape"
+            and not any((one.label and one.label.box == doubt.box) or not _gap(doubt.box, one.pixel) for one in placed)
         ]
 
     @cached_property
