@@ -55,10 +55,21 @@ def runs(flags: Array, gap: int = 0) -> list[tuple[int, int]]:
     return [(start, end + 1) for start, end in zip(starts, ends, strict=True)]
 
 
+def ranges(starts: Array, counts: Array) -> Array:
+    """Return the runs of whole numbers with these starts and lengths, end to end."""
+    offsets: Array = np.repeat(starts - (np.cumsum(counts) - counts), counts)
+    return offsets + np.arange(len(offsets))
+
+
 def hue_gap(first: Array, second: Array) -> Any:
     """The angle between tints, in degrees."""
     lengths = np.sqrt(np.vecdot(first, first) * np.vecdot(second, second)) + 1e-6
     return np.degrees(np.arccos(np.minimum(np.maximum(np.vecdot(first, second) / lengths, -1), 1)))
+
+
+def chroma(tints: Array) -> Any:
+    """Return how far tints are from grey, in degrees."""
+    return hue_gap(abs(tints), np.ones(3))
 
 
 def spacing(places: list[float]) -> float | None:

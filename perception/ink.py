@@ -4,17 +4,21 @@ from __future__ import annotations
 
 import attrs
 import numpy as np
+from PIL import Image, ImageFilter
 
 from reasoner.perception.arrays import Array, Bytes, Mask, enlarged, in_blocks, running_median, spread
 
 # Paper is the median over about a seventh of the picture's side: along rows, then columns, to keep panels' corners.
 PAPER_CELLS = 110
 PAPER_REACH = 7
+# In levels of a channel: the faintest ink, the most tint of a pale panel and of a pale fill, and paper's variation.
 FAINTEST_MARK, PALE_PANEL, PALE_FILL, SAME_PAPER = 22, 30, 80, 6
 NOISE_TO_FLOOR = 3.0
 # JPEG ringing reaches about this share of the contrast of an edge in the same 8 x 8 block.
 RINGING = 1 / 7
 JPEG_BLOCK = 8
+# Usual steps between neighbouring pixels of paper, and the blur in pixels that suits each.
+GRAINS, BLURS = (7, 30), (0.45, 0.7)
 
 
 @attrs.frozen(eq=False)
@@ -29,6 +33,15 @@ class Ink:
     @property
     def floor(self) -> int:
         return min(round(max(FAINTEST_MARK, NOISE_TO_FLOOR * self.noise)), 254)
+
+
+def denoised(rgb: Bytes) -> Bytes:
+    """Return a grainy picture slightly blurred, which costs its strokes less than it costs the grain."""
+    rows, columns = (_jittered(length - 1, max(length // 30, 1)) for length in rgb.shape[:2])
+    grain = np.median(abs(rgb[rows[:, None], columns, 1].astype(np.int16) - rgb[rows[:, None], columns + 1, 1]))
+    if grain < GRAINS[0]:
+        return rgb
+    return np.asarray(Image.fromarray(rgb).filter(ImageFilter.GaussianBlur(float(np.interp(grain, GRAINS, BLURS)))))
 
 
 def find_ink(rgb: Bytes) -> Ink:

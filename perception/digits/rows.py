@@ -25,7 +25,7 @@ MAX_ASPECT = 400
 MIN_HEIGHT = 7
 # Larger pictures are shrunk first, though never to fewer rows than a legible digit needs.
 _WORKING_PIXELS, _WORKING_HEIGHT = 1_000_000, 64
-_LEAST_CONTRAST = 24
+_LEAST_CONTRAST, _SAMPLES_A_SIDE = 24, 150
 # Shares of the darkest ink: a stroke, and the faintest trace that could be a digit in another pen.
 _STROKE, _TRACE = 0.25, 0.08
 _NOISE_SPREADS = 4
@@ -76,18 +76,19 @@ def ink_in(levels: Ink) -> tuple[Ink, float]:
     """How far each pixel stands out from the paper round it, less any ruled lines, and the paper's noise."""
     height, width = levels.shape
     rim = np.concatenate([levels[0], levels[-1], levels[:, 0], levels[:, -1]])
-    detail = levels - (np.median(levels) + np.median(rim)) / 2
+    some = (slice(None, None, min(height, width) // _SAMPLES_A_SIDE + 1),) * 2
+    detail = levels - (np.median(levels[some]) + np.median(rim)) / 2
     # Ink is the rarer side, so it skews the levels its way; shading skews them far less than strokes do.
     sharp = levels - ndimage.uniform_filter(levels, max(height // 2, 3))
-    raised = detail if np.sum(detail**3) + 4 * np.sum(sharp**3) > 0 else -detail
-    paper = ndimage.grey_opening(raised, size=max(2 * height // 3, 3))
+    raised = detail if np.vdot(detail, detail**2) + 4 * np.vdot(sharp, sharp**2) > 0 else -detail
+    paper = spread(spread(raised, reach := max(height // 3, 1), np.minimum), reach)
     ink = raised - paper
     # Cropped close, a digit's own bar can span the picture as a ruled line does.
     if width > 2 * height or ink[[0, -1]].max() < _STROKE * ink.max():
         length = min(max(width // 2, 2 * height), max(width - 2, 1))
         ink -= ndimage.grey_opening(ink, size=(1, length), mode="constant")
-    ink -= np.median(ink)
-    return np.maximum(ink, 0), 1.48 * float(np.median(np.abs(ink)))
+    ink -= np.median(ink[some])
+    return np.maximum(ink, 0), 1.48 * float(np.median(np.abs(ink[some])))
 
 
 def squares(grey: NDArray[np.uint8], count: int | None = None) -> list[Ink] | None:

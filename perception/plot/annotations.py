@@ -8,7 +8,7 @@ from collections.abc import Callable
 import attrs
 import numpy as np
 
-from reasoner.perception.arrays import Bytes, Floats, Mask, hue_gap
+from reasoner.perception.arrays import Floats, Mask, chroma, hue_gap
 from reasoner.perception.boxes import PixelBox, holds, overlap, window
 from reasoner.perception.plot.axes import Axes, clear_numbers, without_digits
 from reasoner.perception.plot.clutter import without_strokes
@@ -16,9 +16,7 @@ from reasoner.perception.plot.label_priors import Place
 from reasoner.perception.plot.labels import FARTHEST, LEGIBLE, Label, assign, gap, is_crossed, is_prose, read_labels
 from reasoner.perception.plot.layers import Sheet
 from reasoner.perception.plot.legends import FARTHEST_WORDS, find_keys
-from reasoner.perception.plot.marker_outlines import SMALL_RADIUS, Spot
-from reasoner.perception.plot.markers import are_twins, clear_spot, find_markers
-from reasoner.perception.plot.number_rows import TINY
+from reasoner.perception.plot.markers import LABELLED, SURE, Spot, clear_spot, find_markers
 from reasoner.perception.plot.texts import RIM, find_plaques
 from reasoner.perception.plot.words import (
     SAME_HUE,
@@ -36,8 +34,6 @@ from reasoner.perception.plot.words import (
 # Of the tick numbers' height.
 SMALLEST_LABEL = 0.55
 SMALLEST_LETTER = 0.72
-TALLEST_X, TALLEST_BOWL = 0.75, 0.9
-LARGEST_BLOT = 0.75
 CLEARLY = 0.9
 
 
@@ -54,33 +50,15 @@ class Figure:
     blobs: Blobs
 
 
-def read_figure(sheet: Sheet, levels: Bytes, axes: Axes, place_of: Callable[[Spot], Place]) -> Figure:
+def read_figure(sheet: Sheet, axes: Axes, place_of: Callable[[Spot], Place]) -> Figure:
     mask, searched = axes.mask.copy(), without_digits(sheet, axes)
     number_boxes = clear_numbers(sheet, axes, mask)
     plaques = find_plaques(axes.blobs, axes.text_height)
     for plaque in plaques:
         mask[window(plaque.box, 2 * RIM)] = searched[window(plaque.box, 2 * RIM)] = False
-    words = [word for word in axes.words if word.height > 1 and mask[window(word.box)].any()]
-    lines = [joined(axes.blobs, line) for line in find_text_lines(words)]
-    found = find_markers(sheet, levels, axes.blobs, searched, lines, axes.text_height)
-    digits = [spot for spot in found if _is_number(spot, number_boxes, axes)]
-    found = [spot for spot in found if spot not in digits]
-    # What may be a letter is first offered as one, and is a marker only if no text turns out to hold it.
-    suspects = [spot for spot in found if spot.sure and _may_be_letter(spot, found, axes.text_height)]
-    figure = _with_spots(sheet, axes, mask, [spot for spot in found if spot not in suspects], number_boxes, place_of)
-    letters = [spot for spot in suspects if _is_letter(spot, figure)]
-    if len(letters) < len(suspects):
-        # Letters this small may be past reading, so that no text speaks for them.
-        unsure = [spot for spot in suspects if axes.text_height < TINY and not spot.plain and _is_runt(spot, found)]
-        rest = [attrs.evolve(spot, sure=False) if spot in unsure else spot for spot in found if spot not in letters]
-        figure = _with_spots(sheet, axes, mask, rest, number_boxes, place_of)
-    # No digit has a solid blot that is nearly as tall as itself.
-    blots = [
-        one.box
-        for one in digits
-        if one.sure and not one.open and 2 * one.radius > LARGEST_BLOT * axes.text_height > TINY
-    ]
-    figure = attrs.evolve(figure, texts=plaques + figure.texts, doubtful=figure.doubtful + blots)
+    found = find_markers(sheet, searched, axes.text_height, number_boxes)
+    figure = _with_labels(sheet, axes, mask, found, number_boxes, place_of)
+    figure = attrs.evolve(figure, texts=plaques + figure.texts)
     return _without_keys(sheet, figure, axes.text_height)
 
 
@@ -98,39 +76,7 @@ def _without_keys(sheet: Sheet, figure: Figure, text_height: float) -> Figure:
     )
 
 
-def _is_runt(spot: Spot, spots: list[Spot]) -> bool:
-    """Small, and where the letter of a larger marker would be."""
-    word = Word(spot.box, (), spot.tint)
-    return spot.radius < 1.2 * SMALL_RADIUS and any(
-        other.sure
-        and gap(word, other) < FARTHEST / 1.5
-        and other.radius > (1.2 if hue_gap(spot.tint, other.tint) < SAME_HUE / 2 else 1.05) * spot.radius
-        for other in spots
-    )
-
-
-def _may_be_letter(spot: Spot, spots: list[Spot], text_height: float) -> bool:
-    """The bowl of a "p" is a small ring, an O a large one, and a very small B is a dot."""
-    others = [other for other in spots if other is not spot and other.sure]
-    word = Word(spot.box, (), spot.tint)
-    beside = [other for other in others if gap(word, other) < FARTHEST / 1.5]
-    if _is_runt(spot, spots):
-        return True
-    if not spot.open:
-        return not spot.plain and any(other.plain and not are_twins(spot, other) for other in beside)
-    if spot.shape == "ring" and any(_is_jump(spot, other) for other in others):
-        return False
-    is_small = 2 * spot.radius < (TALLEST_X if spot.shape == "cross" else TALLEST_BOWL) * text_height
-    return is_small or (bool(beside) and not any(are_twins(spot, other) for other in others))
-
-
-def _is_jump(ring: Spot, other: Spot) -> bool:
-    """Where a graph jumps, an open circle stands right above or below a mark of its own size and colour."""
-    is_alike = abs(ring.radius - other.radius) < 0.2 * other.radius and hue_gap(ring.tint, other.tint) < SAME_HUE / 2
-    return bool(is_alike and abs(ring.x - other.x) <= 1)
-
-
-def _with_spots(
+def _with_labels(
     sheet: Sheet,
     axes: Axes,
     mask: Mask,
@@ -138,7 +84,8 @@ def _with_spots(
     number_boxes: list[PixelBox],
     place_of: Callable[[Spot], Place],
 ) -> Figure:
-    spots, mask = [spot for spot in found if spot.sure], mask.copy()
+    """Clear the sure spots from `mask` and read what is left. The others stay doubts, unless text accounts for them."""
+    spots = [spot for spot in found if spot.sure]
     for spot in spots:
         clear_spot(mask, spot)
     tallest = tallest_glyph(sheet)
@@ -173,13 +120,25 @@ def _with_spots(
         and not label.readings[0].text.isdigit()
         and not is_crossed(sheet, blobs, label.word)
     ]
+    letters = [label for label in strays if label.text != "O"]  # which names the origin
+    hopeful = [
+        spot
+        for spot in found
+        if not spot.sure
+        and spot.odds + LABELLED >= SURE
+        and not any(holds(one.word.box, spot.x, spot.y) for one in used + strays)
+    ]
+    borne_out = assign(letters, hopeful, place_of)
+    chosen, spots = chosen | borne_out, spots + list(borne_out)
+    used = [label for label, _ in chosen.values()]
+    strays = [label for label in strays if label not in used]
     spent = {member for label in used + blank for member in label.word.members}
     texts = [whole for whole in wholes if spent.isdisjoint(whole.members)]
     texts += [label.word for label in strays if not any(overlap(label.word.box, text.box) for text in texts)]
     written = [label.word.box for label in labels if label not in blank] + [
         text.box for text in texts if len(text.members) > 2
     ]
-    unsure = [spot for spot in found if not spot.sure and not any(holds(box, spot.x, spot.y) for box in written)]
+    unsure = [spot for spot in found if spot not in spots and not any(holds(box, spot.x, spot.y) for box in written)]
     hues = [label.word.tint for label in used if label.confidence > CLEARLY]
     doubtful = [spot.box for spot in unsure] + [
         label.word.box
@@ -227,25 +186,6 @@ def _is_scrap(label: Label, text_height: float) -> bool:
     return not any(len(reading.text) >= 3 and re.search(r"[(),a-z]", reading.text) for reading in label.readings)
 
 
-def _is_number(spot: Spot, boxes: list[PixelBox], axes: Axes) -> bool:
-    """A digit or its bowl. A marker that lies over a number is larger than that, or has another colour."""
-    if not any(holds(box, spot.x, spot.y, -0.3 * spot.radius) for box in boxes):
-        return False
-    tint = axes.number_tint
-    is_other_colour = (
-        np.linalg.norm(spot.tint - tint) > 0.5 * np.linalg.norm(tint) or hue_gap(spot.tint, tint) > SAME_HUE / 3
-    )
-    is_plain = spot.sure and (is_other_colour if spot.plain else hue_gap(spot.tint, tint) > SAME_HUE)
-    return 2 * spot.radius < (0.5 if is_plain else 1) * axes.text_height + 1.5
-
-
-def _is_letter(spot: Spot, figure: Figure) -> bool:
-    if any(gap(stray.word, spot) < 1 and not holds(stray.word.box, spot.x, spot.y) for stray in figure.strays):
-        return False
-    texts = [word for word in figure.texts if word.height > 2 * spot.radius + 2]
-    return any(holds(word.box, spot.x, spot.y) for word in texts + [label.word for label, _ in figure.labels.values()])
-
-
 def _is_arrowhead(sheet: Sheet, word: Word) -> bool:
     """Ink that sits squarely on an axis' last stretch."""
     x, y = word.centre
@@ -281,7 +221,7 @@ def _is_like_a_label(sheet: Sheet, blobs: Blobs, label: Label, hues: list[Floats
     if not hues or is_prose(label) or not holds(sheet.area, *word.centre, -word.height):
         return False
     height = min(other.word.height for other in used if other.confidence > CLEARLY)
-    is_coloured = hue_gap(abs(word.tint), np.ones(3)) > SAME_HUE / 2
+    is_coloured = chroma(word.tint) > SAME_HUE / 2
     is_hued = hue_gap(np.array(hues), word.tint).min() < SAME_HUE / 2
     is_sized = 0.85 * height <= word.height <= 2.5 * height and 0.4 * height < word.width < 3 * height
     return bool(is_coloured and is_hued and is_sized and blobs.areas[list(word.members)].sum() > 2.5 * height)

@@ -29,6 +29,8 @@ STAND_IN_UNITS = 10
 FAINT = 12
 # Pixels: a line or a tick this near the plot's edge is its edge.
 EDGE_REACH = 4
+# Values, and the places of the marks that stand for them.
+Pins = tuple[Array, Array]
 
 
 @attrs.frozen
@@ -91,7 +93,7 @@ def scale_from_numbers(sheet: Sheet, numbers: Numbers, marks: Landmarks) -> Scal
     if on_axis := abs(axis - zero) <= (reach if axis == marks.axis else reach / 2):
         zero, values = axis, np.append(values[values != 0], 0)
     reach = min(reach, 0.4 * abs(slope) * numbers.step)
-    if pins := _pins(sheet, marks, values, zero + slope * values, reach):
+    if pins := _pins(sheet, marks, values, zero, slope, reach):
         # In a row, numbers are centred on their ticks unless an axis shows otherwise.
         offset = abs(np.mean(zero + slope * pins[0] - pins[1])) * (marks.is_x and not on_axis)
         zero, slope, scatter = fitted(*pins)
@@ -114,10 +116,11 @@ def scale_from_numbers(sheet: Sheet, numbers: Numbers, marks: Landmarks) -> Scal
     return Scale(zero, slope, error + PIXEL_ROUNDING, "ticks", confidence=numbers.confidence)
 
 
-def _pins(sheet: Sheet, marks: Landmarks, values: Array, expected: Array, reach: float) -> tuple[Array, Array] | None:
+def _pins(sheet: Sheet, marks: Landmarks, values: Array, zero: float, slope: float, reach: float) -> Pins | None:
     """Return values with the places of the ticks or lines that stand for them, if enough are where expected."""
+    expected = zero + slope * values
 
-    def pinned(candidates: list[float], least: float) -> tuple[Array, Array] | None:
+    def pinned(candidates: list[float], least: float) -> Pins | None:
         offsets = np.array([*candidates, np.inf]) - expected[:, None]
         misses = offsets[np.arange(len(values)), abs(offsets).argmin(axis=1)].clip(max=2 * reach)
         # Of two marks near a number, neither need be its own: the tops of digits can pass for ticks.
@@ -129,17 +132,13 @@ def _pins(sheet: Sheet, marks: Landmarks, values: Array, expected: Array, reach:
         return (values[kept], (expected + misses)[kept]) if is_enough else None
 
     best, lines = (pinned(some + marks.firm, max(2, 0.5 * len(values))) for some in (marks.ticks, marks.grid))
-    if lines and (best is None or (len(lines[0]) >= 0.75 * len(best[0]) and _is_near(lines, values, expected, reach))):
+    is_near = lines and abs(zero + slope * lines[0] - lines[1]).mean() <= reach / 2
+    if lines and (best is None or (is_near and len(lines[0]) >= 0.75 * len(best[0]))):
         best = lines
     if best is None or len(best[0]) < 0.7 * len(values):
         faint = _faint_lines(sheet, expected, reach, marks.is_x)
         best = pinned([*faint[np.isfinite(faint)], *marks.firm], max(3, 0.7 * len(values))) or best
     return best
-
-
-def _is_near(pins: tuple[Array, Array], values: Array, expected: Array, reach: float) -> bool:
-    zero, slope, _ = fitted(values, expected)
-    return bool(abs(zero + slope * pins[0] - pins[1]).mean() <= reach / 2)
 
 
 def scale_from_points(points: list[tuple[float, float]], marks: Landmarks) -> Scale | None:

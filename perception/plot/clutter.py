@@ -5,12 +5,12 @@ from __future__ import annotations
 import numpy as np
 
 from reasoner.perception.arrays import Array, Mask, hue_gap, spread
-from reasoner.perception.blobs import linked
+from reasoner.perception.blobs import bar_sizes, linked, moments
 from reasoner.perception.boxes import PixelBox, window
 from reasoner.perception.ink import FAINTEST_MARK
 from reasoner.perception.plot.calibration import Scale
 from reasoner.perception.plot.layers import Sheet, tints
-from reasoner.perception.plot.marker_outlines import Spot
+from reasoner.perception.plot.markers import Spot
 from reasoner.perception.plot.number_rows import TINY
 from reasoner.perception.plot.weighing import Numbers
 from reasoner.perception.plot.words import Blobs
@@ -110,12 +110,8 @@ def _on_straight_runs(sheet: Sheet, rows: Array, columns: Array, length: float) 
 def _dashed_lines(blobs: Blobs, rest: Mask, text_height: float) -> Mask:
     """Clear chains of dashes from `rest`. Gives the course of the straight ones, also where their dashes touch text."""
     course = np.zeros_like(rest)
-    xs, ys = blobs.columns.astype(float), blobs.rows.astype(float)
-    x, y, xx, yy, xy = (
-        np.bincount(blobs.owners, part, len(blobs.areas)) / blobs.areas for part in (xs, ys, xs * xs, ys * ys, xs * ys)
-    )
-    mean, lean = (xx - x * x + yy - y * y) / 2, (xx - x * x - yy + y * y) / 2 + 1j * (xy - x * y)
-    lengths, widths = (np.sqrt(12 * np.maximum(mean + sign * abs(lean), 0) + 1) for sign in (1, -1))
+    _, centres, spreads, leans = moments(blobs.rows, blobs.columns, blobs.owners)
+    lengths, widths = bar_sizes(spreads, leans)
     is_dash = (
         (lengths > 1.3 * widths)
         & (lengths > 3)
@@ -125,7 +121,7 @@ def _dashed_lines(blobs: Blobs, rest: Mask, text_height: float) -> Mask:
     dashes = is_dash.nonzero()[0][:MAX_DASHES]
     if len(dashes) < LEAST_DASHES:
         return course
-    centres, headings = (x + 1j * y)[dashes], np.exp(0.5j * np.angle(lean[dashes]))
+    centres, headings = centres[dashes], np.exp(0.5j * np.angle(leans[dashes]))
     apart = (centres - centres[:, None]) / headings[:, None]
     follows = (abs(apart.real) < 2.4 * lengths[dashes, None]) & (abs(apart.imag) < 1 + 0.2 * abs(apart.real))
     for chain in linked(len(dashes), list(zip(*np.triu(follows & follows.T, 1).nonzero(), strict=True))):
@@ -137,7 +133,7 @@ def _dashed_lines(blobs: Blobs, rest: Mask, text_height: float) -> Mask:
         heading = np.exp(0.5j * np.angle(((centres[chain] - middle) ** 2).sum()))
         along = (centres[chain] - middle) / heading
         if abs(along.imag).max() < 1.2:
-            places = (xs + 1j * ys - middle) / heading
+            places = (blobs.columns + 1j * blobs.rows - middle) / heading
             near = abs(places.imag) <= np.median(widths[dashes[chain]]) / 2
             near &= abs(places.real) < abs(along.real).max() + LABEL_ZONE[0] * text_height
             course[blobs.rows[near], blobs.columns[near]] = True

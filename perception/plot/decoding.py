@@ -58,7 +58,8 @@ def decode(readings: Sequence[Reading], places: Array, slack: Array, zeros: Sequ
 
     `places` grow with the values and may be off by `slack`; `zeros` are the places of lines that may be the axis.
     """
-    guesses = _guesses(readings)
+    is_grouped = _are_grouped(readings)
+    guesses = _guesses(readings, is_grouped)
     values, scores = _pool(readings, guesses)
     scales = _scales(guesses, places, zeros)
     if not len(scales):
@@ -107,7 +108,7 @@ def decode(readings: Sequence[Reading], places: Array, slack: Array, zeros: Sequ
     faults: dict[Fault, object] = {
         "uneven": is_uneven,
         "backwards": scales[best, 1] < 0,
-        "doubtful": _lost_a_point(readings, expected[best], step)
+        "doubtful": _lost_a_point(readings, expected[best], step, is_grouped)
         or _is_factor_unclear(readings)
         or (step > 0.05 and abs(distinct).max() < 1000 and _may_be_thousands(texts)),
         "weak": not (is_checked and is_clear) or agrees.mean() < 0.45 or is_guessed,
@@ -131,6 +132,14 @@ def _may_be_thousands(texts: list[str]) -> bool:
     return sum(bool(re.search(r"[1-9]\d*[.,]\d00\b", text)) for text in texts) >= len(texts) / 2
 
 
+def _are_grouped(readings: Sequence[Reading]) -> bool:
+    """Return whether points, like commas, part thousands: were they decimal, the zero would have its decimals too."""
+    texts = [unsigned(one.text).lstrip("$€£¥") for one in readings]
+    return (
+        "0" in texts and _may_be_thousands(texts) and not any(re.match(r"0[.,]|.*[.,]\d\d?\b", text) for text in texts)
+    )
+
+
 def _are_off_step(shown: Array) -> Array:
     """Return, for each row of values with NaN for none, whether they are no multiples of their least gap."""
     ordered = np.sort(shown, axis=1)
@@ -147,11 +156,11 @@ def _is_factor_unclear(readings: Sequence[Reading]) -> bool:
     return (has_factor and has_unit) or any(re.search(r"\d{5}M$", text) for text in texts)
 
 
-def _lost_a_point(readings: Sequence[Reading], expected: Array, step: float) -> bool:
+def _lost_a_point(readings: Sequence[Reading], expected: Array, step: float, is_grouped: bool) -> bool:
     """Return whether words show a decimal point, or a zero that must stand before one, that the scale lacks."""
     evidence = 0.0
     # Among numbers with thousands commas, a point before three digits is such a comma.
-    has_commas = any(re.search(r"\d,\d{3}", one.text) and one.confidence > CLEAR for one in readings)
+    has_commas = is_grouped or any(re.search(r"\d,\d{3}", one.text) and one.confidence > CLEAR for one in readings)
     has_points = sum(bool(re.search("[.,]", one.text)) for one in readings) > 1
     for reading, value in zip(readings, expected.tolist(), strict=True):
         if has_commas and re.search(r"\d\.\d{3}", reading.text):
@@ -164,7 +173,7 @@ def _lost_a_point(readings: Sequence[Reading], expected: Array, step: float) -> 
     return evidence > LIKELY
 
 
-def _guesses(readings: Sequence[Reading]) -> list[list[tuple[str, float, float]]]:
+def _guesses(readings: Sequence[Reading], is_grouped: bool) -> list[list[tuple[str, float, float]]]:
     """The numbers that each word may show, as (text, value, probability), best first."""
     texts = [reading.text for reading in readings]
     chances = [reading.confidence for reading in readings]
@@ -175,7 +184,10 @@ def _guesses(readings: Sequence[Reading]) -> list[list[tuple[str, float, float]]
     guesses = []
     for reading, chance in zip(readings, chances, strict=True):
         options = [(reading.text, chance)] if chance > CLEAR or is_settled else reading.alternatives(0.04)[:3]
-        guesses.append([(text, amount.value, chance) for text, chance in options if (amount := amount_of(text))])
+        amounts = (
+            (text, amount_of(text.replace(".", ",") if is_grouped else text), chance) for text, chance in options
+        )
+        guesses.append([(text, amount.value, chance) for text, amount, chance in amounts if amount])
     return guesses
 
 

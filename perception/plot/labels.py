@@ -12,12 +12,12 @@ from scipy.optimize import linear_sum_assignment
 
 from reasoner._runtime.deadline import check_time
 from reasoner._runtime.errors import ImageError
-from reasoner.perception.arrays import Array, hue_gap
+from reasoner.perception.arrays import Array, chroma, hue_gap
 from reasoner.perception.boxes import overlap, window
 from reasoner.perception.plot.crops import clean_crop, lifted_crop, raw_crop
 from reasoner.perception.plot.label_priors import Place, agreement, weighed
 from reasoner.perception.plot.layers import Sheet
-from reasoner.perception.plot.marker_outlines import Spot
+from reasoner.perception.plot.markers import Spot
 from reasoner.perception.plot.model import Alternatives, Ranked
 from reasoner.perception.plot.number_rows import TINY
 from reasoner.perception.plot.words import SAME_HUE, Blobs, Word, joined, word_of
@@ -206,7 +206,7 @@ def _cost(label: Label, spot: Spot, place_of: Callable[[Spot], Place]) -> float:
     word = label.word
     apart = max(gap(word, spot), 0)
     cost = 0.7 * apart**2 / FARTHEST + 0.2 * apart
-    is_coloured = hue_gap(abs(word.tint), np.ones(3)) > SAME_HUE / 2
+    is_coloured = chroma(word.tint) > SAME_HUE / 2
     if is_coloured and hue_gap(word.tint, spot.tint) > SAME_HUE:
         cost += OTHER_COLOUR
     if label.is_label < LEGIBLE:

@@ -8,7 +8,7 @@ from reasoner.perception.arrays import hue_gap, spacing
 from reasoner.perception.blobs import linked
 from reasoner.perception.boxes import PixelBox, holds, size
 from reasoner.perception.plot.labels import FARTHEST, gap
-from reasoner.perception.plot.marker_outlines import Spot
+from reasoner.perception.plot.markers import Spot
 from reasoner.perception.plot.words import SAME_HUE, Blobs, Word
 
 # In text heights: the gap between a key and its words, how far off their middle it may be, and the rows' pitch.
@@ -77,4 +77,4 @@ def _is_button(spot: Spot, blobs: Blobs, spots: list[Spot]) -> bool:
     is_like = (abs(y - spot.y) < spot.radius) & (sizes > 0.6) & (sizes < 2.2) & (abs(x - spot.x) < 50 * spot.radius)
     is_like &= hue_gap(blobs.tints, spot.tint) < SAME_HUE / 2
     places = [at for at in x[is_like].tolist() if not any(holds(other.box, at, spot.y) for other in spots)]
-    return spot.open and len(places) >= LEAST_BUTTONS and spacing([*places, spot.x]) is not None
+    return spot.shape != "dot" and len(places) >= LEAST_BUTTONS and spacing([*places, spot.x]) is not None

@@ -1,4 +1,4 @@
-"""All the markers of a plot, without the letters, digits and arrowheads that look like them."""
+"""A plot's markers. Each candidate's looks and its setting are weighed, in nats, into the odds that it is one."""
 
 from __future__ import annotations
 
@@ -7,129 +7,179 @@ import math
 import attrs
 import numpy as np
 
-from reasoner._runtime.deadline import check_time
-from reasoner.perception.arrays import Bytes, Mask, hue_gap
-from reasoner.perception.blobs import linked
-from reasoner.perception.boxes import holds, window
-from reasoner.perception.plot.crosses import find_crosses, find_lone_shapes
-from reasoner.perception.plot.layers import Sheet, tints
-from reasoner.perception.plot.marker_candidates import MAX_CANDIDATES
-from reasoner.perception.plot.marker_outlines import Spot, distinct, find_bodies
-from reasoner.perception.plot.words import SAME_HUE, Blobs, Word, find_blobs
+from reasoner._runtime.errors import ImageError
+from reasoner.perception.arrays import Array, Floats, Mask, hue_gap
+from reasoner.perception.boxes import PixelBox, holds, window
+from reasoner.perception.network import log_softmax
+from reasoner.perception.plot.layers import Rule, Sheet, tints
+from reasoner.perception.plot.marker_candidates import candidates
+from reasoner.perception.plot.marker_network import SHAPES, look_at
+from reasoner.perception.plot.model import MarkerShape
+from reasoner.perception.plot.words import SAME_HUE
 
-# Of the text's height: anything smaller is a speck or a full stop.
-SMALLEST_DIAMETER = 0.3
-SMALLEST_OPEN = 0.55
-RUNT = 0.62
-LEAST_DASHES = 6
-# Pixels: the largest dot that erasing an axis can put out of shape.
-CUT_RADIUS = 3.5
-# In radii.
-ARROW_REACH = 4
-DASH_PERIOD = 4.6
+MAX_MARKS, MAX_CANDIDATES = 600, 3000
+# The odds from which a candidate gets a second look, is a doubt, is a marker, and can speak for others like it.
+POSSIBLE, DOUBTFUL, SURE, CLEAR = -4.0, -1.0, 1.5, 4.5
+# No look is more certain than this, so that the setting can outweigh it.
+CLEAREST = 8.0
+# What a setting adds to the odds.
+TWIN = 3.0  # a clear marker has the same shape and size
+LABELLED = 3.0  # a label that no marker has stands beside it
+IN_NUMBER = -4.5  # it lies within a tick's number
+OF_AXIS = -4.5  # it lies on an axis, and could be its arrowhead, a tick or a break in it
+IN_ROW = -6.0  # it is one of a close, even row, as dashes are
+AS_LABEL = -3.5  # it is no larger than a letter, and stands where a larger marker's label would; twice if a blur
+TOO_SMALL = -12.0  # for each halving below the least usual size
+# Of the text's height: a smaller mark is likely to be a full stop, and a smaller ring a letter's bowl.
+LEAST_SIZE, LEAST_RING = 0.4, 0.6
+# In radii: how far an arrowhead's middle may be from its axis' end, and a letter's from its marker's.
+ARROW_REACH, LABEL_REACH = 5, 5
+# A row has this many further marks, at most this many radii apart.
+ROW_LENGTH, ROW_PITCH = 4, 5.5
+LARGEST_LETTER = 1.6  # text heights
+BLUR_RADIUS = 3.0  # pixels; a letter this small is only a blot
+# A marker may be open or solid if the less likely of the two has this chance.
+UNCLEAR = 0.03
+_OPEN = ("ring", "cross", "plus")
 
 
-def find_markers(
-    sheet: Sheet, levels: Bytes, blobs: Blobs, mask: Mask, lines: list[Word], text_height: float
-) -> list[Spot]:
-    """`lines` are the lines of text, in which markers may have been taken for letters."""
-    bodies = find_bodies(sheet, levels, blobs, mask)
-    spots = [
-        spot
-        for spot in _without_dashes(
-            distinct(bodies + find_crosses(sheet, mask) + find_lone_shapes(sheet, blobs)), blobs
-        )
-        if 2 * spot.radius >= (SMALLEST_OPEN if spot.open else SMALLEST_DIAMETER) * text_height
-        and holds(sheet.area, spot.x, spot.y, 3)
-        and not _ends_an_axis(sheet, spot)
-        and not _is_blot(spot, blobs, text_height)
+@attrs.frozen(eq=False)
+class Spot:
+    """A possible marker in working pixels, with the log-odds that it is one, and its centre's usual `error`.
+
+    `hollow` is the chance that it is a ring, if it is a marker.
+    """
+
+    x: float
+    y: float
+    radius: float
+    shape: MarkerShape
+    tint: Floats
+    odds: float
+    error: float
+    hollow: float
+
+    @property
+    def sure(self) -> bool:
+        return self.odds >= SURE
+
+    @property
+    def has_clear_shape(self) -> bool:
+        return min(self.hollow, 1 - self.hollow) < UNCLEAR
+
+    @property
+    def box(self) -> PixelBox:
+        reach = self.radius * (1.2 if self.shape == "diamond" else 1)
+        x0, y0, x1, y1 = (round(middle + 0.5 + way * reach) for way in (-1, 1) for middle in (self.x, self.y))
+        return x0, y0, x1, y1
+
+
+def find_markers(sheet: Sheet, mask: Mask, text_height: float, numbers: list[PixelBox]) -> list[Spot]:
+    """Return the markers among the ink of `mask`, and the marks that are in doubt. `numbers` are the ticks'."""
+    centres, radii = candidates(sheet, mask, text_height)
+    spots = _distinct(_seen(sheet, centres, radii))
+    if len(spots) > MAX_MARKS:
+        raise _too_busy(sheet)
+    odds = {
+        spot: spot.odds + _setting(sheet, spot, spots, text_height, numbers) + IN_ROW * _is_in_row(spot, centres)
+        for spot in spots
+    }
+    clear = [spot for spot in spots if odds[spot] >= CLEAR]
+    odds = {spot: odds[spot] + TWIN * any(_are_twins(spot, one) for one in clear) for spot in spots}
+    # What clearly looks like a marker is at least a doubt, wherever it stands.
+    return [attrs.evolve(spot, odds=odds[spot]) for spot in spots if odds[spot] >= DOUBTFUL or spot.odds >= CLEAR]
+
+
+def _too_busy(sheet: Sheet) -> ImageError:
+    box = sheet.picture_box(sheet.area)
+    return ImageError(f"the plot at {box} is too busy: the limit is {MAX_MARKS} marks", "too_large", box)
+
+
+def _seen(sheet: Sheet, centres: Array, radii: Array) -> list[Spot]:
+    """Look at each candidate, and again from where the first look puts it."""
+    is_inside = np.array([holds(sheet.area, at.real, at.imag, 3) for at in centres.tolist()], bool)
+    if is_inside.sum() > MAX_CANDIDATES:
+        raise _too_busy(sheet)
+    first = look_at(sheet, centres[is_inside], radii[is_inside])
+    is_possible = _odds(first.chances) >= POSSIBLE
+    chances, *places = look_at(sheet, first.centres[is_possible], first.radii[is_possible])
+    odds = np.minimum((2 * _odds(chances) + _odds(first.chances[is_possible])) / 3, CLEAREST)
+    shapes = [SHAPES[best] for best in chances[:, :-1].argmax(axis=1)]
+    rings = np.exp(log_softmax(chances[:, :-1]))[:, SHAPES.index("ring")]
+    rows = zip(shapes, *(part.tolist() for part in (odds, rings, *places)), strict=True)
+    return [
+        Spot(at.real, at.imag, radius, shape, _tint(sheet, at, radius, shape), own, error, hollow)
+        for shape, own, hollow, at, radius, error in rows
     ]
-    free = [spot for spot in spots if not _is_in_text(spot, blobs, lines, spots)]
-    spots = [spot for spot in spots if spot in free or any(other.sure and are_twins(spot, other) for other in free)]
-    spots = [_reconsidered(sheet, spot, spots) for spot in spots]
-    # A blot in a bold letter, or a corner of a stroke, is smaller than the picture's plain markers.
-    usual = min((spot.radius for spot in spots if spot.plain), default=0.0)
-    spots = [spot for spot in spots if spot.plain or spot.radius > RUNT * usual]
-    return distinct(spots + _cut_by_axes(sheet, spots))
 
 
-def _cut_by_axes(sheet: Sheet, spots: list[Spot]) -> list[Spot]:
-    """A very small dot loses its outline with the axis that it lies on, but keeps the size and colour of its twins."""
-    model = max((spot for spot in spots if spot.sure and not spot.open), key=_colourfulness, default=None)
-    if model is None or model.radius > CUT_RADIUS:
-        return []
-    # Such a dot may have been taken for a tick mark.
-    blobs = find_blobs(sheet, sheet.mask)
-    centres = (blobs.boxes[:, :2] + blobs.boxes[:, 2:] - 1) / 2
-    is_like = (abs(blobs.sizes - 2 * model.radius) <= 2).all(axis=1) & (blobs.areas > 0.55 * np.pi * model.radius**2)
-    firm = [rule for rule in sheet.rules if rule.role != "grid"]
-    found = []
-    for blob in is_like.nonzero()[0]:
-        x, y = (float(places[blobs.owners == blob].mean()) for places in (blobs.columns, blobs.rows))
-        tint = tints(sheet, (round(y), round(x)))
-        if (
-            any(abs(rule.position - centres[blob, int(rule.horizontal)]) <= 1.5 for rule in firm)
-            and np.linalg.norm(tint - model.tint) < 0.2 * np.linalg.norm(model.tint)
-            and not any(spot.sure and holds(spot.box, x, y) for spot in spots)
-            and holds(sheet.area, x, y, 3)
-        ):
-            found.append(attrs.evolve(model, x=x, y=y, sure=_colourfulness(model) > SAME_HUE / 2, plain=False))
-    return [spot for spot in found if not _ends_an_axis(sheet, spot)]
+def _odds(chances: Array) -> Array:
+    return np.asarray(np.logaddexp.reduce(chances[:, :-1], axis=1) - chances[:, -1])
 
 
-def _colourfulness(spot: Spot) -> float:
-    return float(hue_gap(abs(spot.tint), np.ones(3)))
+def _distinct(spots: list[Spot]) -> list[Spot]:
+    """Return the likeliest spot in each place."""
+    kept: list[Spot] = []
+    for spot in sorted(spots, key=lambda spot: (-spot.odds, spot.error)):
+        if all(math.hypot(spot.x - one.x, spot.y - one.y) > 1.2 * max(spot.radius, one.radius) for one in kept):
+            kept.append(spot)
+    return kept
 
 
-def are_twins(first: Spot, second: Spot) -> bool:
-    is_alike = first.shape == second.shape and abs(first.radius - second.radius) <= (
-        1 if first.shape == "cross" else 0.5
+def _tint(sheet: Sheet, centre: complex, radius: float, shape: MarkerShape) -> Floats:
+    """Return the colour of a marker's middle or, if that may be paper, of its strongest ink."""
+    column, row = round(centre.real), round(centre.imag)
+    where = window((column, row, column + 1, row + 1), round(radius if shape in _OPEN else radius / 3))
+    weights = sheet.marks[where].ravel().astype(np.float32) ** 3 + 1
+    tint: Floats = weights @ tints(sheet, where).reshape(-1, 3) / max(weights.sum(), 1)
+    return tint
+
+
+def _setting(sheet: Sheet, spot: Spot, spots: list[Spot], text_height: float, numbers: list[PixelBox]) -> float:
+    """Return what a spot's size and place add to its odds, which the network cannot see."""
+    least = (LEAST_RING if spot.shape == "ring" else LEAST_SIZE) * text_height
+    may_be_label = 2 * spot.radius < LARGEST_LETTER * text_height and any(_may_label(spot, one) for one in spots)
+    return (
+        TOO_SMALL * max(math.log2(least / (2 * spot.radius)), 0)
+        + IN_NUMBER * any(holds(box, spot.x, spot.y, -0.3 * spot.radius) for box in numbers)
+        + OF_AXIS * any(_may_be_part(rule, spot) for rule in sheet.rules if rule.role == "axis")
+        + AS_LABEL * may_be_label * (1 + (spot.radius < BLUR_RADIUS))
     )
-    return is_alike and first.open == second.open
 
 
-def _ends_an_axis(sheet: Sheet, spot: Spot) -> bool:
-    """An arrowhead, or the axis' name."""
-    is_grey = hue_gap(abs(spot.tint), np.ones(3)) < SAME_HUE
-    for rule in sheet.rules:
-        along, across = (spot.x, spot.y) if rule.horizontal else (spot.y, spot.x)
-        if rule.role == "grid" or min(along - rule.start, rule.end - along) > ARROW_REACH * spot.radius:
-            continue
-        off = abs(across - rule.position)
-        if (
-            spot.shape == "cross"
-            and is_grey
-            and rule.horizontal
-            and rule.role == "axis"
-            and off < ARROW_REACH * spot.radius
-        ):
-            return True
-        if off < 0.6 * spot.radius and (not spot.sure or spot.shape == "triangle" or (spot.shape != "dot" and is_grey)):
+def _may_be_part(rule: Rule, spot: Spot) -> bool:
+    along, across = (spot.x, spot.y) if rule.horizontal else (spot.y, spot.x)
+    to_end = min(along - rule.start, rule.end - along)
+    is_like_a_part = to_end < ARROW_REACH * spot.radius or spot.shape == "plus" or spot.radius < rule.width
+    return abs(across - rule.position) < spot.radius and is_like_a_part
+
+
+def _is_in_row(spot: Spot, centres: Array) -> bool:
+    offsets = centres - complex(spot.x, spot.y)
+    for step in offsets[(abs(offsets) > 1.5 * spot.radius) & (abs(offsets) < ROW_PITCH * spot.radius)]:
+        at = step
+        for count in range(2, ROW_LENGTH + 1):
+            misses = abs(offsets - at * count / (count - 1))
+            if misses.min() > spot.radius / 2:
+                break
+            at = offsets[misses.argmin()]
+        else:
             return True
     return False
 
 
-def _is_in_text(spot: Spot, blobs: Blobs, lines: list[Word], spots: list[Spot]) -> bool:
-    """Whether it is one glyph among others, close beside it and on its line."""
-    line = next((line for line in lines if holds(line.box, spot.x, spot.y)), None)
-    if line is None:
+def _may_label(spot: Spot, other: Spot) -> bool:
+    """Where a graph jumps, a dot stands right above or below a circle, which no label of it does."""
+    across, down = abs(spot.x - other.x), abs(spot.y - other.y)
+    is_beside = across > 1 and math.hypot(across, down) < LABEL_REACH * other.radius
+    if not (is_beside and other.sure and other.radius > spot.radius):
         return False
-    check_time()
-    left = right = 0
-    for member in line.members:
-        x0, y0, x1, y1 = blobs.boxes[member].tolist()
-        if any(other.sure and not other.open and holds(other.box, (x0 + x1) / 2, (y0 + y1) / 2) for other in spots):
-            continue
-        if y0 <= spot.y + spot.radius and spot.y <= y1 and y1 - y0 >= 1.5 * spot.radius:
-            gap = max(x0 - spot.x, spot.x - x1) - spot.radius
-            left += x1 <= spot.x and gap < 2.5 * line.height
-            right += x0 >= spot.x and gap < 2.5 * line.height
-    is_flanked = left > 0 and right > 0 and left + right >= (2 if spot.open else 4)
-    if spot.shape == "plus":
-        return len(line.members) > 2
-    if spot.open or not spot.sure:
-        return (is_flanked and len(line.members) > 4) or (left + right >= 2 and len(line.members) > 6)
-    return is_flanked and 2 * spot.radius < 0.7 * line.height and len(line.members) > 6
+    return not _are_twins(spot, other) or bool(hue_gap(spot.tint, other.tint) > SAME_HUE)
+
+
+def _are_twins(first: Spot, second: Spot) -> bool:
+    is_alike = first.shape == second.shape and abs(first.radius - second.radius) <= 0.15 + 0.08 * first.radius
+    return is_alike and first is not second
 
 
 def clear_spot(mask: Mask, spot: Spot) -> None:
@@ -144,61 +194,3 @@ def clear_spot(mask: Mask, spot: Spot) -> None:
     else:
         covered = np.maximum(dx, dy) <= spot.radius + 1.2
     mask[where] &= ~covered
-
-
-def _without_dashes(spots: list[Spot], blobs: Blobs) -> list[Spot]:
-    """The dots of a bold dotted line follow one another more closely than points do."""
-    if not spots:
-        return spots
-    sizes = blobs.sizes.max(axis=1)
-    radii = np.array([spot.radius for spot in spots])
-    small = (blobs.areas > 9) & (sizes <= 4 * radii.max()) & (blobs.areas > 0.6 * blobs.sizes.prod(axis=1))
-    beads = small.nonzero()[0][:MAX_CANDIDATES]
-    centres = (blobs.boxes[beads, :2] + blobs.boxes[beads, 2:] - 1) @ (0.5, 0.5j)
-    areas, hues = blobs.areas[beads], blobs.tints[beads]
-    follows = (abs(centres - centres[:, None]) <= DASH_PERIOD / 2 * sizes[beads]) & (areas < 1.7 * areas[:, None])
-    follows &= hue_gap(hues, hues[:, None]) < SAME_HUE
-    for chain in linked(len(beads), list(zip(*np.triu(follows & follows.T, 1).nonzero(), strict=True))):
-        if len(chain) >= LEAST_DASHES:
-            middle, size = centres[chain].mean(), np.median(sizes[beads[chain]])
-            heading = np.exp(0.5j * np.angle(((centres[chain] - middle) ** 2).sum()))
-            spots = [
-                spot
-                for spot in spots
-                if 2 * spot.radius > 1.25 * size
-                or hue_gap(spot.tint, hues[chain[0]]) > SAME_HUE
-                or min(
-                    abs(centres[chain] - complex(spot.x, spot.y)).min(),
-                    abs(((complex(spot.x, spot.y) - middle) / heading).imag),
-                )
-                > size / 2
-            ]
-    return spots
-
-
-def _is_blot(spot: Spot, blobs: Blobs, text_height: float) -> bool:
-    """A thick place in a letter or a dash, or the bowl of a P."""
-    row, column = np.minimum(
-        [round(spot.y), round(spot.x + (spot.radius - 1) * spot.open)], np.array(blobs.labels.shape) - 1
-    )
-    blob = blobs.labels[row, column] - 1
-    if blob < 0 or spot.plain or hue_gap(spot.tint, blobs.tints[blob]) > SAME_HUE / 2:
-        return False
-    width, height = blobs.sizes[blob] / (2 * spot.radius)
-    if spot.open:
-        return bool(spot.shape != "cross" and width < 1.45 and 1.3 < height < 2.1)
-    return bool(1.75 < max(width, height) < text_height / spot.radius)
-
-
-def _reconsidered(sheet: Sheet, spot: Spot, spots: list[Spot]) -> Spot:
-    """A doubtful ring is borne out by a twin. A rough blob where the axes cross needs one."""
-    has_twin = any(other.sure and other is not spot and are_twins(spot, other) for other in spots)
-    if spot.shape == "ring" and has_twin:
-        return attrs.evolve(spot, sure=True)
-    on_axes = [
-        rule
-        for rule in sheet.rules
-        if rule.role == "axis" and abs(rule.position - (spot.y if rule.horizontal else spot.x)) < 1
-    ]
-    is_crossing = len(on_axes) == 2 and spot.radius < 1.5 * max(rule.width for rule in on_axes)
-    return attrs.evolve(spot, sure=False) if is_crossing and not spot.plain and not has_twin else spot

@@ -133,11 +133,11 @@ class Marker:
 
 @attrs.frozen
 class Doubt:
-    """Something that may be a marker which is not listed, or a label whose marker is not certain."""
+    """A possible marker that is not listed, a label whose marker is not certain, or a marker that may be a ring."""
 
     message: str
     box: Box
-    kind: Literal["marker", "label"]
+    kind: Literal["marker", "label", "shape"]
 
 
 @attrs.frozen(eq=False, slots=False)

@@ -10,11 +10,10 @@ from PIL import Image
 
 from reasoner._runtime.deadline import check_time
 from reasoner._runtime.errors import ImageError
-from reasoner.perception.arrays import Bytes
 from reasoner.perception.boxes import PixelBox, area, overlap, window
 from reasoner.perception.flattening import flattened
 from reasoner.perception.images import Picture
-from reasoner.perception.ink import Ink, edge_levels, find_ink, without_specks
+from reasoner.perception.ink import Ink, denoised, edge_levels, find_ink, without_specks
 from reasoner.perception.plot.erasing import erase_rules
 from reasoner.perception.plot.layers import Sheet
 from reasoner.perception.plot.lines import find_lines, find_ridges
@@ -38,18 +37,8 @@ CUT_MARGIN = 0.22
 SAME_AREA = 0.85
 
 
-@attrs.frozen(eq=False)
-class Prepared:
-    """A sheet with what it was made from. `levels` is the value of `sheet.marks` at which a mark's edge lies."""
-
-    sheet: Sheet
-    ink: Ink
-    ruling: Ruling
-    levels: Bytes
-    block: int
-
-
-def prepare(picture: Picture) -> Prepared:
+def prepare(picture: Picture) -> tuple[Sheet, bool]:
+    """Return the sheet of a picture's one plot, and whether that lies on a tinted panel."""
     flat = picture.remembered(flattened)
     height, width = flat.picture.rgb.shape[:2]
     found = _ruled(picture, (0, 0, width, height))
@@ -59,16 +48,12 @@ def prepare(picture: Picture) -> Prepared:
     if side < SMALL_SHARE * max(width, height):
         margin = round(CUT_MARGIN * side)
         found = _ruled(picture, (max(x0 - margin, 0), max(y0 - margin, 0), x1 + margin, y1 + margin))
-    return erased(*found)
-
-
-def erased(view: View, ink: Ink, ruling: Ruling, block: int) -> Prepared:
+    view, ink, ruling, block = found
     check_time()
     marks = erase_rules(ink, ruling, block, 2 * view.distortion / view.zoom)
-    levels = edge_levels(marks, ink)
+    mask = without_specks(marks > edge_levels(marks, ink))
     rgb, paper = ink.planes.transpose(1, 2, 0), ink.paper.transpose(1, 2, 0)
-    sheet = Sheet(view, rgb, paper, ink.strength, marks, without_specks(marks > levels), ruling.rules, ruling.area)
-    return Prepared(sheet, ink, ruling, levels, block)
+    return Sheet(view, rgb, paper, ink.strength, marks, mask, ruling.rules, ruling.area), ruling.is_panel
 
 
 def no_plot(picture: Picture, reason: str) -> ImageError:
@@ -85,7 +70,7 @@ def _ruled(picture: Picture, part: PixelBox) -> tuple[View, Ink, Ruling, int]:
     if zoom > 1:
         rgb = np.asarray(Image.fromarray(rgb).reduce(zoom))
     view = flat.view.part(part[:2], zoom)
-    ink = find_ink(rgb)
+    ink = find_ink(denoised(rgb))
     ridges = find_ridges(ink)
     lines = [line for direction in ridges for line in find_lines(direction, ink)]
     panel = find_panel(ink, 2 * ridges[0].reach)

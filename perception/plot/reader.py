@@ -14,7 +14,7 @@ from reasoner.perception.plot.calibration import MARKER_ACCURACY, Scale, scale_f
 from reasoner.perception.plot.label_priors import Measured, Place, stated_values
 from reasoner.perception.plot.labels import with_distinct_names
 from reasoner.perception.plot.layers import Sheet
-from reasoner.perception.plot.marker_outlines import Spot
+from reasoner.perception.plot.markers import Spot
 from reasoner.perception.plot.model import Axis, Doubt, Marker, Plot, Text
 from reasoner.perception.plot.preparing import no_plot, prepare
 from reasoner.perception.plot.texts import axis_title, colour_at, refuse_scale_notes, sideways_title, text_of
@@ -22,6 +22,8 @@ from reasoner.perception.plot.texts import axis_title, colour_at, refuse_scale_n
 RELIABLE = 0.9
 # Of a marker's radius: how far from its point a drawing program may put its centre.
 OFF_CENTRE = 0.15
+# A marker's centre is within this many of its usual errors.
+USUAL_ERRORS = 6
 
 
 def read_plot(
@@ -41,13 +43,12 @@ def read_plot(
 
 
 def _read(picture: Picture) -> Plot:
-    prepared = prepare(picture)
-    sheet = prepared.sheet
+    sheet, is_panel = prepare(picture)
     unrelated = no_plot(picture, "it has no numbered axis, no two axes and no grid")
     try:
         axes = read_axes(sheet, picture.ranges)
     except ImageError as error:
-        if prepared.ruling.is_panel or _is_ruled(sheet, ("axis", "frame")) or error.code != "unreadable_scale":
+        if is_panel or _is_ruled(sheet, ("axis", "frame")) or error.code != "unreadable_scale":
             raise
         raise unrelated from None
     if not (axes.x.scale.source or axes.y.scale.source or _is_ruled(sheet, ("axis",))):
@@ -56,7 +57,7 @@ def _read(picture: Picture) -> Plot:
     def place_of(spot: Spot) -> Place:
         return _measured(axes.x.scale, spot.x, spot), _measured(axes.y.scale, spot.y, spot)
 
-    figure = read_figure(sheet, prepared.levels, axes, place_of)
+    figure = read_figure(sheet, axes, place_of)
     refuse_scale_notes(sheet, axes.words, axes.text_height)
     rulers = [ruler if ruler.scale.source else _scaled_by_labels(sheet, ruler, figure) for ruler in (axes.x, axes.y)]
     left = sheet.view.distortion / sheet.zoom
@@ -74,7 +75,7 @@ def _is_ruled(sheet: Sheet, roles: tuple[str, ...]) -> bool:
 
 
 def _tolerance(scale: Scale, spot: Spot) -> float:
-    accuracy = max(MARKER_ACCURACY, OFF_CENTRE * spot.radius) * (1 if spot.plain else 2)
+    accuracy = max(MARKER_ACCURACY, OFF_CENTRE * spot.radius, USUAL_ERRORS * spot.error)
     return (scale.error + accuracy) / abs(scale.slope)
 
 
@@ -121,6 +122,8 @@ def _assembled(sheet: Sheet, axes: Axes, figure: Figure) -> Plot:
         label, belongs = figure.labels.get(spot, (None, 1.0))
         text = text_of(sheet, label.word, names[spot]) if label else None
         markers.append(_marker(sheet, axes, spot, text, belongs))
+        if not spot.has_clear_shape:
+            doubts.append(Doubt(f"the point at {markers[-1].box} may be open or solid", markers[-1].box, "shape"))
         if text and belongs < RELIABLE:
             doubts.append(Doubt(f"the label at {text.box} may belong to another point", text.box, "label"))
     for box in map(sheet.picture_box, figure.doubtful):

@@ -11,7 +11,7 @@ import attrs
 import numpy as np
 
 from reasoner.perception import boxes
-from reasoner.perception.arrays import Bytes, hue_gap, runs, spacing
+from reasoner.perception.arrays import Bytes, chroma, hue_gap, runs, spacing
 from reasoner.perception.boxes import PixelBox, overlap, union
 from reasoner.perception.ink import Ink
 from reasoner.perception.plot.layers import Rule
@@ -231,7 +231,7 @@ def assign_roles(lines: list[Line], both: tuple[Ridges, Ridges]) -> Ruling:
     boldest = max(line.rule.strength for line in lines)
     bold = max(0.6 * boldest, PALE)
     # Bold coloured lines are a figure's sides, however many they are.
-    plain = [line for line in lines if line.rule.strength < bold or hue_gap(abs(line.tint), np.ones(3)) < PEER_HUE]
+    plain = [line for line in lines if line.rule.strength < bold or chroma(line.tint) < PEER_HUE]
     repeated = _repeated([line for line in plain if is_long(line) and not is_outer(line)])
     heavy = [line for line in repeated if line.rule.strength > bold]
     if not any(
@@ -334,15 +334,15 @@ def _axes(inner: list[Line], frame: list[Line]) -> list[Line]:
 
     def oddness(first: Line, second: Line) -> float:
         unlike = abs(math.log(first.rule.weight / second.rule.weight)) + hue_gap(first.tint, second.tint) / PEER_HUE
-        colour = sum(hue_gap(abs(line.tint), np.ones(3)) for line in (first, second)) / (4 * PEER_HUE)
+        colour = sum(chroma(line.tint) for line in (first, second)) / (4 * PEER_HUE)
         return float(unlike + colour - math.log(first.rule.length * second.rule.length))
 
     if levels and uprights:
         return list(min(itertools.product(levels, uprights), key=lambda pair: oddness(*pair)))
-    # In a frame, a lone line of another colour is a constant's graph.
+    # In a frame, a lone line of another colour is a constant's graph, and one that meets no side is a figure's side.
     inner = [
-        line for line in inner if any(hue_gap(line.tint, other.tint) < 1.5 * PEER_HUE for other in frame or [line])
+        line
+        for line in inner
+        if _meets(line, frame) and any(hue_gap(line.tint, other.tint) < PEER_HUE for other in frame or [line])
     ]
-    # One that reaches none of its sides is a figure's side.
-    inner = [line for line in inner if _meets(line, frame)]
     return [min(inner, key=lambda line: min(oddness(line, other) for other in frame or [line]))] if inner else []

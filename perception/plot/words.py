@@ -60,7 +60,7 @@ class Word:
 
 def find_blobs(sheet: Sheet, mask: Mask) -> Blobs:
     rows, columns, owners, count = pieces_of(mask, corners=True)
-    labels = np.zeros(mask.shape, np.int32)
+    labels = np.zeros(mask.shape, np.min_scalar_type(count))
     labels[rows, columns] = owners + 1
     boxes = np.tile([mask.shape[1], mask.shape[0], 0, 0], (count, 1))
     for edge, pick, places in zip(

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.spatial import cKDTree
 
 from reasoner.perception.arrays import Array, hue_gap
-from reasoner.perception.blobs import pieces_of
+from reasoner.perception.blobs import bar_sizes, moments, pieces_of
 from reasoner.perception.strokes.paths import cross, distances_along, dot, norms, units, walks
 from reasoner.perception.strokes.pens import Layer, Page
 from reasoner.perception.strokes.pieces import IN_TEXT, Piece, widest_line
@@ -39,13 +39,13 @@ class _Bars:
     in_text: Array
 
 
-def find_dashed_pieces(page: Page, layer: Layer) -> list[Piece]:
+def find_dashed_pieces(page: Page, layer: Layer, fewest: int = FEWEST_IN_A_ROW) -> list[Piece]:
     if not len(layer.pixels):
         return []
     bars = _bars(page, layer)
-    if len(bars.centres) < FEWEST_IN_A_ROW:
+    if len(bars.centres) < fewest:
         return []
-    rows = (np.array(entries) // 2 for entries, _ in walks(_partners(bars)) if len(entries) >= FEWEST_IN_A_ROW)
+    rows = (np.array(entries) // 2 for entries, _ in walks(_partners(bars)) if len(entries) >= fewest)
     return [_piece(page, bars, row) for row in rows if _has_gaps(page, bars, row)]
 
 
@@ -53,22 +53,11 @@ def _bars(page: Page, layer: Layer) -> _Bars:
     """The separate marks that are small, straight and solid."""
     pixels, mask = layer.pixels, np.zeros_like(page.sheet.mask)
     mask.put(pixels, True)
-    rows, columns, owners, _ = pieces_of(mask, corners=True)
-    labels = owners[np.searchsorted(rows * page.width + columns, pixels)].astype(np.intp)
-    y, x = np.divmod(pixels, page.width)
-    ink = layer.weights.take(pixels).astype(np.float64)
-    areas, totals = np.bincount(labels), np.bincount(labels, ink)
-
-    def mean(values: Array) -> Array:
-        means: Array = np.bincount(labels, values * ink) / totals
-        return means
-
-    centres = np.column_stack([mean(x), mean(y)])
-    dx, dy = x - centres[labels, 0], y - centres[labels, 1]
-    xx, yy, xy = mean(dx * dx), mean(dy * dy), mean(dx * dy)
-    middle, spread = (xx + yy) / 2, np.hypot((xx - yy) / 2, xy)
-    lengths, widths = np.sqrt(12 * (middle + spread) + 1), np.sqrt(12 * (middle - spread) + 1)
-    angles = np.arctan2(2 * xy, xx - yy) / 2
+    rows, columns, labels, _ = pieces_of(mask, corners=True)
+    ink, areas = layer.weights.take(pixels), np.bincount(labels)
+    _, middles, spreads, leans = moments(rows, columns, labels, ink)
+    centres, angles = np.column_stack([middles.real, middles.imag]), np.angle(leans) / 2
+    lengths, widths = bar_sizes(spreads, leans)
     is_bar = (areas >= LEAST_SOLIDITY * lengths * (widths - 0.5)) & (widths <= widest_line(page))
     is_bar &= (lengths <= LONGEST_DASH * page.unit) & page.is_in_area(centres, page.unit)
     strongest = np.zeros(len(areas), np.intp)
@@ -82,7 +71,7 @@ def _bars(page: Page, layer: Layer) -> _Bars:
         lengths[is_bar],
         widths[is_bar],
         page.tints(strongest[is_bar] % mask.size),
-        in_text,
+        np.asarray(in_text),
     )
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from reasoner.perception.arrays import Array, hue_gap
 from reasoner.perception.boxes import PixelBox, holds, window
+from reasoner.perception.plot.legends import TOOLBAR_RIM
 from reasoner.perception.strokes.dashes import MOST_BARS_IN_TEXT
 from reasoner.perception.strokes.paths import box_around, distances_to
 from reasoner.perception.strokes.pens import Page
@@ -90,14 +91,15 @@ def is_furniture(page: Page, points: Array, width: float, tint: Array, dashes: i
 
 
 def is_backing(page: Page, outline: Array) -> bool:
-    """Whether a filled area is only a marker, or the ground that a caption or a legend stands on."""
+    """Whether a filled area is only a marker, or the ground that a caption, a legend or a button stands on."""
     box = box_around(outline)
     extent = np.ptp(outline, axis=0)
     if extent.max() < LARGEST_MARKER * page.unit or any(
         holds(box, x, y) and extent.max() < 3 * radius for x, y, radius in page.spots
     ):
         return True
-    return _is_squared(outline) and (page.text[window(box)].mean() > TEXT_SHARE or _is_text_border(page, outline))
+    has_text = page.text[window(box)].mean() > TEXT_SHARE or _is_text_border(page, outline)
+    return _is_squared(outline) and (has_text or not page.is_in_area(outline, -TOOLBAR_RIM * page.side).any())
 
 
 def sample_text(page: Page, points: Array) -> PixelBox | None:
@@ -168,7 +170,7 @@ def _is_axis_scrap(page: Page, points: Array, width: float, tint: Array) -> bool
     for rule in page.firm_rules:
         if width <= rule.width + 1:
             is_near = page.is_on(rule, points)
-            if is_near.mean() > 0.1 and hue_gap(tint, page.tint_of(rule)) <= RULE_HUE:
+            if is_near.mean() > 0.1 and hue_gap(tint, page.rule_tints[rule]) <= RULE_HUE:
                 is_on |= is_near
     return bool(is_on.mean() > ALL_THE_WAY)
 

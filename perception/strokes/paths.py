@@ -64,12 +64,6 @@ def box_around(points: Array, margin: float = 0.0) -> PixelBox:
     return int(x0), int(y0), int(x1), int(y1)
 
 
-def ranges(starts: Array, counts: Array) -> Array:
-    """The runs of whole numbers with these starts and lengths, end to end."""
-    offsets: Array = np.repeat(starts - (np.cumsum(counts) - counts), counts)
-    return offsets + np.arange(len(offsets))
-
-
 def group_medians(values: Array, groups: Array, counts: Array) -> Array:
     """Each group's median, for groups numbered from 0 and stored one after another."""
     span = np.ptp(values) + 1.0

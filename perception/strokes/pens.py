@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import attrs
@@ -97,12 +98,10 @@ class Page:
 
     def flat(self, points: Array) -> Array:
         """The flat index of each point's pixel."""
-        # One coordinate at a time: numpy is slow along a last axis of two.
-        columns, rows = (
-            np.minimum(np.maximum(points[..., axis] + 0.5, 0), side - 1).astype(np.intp)
-            for axis, side in enumerate((self.width, self.height))
+        whole = np.maximum((points + 0.5).astype(np.intp), 0)
+        flat: Array = np.minimum(whole[..., 1], self.height - 1) * self.width + np.minimum(
+            whole[..., 0], self.width - 1
         )
-        flat: Array = rows * self.width + columns
         return flat
 
     def at(self, image: Array, points: Array) -> Array:
@@ -134,9 +133,11 @@ class Page:
         points[:, int(not rule.horizontal)] = rule.start + np.arange(RULE_SAMPLES) * (rule.length / RULE_SAMPLES)
         return points
 
-    def tint_of(self, rule: Rule) -> Array:
-        tint: Array = np.sort(self.tints(self.flat(self.points_on(rule))), axis=0)[RULE_SAMPLES // 2]
-        return tint
+    @cached_property
+    def rule_tints(self) -> dict[Rule, Array]:
+        """The usual tint of each axis and side of the frame."""
+        samples = {rule: self.tints(self.flat(self.points_on(rule))) for rule in self.firm_rules}
+        return {rule: np.sort(tints, axis=0)[RULE_SAMPLES // 2] for rule, tints in samples.items()}
 
     def is_in_area(self, points: Array, margin: float = 0.0) -> Array:
         x0, y0, x1, y1 = self.sheet.area

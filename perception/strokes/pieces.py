@@ -9,8 +9,8 @@ from __future__ import annotations
 import attrs
 import numpy as np
 
-from reasoner.perception.arrays import Array
-from reasoner.perception.strokes.paths import distances_along, group_medians, ranges
+from reasoner.perception.arrays import Array, ranges
+from reasoner.perception.strokes.paths import distances_along, group_medians
 from reasoner.perception.strokes.pens import Layer, Page
 
 FEWEST_RUNS = 4
@@ -149,6 +149,8 @@ def _even_pieces(
     along = distances_along(points)
     lengths = along[stops - 1] - along[starts] + 1
     is_line = (counts >= FEWEST_RUNS) & (lengths >= np.maximum(shortest, 1.2 * usual)) & (usual <= widest_line(page))
+    # A ring's rim is no part of the stroke that ends on it.
+    is_line &= np.bincount(chain[is_even], ~page.at(page.on_spots, points)) > 0
     if not is_line.any():
         return []
     probes = page.flat(points[starts[is_line, None] + (counts[is_line, None] * _PROBES).astype(np.intp)])

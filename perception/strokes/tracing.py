@@ -11,7 +11,7 @@ from reasoner._runtime.deadline import check_time
 from reasoner.perception.arrays import Array, hue_gap
 from reasoner.perception.boxes import overlap
 from reasoner.perception.plot.layers import Rule, Sheet
-from reasoner.perception.strokes.dashes import find_dashed_pieces
+from reasoner.perception.strokes.dashes import FEWEST_IN_A_ROW, find_dashed_pieces
 from reasoner.perception.strokes.decorations import TALLEST_BRACKET, is_furniture, unbox_lines
 from reasoner.perception.strokes.fills import with_fills
 from reasoner.perception.strokes.linking import HAIRLINE, widths_agree
@@ -89,7 +89,7 @@ def _unruled_axes(plot: Plot) -> tuple[Rule, ...]:
 def _seeds(page: Page, marks: Layer) -> list[Piece]:
     """Pieces that are too long to be letters, with the dashed and the longest last."""
     seeds = unbox_lines(page, find_pieces(page, marks, SHORTEST_MAIN * page.unit))
-    seeds += [piece for piece in find_dashed_pieces(page, marks) if piece.dashes > 2]
+    seeds += find_dashed_pieces(page, marks, FEWEST_IN_A_ROW + 1)
     seeds = [seed for seed in seeds if not seed.is_in_text or seed.length >= TALLEST_BRACKET * page.unit]
     return sorted(seeds, key=lambda seed: (bool(seed.dashes), seed.length))
 

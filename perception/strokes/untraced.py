@@ -42,7 +42,7 @@ def find_clusters(page: Page, pixels: Array) -> list[Cluster]:
     for rule in page.firm_rules:
         near = page.is_on(rule, points, TICK_REACH * page.unit).nonzero()[0]
         if len(near):
-            is_free[near] &= hue_gap(page.tints(pixels[near]), page.tint_of(rule)) > TICK_HUE
+            is_free[near] &= hue_gap(page.tints(pixels[near]), page.rule_tints[rule]) > TICK_HUE
     if len(page.spots):
         is_free &= ~page.on_spots.take(pixels)
     pixels, points = pixels[is_free], points[is_free]

@@ -32,6 +32,28 @@ def hole(axes):
     marks(axes, [(4, 3)], [(4, -1)])
 
 
+def dots(axes):
+    marks(axes, [(-4, 2), (-1, -3), (2, 0), (3, 2), (5, 4)])
+
+
+def in_pi(function):
+    def fill(axes):
+        curve(axes, function, -7, 7)
+        axes.set_xticks(np.pi * np.arange(-2, 3), ["-2π", "-π", "0", "π", "2π"])
+
+    return fill
+
+
+def tent(axes):
+    axes.plot([-5, -2, 1, 3], [-4, 1, 4, -3], lw=1.5)
+    for end in ((-5, -4), (3, -3)):
+        axes.plot(*end, "o", color="C0", mfc="white", ms=9, mew=1.5)
+
+
+def green_level(axes):
+    curve(axes, lambda x: 3, -7, 7, "tab:green")
+
+
 def vee(axes):
     curve(axes, lambda x: abs(x - 1) - 3, -7, 7)
 
@@ -265,6 +287,17 @@ def drawn(fill):
         (bell, "Find f(4).", "1"),
         (keys_after, "Find g(1) - f(1).", "-6"),
         (black_names, "Find g(3).", "4"),
+        (tent, "Find f(1).", "4"),
+        (green_level, "Find f(1).", "3"),
+        (dots, "Find f(-1).", "-3"),
+        (dots, "Find f(f(3)).", "0"),
+        (dots, "Find the domain of f.", "{-4, -1, 2, 3, 5}"),
+        (dots, "What is the range of the function?", "{-3, 0, 2, 4}"),
+        (dots, "For what values of x is f(x) = 2?", "{-4, 3}"),
+        (dots, "What is the maximum value of f?", "4"),
+        (in_pi(lambda x: 2 * x / np.pi - 1), "What is the slope of the line?", "2/pi"),
+        (in_pi(lambda x: 2 - x / np.pi), "Find f(pi).", "1"),
+        (in_pi(lambda x: 3 * x / np.pi + 3), "Find the zeros of f.", "{-pi}"),
     ],
 )
 def test_what_is_read_off_a_graph(fill, question, answer):
@@ -298,6 +331,11 @@ def test_what_is_read_off_a_graph(fill, question, answer):
         (ramp, "Find the zeros of f.", "may lie on the x-axis"),
         (stray_piece, "Find the domain of f.", "another colour"),
         (plateau, "Find the range of f.", "does not show"),
+        (dots, "Find f(1).", "no curve"),
+        (dots, "Find the slope of the line.", "no curve"),
+        (dots, "The graph shows a quadratic f. Find f(3).", "no curve"),
+        (dots, "Is f continuous?", "no curve"),
+        (in_pi(np.sin), "Find f(0).", "counts in π"),
         (named("title", "Graph of f'(x)"), "Find f(3).", "labelled"),
         (named("side", "f'(x)"), "Find f(3).", "labelled"),
         (named("legend", "f'(x)"), "Find f(3).", "labelled"),

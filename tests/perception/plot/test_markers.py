@@ -161,3 +161,45 @@ def test_a_dot_that_covers_a_tick_number_is_not_lost(chart):
 
     plot = read_plot(chart(fill, centred=True))
     assert len(plot.markers) + len(plot.doubts) == 2
+
+
+def test_bold_dashes_and_strokes_through_numbers_are_no_markers(chart):
+    def fill(axes):
+        axes.set(xlim=(-6, 6), ylim=(-6, 6), xticks=range(-6, 7), yticks=range(-6, 7))
+        axes.plot([-5, 5], [4.5, 3.5], ":", lw=4, color="C2")
+        axes.plot([-3.4, -2.9, 1.7, 2.3], [-4, 2, -5, 3], lw=2, color="C0")
+        axes.plot(4, -3, "o", color="C3")
+
+    plot = read_plot(chart(fill, centred=True))
+    assert [(round(marker.x), round(marker.y)) for marker in plot.markers] == [(4, -3)]
+
+
+def test_markers_are_found_on_the_corners_of_a_fill_and_under_a_line(chart):
+    def fill(axes):
+        axes.set(xlim=(0, 10), ylim=(0, 10))
+        axes.fill([1, 4, 1], [1, 1, 6], color="C0", alpha=0.5)
+        axes.plot([1, 4, 1], [1, 1, 6], "o", color="C1", ms=7)
+        axes.plot([6, 8, 9], [2, 8, 4], "o", mec="C3", mfc="pink", ms=10)
+        axes.plot([6, 8, 9], [2, 8, 4], color="C9", lw=2)
+
+    found = {(round(marker.x), round(marker.y)) for marker in read_plot(chart(fill)).markers}
+    assert found == {(1, 1), (4, 1), (1, 6), (6, 2), (8, 8), (9, 4)}
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_ring_that_its_line_nearly_fills_is_never_surely_a_dot(chart, seed):
+    size, width, rim, slope = np.random.default_rng(seed).uniform((6, 1.5, 1.2, -2), (8, 2.6, 2, 2))
+
+    def fill(axes):
+        axes.set(xlim=(-6, 6), ylim=(-6, 6))
+        axes.axline((1, 1), slope=slope, lw=width)
+        axes.plot(1, 1, "o", color="C0", mfc="none", ms=size, mew=rim)
+
+    plot = read_plot(chart(fill))
+    assert plot.doubts or [marker.shape for marker in plot.markers] == ["ring"]
+
+
+def test_a_grainy_picture_is_read(lettered):
+    image = np.asarray(lettered(POINTS))
+    grainy = image + np.random.default_rng(1).normal(0, 35, (*image.shape[:2], 1))
+    assert named(read_plot(grainy.clip(0, 255).astype(np.uint8))) == POINTS

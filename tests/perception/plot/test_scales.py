@@ -252,3 +252,13 @@ def test_a_long_upright_side_is_no_axis(chart):
         axes.plot([2, 2, 8, 2], [2, 9, 3, 2], "k", lw=2)
 
     assert reasoner.ask("What is the area of the triangle?", chart(fill)).answer == "21"
+
+
+@pytest.mark.parametrize("mark", [",", "."])
+def test_beside_a_bare_zero_three_digits_after_a_mark_are_thousands(chart, mark):
+    def fill(axes):
+        axes.set(xlim=(0, 8), ylim=(0, 24_000))
+        ticks = range(0, 24_001, 4000)
+        axes.set_yticks(ticks, [f"{tick:,}".replace(",", mark) for tick in ticks])
+
+    assert read_plot(chart(fill)).y_axis.tick_step == 4000
