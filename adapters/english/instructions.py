@@ -23,7 +23,7 @@ _MARKUP = re.compile(
     r"(?: step by step)?[.:](?=\s[^?]*\?)"
     r"|\b(?:in|for) (?:exercises?|problems?|questions?) \d{1,3}"
     r"(?: ?(?:[-–—,]|to|and|through) ?\d{1,3})*(?:[,:]|(?=\.\s))"
-    r"|(?<!\w)\((?:i{1,3}|iv)\)(?= [a-z])|[(\[]\d{1,2} (?:marks?|points?|pts?)[)\]]"
+    r"|(?<!\w)\(i\)(?= [a-z])|[(\[]\d{1,2} (?:marks?|points?|pts?)[)\]]"
     r"|(?<=[.?] )\[\d\]\s*\Z|\(✓\)",
     re.IGNORECASE,
 )

@@ -47,7 +47,7 @@ _LINKS = {
     "be": "been | equal~ [to] | be equal to | lying | sitting | located | situated | denote~ | represent~"
     " | (stand~|stood) for | (given|defined|described|represented|denoted) (by|as) | (come~|came|work~ out) to"
     " | become~ | correspond~ to | match~ | coincide~ with | (written|expressed|known) as | called | named",
-    "be the": "(obtained|got|produced) (by|on|when) | you get (by|when) | result~ (from|when) | result of",
+    "be the": "(obtained|got|produced) (by|on|when|if) | you get (by|when|if) | result~ (from|when) | result of",
     "have finite": "has | have | had",
     "have with": "with | having",
     "have that": "whose | [all] of whose",

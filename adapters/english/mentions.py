@@ -17,7 +17,7 @@ from reasoner.adapters.english.trees import Node, has_idle_value, has_verb, is_b
 
 # What follows one of these belongs to something else.
 _BINDING = frozenset({"than", "to", "by", "between", "before", "after", "into", "without", "per"})
-_BLANKS = re.compile(r"__ ?,? (?:and|or) (?:x ?= ?)?__")
+_EITHER_BLANK = re.compile(r"__ ?,? (?:and|or) (?:x ?= ?)?__")
 _SPATIAL = STRONG - {"from", "to", "by", "through", "between", "about", "along", "against", "after"}
 
 
@@ -45,7 +45,7 @@ class Mentions(Queries):
         if outcome := self._outcome(node):
             self.wants.append((node, self.value(outcome)))
             return
-        asker, has_blanks = node.parent, _BLANKS.search(self.question.original)
+        asker, has_blanks = node.parent, _EITHER_BLANK.search(self.question.original)
         slot = asker.concept.slots.get("it") if asker else None
         value = self.value(node, slot.sorts if slot else ANYTHING)
         if asker and asker.has("picks") and ("parts" in node.sorts or (node.concept.test and "figure" in node.sorts)):
@@ -78,7 +78,8 @@ class Mentions(Queries):
         )
         if not (is_operand or (node.has("vague") and "number" in node.sorts and not node.many)):
             return None
-        self.value(node) if is_operand else None
+        if is_operand:
+            self.value(node)
         self.taken[steps[0]] = node
         return steps[0]
 

@@ -66,7 +66,7 @@ def printed_options(question: Question) -> tuple[Question, list[Printed]]:
     if all(_PART.match(question.text, mark.end()) for mark in run) and "?" not in question.text[: run[0].start()]:
         text = question.text
         for mark in run:
-            text = blanked(text, mark.span())
+            text = blanked(text, mark.span(), "&" * (mark is not run[0]))
         return attrs.evolve(question, text=text), []
     last_end = run[-1].end() + len(question.text[run[-1].end() :].split("\n")[0])
     ends = [*(mark.start() for mark in run[1:]), last_end]

@@ -31,8 +31,15 @@ _ROUNDING = re.compile(
 )
 
 
-# Several blanks for the parts of one answer: "( __ , __ )", "__ or x = __".
-_BLANKS = re.compile(r"\( ?_{2,20} ?, ?_{2,20} ?\)|_{2,20}(?:,? (?:and |or )?(?:x ?= ?)?_{2,20})+")
+# Marks that would be taken for a formula or the end of a sentence, each with what it stands for.
+_RESPELT = {
+    r"(?<=[a-z]{3})\((e?s)\)": r"\1",
+    r"\bA\.P\.(?= [a-z])|\bA\.P(?=\.)": "ap",
+    r"(?<!\w)\((?:iii?|iv)\)(?= [A-Za-z])": "and",
+    # Several blanks for the parts of one answer: "( __ , __ )", "__ or x = __".
+    r"\( ?_{2,20} ?, ?_{2,20} ?\)|_{2,20}(?:,? (?:and |or )?(?:x ?= ?)?_{2,20})+": "__",
+    r"\( +\)": "",
+}
 
 
 @attrs.frozen
@@ -65,8 +72,9 @@ class Question:
         return QuestionError(f"{problem} {quoted(self.original[span[0] : span[1]])}", code, span=span)
 
 
-def blanked(text: str, span: Span) -> str:
-    return text[: span[0]] + " " * (span[1] - span[0]) + text[span[1] :]
+def blanked(text: str, span: Span, keeping: str = "") -> str:
+    """Return the text with these characters replaced by `keeping` and spaces, so that later positions stay."""
+    return text[: span[0]] + keeping.ljust(span[1] - span[0]) + text[span[1] :]
 
 
 def prepared(question: str) -> Question:
@@ -90,10 +98,9 @@ def prepared(question: str) -> Question:
         text = re.sub(r"(?i)\bround(?:ed|ing)?(?: off)?\b", lambda match: " " * len(match[0]), text)
     for span in list(instructions_in(text)):
         text = blanked(text, span)
-    text = re.sub(r"(?<=[a-z]{3})\((e?s)\)", r"\1  ", text)
-    text = re.sub(r"\bA\.P\.(?= [a-z])|\bA\.P(?=\.)", lambda match: "ap".ljust(len(match[0])), text)
-    text = _BLANKS.sub(lambda match: "__".ljust(len(match[0])), text)
-    text = re.sub(r"\( +\)", lambda match: " " * len(match[0]), text)
+    for pattern, plain in _RESPELT.items():
+        for match in re.finditer(pattern, text):
+            text = blanked(text, match.span(), match.expand(plain))
     if not re.search(r"\w", text):
         raise QuestionError("the question is empty", "empty_question")
     return Question(question, text, tuple(roundings))

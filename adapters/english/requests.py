@@ -9,7 +9,6 @@ from reasoner._solve import solve
 from reasoner._terms import build
 from reasoner.adapters.english.lexicon import Slot
 from reasoner.adapters.english.mentions import Mentions
-from reasoner.adapters.english.question import Question
 from reasoner.adapters.english.regrouping import regroup
 from reasoner.adapters.english.states import HAS, IS, LIST, MEMBER
 from reasoner.adapters.english.things import Meaning, Thing
@@ -20,10 +19,6 @@ from reasoner.facts import Choose, Fact
 
 def solved_as_asked(facts: list[Fact]) -> Result:
     return solve(facts, assume=ASSUMING.get())
-
-
-def _is_itemised(question: Question) -> bool:
-    return "(ii)" in question.original or "(b)" in question.original
 
 
 class Reader(Mentions):
@@ -149,9 +144,8 @@ class Reader(Mentions):
             super()._have(link, owner)
 
     def _ask(self, phrase: Node) -> None:
-        later = [one for one in self.phrases if is_request(one) and one.at > phrase.at][:1]
-        if phrase.has("prepares") and not phrase.dependents and later and later[0].lead.preposition == "to":
-            return  # "Factor to find the roots" only names the method
+        if not phrase.dependents and self._names_the_method(phrase):
+            return
         if phrase.concept.means is not None:
             value = self.value(phrase)
             if phrase.has("counts") and not phrase.descriptions:
@@ -161,7 +155,7 @@ class Reader(Mentions):
             )
             return
         nodes = phrase.filling("it")
-        if nodes[1:] and not any(one.gap.has("and", "then") for one in nodes) and not _is_itemised(self.question):
+        if nodes[1:] and not any(one.gap.has("and", "then") for one in nodes):
             raise self.error("cannot tell whether several things are asked for in")
         for node in nodes:
             if phrase.concept.slots["it"].claim:
@@ -174,13 +168,18 @@ class Reader(Mentions):
                 with self.at(part):
                     self.want(part, is_first=part.span[0] == nodes[0].span[0])
 
+    def _names_the_method(self, node: Node) -> bool:
+        """Return whether a request is the "factor" of "Factor to find the roots"."""
+        later = next((one for one in self.phrases if is_request(one) and one.at > node.at), None)
+        return node.has("prepares") and later is not None and later.lead.preposition == "to"
+
     def _is_a_step(self, node: Node) -> bool:
         """Return whether a request only leads up to another, as in "Find B and give its coordinates"."""
         later = [one for one in self.phrases if is_request(one) and one.at > node.at and one.sentence == node.sentence]
         later += [one for one, _ in self.wants if one.at > node.at and one.has("does") and one.lead.has("then")]
         if node.has("prepares") and any("root" in one.sorts for phrase in later[:1] for one in phrase.walk()):
             return True  # "Factor it and find the roots"
-        if node.has("prepares") and later and later[0].lead.preposition == "to":
+        if self._names_the_method(node):
             return True
         taker = self.taken.get(node)
         if node.has("prepares") and taker and any(one is not node and taker in one.walk() for one, _ in self.wants):

@@ -174,10 +174,6 @@ class Statements:
     def digits_of(self, number: Thing) -> Several:
         return Several(list(self.places_of(number).values()))
 
-    def running(self, term: Term) -> frozenset[str]:
-        """Return the names in a domain's variable that run through all values."""
-        return term.names
-
     def passed(self, thing: Thing, sorts: Sorts) -> Any:
         """Return a thing as a concept takes it in a slot of these sorts."""
         if sorts <= {"count", "figure"} and (

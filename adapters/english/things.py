@@ -181,24 +181,28 @@ class Kind:
         members = self.domain.members()
         conditions = self.conditions(members)
         self.check_count(self.domain.size(conditions))
-        for test in () if self.groups() else self.joint:
+        for test in () if self._is_grouped else self.joint:
             if any(condition != build.TRUE for condition in conditions):
                 raise self.domain.refusal("cannot tell which ones are meant by")
             test(Several(members))
         return [(self.seen(one), met) for one, met in zip(members, conditions, strict=True) if met != build.FALSE]
 
+    @property
+    def _is_grouped(self) -> bool:
+        if not (self.joint and isinstance(self.count, int) and self.domain.listed):
+            return False
+        return self.count < len(self.domain.members()) <= _MOST_TO_GROUP
+
     def groups(self) -> dict[tuple[int, ...], Term]:
         """Return the places of each group that may be meant by "two of them are equal", with its condition."""
-        if not (self.joint and isinstance(self.count, int) and self.domain.listed):
+        if not (self._is_grouped and isinstance(self.count, int)):
             return {}
         members, found = self.domain.members(), {}
-        for group in (
-            combinations(range(len(members)), self.count) if self.count < len(members) <= _MOST_TO_GROUP else ()
-        ):
+        for group in combinations(range(len(members)), self.count):
             together = Several([self.seen(members[at]) for at in group])
             each = (self.passes(members[at]) for at in group)
             found[group] = build.all_of(*each, *(self.context.weighed(test, together) for test in self.joint))
-        self.context.doubts += [self.domain.refusal("cannot tell which {}s are meant by")] if found else []
+        self.context.doubts.append(self.domain.refusal("cannot tell which {}s are meant by"))
         return found
 
     def conditions(self, members: list[Thing]) -> list[Term]:
@@ -316,7 +320,7 @@ class Kind:
             Domain.has_count(self.domain, self) if self.tests else self.domain.has_count(self)
         member = self.domain.variable(None)
         condition, term = build.all_of(self.domain.holds(member), self.passes(member)), self.seen(member).term
-        over = sorted(self.context.running(member.term))
+        over = sorted(member.term.names)
         return query(term, where=condition, over=() if set(over) == term.names else over)
 
     def size(self) -> Thing:

@@ -112,6 +112,8 @@ _L.modifier(
     traits="adjective",
 )
 _L.thing(f"[{_DIGIT} (at|in)] (position|place) [number]", "number", _at, a=Slot("count", needed=True))
+# Among cards or options, the "right" one would be the correct one.
+_L.selector("right", "digit", partial(nth, place=-1), traits="before")
 _L.link("", "counting from left | [and] (starting|start) (at|from|with) 1")
 _L.feature("mode", Slot("digit", "of", whole=True, implied=True), "number", _commonest)
 for _value, _word in enumerate(SMALL_NUMBERS[:10]):

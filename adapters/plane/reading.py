@@ -16,7 +16,7 @@ from reasoner.adapters.english.states import MEMBER
 from reasoner.adapters.english.things import Kind, Meaning, Thing
 from reasoner.adapters.english.trees import Node
 from reasoner.adapters.plane.complex_facts import hold_for_complex_numbers
-from reasoner.adapters.plane.concepts import equations, points
+from reasoner.adapters.plane.concepts import points
 from reasoner.adapters.plane.concepts.lines import through
 from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.curves import Curve, Function, definition, plane_kind, x_of, y_of
@@ -24,7 +24,8 @@ from reasoner.adapters.plane.formula_queries import ask_for_formulas, asked_form
 from reasoner.adapters.plane.function_facts import settle_functions, terms_in
 from reasoner.adapters.plane.moving import is_move
 from reasoner.adapters.plane.point_context import SHOWN_POINT
-from reasoner.facts import Fact, Greatest, Least, Point, Polynomial, Query, Relation, Solutions, Value
+from reasoner.adapters.plane.unknowns import check_asked_names, narrow_queries
+from reasoner.facts import Fact, Point, Polynomial, Query, Relation, Solutions, Value
 
 # A problem is of the first family that has one of its formula functions.
 _FAMILIES = {
@@ -81,7 +82,7 @@ class PlaneReader(Context):
             return False
         things = self.things(value)
         if "truth" in phrase.sorts:
-            return equations.stands_alone(self, phrase, things)
+            return self._are_of_curves(things)
         if (
             phrase.lead.has("use")
             and phrase.written == "value"
@@ -102,6 +103,25 @@ class PlaneReader(Context):
         if is_name or all(isinstance(thing, Curve) or is_move(self, thing) for thing in things):
             self.later(lambda: self._need_used(phrase, things))
             return True
+        return False
+
+    def _are_of_curves(self, equations: list[Thing]) -> bool:
+        """Return whether equations that nothing has used are about curves, and so are not stated as they stand."""
+        names = [one.term.args[0] for one in equations if one.term.op == "eq"]
+        uses = sum("m" in token.term.names for token in self.text.tokens if token.term and token.text != "m")
+        if names == [build.name("m")] and uses == 1 and self.speaks_of("line"):
+            line = self.passed(self.curve_meant(frozenset({"line"})), frozenset({"line"}))
+            self.state(build.eq(build.call("slope", line.term), equations[0].term.args[1]))
+            return True
+        if all(isinstance(one, Curve) or one.term in self.notes for one in equations):
+            return True
+        in_pairs = any(
+            token.term.names & {"x", "y"} for token in self.text.tokens if token.term and token.term.op == "tuple"
+        )
+        if self.curves and not in_pairs and any({"x", "y"} <= one.term.names for one in equations) and not self.picture:
+            raise self.error("cannot tell what to do with")
+        if self.picture and all(definition(one.term) for one in equations):
+            return all(self.as_curve(one) for one in equations)
         return False
 
     def _need_used(self, phrase: Node, things: list[Thing]) -> None:
@@ -207,18 +227,15 @@ class PlaneReader(Context):
     def ranked(self, kind: Kind, measure: points.Measure, way: int) -> Kind:
         return points.ranked(self, kind, measure, way)
 
-    def running(self, term: Term) -> frozenset[str]:
-        return term.names
-
     def settle(self) -> None:
-        equations.narrow_queries(self)
+        narrow_queries(self)
         ask_for_formulas(self)
 
     def finish(self) -> None:
         self.catch_up()
         settle_functions(self)
         self._declare_points()
-        self._check_asked_names()
+        check_asked_names(self)
         family = self.family or _family([*self.queries, *self.facts])
         self.queries = [attrs.evolve(query, family=query.family or family) for query in self.queries]
 
@@ -253,37 +270,6 @@ class PlaneReader(Context):
             if self.picture is not None and not self.notes.get((label, "image")):
                 self.unseen.append(missing)
             self.facts.append(Point(label, source=self.question.source(span)))
-
-    def _check_asked_names(self) -> None:
-        """An unknown that is asked about and that nothing is said of is a fault of the reading, not of the problem."""
-        terms = [term for fact in self.facts for term in terms_in(fact)]
-        known = {getattr(fact, "name", "") for fact in self.facts}.union(*(term.names for term in terms))
-        known.update(node.atom for node in walk(*terms) if node.op.startswith("call"))
-        on_curves = {
-            name
-            for fact in self.facts
-            if (
-                own := getattr(fact, "equation", None)
-                or (getattr(fact, "name", None) and getattr(fact, "formula", None))
-            )
-            for name in own.names & {"x", "y"}
-        }
-        free = {
-            name
-            for fact in self.facts
-            if not any(hasattr(fact, own) for own in ("equation", "variable", "variables"))
-            for term in terms_in(fact)
-            for name in term.names
-        }
-        for query in self.queries:
-            names = (
-                query.quantity.names
-                if isinstance(query, Value) or (isinstance(query, Greatest | Least) and query.quantity.op == "name")
-                else frozenset()
-            )
-            names -= {one.variable for one in self.functions if one.name in names}
-            if names - known or names & on_curves - free:
-                raise self.question.error("nothing is said about", query.source.span or self.span, "missing_object")
 
     def check(self, facts: list[Fact]) -> None:
         if self.picture is not None and "plot" not in vars(self):

@@ -13,6 +13,8 @@ LEAST = "(smallest|least|lowest|minimum|min|minimal|shortest|fewest|smaller|less
 MORE, LESS = "(greater|more|larger|bigger|longer|higher|farther)", "(less|smaller|shorter|lower|fewer|lesser)"
 
 
+# The words for each number of times.
+TIMES = {2: "twice | (two|2) times", 3: "thrice | (three|3) times", 4: "(four|4) times"}
 # A "bound", such as "at least 5", is a condition on this.
 BOUNDED = build.name("the bounded")
 

@@ -95,15 +95,20 @@ for _sorts in (
 _L.literal("function line number", partial(_is_of, "name"), _formula, traits="name")
 
 
+def _graphed(context: Context) -> Function:
+    function: Function = context.passed(context.curve_meant(_FUNCTION), _FUNCTION)
+    return function
+
+
 def _height(context: Context) -> Term:
     """Return the "y" of the graph under discussion."""
     if not ((context.picture and not context.text.labels) or context.curves_meant(_FUNCTION)):
         raise context.error("cannot understand")
-    return context.number(context.passed(context.curve_meant(_FUNCTION), _FUNCTION))
+    return context.number(_graphed(context))
 
 
 def _input(context: Context) -> Meaning:
-    x = Thing("number", build.name(context.passed(context.curve_meant(_FUNCTION), _FUNCTION).variable))
+    x = Thing("number", build.name(_graphed(context).variable))
     return Kind(Values(context, "value", [x]), True) if context.node.many else x
 
 
@@ -141,7 +146,7 @@ def _numbers(context: Context) -> Meaning:
             context.tell(adjective, Several(things))
     if count == 1 and context.node.many:
         return Kind(Values(context, "value", things), True)  # "find all such numbers"
-    return Kind(Domain(context, "number", things), context.node.many) if count > 1 else context.single(Several(things))
+    return Kind(Domain(context, "number", things), context.node.many) if count > 1 else things[0]
 
 
 def _integers(context: Context) -> Meaning:

@@ -7,6 +7,7 @@ from functools import partial
 import attrs
 
 from reasoner._terms import Term, build
+from reasoner.adapters.english.concepts.shared import TIMES
 from reasoner.adapters.english.lexicon import Lexicon, Slot
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Several, Thing
 from reasoner.adapters.plane import families
@@ -302,7 +303,7 @@ _L.feature(
 _L.link("verb", "only (show~|label~|mark~) one")
 _L.selector("again | for (second|third) time", "crossing", lambda context, it: context.kind(it).marked("other"))
 _L.thing("is at x '=' '___'", "number", "x_of(it)", it=Slot("point", "<", needed=True), traits="asks")
-for _count, _words in enumerate(("twice | (two|2) times", "thrice | (three|3) times", "(four|4) times"), 2):
+for _count, _words in TIMES.items():
     _L.selector(_words, "crossing", partial(_so_often, count=_count), traits="after", cost=-0.7)
 _L.thing(
     "how many times | [at] how many (points|places)",

@@ -23,65 +23,11 @@ from reasoner.adapters.plane.curves import (
     is_bare_call,
     polynomial_in,
 )
-from reasoner.adapters.plane.function_facts import terms_in
 from reasoner.adapters.plane.root_sets import RootsOf
-from reasoner.facts import Count, Relation, SolutionCount, Solutions, SolveFor
+from reasoner.facts import SolutionCount, SolveFor
 
 LEXICON = _L = Lexicon()
 _FUNCTION = frozenset({"function"})
-
-
-def narrow_queries(context: Context) -> None:
-    """Make what is said only of an unknown whose values are sought a part of the query: then there may be none."""
-    for at, query in enumerate(context.queries):
-        if not isinstance(query, Solutions | Count) or query.where is None:
-            continue
-        names = set(query.over or query.quantity.names)
-        about = [
-            one
-            for one in context.facts
-            if not hasattr(one, "name") or not any(hasattr(one, own) for own in ("variable", "variables", "equation"))
-        ]
-        about = [one for one in about if any(term.names & names for term in terms_in(one))]
-        in_curves = any(
-            term.names & names - {"x", "y", "t"} for one in context.facts if one not in about for term in terms_in(one)
-        )
-        is_own = not in_curves and all(isinstance(one, Relation) and one.formula.names <= names for one in about)
-        if is_own and (about or query.where != build.TRUE):
-            context.facts[:] = [one for one in context.facts if one not in about]
-            context.queries[at] = attrs.evolve(
-                query, where=build.all_of(query.where, *(terms_in(one)[0] for one in about))
-            )
-        elif in_curves or about:
-            context.state(Relation(query.where, source=query.source) if query.where != build.TRUE else build.TRUE)
-            context.queries[at] = attrs.evolve(query, where=None, over=())
-        else:
-            raise context.question.error("nothing is said about", query.source.span or context.span, "missing_object")
-
-
-def stands_alone(context: Context, phrase: Node, equations: list[Thing]) -> bool:
-    """Return whether equations that nothing has used are about curves, and so are not to be stated as they stand."""
-    names = [one.term.args[0] for one in equations if one.term.op == "eq"]
-    uses = sum("m" in token.term.names for token in context.text.tokens if token.term and token.text != "m")
-    if names == [build.name("m")] and uses == 1 and context.speaks_of("line"):
-        line = context.passed(context.curve_meant(frozenset({"line"})), frozenset({"line"}))
-        context.state(build.eq(build.call("slope", line.term), equations[0].term.args[1]))
-        return True
-    if all(isinstance(one, Curve) or one.term in context.notes for one in equations):
-        return True
-    in_pairs = any(
-        token.term.names & {"x", "y"} for token in context.text.tokens if token.term and token.term.op == "tuple"
-    )
-    if (
-        context.curves
-        and not in_pairs
-        and any({"x", "y"} <= one.term.names for one in equations)
-        and not context.picture
-    ):
-        raise context.error("cannot tell what to do with")
-    if context.picture and all(definition(one.term) for one in equations):
-        return all(context.as_curve(one) for one in equations)
-    return False
 
 
 class SolutionsOf(PlaneDomain):

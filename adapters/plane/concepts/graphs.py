@@ -67,7 +67,7 @@ for _look in (*_COLOURS.split(), "dashed", "solid"):
 
 
 def _is_single(context: Context, it: Meaning) -> None:
-    """A colour adds nothing where the picture has only one such shape, and it is declined where there are more."""
+    """Let a colour pass before one drawn shape. The noun itself is declined if the picture has several."""
     if context.picture is None or context.node.parent is None or context.node.parent.many:
         raise context.error("cannot understand")
 

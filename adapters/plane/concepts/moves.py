@@ -9,7 +9,7 @@ import attrs
 
 from reasoner._terms import Term, build
 from reasoner._terms.build import call
-from reasoner.adapters.english.concepts.shared import LEFT_NUMBER
+from reasoner.adapters.english.concepts.shared import LEFT_NUMBER, TIMES
 from reasoner.adapters.english.lexicon import Lexicon, Slot
 from reasoner.adapters.english.things import Thing
 from reasoner.adapters.plane.concepts.lines import TRAVELLING
@@ -193,7 +193,7 @@ _L.thing(
 )
 _L.selector("original | old | initial", "point", lambda _, it: it, traits="before")
 _L.detail("first", "order", _detail("order", build.ONE), topic="image")
-for _count, _words in enumerate(("twice | (two|2) times", "thrice | (three|3) times", "(four|4) times"), 2):
+for _count, _words in TIMES.items():
     _L.detail(_words, "repeats", _detail("repeats", build.number(_count)), topic="image")
 _L.detail("degree", "angle", _detail("angle", lambda a: a), a=LEFT_NUMBER)
 _L.link("", "angle of | direction")

@@ -251,28 +251,12 @@ def _outermost(context: Context, it: Meaning, of: Callable[[Term], Term], way: i
     return ranked(context, context.kind(it), lambda one: of(context.passed(one, _POINT)), way)
 
 
-def _empty_quadrant(context: Context) -> Kind:
-    def is_empty(quadrant: Thing) -> None:
-        each = (build.ne(call("quadrant", one.term), quadrant.term) for one in context.all_points())
-        context.claim(build.all_of(*each))
-
-    quadrants = [Thing("word", build.word(one), label=one) for one in ("I", "II", "III", "IV")]
-    return Kind(Domain(context, "quadrant", quadrants), False).where(is_empty)
-
-
 _PLACES = "town|city|village|house|home|station|school|library|park|shop|store|hospital|museum|ship|boat|tower"
 _A_POINT = f"[grid|image|section|division|answer] (point|marker|spot|place|{_PLACES})"
 _L.noun(_A_POINT, "point", _points, traits="vague")
 _L.noun("the cross", "point", partial(_points, which="dots"), traits="vague")
 _L.noun("cross", "point", partial(_points, which="dots"), traits="vague", cost=1.2)
 _L.link("", "(with|by|as) crosses | [pass~|go~] through (each|the) [given] pair of points '.'")
-_L.thing(
-    "which quadrant (does not (contain|have) [any|an] [of]|(contains|has) (no|none of))"
-    " [plotted|marked|labeled] points",
-    "word",
-    _empty_quadrant,
-    traits="asks",
-)
 _L.link("noun", "(on|in) [town|city|street|treasure] map | (grid|paper) of unit squares")
 _L.noun("dot [point]", "point", partial(_points, which="dots"), traits="vague")
 _L.noun(

@@ -15,6 +15,8 @@ from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.curves import CURVES, Curve, Function, x_of, y_of
 
 LEXICON = _L = Lexicon()
+# The signs of x and y in each quadrant.
+_SIGNS = {"I": (1, 1), "II": (-1, 1), "III": (-1, -1), "IV": (1, -1)}
 
 
 def _equidistant(context: Context, it: Term, other: list[Any]) -> Term:
@@ -77,19 +79,29 @@ def _whereabouts(_: Context, it: Term, other: Curve) -> Term:
     )
 
 
+def _quadrants(context: Context) -> Kind:
+    return Kind(Domain(context, "quadrant", [Thing("word", build.word(one), label=one) for one in _SIGNS]), False)
+
+
+def _empty_quadrant(context: Context) -> Kind:
+    def is_empty(quadrant: Thing) -> None:
+        each = (build.ne(call("quadrant", one.term), quadrant.term) for one in context.all_points())
+        context.claim(build.all_of(*each))
+
+    return _quadrants(context).where(is_empty)
+
+
 def _missed_quadrant(context: Context, it: Curve, miss: Term) -> Kind:
     """A slanting line misses the quadrant that its slope leads away from, on the other side of the origin."""
     line = context.passed(it, frozenset({"function"}))
     slope, height = line.at(1) - line.at(0), line.at(0)
-    signs = {"I": (1, 1), "II": (-1, 1), "III": (-1, -1), "IV": (1, -1)}
 
     def is_missed(quadrant: Thing) -> None:
-        across, up = signs[str(quadrant.label)]
+        across, up = _SIGNS[str(quadrant.label)]
         context.claim(build.all_of(build.le(across * up * slope, 0), build.le(up * height, 0)))
 
     context.doubts.append(context.error("more than one quadrant is missed by", "ambiguous"))
-    quadrants = [Thing("word", build.word(one), label=one) for one in signs]
-    return Kind(Domain(context, "quadrant", quadrants), False).where(is_missed)
+    return _quadrants(context).where(is_missed)
 
 
 def _on(context: Context, it: Meaning, other: Curve) -> Term | None:
@@ -112,8 +124,8 @@ _L.relation("in", "point", _ROUND, "inside(it, other)", cost=1.3)
 _L.relation("outside [of]", "point", _ROUND, "not inside(it, other) and not on(it, other)")
 _L.relation(either("inside [of]", "outside [of]", "on"), "point", _ROUND, _whereabouts, traits="choice")
 for _words, _axis, _way in (
-    ("above", 1, 1),
-    ("below | beneath | underneath", 1, -1),
+    ("above | over", 1, 1),
+    ("below | beneath | under | underneath", 1, -1),
     ("[to] right of", 0, 1),
     ("[to] left of", 0, -1),
 ):
@@ -199,6 +211,13 @@ _L.thing(
     _missed_quadrant,
     it=Slot("line", needed=True),
     miss=Slot("miss", needed=True),
+    traits="asks",
+)
+_L.thing(
+    "which quadrant (does not (contain|have) [any|an] [of]|(contains|has) (no|none of))"
+    " [plotted|marked|labeled] points",
+    "word",
+    _empty_quadrant,
     traits="asks",
 )
 _L.detail("(not|never) (pass~|go|enter|cross|lie) [through|into|in]", "miss", lambda _: Thing("miss", build.TRUE))

@@ -69,7 +69,8 @@ def _multiplicity(context: Context, it: Term, function: Function | None = None) 
     def least(way: int) -> Thing:
         if way > 0:
             raise context.error("only the least multiplicity can be found, not", "unsupported")
-        owner.state_least_degree(context) if owner.known_degree is None else None
+        if owner.known_degree is None:
+            owner.state_least_degree(context)
         return thing
 
     thing = Thing(

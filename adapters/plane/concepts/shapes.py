@@ -112,7 +112,8 @@ def _corners(context: Context, it: Meaning) -> Kind:
 def _make(context: Context, it: list[Term], form: Form) -> Term:
     """Return the condition that points make such a polygon. Where that is stated, "it" may mean the polygon."""
     shape = outline(context, it, in_order=context.mentions("order", "consecutive"))
-    context.add(shape) if context.stating else None
+    if context.stating:
+        context.add(shape)
     return context.weighed(lambda: context.claim(is_of(context, shape, form)))
 
 
