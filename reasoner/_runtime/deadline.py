@@ -129,7 +129,10 @@ def check_time() -> None:
 
 
 def on_side_thread(work: Callable[[], _T], cancel: Callable[[], None]) -> _T:
-    """Run native code while this thread waits, so that the time limit and Ctrl-C get through. Either calls `cancel`."""
+    """Run native code while this thread waits, so that the time limit and Ctrl-C get through.
+
+    Either calls `cancel`, a method of the object that the work runs in. That object is kept until the work ends.
+    """
     check_time()
     done, results, errors = threading.Event(), list[_T](), list[Exception]()
 
@@ -138,8 +141,12 @@ def on_side_thread(work: Callable[[], _T], cancel: Callable[[], None]) -> _T:
             results.append(work())
         except Exception as error:  # noqa: BLE001 (it is raised in the waiting thread)
             errors.append(error)
+        ctypes.pythonapi.Py_DecRef(solver)
         done.set()
 
+    # Work that is slow to stop outlives this call, or even the interpreter. What it runs in must not be freed under it.
+    solver = ctypes.py_object(cancel)
+    ctypes.pythonapi.Py_IncRef(solver)
     try:
         threading.Thread(target=run, daemon=True).start()
         while not done.wait(min(seconds_left(), _SECONDS_BETWEEN_STOPS)):

@@ -1,12 +1,14 @@
 """Faults that users of other solvers have met."""
 
 import _thread
+import gc
 import importlib
 import itertools
 import multiprocessing
 import subprocess
 import sys
 import threading
+import weakref
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import pytest
@@ -14,6 +16,7 @@ import sympy
 
 import reasoner
 from reasoner import Status, solve
+from reasoner._runtime.deadline import OutOfTime, on_side_thread, time_limit
 from reasoner.facts import Integer
 
 HARD = [Integer("x y z"), "x^3 + y^3 + z^3 = 33"]
@@ -144,3 +147,18 @@ def test_only_the_packages_own_folders_import_from_a_checkout():
     for folder in ("benchmarks", "tests", "scripts", "reasoner"):
         with pytest.raises(ModuleNotFoundError):
             importlib.import_module(f"reasoner.{folder}")
+
+
+def test_a_solver_that_is_slow_to_stop_is_not_freed_under_its_thread():
+    class Solver:
+        def cancel(self):
+            """It misses the request, as z3 may for some seconds."""
+
+    solver, release = Solver(), threading.Event()
+    alive = weakref.ref(solver)
+    with pytest.raises(OutOfTime), time_limit(0.01):
+        on_side_thread(release.wait, solver.cancel)
+    del solver
+    gc.collect()
+    assert alive() is not None
+    release.set()
