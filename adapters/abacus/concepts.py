@@ -32,7 +32,8 @@ def _abacus(context: AbacusReader) -> Meaning:
     is_picked = any(one.has("picks") for one in node.ancestors[:1])
     if len(context.boards) == 1 and not (is_picked or node.many):
         return context.boards[0]
-    if not (node.many or node.descriptions or is_picked):
+    is_sought = context.asking and any(one.written == "value" and context.is_loose(one) for one in context.phrases)
+    if not (node.many or node.descriptions or is_picked or is_sought):
         return context.meant(
             Slot("card"),
             is_pronoun=any(one.written or one.filling(IS) for one in context.antecedents(frozenset({"card"}))),
@@ -182,6 +183,7 @@ _BEADS = "[red|orange|yellow|green|blue|purple|pink|brown] beads"
 _L.link("noun", f"(by|do|with|using) {_BEADS}")
 _L.link("", "(set|made) on abacus in (panel|card|box) | count beads and")
 _L.link("be", "(represented|shown|given) by beads")
+_L.link("be have verb", "(has|have|are) beads (set|arranged) (to|for|at) | beads [are] (set|arranged) (to|for|at)")
 _L.link("be have verb", "beads (show~|represent~|display~|make~|indicate~|form~|stand for)")
 _L.thing(f"set~ {_NAME} (to|at|for)", "card number", "a", a=Slot("figure", needed=True), traits="written")
 _L.thing("bead (position|setting)", "card number", _beads, cost=0.2)
@@ -191,11 +193,15 @@ _L.noun(
     lambda context: _abacus(context) if len(context.boards) == 1 and not context.sheet.options else _options(context),
 )
 _L.thing("which 'one'", "card number", _options, traits="asks picks opens", cost=-2.5)
-_L.link("on", "[has|have] been (made|set|formed) on")
+_L.link("on be", "[has|have] been (made|set|formed) on")
 _L.noun(_CARD, "card number", _picture, cost=1.2)
 _L.noun("(set|arrangement|pattern) of 'beads' | bead (arrangement|pattern) | representation", "card number", _abacus)
 _L.thing(f"the {_BEADS}", "card number", _beads, it=Slot("card rod", "on of in", whole=True), cost=0.5)
-_L.link("", "(right|matching) answer | [from] (four|five|six) below [it]")
+_L.link(
+    "",
+    "(right|matching) (answer|letter|box) | not (an|the) letter | ignore options [and]"
+    " | [from] (four|five|six) below [it]",
+)
 _L.link("be have verb", "[is] worth | (goes|go) with")
 for _words, _power in PLACES.items():
     if _power >= 0:
@@ -290,6 +296,10 @@ _L.modifier(
     traits="whole after",
 )
 _L.thing("(his|her|their|that) (answer|result|total)", "number", outcome)
+_L.relation("with | for | to", "card", "figure parts", "it = other", cost=0.6, traits="after")
+_L.add(
+    "request", "match [number]", "", None, it=Slot("figure parts", needed=True), idle=Slot("card", "to with"), cost=-2.5
+)
 _L.modifier("empty | no beads | cleared", "rod", "it = 0")
 _L.selector(
     f"{_ROD} | digit",
@@ -322,4 +332,6 @@ _L.link(
 )
 _L.link("?", "(shows|represents|displays) number '___'")
 _L.link("that", "(in|on) which [the abacus|beads] | whose beads | where abacus")
+_L.add("request", "(convert|translate|turn)", "", None, it=Slot("card", whole=True, needed=True), cost=-2.5)
+_L.link("", "(into|to) an number '.'")
 _L.glue("wood wooden framed japanese chinese standard different traditional", nouns="rule worksheet", verbs="occupy")

@@ -30,7 +30,11 @@ LEAST_EVIDENCE = 0.3  # the chance that exactly one option is right, by the read
 MOST_RIVALRY = 0.2  # the chance that a second option is right too: evidence must not break what may be a true tie
 _MOST_VALUES = 200
 # With one of these, even in an instruction, the answer is one of the options that the picture prints.
-_CHOOSING = re.compile(r"\b(?:options?|choices?|alternatives?|letter(?:ed)?|choose|select|pick|tick)\b", re.IGNORECASE)
+_CHOOSING = re.compile(
+    r"(?<!not a )(?<!not the )(?<!ignore the )"
+    r"\b(?:options?|choices?|alternatives?|letter(?:ed)?|choose|select|pick|tick)\b",
+    re.IGNORECASE,
+)
 
 _V = TypeVar("_V", int, Fraction)
 Chances = Mapping[Fraction, float]
@@ -133,6 +137,19 @@ class AbacusReader(Reader):
             phrase.concept.role == "noun" and not isinstance(value, Kind) and not phrase.written
         )
 
+    def account_for(self, phrase: Node) -> None:
+        is_sought = self.phrases == [phrase] and phrase.written == "value" and self.mentions("which", "where", "___")
+        self.want(phrase) if is_sought else super().account_for(phrase)  # "792 is shown in figure ___"
+
+    def want(self, node: Node, *, is_first: bool = True) -> None:
+        """To find or select a number that is given is to find the card that shows it."""
+        is_number = "card" not in node.sorts and (node.written == "value" or "parts" in node.sorts)
+        if len(self.boards) > 1 and is_number and self.is_loose(node):
+            number, cards = self.single(self.value(node)), Kind(Domain(self, "option", self.boards), False)
+            if number.term.op == "number":
+                return self.wants.append((node, cards.where(lambda one: self.claim(self.equality(one, number)))))
+        return super().want(node, is_first=is_first)
+
     def box_of(self, thing: Thing) -> Box | None:
         boxes = (
             [board.card for board in self.sheet.boards]
@@ -142,8 +159,10 @@ class AbacusReader(Reader):
         return dict(zip((one.label for one in self.options), boxes, strict=True)).get(thing.label)
 
     def queries_for(self, value: Meaning) -> list[Query]:
-        is_option = isinstance(value, Kind) and value.domain.noun == "option" and not value.tests
-        if is_option and len(self.wants) == 2 and len(self.boards) == 1:
+        is_option = isinstance(value, Kind) and value.domain.noun in ("option", "abacus") and not value.tests
+        is_option = is_option and (len(self.boards) == 1 or not self.kind(value).view)
+        is_matched = any(isinstance(one, Kind) and one.tests for _, one in self.wants)
+        if is_option and len(self.wants) == 2 and (len(self.boards) == 1 or (is_matched and not self.node.many)):
             return []  # "What does it show? Choose the option." asks one thing.
         if is_option and len(self.sought) == 1:
             self.taken[self.sought[0]] = self.node

@@ -23,7 +23,7 @@ SPELLINGS = {
     "pt": "point", "pts": "points", "eqn": "equation", "eq": "equation", "dist": "distance", "btwn": "between",
     "bw": "between", "wat": "what", "poly": "polynomial", "func": "function", "num": "number", "perp": "perpendicular",
     "col": "column", "…": ".", "coloured": "colored", "colour": "color", "neighbouring": "neighboring",
-    "int": "intercept", "≈": "=", "avg": "average",
+    "int": "intercept", "ints": "intercepts", "approx": "approximately", "≈": "=", "avg": "average",
     "incl": "including", "excl": "excluding", "circumcentre": "circumcenter", "broken": "dashed",
     "factorise": "factorize", "rationalise": "rationalize", "rationalising": "rationalizing",
 }  # fmt: skip
@@ -31,7 +31,7 @@ _FUNCTIONS = frozenset({"sqrt", "cbrt", "abs", "pi", "Abs"})
 SHORT_WORDS = frozenset(
     """an as at be do if in is it no of on or so to up we all and any are but can for has how its let mid new non not
     off one out per pre say set six sum ten the top two use was why yes you by my me get got put see cut hit max
-    way it's odd row rod add had her him his our who too now may yet lie""".split()  # noqa: SIM905
+    way it's odd row rod add had her him his our who too now may yet lie ap go he us am""".split()  # noqa: SIM905
 )
 _ATOM = re.compile(
     rf"(?P<begin>{BEGIN})|(?P<end>{END})|(?P<row>{ROW})|=\s*(?P<pieces>{PIECES})|"
@@ -39,7 +39,7 @@ _ATOM = re.compile(
       |\*\*(?=[A-Za-z]{2})
       |(?<=[A-Za-z])['’](?:m|re|ve|ll|d)\b)
     |(?P<blank>(?:\\?_){2,}|\\underline\{[^{}]*(?:\{[^{}]*\})?\}|(?<=\s)(?:\.{4,}|…{2,}|-{3,})|\\(?:square|Box)\b|[□☐])
-    |['‘"“`(](?P<symbol>[?.#])['’"”`)]|(?P<quote>["“”`])
+    |['‘"“`(](?P<symbol>[?.#])(?:,\ ?\?)?['’"”`)]|(?P<quote>["“”`])
     |(?P<stray>(?<=\d)(?:!(?!=)|\.\.\.|…))
     |(?P<word>[A-Za-z]{2,6}(?=n['’]t\b)|n['’]t\b)
     |(?P<dollar>\$+|\\[()\[\]])
@@ -170,8 +170,9 @@ def _sorted_letters(atoms: list[Atom]) -> list[Atom]:
     for at, atom in enumerate(atoms):
         if atom.text in DASHES and 0 < at < len(atoms) - 1:
             before, after = atoms[at - 1], atoms[at + 1]
-            joined = before.kind == "word" and before.end == atom.start and after.start == atom.end
-            if after.kind == "word" or (joined and (after.kind != "number" or before.text.lower() == "degree")):
+            is_hyphen = before.kind == "word" and before.end == atom.start
+            joined = is_hyphen and after.start == atom.end and after.kind != "number"
+            if after.kind == "word" or joined or (is_hyphen and before.text.lower() == "degree"):
                 continue
         kept.append(atom)
     return kept

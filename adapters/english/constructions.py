@@ -55,6 +55,8 @@ def alone(state: State, lead: Gap, *, opens: bool) -> float:
             (1.5, state.role == "request" and not (opens or lead.keys or state.concept.traits)),  # "which inputs give"
             (2 if opens else NEVER, lead.preposition == "through"),  # it has lost its verb
             (NEVER, lead.preposition == "per"),
+            (3, lead.has("besides") or lead.preposition == "than"),
+            (1.5, state.has("picks") and not (is_apart or state.described) and lead.preposition),  # "takes P to which"
             (-1.2, is_apart and not opens and state.is_clause),  # ", and B is (1, 2)"
             (1.5, state.role in ("predicate", "selector")),
             (-2, "or" in state.filled and lead.has(",", ":")),  # "which is nearer, A or B?"
@@ -84,7 +86,8 @@ def _descriptions_after(head: State, gap: Gap, dependent: State) -> Iterator[Joi
     # In "the line that has slope 2 and goes through A", the second verb is no more the main one than the first.
     finite = is_finite(gap, dependent) and not (gap.has("and") and head.described and not head.finite)
     state = head._replace(described=True, finite=head.finite or finite)
-    cost = noise(gap, "not", "or", "and", ",", "be", "have", "do", ":", "(", ")", "that", "as", "if") + total(
+    cost = noise(gap, "not", "or", "and", ",", "be", "have", "do", ":", "(", ")", "that", "as", "if", "but")
+    cost += total(
         (0.5, gap.has(",")),
         (0.2, gap.has("not")),
         (1 if gap.has("where") else 4, gap.has("if")),
@@ -101,6 +104,7 @@ def _descriptions_after(head: State, gap: Gap, dependent: State) -> Iterator[Joi
         (0.3, head.has("view") and "it" in head.filled and not finite),  # of "the equation of a line", the line
         (1.2, gap.has("plural") and gap.has("that") and not head.many and ANY not in head.sorts),
         (unfilled(head), head.concept is LIST),
+        (2, head.concept is LIST and not head.written and gap.preposition == "of" and dependent.written),
         (NEVER, _awaits_an_object(head) and not dependent.has("shown")),  # in "twice the larger root", the root is
     )
     if dependent.role in ("predicate", "selector"):
@@ -175,13 +179,16 @@ def _being(head: State, gap: Gap, other: State, cost: float) -> Join:
         (1, head.many != other.many and ANY not in head.sorts | other.sorts and not (is_either or is_verb)),
         (1.2, not head.many and other.concept is LIST and not (is_either or is_verb)),
         (NEVER, (not gap.keys and ANY in other.concept.sorts) or (head.has("elided") and gap.keys == {"the"})),
+        (NEVER, head.has("elided") and not gap.keys and "figure" in other.sorts),  # "all six" counts them
         (NEVER, is_said and _lacks_an_operand(other) and not gap.has("a", "the")),  # "are added" is a passive too
         (NEVER, other.has("does") and other.has("verb") and gap.has(",") and not is_said),  # ", add them"
         (NEVER, _lacks_an_operand(head) and not (is_said or other.written)),
         (NEVER, gap.preposition == "at" and "x" in other.sorts and head.sorts <= {"number", "power"}),
+        (NEVER, gap.preposition == "of" and "share" in head.sorts),  # "a third of AB" is not AB
         (3, gap.has("where") and other.written == "value" and "truth" not in other.sorts),
         (3, IS in other.filled and other.written == "value"),  # in "they make 2x equal to 6", they are not 2x
-        (NEVER, is_said and other.has("moves") and not gap.has("a", "the", "by")),  # "is reflected" is a passive
+        # "Is reflected" is a passive.
+        (NEVER, is_said and other.has("moves") and not other.has("adjective") and not gap.has("a", "the", "by")),
     )
     if not is_said:
         cost += total(
@@ -225,6 +232,10 @@ def _linking(head: State, gap: Gap, other: State, *, is_value: bool) -> float:
     is_apposed = gap.keys in ({",", "a"}, {",", "the"}, {"(", "a"}, {"(", "the"})
     if is_apposed and not other.written and (other.role == "noun" or other.has("elided")):  # "p, a cubic"
         return -0.2
+    if (
+        is_apposed and head.role == "literal" and "figure" not in head.sorts and "it" in other.filled
+    ):  # "m, the slope of AB"
+        return 0.6
     if gap.preposition not in ("", "at") or gap.has("and") or (head.written and other.written):
         return NEVER
     if head.role == "noun" and not head.written and other.role != "noun":
@@ -252,10 +263,20 @@ def _descriptions_before(said: State, gap: Gap, head: State) -> Iterator[Join]:
     if said.role in ("predicate", "selector") and not said.finite and not said.has("after"):
         is_adjective = (not said.filled or said.has("adjective")) and not (said.role == "predicate" and gap.has("of"))
         if is_adjective and fits(said.sorts, head.sorts):
-            cost = 0.1 + apart + total((0.8, head.role == "literal" and not gap.has("of")))
+            cost = (
+                0.1
+                + apart
+                + total(
+                    (0.8, head.role == "literal" and not gap.has("of")),
+                    (
+                        0.5,
+                        said.has("many") and head.closed and "it" in head.filled,
+                    ),  # "every point's x" is of every point
+                )
+            )
             yield Join(state._replace(many=head.many or said.has("many")), False, SAYS, cost)
-        if said.filled and "number" in said.sorts and head.many and not head.written:
-            yield Join(state, False, COUNTS, 0.5 + apart)  # "more than two walls"
+        if said.filled and "number" in said.sorts and not head.written and (head.many or not gap.keys):
+            yield Join(state, False, COUNTS, (0.5 if head.many else 1.2) + apart)  # "more than two walls"
     elif is_count and head.role not in ("list", "literal"):
         is_one = "one" in said.sorts
         cost = 0.2 + 3 * apart + total((2, not (head.many or is_one)))
@@ -283,6 +304,7 @@ def _lists(left: State, gap: Gap, right: State) -> Iterator[Join]:
     if not (sorts and _is_member(left) and _is_member(right)) or right.concept is LIST:
         return
     is_last, is_uneven = gap.has("and", "or"), bool(left.written) != bool(right.written)
+    is_run = left.written and right.written and not gap.keys
     cost = (
         0.1
         + unfilled(right)
@@ -304,8 +326,10 @@ def _lists(left: State, gap: Gap, right: State) -> Iterator[Join]:
             (1.5, gap.has("verb") and not gap.has("noun")),
             (NEVER if gap.has("verb") else 1.5, left.has("verb") and not left.has("moves")),
             (1.5, gap.has("that", "be")),
+            (2, right.has("verb") and right.has("does") and not left.has("does")),  # "read them and add them"
             (3, gap.has(":") or (left.has("elided") and not is_last)),
-            (1.5 if left.written and right.written and not gap.keys else NEVER, not (is_last or gap.has(","))),
+            (NEVER, not (is_last or gap.has(",") or is_run)),
+            (0.4 if sorts == {"point"} and left.written == right.written == "value" else 1.5, is_run),
             (NEVER if gap.preposition in STRONG else 0.4, gap.preposition),
         )
     )

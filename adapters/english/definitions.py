@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import attrs
@@ -41,6 +42,21 @@ def with_memberships(tokens: list[Token]) -> list[Token]:
         is_interval = token.term is not None and token.term.op == "tuple" and len(token.term.args) == 2
         if term := in_interval(token, x) if is_interval else {"ℝ": x, "ℤ": build.is_integer(x)}.get(token.word):
             found[-3:] = [attrs.evolve(found[-3], term=term, span=(found[-3].span[0], token.span[1]))]
+    return found
+
+
+def with_sought_letters(tokens: list[Token]) -> list[Token]:
+    """Return the tokens with "find a > 0" as "find a where a > 0"."""
+    found = tokens[:1]
+    for before, token in pairwise(tokens):
+        term, letter = token.term, token.text[:1]
+        is_limit = term is not None and term.sort == "truth" and term.op != "eq" and term.names == {letter}
+        if is_limit and before.word in ("all", "find") and not re.match(r".\s*[-+*/^(]", token.text):
+            found += [
+                attrs.evolve(token, text=letter, word=letter, term=build.name(letter)),
+                attrs.evolve(before, word="where"),
+            ]
+        found.append(token)
     return found
 
 

@@ -39,7 +39,7 @@ class Context(Meanings):
             isinstance(value, Kind)
             and value.domain.listed
             and not value.view
-            and node.parent is not None
+            and (node.parent is not None or is_wh)
             and node.role != HAS
         )
         stages: list[list[list[Node]]] = [[], [], []]
@@ -61,17 +61,20 @@ class Context(Meanings):
         ):
             # In "which of the four options matches", four is the number of them all, and one is sought.
             for group in [group for group in stages[1] if group[0].role == COUNTS]:
-                with self.at(group[0], node.span):
-                    self.kind(self._picked(group[0], value)).candidates()
+                value = self.kind(self._picked(group[0], value))
                 stages[1].remove(group)
+            if value.count:
+                with self.at(node):
+                    value.candidates()
             verbs = [group[0] for group in stages[0] if group[0].finite]
             is_one = all(
                 one.gap.has("singular") or (one.words[0].endswith("s") and not one.gap.has("be")) for one in verbs
             )
-            value = attrs.evolve(value, plural=(value.plural and not is_one) or node.parent.has("asks"))
+            value = attrs.evolve(value, count=None, plural=(value.plural and not is_one) or node.parent.has("asks"))
         stages[1].sort(
             key=lambda group: (
                 group[0].role != COUNTS,
+                -group[0].at * (group[0].role == COUNTS),  # in "two of the three", the whole comes first
                 "early" not in group[0].concept.traits,
                 "last" in group[0].concept.traits,
                 bool(group[0].concept.traits & {"most", "least", "ranks"}),
@@ -108,14 +111,14 @@ class Context(Meanings):
         count = int(link.token.term.atom) if link.token.term and link.concept.test else self._test(link)
         if isinstance(value, Kind) and value.count is None:
             return attrs.evolve(value, count=count, plural=count != 1)
-        if (
-            isinstance(value, Kind)
-            and link.parent
-            and any(map(only_shows, link.parent.descriptions))
-            and not value.tests
-            and not value.domain.listed
-        ):
-            return value  # "one of the two points is labelled"
+        if isinstance(value, Kind) and link.gap.has("of") and isinstance(value.count, int):
+            if value.domain.listed:
+                attrs.evolve(value, tests=()).candidates()
+            elif not value.tests and link.parent and not any(map(gives_value, link.parent.descriptions)):
+                return value  # "one of the two points is labelled"
+            else:
+                value.exists()
+            return attrs.evolve(value, count=count, plural=count != 1)
         attrs.evolve(self.kind(value), count=count).candidates()
         return value
 
@@ -123,7 +126,8 @@ class Context(Meanings):
         link = group[0]
         if link.role == IS and link.has("does") and self.picture and isinstance(value, Kind):
             self.doubts.append(self.error("cannot tell how to take"))
-        is_lone = link.has("narrows") and not isinstance(value, Kind)
+        is_unknown = isinstance(value, Thing) and value.term.op == "name" and value.term.atom in self.text.unknowns
+        is_lone = link.has("narrows") and not (isinstance(value, Kind) or is_unknown)
         if is_lone or (link.role == IS and link.gap.has("(") and link.has("does")):
             raise self.error("cannot understand")
         if (
@@ -306,8 +310,11 @@ class Context(Meanings):
         elif any(gives_value(one) and not (self.asking and one.has("most", "least")) for one in link.descriptions):
             return None
         is_shown = any(one.has("shown") for one in link.walk())
-        if not self.stating or (
-            self.asking and ((self.picture and not is_shown) or link.has("verb") or link.filling("at"))
+        is_measure = "length" in link.sorts and not is_shown  # a picture shows no distance by itself
+        if (
+            is_measure
+            or not self.stating
+            or (self.asking and ((self.picture and not is_shown) or link.has("verb") or link.filling("at")))
         ):
             raise self.error("cannot understand")
         # A feature with no value points at the picture, unless something else goes on to speak of it.

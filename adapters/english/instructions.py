@@ -20,7 +20,7 @@ _MARKUP = re.compile(
     r"|(?:\b(?:answer|ans|solution)|(?:(?<=\n)|(?<=\? ))a) ?:(?=[\s_]*\Z)[\s_]*"
     r"|(?:^|(?<=\n))(?:\d{1,3}(?:\. (?!\d[ .,])|\) |[.)](?=\n))|\([a-h]\)(?=\n))"
     r"|(?:^|(?<=[\n.] )|(?<=\n))(?:please )?(?:solve|answer) (?:the following|this) (?:maths? )?(?:problem|question)"
-    r"(?: step by step)?[.:](?=\s[^?]*\?)"
+    r"(?: step by step)?[.:](?=\s[^?]*\?)|\bsolve the problem using the (?:image|picture|figure)\."
     r"|\b(?:in|for) (?:exercises?|problems?|questions?) \d{1,3}"
     r"(?: ?(?:[-–—,]|to|and|through) ?\d{1,3})*(?:[,:]|(?=\.\s))"
     r"|(?<!\w)\(i\)(?= [a-z])|[(\[]\d{1,2} (?:marks?|points?|pts?)[)\]]"
@@ -37,7 +37,8 @@ _TAGS = re.compile(r"\\+boxed\s?\{[^{}]{0,20}\}|</?answer>|\(x, ?y\)|option's", 
 _TOPICS = re.compile(
     r"\b(?:answers?|respond|reply|response|json|boxed|confidence|tolerance|reasoning|step by step|your (?:work"
     r"|working|steps"
-    r"|conclusion)|(?:return|output) (?:only|just)|^(?:letter|number|integer) only|^do not round"
+    r"|conclusion)|no working|^(?:write|give|leave) it as|^(?:fractions|decimals) are"
+    r"|(?:return|output) (?:only|just)|^(?:letter|number|integer) only|^do not round"
     r"|^(?:please )?(?:give|provide|enter) "
     r"(?:(?:it|the final value) as )?an? (?:single |whole )?(?:fraction|decimal|integer|letter|number|floating))\b"
 )

@@ -13,7 +13,16 @@ from reasoner.adapters.english.queries import Queries
 from reasoner.adapters.english.statements import ANYTHING
 from reasoner.adapters.english.states import COUNTS, IS, LIST, MEMBER
 from reasoner.adapters.english.things import Kind, Meaning, Thing, Values
-from reasoner.adapters.english.trees import Node, has_idle_value, has_verb, is_bare, is_class, is_request
+from reasoner.adapters.english.trees import (
+    Node,
+    has_idle_value,
+    has_verb,
+    is_bare,
+    is_class,
+    is_next_step,
+    is_request,
+    only_shows,
+)
 
 # What follows one of these belongs to something else.
 _BINDING = frozenset({"than", "to", "by", "between", "before", "after", "into", "without", "per"})
@@ -42,6 +51,8 @@ class Mentions(Queries):
         """Ask for what a phrase stands for."""
         if node.parent and node.parent.has("picks") and any(one.gap.has("'s") for one in node.filling("it")):
             raise self.error("cannot understand")  # "which card's number" asks for a card
+        if self._asks_again(node):
+            return
         if outcome := self._outcome(node):
             self.wants.append((node, self.value(outcome)))
             return
@@ -52,17 +63,31 @@ class Mentions(Queries):
             raise self.error("cannot understand")
         # In "the midpoint of A, B and C", C is no second thing to find.
         is_point = node.written and "point" in node.sorts and node.concept.role != "noun"
-        if self._is_told(node, value) or (is_point and not is_first and not self.wants[-1][0].written):
+        is_input = node.lead.preposition == "at" and isinstance(value, Thing) and value.term.op == "number"
+        if is_input or self._is_told(node, value) or (is_point and not is_first and not self.wants[-1][0].written):
             raise self.error("there is nothing to work out in")
         if asker and node.concept.test and isinstance(value, Thing) and value.term.op == "name":
-            before, _, *after = (one.word for one in self.text.tokens[node.at - 1 : node.at + 2])
-            is_every = asker.words[0] == "for" or after == ["values"] or before in ("can", "could") or has_blanks
+            before, after = self.word_at(node.at - 1), self.word_at(node.at + 1)
+            is_every = asker.words[0] == "for" or after == "values" or before in ("can", "could") or has_blanks
             value = Kind(Values(self, "value", [value]), True) if is_every else value  # "for which x"
         if node.many and isinstance(value, Kind) and self._follows_blank(node):
             value = value.size()  # "it has ___ roots"
         elif has_blanks and isinstance(value, Kind) and "number" in node.sorts:
             value = attrs.evolve(value, plural=True)
         self.wants.append((node, value))
+
+    def _asks_again(self, node: Node) -> bool:
+        """Return whether a request only calls for the answer to an earlier one: "How many? Give the number."."""
+        is_bare = not (node.many or node.lead.has("its")) and all(one.words == ["final"] for one in node.dependents)
+        earlier = [
+            one for one, _ in self.wants if one.top is not node.top and one.at < node.at and "number" in one.sorts
+        ]
+        return (
+            is_bare
+            and bool(earlier)
+            and " ".join(node.words) in ("number", "digit", "value")
+            and not self._outcome(node)
+        )
 
     def _outcome(self, node: Node) -> Node | None:
         """Return the calculation that a vague request is about: "Multiply them. What number results?"."""
@@ -111,7 +136,12 @@ class Mentions(Queries):
             if not self._is_beside_the_blank(phrase):
                 raise self.error("cannot tell what the blank stands for, beside")
             self.want(phrase)
-        elif is_loose and not (is_remark and is_bare(phrase) and not is_claim) and not self._is_echo(phrase):
+            return
+        is_plain = phrase.written or is_claim or (is_class(phrase) and not phrase.descriptions)
+        if is_loose and not (is_plain or "there" in self.moods[phrase.sentence] or any(map(only_shows, phrase.walk()))):
+            # What was said of it may have been passed over, so it is not the problem that is to blame.
+            self.doubts.append(self.error("cannot tell what is said of"))
+        if is_loose and not (is_remark and is_bare(phrase) and not is_claim) and not self._is_echo(phrase):
             self._state_mention(phrase, is_remark=is_remark)
 
     def _is_beside_the_blank(self, phrase: Node) -> bool:
@@ -134,7 +164,11 @@ class Mentions(Queries):
     def _is_bound(self, phrase: Node) -> bool:
         """Return whether a phrase's preposition shows that it should have been part of another."""
         lead, follows = phrase.lead, any(one.at < phrase.at for one in self.requests_in(phrase))
-        is_marked = lead.preposition in _BINDING or (lead.preposition == "of" and follows and not lead.has(","))
+        is_marked = (
+            lead.has("besides")
+            or lead.preposition in _BINDING
+            or (lead.preposition == "of" and follows and not lead.has(","))
+        )
         return is_marked and not lead.has("verb", "noun") and bool(phrase.written or phrase.concept.role != "thing")
 
     def _is_asked(self, phrase: Node, *, is_loose: bool, is_remark: bool) -> bool:
@@ -144,14 +178,16 @@ class Mentions(Queries):
         is_all &= not self.mentions("=")  # "..., r = ?" asks for something else
         is_plain = role == "noun" and "number" not in phrase.sorts and "wh" not in mood and not is_all
         is_formula = term and (term.args or term.names) and "number" in phrase.sorts and role != "list"
-        if "truth" in phrase.sorts or is_plain or (phrase.written and role == "list"):
+        if "truth" in phrase.sorts or is_plain or (phrase.written and role == "list") or phrase.has("detail"):
             return False
-        if phrase.written == "value" and not is_formula:
+        if any(only_shows(said) for one in phrase.filling(MEMBER)[1:] for said in one.descriptions):
+            return False  # "... with slope 2 and the intercept shown"
+        if (phrase.written == "value" and not is_formula) or (lead.has("use") and not lead.has("request", "to")):
             return False
         if requests := self.requests_in(phrase):  # "Count the walls and the number of open cells."
             is_added = lead.has("and") and not (lead.has("verb", "if") or lead.preposition)
             follows = any(one.at < phrase.at and one.has("asks") for one in requests)
-            is_next = lead.has("then") and phrase.has("does") and not phrase.has("moves")  # "..., then add 5"
+            is_next = is_next_step(phrase) and not phrase.has("moves")
             if all(one.at > phrase.at and one.lead.keys == {"and"} and not is_request(one.top) for one in requests):
                 return is_loose and role == "thing"  # "centre and radius?"
             return is_loose and role == "thing" and (is_next or (is_added and follows and bool(phrase.filling("it"))))
@@ -211,6 +247,7 @@ class Mentions(Queries):
             # After a request, it would narrow that down: "how many walls, in the first row".
             not is_early and (selectors or (role == "thing" and not (is_shown or phrase.has("vague")))),
         )
+        is_shown |= role == "noun" and phrase.many and lead.preposition == "for" and not phrase.dependents
         is_pointed_at = is_shown or lead.has("verb") or lead.preposition in ("from", "in", "on", "among")
         is_setting = is_early and (lead.preposition or self.moods[phrase.sentence] & {"verb", "noun"})
         if any(says_more) or not (is_pointed_at or is_setting):

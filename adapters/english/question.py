@@ -17,6 +17,7 @@ _ANSWER = r"(?:(?:your|the|each|all) )?(?:final )?(?:answers?|results?|response|
 _PLACES = {
     "thousandth": 3, "hundredth": 2, "tenth": 1, "integer": 0, "whole number": 0, "whole unit": 0, "unit": 0,
     "square unit": 0, "ten": -1, "hundred": -2, "thousand": -3, "10": -1, "100": -2, "1000": -3,
+    "0.1": 1, "0.01": 2, "0.001": 3, "whole percent": 0, "percent": 0,
 }  # fmt: skip
 _ROUNDING = re.compile(
     rf"(?:\b(?:(?:round(?:ed|ing)?|giv(?:e|ing)|express|write|state|approximate|keep|leave)"
@@ -24,8 +25,8 @@ _ROUNDING = re.compile(
     rf"\b(?:(?:(?:to|with|up ?to|till) )?(?:exactly )?(?<![\d.])(?P<count>\d{{1,2}}|{NUMBER_WORDS})[ -]?"
     r"(?:decimal (?:places?|digits?|points?)|decimals?\b|d\.p\b\.?|dps?\b|places? of decimals?"
     r"|(?:places?|digits?) after the decimal(?: point)?)"
-    rf"|(?:(?:to )?(?:the )?nearest|(?<=round )to the|(?<=rounded )to the) "
-    rf"(?P<place>{'|'.join(_PLACES)})s?\b(?! (?:to|from)\b)(?: place| of a unit)?)"
+    rf"|(?:(?:to )?(?:the )?nearest|(?<=round )to(?: the)?|(?<=rounded )to(?: the)?) "
+    rf"\$?(?P<place>{'|'.join(map(re.escape, _PLACES))})s?\b\$?(?! (?:to|from)\b)(?: place| of a unit)?)"
     r"(?:,? (?:if|when|where) (?:necessary|needed))?",
     re.IGNORECASE,
 )
@@ -34,11 +35,15 @@ _ROUNDING = re.compile(
 # Marks that would be taken for a formula or the end of a sentence, each with what it stands for.
 _RESPELT = {
     r"(?<=[a-z]{3})\((e?s)\)": r"\1",
-    r"\bA\.P\.(?= [a-z])|\bA\.P(?=\.)": "ap",
+    r"\bA\.P\.(?= [a-z])|\bA\.P(?=\.)|(?<=\bin )AP\b": "ap",
+    r"\bFig(?:ure|\.)? \d+(?:\.\d+)?(?= shows| below| above|[,)])": "fig",
     r"(?<!\w)\((?:iii?|iv)\)(?= [A-Za-z])": "and",
     # Several blanks for the parts of one answer: "( __ , __ )", "__ or x = __".
     r"\( ?_{2,20} ?, ?_{2,20} ?\)|_{2,20}(?:,? (?:and |or )?(?:x ?= ?)?_{2,20})+": "__",
     r"\( +\)": "",
+    r"(?<=\? )\(?[Yy]/[Nn]\b\)?": "",
+    r"\bunity\b": "1",
+    r'["“](a)["”]': r"$\1$",
 }
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import re
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
@@ -31,7 +32,7 @@ NewReader = Callable[[Question, Text, list[Node], "Picture | None"], Reader]
 CLOSE = 0.25
 _FURTHEST = 1.5
 # With these, the words were joined in a way that makes no sense, and the next reading is tried.
-_MISJOINED = ("unread_words", "missing_object", "missing_point", "no_query", "bad_formula")
+_MISJOINED = ("unread_words", "missing_object", "missing_point", "no_query", "bad_formula", "no_curve")
 _WH_WORDS = frozenset({"what", "how", "find", "determine", "calculate", "compute", "___"})
 
 
@@ -92,7 +93,7 @@ class _Attempt:
                 reader = self._read(reading)
             except ReasonerError as error:
                 refusal = refusal or error
-                if found is None and not (isinstance(error, QuestionError) and error.code in _MISJOINED):
+                if found is None and error.code not in _MISJOINED:
                     raise refusal from None
                 continue
             facts = [*_without_repeats(reader.facts), *reader.queries]
@@ -131,7 +132,6 @@ class _Attempt:
         reader = self.new_reader(self.question, self.words.text, reading.phrases, self.picture)
         reader.lexicon, reader.printed = self.lexicon, self.options
         reader.read(self._moods())
-        reader.settle()
         if reader.printed:
             choose_among(reader, self.options)
         reader.finish()
@@ -175,7 +175,7 @@ class _Attempt:
 
 
 def _mentions(reading: Reading) -> int:
-    return sum(not (is_request(phrase) or phrase.descriptions) for phrase in reading.phrases)
+    return sum(not (is_request(one) or one.descriptions or "truth" in one.sorts) for one in reading.phrases)
 
 
 def _is_rival(facts: list[Fact], likelier: list[Fact]) -> bool:
@@ -184,7 +184,9 @@ def _is_rival(facts: list[Fact], likelier: list[Fact]) -> bool:
         result = solve(facts)
     except FactError:
         return False
-    return result.status in (Status.UNIQUE, Status.ESTIMATE) and result.answer != solve(likelier).answer
+    # A pair, and its two parts one by one, are one answer.
+    one, other = (re.sub(r"^\((.*)\)$", r"\1", str(it.answer)).replace(";", ",") for it in (result, solve(likelier)))
+    return result.status in (Status.UNIQUE, Status.ESTIMATE) and one != other
 
 
 def _unsourced(fact: Fact) -> Fact:

@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import attrs
 
-from reasoner.adapters.english.lexicon import ANY, Concept, Slot
+from reasoner.adapters.english.lexicon import ANY, PREPOSITIONS, Concept, Slot
 from reasoner.adapters.english.states import COUNTS, HAS, IS, LIST, SAYS, fits
 from reasoner.adapters.english.trees import Node, has_verb, is_class, is_picked, is_request, only_shows
 from reasoner.adapters.english.words import Gap
 
 _WHETHER = Concept("request", "", "", None, {"it": Slot(ANY, claim=True, needed=True)})
 _WHICH = Concept("request", "", "", None, {"it": Slot(ANY, whole=True, needed=True)}, "wh picks")
+
+
+# What is sought, in the place that a question word or a blank has in a statement.
+_TRACE = Concept("thing", "", "", lambda context: context.trace, traits="name trace")
 
 
 def regroup(phrases: list[Node], nodes: list[Node], moods: list[frozenset[str]], words: list[str]) -> None:
@@ -21,6 +25,9 @@ def regroup(phrases: list[Node], nodes: list[Node], moods: list[frozenset[str]],
             nodes.remove(phrase)
         elif phrase.has("narrows", "early"):
             _attach(phrase, phrases)
+    for node in list(nodes):
+        _raise_view(node, nodes)
+        _give_owner(node)
     _drop_echo(phrases, nodes)
     _fill_ellipsis(phrases, nodes, words)
     for node in list(nodes):
@@ -36,6 +43,31 @@ def regroup(phrases: list[Node], nodes: list[Node], moods: list[frozenset[str]],
     for node in nodes:
         if node.parent and (slot := node.parent.concept.slots.get(node.role)) and slot.claim and is_class(node):
             _lift(node)
+
+
+def _raise_view(view: Node, nodes: list[Node]) -> None:
+    """Read "two points with coordinates X and Y" as "two points X and Y"."""
+    noun, names = view.parent, [one for one in view.filling(IS) if one.written and one.many]
+    is_view = view.role == HAS and view.has("view") and names and fits(view.sorts, names[0].sorts)
+    if is_view and noun and noun.many and is_class(noun) and fits(noun.sorts, names[0].sorts) and not noun.written:
+        noun.dependents.remove(view)
+        nodes.remove(view)
+        noun.dependents += view.dependents
+        noun.written = names[0].written
+        for part in view.dependents:
+            part.parent = noun
+
+
+def _give_owner(link: Node) -> None:
+    """In "for which pair is the distance least", the distance is the pair's own, and so is an "it"."""
+    noun, slot = link.parent, link.concept.slots.get("it")
+    is_told = [one.role == SAYS and one.at > link.at for one in link.dependents] == [True]
+    if noun and noun.parent and noun.parent.words[0] in PREPOSITIONS and link.role == IS and is_told:
+        if link.words == ["it"] and "pair" in noun.sorts:
+            noun.dependents[noun.dependents.index(link)] = link.dependents[0]
+            link.dependents[0].parent = noun
+        elif slot and fits(slot.sorts, noun.sorts) and noun.parent.has("picks"):
+            link.role = HAS
 
 
 def _lift(subject: Node) -> None:
@@ -58,11 +90,14 @@ def _split(mentioned: Node, phrases: list[Node]) -> None:
 def _attach(exclusion: Node, phrases: list[Node]) -> None:
     """Let "not counting A", wherever it stands, narrow down what the request is about."""
     asked = (node for phrase in phrases if is_request(phrase) for node in phrase.walk())
-    for node in sorted(asked, key=lambda node: node.has("verb")):
+    for node in sorted(asked, key=lambda node: (ANY in node.concept.sorts, node.has("verb"))):
         is_kind = node.concept.role in ("noun", "thing") and (
             is_class(node) or node.many or node.has("verb") or is_picked(node)
         )
-        if is_kind and not node.written and fits(node.sorts, exclusion.sorts):
+        is_unknown = (
+            node.concept.test and "point" not in node.sorts and node.token.text.isalpha() and not node.token.text[1:]
+        )
+        if (is_unknown or (is_kind and not node.written)) and fits(node.sorts, exclusion.sorts):
             phrases.remove(exclusion)
             exclusion.parent, exclusion.role, exclusion.at = node, SAYS, node.at
             node.dependents.append(exclusion)
@@ -98,9 +133,9 @@ def _fill_ellipsis(phrases: list[Node], nodes: list[Node], words: list[str]) -> 
         return words[max(noun.at - 1, 0)] in ("which", "what") or words[end : end + 1] == ["___"]
 
     subjects = [one for one in phrases if has_verb(one) and not one.written and is_open(one)]
-    nouns = [one for phrase in phrases for one in phrase.filling(IS) if is_class(one) and is_open(one)]
+    nouns = [one for one in nodes if one.parent and is_class(one) and not is_request(one.top) and is_open(one)]
     if bare == requests and len(subjects + nouns) == 1:
-        sought = (subjects or [_fronted(nouns[0], phrases)])[0]
+        sought = subjects[0] if subjects else _fronted(nouns[0], phrases, nodes)
         sought.dependents[:] = [one for one in sought.dependents if one.role != COUNTS and one.words != ["only"]]
         sought.many = False
         _ask(sought, _WHICH, phrases)
@@ -110,14 +145,16 @@ def _fill_ellipsis(phrases: list[Node], nodes: list[Node], words: list[str]) -> 
     nodes[:] = [one for one in nodes if one.top not in bare]
 
 
-def _fronted(noun: Node, phrases: list[Node]) -> Node:
-    """Turn "X is the noun" into "the noun is X"."""
-    subject = noun.top
-    subject.dependents.remove(noun)
-    noun.dependents.append(subject)
-    phrases[phrases.index(subject)] = noun
-    subject.parent, subject.role, subject.gap, subject.finite = noun, IS, noun.gap, True
-    noun.parent, noun.at = None, subject.at - 1
+def _fronted(noun: Node, phrases: list[Node], nodes: list[Node]) -> Node:
+    """Turn "the turn takes P to the noun" into "the turn takes P to U. The noun is U", with U an unknown."""
+    assert noun.parent is not None
+    trace = attrs.evolve(noun, concept=_TRACE, dependents=[], many=False, written="name")
+    noun.parent.dependents[noun.parent.dependents.index(noun)] = trace
+    said = attrs.evolve(trace, parent=noun, role=IS, gap=Gap(frozenset({"be"})), finite=True, at=noun.at + 1)
+    noun.dependents.append(said)
+    noun.parent, noun.role = None, ""
+    phrases.append(noun)
+    nodes += [trace, said]
     return noun
 
 
@@ -125,7 +162,7 @@ def _is_for_a_label(request: Node) -> bool:
     """Return whether a request is only "give the letter", or "choose A, B or C"."""
     parts = [one for one in request.walk() if one is not request and not one.has("shown") and one.words != ["only"]]
     are_letters = request.has("picks") and len(parts) > 3 and all(one.has("name") for one in parts[1:])
-    return are_letters or (len(parts) == 1 and parts[0].words[-1] in ("letter", "label", "option", "choice"))
+    return are_letters or (len(parts) == 1 and parts[0].words[-1] in ("letter", "letters", "label", "option", "choice"))
 
 
 def _ask(phrase: Node, how: Concept, phrases: list[Node]) -> None:

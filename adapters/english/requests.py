@@ -12,9 +12,18 @@ from reasoner.adapters.english.mentions import Mentions
 from reasoner.adapters.english.regrouping import regroup
 from reasoner.adapters.english.states import HAS, IS, LIST, MEMBER
 from reasoner.adapters.english.things import Meaning, Thing
-from reasoner.adapters.english.trees import Node, has_two_scopes, is_bare, is_given, is_request, is_strained
+from reasoner.adapters.english.trees import (
+    Node,
+    has_two_scopes,
+    is_bare,
+    is_class,
+    is_given,
+    is_next_step,
+    is_request,
+    is_strained,
+)
 from reasoner.adapters.scenes import ASSUMING
-from reasoner.facts import Choose, Fact
+from reasoner.facts import Choose, Fact, Solutions
 
 
 def solved_as_asked(facts: list[Fact]) -> Result:
@@ -75,12 +84,14 @@ class Reader(Mentions):
                 with self.at(node, (min(start for start, _ in spans), max(end for _, end in spans))):
                     self.queries += [attrs.evolve(one, source=self.source()) for one in self.queries_for(value)]
         self.catch_up()
-        self._check_requests()
         if not self.queries:
             raise self.error("nothing is asked in", "no_query")
-        if self.queries[1:] and self.mentions("altogether", "together", "combined"):
+        is_joined = self.mentions("altogether", "together", "combined")
+        if self.queries[1:] and is_joined and not any("together" in one.words for one in self.nodes):
             raise self.question.error("cannot tell how to put together", self.wants[0][0].top.span)
         self._round()
+        self.settle()
+        self._check_requests()
 
     def _check_requests(self) -> None:
         """Decline where the request was passed over, or where its answer would only repeat its own words."""
@@ -96,7 +107,9 @@ class Reader(Mentions):
                 stated.op == "eq" and stated.args[0].op == "name" and stated.args[1] in numerals
             )
             is_computed = any(one.has("does") for one in node.walk()) or any(one.has("does") for one in self.taken)
-            if is_echo and node.has("vague", "view") and not (is_computed or (node.filling("it") and not node.many)):
+            is_vague = node.has("vague", "view") and not (is_computed or (node.filling("it") and not node.many))
+            typed = (build.eq(getattr(query, "quantity", stated), one.term) for one in self.text.tokens if one.term)
+            if (is_echo and is_vague) or (self.picture and isinstance(query, Solutions) and stated in list(typed)):
                 raise self.question.error("there is nothing to work out in", node.span)
 
     def recover(self, phrase: Node) -> None:
@@ -133,8 +146,13 @@ class Reader(Mentions):
         )
         if phrase.has("narrows") or not (phrase.has("shown") or (is_predicate and is_said)):
             raise self.error("cannot tell what is meant by")
+        if not (phrase.has("shown") or phrase.lead.has("it") or phrase is self._opening(phrase)):
+            self.doubts.append(self.error("cannot tell what is"))
         subject = self.meant(Slot(phrase.sorts, many=phrase.has("joint")), is_pronoun=True)
         self.tell(phrase, subject) if is_predicate else self._picked(phrase, subject)
+
+    def _opening(self, phrase: Node) -> Node:
+        return next(one for one in self.phrases if one.sentence == phrase.sentence)
 
     def _have(self, link: Node, owner: Meaning) -> None:
         """A feature with a blank for its value is asked for."""
@@ -158,9 +176,13 @@ class Reader(Mentions):
         if nodes[1:] and not any(one.gap.has("and", "then") for one in nodes):
             raise self.error("cannot tell whether several things are asked for in")
         for node in nodes:
+            if phrase.has("inverts") and "?" not in self.moods[phrase.sentence] and phrase is not self._opening(phrase):
+                raise self.error("cannot tell whether this is asked or stated:")
             if phrase.concept.slots["it"].claim:
                 self.wants.append((node, Thing("truth", self.condition(node))))
                 continue
+            if phrase.words[0] == "=" and is_class(node) and node.descriptions and not node.written:
+                raise self.error("cannot understand")  # the equals sign belongs to something nearer
             if phrase.words[0] == "for" and any(one.finite for one in node.filling(IS)):
                 raise self.error("cannot understand")  # in "for which k is the sum 4", k is not the sum
             is_list = node.concept is LIST and not node.written and all(one.has("shown") for one in node.descriptions)
@@ -176,17 +198,22 @@ class Reader(Mentions):
     def _is_a_step(self, node: Node) -> bool:
         """Return whether a request only leads up to another, as in "Find B and give its coordinates"."""
         later = [one for one in self.phrases if is_request(one) and one.at > node.at and one.sentence == node.sentence]
-        later += [one for one, _ in self.wants if one.at > node.at and one.has("does") and one.lead.has("then")]
+        later += [one for one, _ in self.wants if one.at > node.at and is_next_step(one)]
         if node.has("prepares") and any("root" in one.sorts for phrase in later[:1] for one in phrase.walk()):
             return True  # "Factor it and find the roots"
-        if self._names_the_method(node):
-            return True
+        is_worked_on = any(one.has("does") and one.at > node.at for one, _ in self.wants)
+        if self._names_the_method(node) or (node.top.has("soft", "prepares") and is_worked_on and not node.has("does")):
+            return True  # "Read the digits and add them."
+        is_wish = node.top.words in (["want"], ["need"]) and not node.written
+        if is_wish and any(one.sentence > node.sentence for one, _ in self.wants):
+            return True  # "We want a cubic that ... What is its value at 0?"
         taker = self.taken.get(node)
         if node.has("prepares") and taker and any(one is not node and taker in one.walk() for one, _ in self.wants):
             return True  # "Solve it. Give the positive solution."
-        if any(one.has("whole_formula") for one in node.walk()) and node.top.has("prepares"):
+        is_recast = any(one.has("whole_formula") or (one.role == IS and one.gap.has("as")) for one in node.walk())
+        if is_recast and node.top.has("prepares"):
             return any(is_request(one) and one.at > node.at for one in self.phrases)  # "Write it as (x + p)^2. Find p."
-        if taker and any(one.has("does") and one.lead.has("then") for one in (taker, *taker.ancestors)):
+        if taker and any(map(is_next_step, (taker, *taker.ancestors))):
             return True  # "Find it, and then add 5 to it."
         if taker is None or not any(one is taker or one in taker.ancestors for one, _ in self.wants):
             return False

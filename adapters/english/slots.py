@@ -71,7 +71,7 @@ def _marking(head: State, name: str, slot: Slot, gap: Gap) -> float:
             + total(
                 (0.7, gap.has(",") and not gap.has("and", "then")),
                 (NEVER if head.role == "request" else 1, not gap.has("and", "then", ",")),
-                (NEVER, gap.keys & (STRONG - slot.markers)),
+                (NEVER, gap.has("use") or gap.keys & (STRONG - slot.markers)),
             )
         )
     if gap.preposition in slot.markers:
@@ -106,7 +106,8 @@ def slots_before(filler: State, gap: Gap, head: State) -> Iterator[Join]:
             cost += 0.8 + noise(gap, "be", "do", "have") + total((2, gap.has("that")))
         elif BEFORE in slot.markers and is_marked:
             is_open_list = filler.role == "list" and "and" not in filler.filled
-            cost += 0.1 + noise(gap, *slot.markers) + total((NEVER, head.role == "request" and is_open_list))
+            is_whole = is_open_list or filler.finite  # a blank stands for a thing, and not for a whole sentence
+            cost += 0.1 + noise(gap, *slot.markers) + total((NEVER, head.role == "request" and is_whole))
         elif name == "it" and not gap.keys and head.role == "thing" and ANY not in head.concept.sorts:
             cost += 1.8  # "the triangle area"
         else:

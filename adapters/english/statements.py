@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import attrs
@@ -13,6 +14,7 @@ from reasoner._runtime.errors import FactError, QuestionError, ReasonerError, Sp
 from reasoner._terms import Term, build
 from reasoner._terms.functions import FUNCTIONS
 from reasoner._terms.number_words import ORDINALS
+from reasoner._terms.term import walk
 from reasoner.adapters.english.lexicon import ANY, Sorts
 from reasoner.adapters.english.question import Question
 from reasoner.adapters.english.states import COUNTS, IS, fits
@@ -71,6 +73,9 @@ class Statements:
     def mentions(self, *words: str) -> bool:
         return not self.text.words.isdisjoint(words)
 
+    def word_at(self, place: int) -> str:
+        return self.text.tokens[place].word if 0 <= place < len(self.text.tokens) else ""
+
     def source(self) -> Source:
         return self.question.source(self.span)
 
@@ -94,7 +99,12 @@ class Statements:
         return name
 
     def state(self, fact: Fact | Term) -> None:
-        if fact == build.FALSE:
+        if (
+            isinstance(fact, Term)
+            and fact != build.TRUE
+            and not fact.names
+            and all(one.op != "call" for one in walk(fact))
+        ):
             self.doubts.append(self.error("cannot tell how to take"))
         if fact != build.TRUE:
             fact = Relation(fact) if isinstance(fact, Term) else fact
@@ -166,6 +176,11 @@ class Statements:
 
     def unknown(self, sort: str, name: str) -> Thing:
         return Thing(sort, build.name(self.fresh(name)))
+
+    @cached_property
+    def trace(self) -> Thing:
+        """The unknown that stands where a statement has its question word."""
+        return self.unknown("point" if "point" in self.node.sorts else "number", "the one sought")
 
     def places_of(self, number: Thing | None, digit: Term | None = None) -> dict[Fraction, Thing]:
         """Return a numeral's digits by their place values, from the left. With none, it is that which has `digit`."""

@@ -15,8 +15,8 @@ THINGS = ("thing", "noun", "literal", "list")
 NEVER = math.inf
 # What it costs to join two phrases across a link that the construction has no use for.
 _NOISE = {
-    "not": NEVER, "not not": NEVER, "or": NEVER, "and": 4, "if": 4, "then": 4, "subject": 3, "'s": 3, "?": 3, "be": 1.5,
-    "have": 1.5, "request": 2, ",": 1, ")": 1, "as": 1, "do": 0.7, ":": 0.7, "(": 0.5, "that": 0.3,
+    "not": NEVER, "not not": NEVER, "or": NEVER, "and": 4, "if": 4, "then": 4, "subject": 3, "'s": 3, "?": 3, "but": 2,
+    "request": 2, "be": 1.5, "have": 1.5, ",": 1, ")": 1, "as": 1, "do": 0.7, ":": 0.7, "(": 0.5, "that": 0.3,
 }  # fmt: skip
 
 

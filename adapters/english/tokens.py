@@ -15,7 +15,7 @@ from reasoner._terms.function_notation import INVERSE
 from reasoner._terms.functions import FUNCTIONS
 from reasoner._terms.grammar import parse
 from reasoner._terms.notation import with_each_sign
-from reasoner._terms.number_words import NUMBER_WORDS, whole_number
+from reasoner._terms.number_words import NUMBER_WORDS, ORDINALS, whole_number
 from reasoner._terms.term import walk
 from reasoner.adapters.english.atoms import (
     DASHES,
@@ -30,7 +30,7 @@ from reasoner.adapters.english.atoms import (
     labels_in,
     plain_label,
 )
-from reasoner.adapters.english.definitions import with_domains, with_memberships
+from reasoner.adapters.english.definitions import with_domains, with_memberships, with_sought_letters
 from reasoner.adapters.english.question import Question
 from reasoner.adapters.english.templates import with_templates
 
@@ -45,7 +45,8 @@ _IS_AFTER = frozenset({"what", "that", "it", "here", "there", "where", "who", "h
 _AFTER_A_NAME = frozenset(
     """the and or is are be was has have if in on to at by for from with that such so when where given as s lies lie
     moves moved equals equal must can does do will would makes make using across over about onto sits than or but
-    after before through then while whose which it being as plus minus times lying goes go gets get""".split()  # noqa: SIM905
+    after before through then while whose which it being as plus minus times lying goes go gets get squared
+    cubed""".split()  # noqa: SIM905
 )
 # With these, "one" is anyone.
 _MODALS, _DOING = ("can", "could", "must", "may"), ("walk", "go", "get", "reach", "travel", "move", "draw", "find")
@@ -53,6 +54,7 @@ _LENGTH = re.compile(rf"\|?(?<![A-Za-z\\])({LABEL})({LABEL})(?![A-Za-z])\|?")
 _AS_BRACKETS = {"⟨": "(", "\\langle": "(", "⟩": ")", "\\rangle": ")"}
 _DEFINED = re.compile(r"(?<![A-Za-z\\])([A-Za-z]) ?(?:\\left)?\( ?[a-z] ?(?:\\right)?\) ?&?=")
 _CALLED = re.compile(r"(?<![A-Za-z\\])([fgh])(?: ?\^ ?[{(]?-1[})]?|⁻¹)? ?(?:\\left)?\(")
+_POWERS = {"squared": 2, "cubed": 3} | {f"to the {word}": power for power, word in enumerate(ORDINALS[1:], 2)}
 _NUMBER_WORDS = re.compile(NUMBER_WORDS, re.IGNORECASE)
 
 
@@ -161,8 +163,12 @@ def text_of(question: Question) -> Text:
     if len(tokens) > MAX_TOKENS:
         raise QuestionError(f"the question is too long: the limit is {MAX_TOKENS} words", "too_large")
     letters = {name for token in tokens if token.term and token.term.args for name in token.term.names}
+    letters |= {token.text for token in tokens if token.labels == (token.text,)}
     tokens = with_domains(with_memberships([_with_products(token, letters - functions) for token in tokens]))
-    tokens = with_templates(_with_powers(tokens))
+    tokens = with_templates(_with_powers(with_sought_letters(tokens)))
+    for at, token in enumerate(tokens[:-2]):
+        if (token.text, token.word) == ("or", "and") and tokens[at + 2].word in (",", "and"):
+            tokens[at] = attrs.evolve(token, word=",")  # the two values of a ± are in a longer list
     formulas = [(token.term, token.span) for token in tokens if token.term and token.term.args]
     unknowns = frozenset(name for term, _ in formulas for name in term.names) - {"∞"}
     called: dict[str, Span] = {}
@@ -182,12 +188,12 @@ def _with_powers(tokens: list[Token]) -> list[Token]:
     """Return the tokens with "x squared" as one formula."""
     found: list[Token] = []
     for token in tokens:
-        base, power = found[-1] if found else token, {"squared": 2, "cubed": 3}.get(token.word)
-        if power and base.term and base.text in ("x", "t"):
-            span = base.span[0], token.span[1]
-            found[-1] = Token(f"{base.text}^{power}", span, f"{base.word}^{power}", base.term**power)
-        else:
-            found.append(token)
+        found.append(token)
+        for at in (-2, -4):
+            base, power = found[max(at, -len(found))], _POWERS.get(" ".join(one.word for one in found[at + 1 :]))
+            if power and base.term and base.text in ("x", "t"):
+                span = base.span[0], token.span[1]
+                found[at:] = [Token(f"{base.text}^{power}", span, f"{base.word}^{power}", base.term**power)]
     return found
 
 
@@ -245,6 +251,8 @@ def _among(before: Token, token: Token, after: Token) -> Token:
         return attrs.evolve(token, word="is")
     if token.word == "\n" and is_followed and after.term is None and before.word.isalpha():
         return attrs.evolve(token, word="-")
+    if token.word == "given" and after.word in ("its", "their"):
+        return attrs.evolve(token, word="assume")
     if (
         token.word == "given"
         and after.term
@@ -260,6 +268,8 @@ def _among(before: Token, token: Token, after: Token) -> Token:
             and token.word != "."
             and not before.in_math
         )
+        if token.word == "?" and before.word in ("=", "is") and after.word == ".":
+            return attrs.evolve(token, word="___")
         if is_named or after.word in ("is", "are", "=", "means", "marks", "for"):
             return attrs.evolve(token, word=f"<{token.word}>")
     if token.term and str(token.term) in ("i = sqrt(-1)", "i^2 = -1"):
@@ -268,7 +278,10 @@ def _among(before: Token, token: Token, after: Token) -> Token:
         return token
     if token.word in ("i", "u") and is_followed and after.word not in ("and", "or", "is") and before.word != "quadrant":
         return Token(token.text, token.span, "you")
-    if token.word == "r" and after.word in ("there", "the", "they", "in", "on") and before.word.endswith("s"):
+    if token.text == "w" and (after.word == "/" or (len(after.word) > 4 and after.word not in _AFTER_A_NAME)):
+        return Token(token.text, token.span, "with")
+    is_linking = after.word in ("there", "the", "they", "in", "on") or after.text[:1].isdigit()
+    if token.word == "r" and is_linking and before.word.endswith("s") and before.word != "radius":
         return Token(token.text, token.span, "are")
     if token.word == "one" and (
         after.word in _DOING if before.word in _MODALS else after.word in _MODALS and before.word.endswith("s")

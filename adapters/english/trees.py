@@ -73,6 +73,12 @@ def is_request(node: Node) -> bool:
     return node.concept.role == "request" or node.has("asks")
 
 
+def is_next_step(node: Node) -> bool:
+    """Return whether a phrase is an operation that goes on from what was asked for: "..., then add 5"."""
+    is_joined = node.lead.has("then") or (node.lead.keys == {"and"} and node.has("verb") and node.parent is None)
+    return node.has("does") and is_joined
+
+
 def is_class(node: Node) -> bool:
     """Return whether a phrase is headed by a noun, or by a "one" that stands for a noun."""
     return node.concept.role == "noun" or (
@@ -152,6 +158,7 @@ def restricts(node: Node) -> bool:
 def is_equating(link: Node) -> bool:
     """Return whether a description names another thing, and does not merely put its subject in a class."""
     is_definite = link.lead.has("the") and link.concept.holds is None and not link.has("vague")
+    is_definite |= any("one" in one.sorts and one.gap.has("of") for one in link.filling(COUNTS))  # "one of the points"
     return link.role == IS and (not is_class(link) or is_definite or bool(link.written or name_of(link)))
 
 

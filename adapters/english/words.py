@@ -17,6 +17,7 @@ _ARTICLES = frozenset({"an", "the", "its", "their", "this", "these"})
 _ENDS = frozenset({".", "?", "\n"})
 _TELLING = frozenset("find determine identify state say tell decide see know out show indicate check".split())  # noqa: SIM905
 _TELLING_NOUNS = frozenset({"value", "values", "number", "numbers"})
+_BEFORE_A_NUMERAL = frozenset({"at", "than", "is", "are", "to", "equal", "equals", "all", "both"})
 _WH = frozenset({"what", "how", "which", "where"})
 _IN_A_SUBJECT = frozenset({"the", "noun", "verb", "in", "on", "of"})
 _OPENERS = frozenset({",", ":", "and", "if", "then", "yes/no", "("})
@@ -40,7 +41,7 @@ class Gap(NamedTuple):
         before = (
             self.keys - {"a", "the", "its", "sole"} if keys.isdisjoint(("a", "the")) and keys != {"verb"} else self.keys
         )
-        kept = self.preposition if keys <= {"a", "the", "its", "sole", "there", "("} else ""
+        kept = self.preposition if keys <= {"a", "the", "its", "sole", "there", "(", "?"} else ""
         keys = keys | {"not not"} if "not" in keys and "not" in self.keys else keys
         is_subject = "noun" in keys and not self.preposition and "verb" not in self.keys and self.keys & {"and", ","}
         keys = keys | {"subject"} if is_subject else keys
@@ -150,12 +151,11 @@ def looked_up(text: Text, lexicon: Lexicon) -> Words:
                 )
                 # "The zero" is no numeral, and "at zero" is nothing else.
                 is_spelt = token.term is not None and token.word.isalpha() and len(token.word) > 2
-                is_unlikely = is_spelt and spelt[at - 1] in (
-                    _ARTICLES | {"that"} if sense.concept.test else {"at", "than"}
-                )
+                before = _ARTICLES | {"that"} if sense.concept.test else _BEFORE_A_NUMERAL
+                unlikely = (is_spelt and spelt[at - 1] in before) * (4 if token.word == "zero" else 1)
                 senses[sense.end].append(
                     sense._replace(
-                        cost=sense.cost - bonus + is_unlikely + 4 * (is_told and "wh" not in sense.concept.traits)
+                        cost=sense.cost - bonus + unlikely + 4 * (is_told and "wh" not in sense.concept.traits)
                     )
                 )
     for at, word in enumerate(spelt):
@@ -286,10 +286,19 @@ def _is_in_place(sense: Sense, keys: list[Keys | None], spelt: list[str]) -> boo
         return start > 1 and spelt[start - 2] not in _ENDS
     if "opens" not in traits or start == 0 or spelt[start - 1] in _ENDS:
         return True
+    if spelt[start - 1 : start + 1] == [",", "where"] and not any(
+        {"finite", "do"} & (one or _NO_KEYS) for one in keys[start + 1 : start + 3]
+    ):
+        return False  # ", where A is the point shown"
     inverts = "inverts" in traits
     if inverts and (
         _has_subject(keys, spelt, start)
-        or spelt[start - 1] == "it"
+        or spelt[start - 1] in ("it", "this", "that")
+        or (
+            keys[start - 1] is not None
+            and "noun" in (keys[start - 1] or ())
+            and (start == 1 or spelt[start - 2] in ",.?:")
+        )
         or spelt[start - 1 : start + 1] == ["and", "has"]
         or (not _WH.isdisjoint(spelt[max(start - 2, 0) : start]) and spelt[start - 1] != ",")
     ):

@@ -115,6 +115,7 @@ _L.thing(f"[{_DIGIT} (at|in)] (position|place) [number]", "number", _at, a=Slot(
 # Among cards or options, the "right" one would be the correct one.
 _L.selector("right", "digit", partial(nth, place=-1), traits="before")
 _L.link("", "counting from left | [and] (starting|start) (at|from|with) 1")
+_L.feature("value", Slot("number", "of", needed=True), "number", "it", traits="view", topic="digit", cost=1)
 _L.feature("mode", Slot("digit", "of", whole=True, implied=True), "number", _commonest)
 for _value, _word in enumerate(SMALL_NUMBERS[:10]):
     _plural = f"{_word}{'e' * (_value == 6)}s"
@@ -239,5 +240,8 @@ _L.relation(
     "contain~ | include~", "whole", "number", lambda context, it, other: build.lt(0, _frequency(context, other))
 )
 _L.modifier("perfect square | square number", "digit", "it = 0 or it = 1 or it = 4 or it = 9")
-_L.glue("handwritten individual separate single", nouns="row strip line sequence string card slip board series symbol")
+_L.glue(
+    "handwritten individual individually separate separately single instead",
+    nouns="row strip line sequence string card slip board series symbol",
+)
 _L.link("", "among (them|these) | (black|white|dark|gray) (strip|background|card|paper)")

@@ -135,10 +135,10 @@ _L.selector("quickest | fastest | optimal | best | most direct", "route cost", p
 _LIMIT = Slot("bound", "_ in with")
 _SHORTEST = "(shortest|quickest) (path|route)"
 _L.detail("in (only|just)", "bound", lambda _, a: Thing("bound", build.le(BOUNDED, a)), a=Slot("number", needed=True))
-_REACH = "(reach~|get~ to|got to|arrive~ at|visit~|access~|(travel~|walk~|go|'move') to)"
+_REACH = "(reach~|get~ to|got to|arrive~ at|visit~|access~|(travel~|walk~|go|'move'|make it) to)"
 _L.modifier(
     f"reachable | accessible | {_REACH} | [get~|are] (wet|painted|filled) | flooded | could [ever] (occupy|stand on)"
-    " | to which there is (path|route|way)",
+    " | to which there is (path|route|way) | (does|will) it (cover|fill|flood)",
     "cell",
     reachable,
     start=Slot("cell", "from by", whole=True),
@@ -237,7 +237,7 @@ _L.modifier(
     traits="joint whole",
 )
 _L.thing(
-    "solvable | [be] solved | solve | have solution | (finish|complete) (maze|this|it)",
+    "solvable | [be] (solved|completed) | solve | have solution | (finish|complete) (maze|this|it)",
     "truth",
     solvable,
     steps=Slot("figure number", "in"),
@@ -271,8 +271,8 @@ _L.thing(
 _L.thing(f"(distance|path|route) ({_START}|s) to ({_GOAL}|t)", "number route", route_of, cost=0.5)
 _L.link("between", "connecting | joining | connects | joins")
 _L.link("through", "containing | (that|which) contains")
-_L.link("of", "do wall (divide|split) | formed by | of (connected|adjacent|touching)")
-_L.link("", "make~ up")
+_L.link("of", "do wall (divide|split) | formed by | made up of | of (connected|adjacent|touching)")
+_L.link("", "(make~|take~|taken) up | grid world | (going|walking) backwards")
 _L.link("there", "exist~ | possible")
 _L.thing(
     f"[({_SEPARATE} [','])+] {_REGION}",
@@ -280,6 +280,9 @@ _L.thing(
     regions,
     it=Slot("cell", "of by do in", whole=True),
     around=Slot("end", "through with around", whole=True),
+)
+_L.feature(
+    "how (large|big)", Slot("region", "be", whole=True, needed=True), "number", size_of, traits="asks", cost=-2.5
 )
 _L.feature("size | area", Slot("cell", "of", whole=True, needed=True), "number", size_of)
 
@@ -318,7 +321,7 @@ _L.link(
     f" | one ({_CELL}|step) at [an] time | for each maze | at very least"
     f" | (along|by|through|using|on) [only] {_OPEN} {_CELL} [only]"
     f" | (avoid~|round|around) [all|every] {_WALL} [{_CELL}]"
-    f" | by {_WAYS} (moves|steps)"
+    f" | by {_WAYS} (moves|steps) | by an (path|route) [of {_OPEN} {_CELL}]"
     f" | counting (it|that {_CELL}) (as well|too) | {_WALL} and all | including {_WALL} | {_WALL} included"
     f" | [{_CELL}|coordinates] '(' row ',' column ')' | (counting|numbered|indexed) from (0|zero)"
     " | (0|zero) (based|indexed) | (breadth first|bfs) search | (four|4) (connected|connectivity|neighbor|neighbour)"

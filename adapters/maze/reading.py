@@ -13,7 +13,7 @@ import numpy as np
 from reasoner._runtime.errors import FactError, QuestionError
 from reasoner._terms import Term, build
 from reasoner._terms.number_words import WHOLE_NUMBER, whole_number
-from reasoner.adapters.english.lexicon import Lexicon
+from reasoner.adapters.english.lexicon import Lexicon, Slot
 from reasoner.adapters.english.question import Question, blanked
 from reasoner.adapters.english.reading import facts_of
 from reasoner.adapters.english.requests import Reader
@@ -22,7 +22,7 @@ from reasoner.adapters.english.things import Kind, Meaning, Thing
 from reasoner.adapters.english.trees import Node
 from reasoner.adapters.maze.grid_facts import cell_coloured, cell_facts, pictured_facts
 from reasoner.adapters.maze.grids import Position, cells_in, grid_of, rows_of
-from reasoner.adapters.maze.meanings import IS_CONNECTED, PATH, SIZES, Place
+from reasoner.adapters.maze.meanings import CELLS, IS_CONNECTED, PATH, SIZES, Place, place_of, regions
 from reasoner.adapters.maze.rules import without_rules
 from reasoner.adapters.maze.scene import grid_in
 from reasoner.facts import Connected, Fact, Query, Relation, Source, Value
@@ -52,16 +52,16 @@ def read_maze(lexicon: Lexicon, question: Question, picture: Picture | None) -> 
     sides = [whole_number(side) for side in size.groups() if side] if size else []
     shape = (sides[0], sides[1]) if all(sides) and sides else None
     rest, rules = without_rules(attrs.evolve(question, text=text))
-    counts_ends = any("I" in ideas and ("B" in ideas or {"S", "G"} <= {*ideas}) for ideas in rules)
-    return facts_of(rest, picture, lexicon, partial(MazeReader, written, shape, counts_ends))
+    return facts_of(rest, picture, lexicon, partial(MazeReader, written, shape, rules))
 
 
 class MazeReader(Reader):
     """`named` has the cells called start and goal; `routes` those that routes run from and to; `pairs` both ends."""
 
-    def __init__(self, written: re.Match[str] | None, shape: Position | None, counts_ends: bool, *more: Any) -> None:
+    def __init__(self, written: re.Match[str] | None, shape: Position | None, rules: list[str], *more: Any) -> None:
         super().__init__(*more)
-        self._written, self._shape, self.counts_ends = written, shape, counts_ends
+        self._written, self._shape, self._rules = written, shape, rules
+        self.counts_ends = any("I" in ideas and ("B" in ideas or {"S", "G"} <= {*ideas}) for ideas in rules)
         # What one step takes, with its unit as its label.
         self.step: Thing | None = None
         self.chance: float | None = None
@@ -85,6 +85,15 @@ class MazeReader(Reader):
         self.routes["goal"] += ends[1]  # type: ignore[arg-type]
         self.pairs += [pair] if pair else []  # type: ignore[list-item]
 
+    def meant(self, slot: Slot, *, is_pronoun: bool = False) -> Meaning:
+        # In "Counting the start, how many cells can be reached from it", the first clause was set aside as a rule.
+        is_start = self.node.lead.preposition == "from" and any(set(ideas) == {"I", "S"} for ideas in self._rules)
+        return (
+            place_of(self, "start")
+            if is_start and not self.antecedents(frozenset({"end"}))
+            else super().meant(slot, is_pronoun=is_pronoun)
+        )
+
     def equality(self, one: Thing, other: Thing) -> Term:
         if isinstance(one, Place) or isinstance(other, Place) or (one.sort == "cell") != (other.sort == "cell"):
             raise self.error("cannot understand")
@@ -96,6 +105,10 @@ class MazeReader(Reader):
             self.state(IS_CONNECTED)
         if any(not one.gap.keys for one in phrase.filling(MEMBER)[1:]):
             return False  # "S goal, T start"
+        if isinstance(value, Kind) and any(
+            "region" in part.sorts for one in self.requests_in(phrase) for part in one.walk()
+        ):
+            return bool(regions(self, value))  # "The open cells form how many regions?"
         things = [] if isinstance(value, Kind) else self.things(value)
         for place in things:
             if (
@@ -144,6 +157,8 @@ class MazeReader(Reader):
                 "end" in node.sorts and node.lead.preposition in ("from", "to", "at", "between")
             ):
                 raise self.question.error("cannot tell what to do with", node.span)
+        if self.queries[1:] and getattr(self.queries[-1], "quantity", None) == CELLS and not self.mentions("and"):
+            raise self.question.error("cannot tell which cells are meant by", self.wants[-1][0].span)
         grid = self._state_maze(names)
         apart = sum(abs(one - other) for one, other in zip(grid.start, grid.goal, strict=True))
         size = dict(zip(SIZES, map(build.number, (grid.cells.size, *grid.cells.shape, apart)), strict=True))

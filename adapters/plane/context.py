@@ -10,7 +10,7 @@ from reasoner._runtime.deadline import clock_stopped
 from reasoner._terms import Term, build
 from reasoner._terms.build import call
 from reasoner.adapters.english.lexicon import ANY, Slot, Sorts
-from reasoner.adapters.english.states import IS, LIST
+from reasoner.adapters.english.states import IS, LIST, SAYS
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Several, Thing
 from reasoner.adapters.english.trees import Node
 from reasoner.adapters.plane.curves import (
@@ -222,6 +222,11 @@ class Context(PointContext):
         return [part for one, ends in pairs for part in list(map(self.pictured, ends)) or [one]]
 
     def equated(self, one: Meaning, other: Meaning) -> Meaning:
+        subject = self.node.parent or self.node
+        if isinstance(other, Thing) and other.sort == "truth" and subject.sorts.isdisjoint({"point", *_CURVES}):
+            letters = {"x", "y"} & {word for node in (subject, *subject.filling("it")) for word in node.words}
+            if letters and other.views.keys() & {"x", "y"} - letters:
+                raise self.error("cannot understand")  # "x where y = 0" does not say that x is 0
         for kind, value in ((one, other), (other, one)):
             if value is SHOWN_POINT or (isinstance(value, Several) and SHOWN_POINT in value.members):
                 return kind
@@ -250,7 +255,8 @@ class Context(PointContext):
             one.concept.role in ("request", "list") or one.has("view") or one.written for one in node.ancestors
         )
         is_ahead = node.at > here.at and not is_free and (here.concept.role == "noun" or node.written)
-        return not (is_number or is_place or is_ahead or node.many or "axis" in node.sorts)
+        is_image = node.at > here.at and not node.written and any(one.has("moves") for one in here.ancestors)
+        return not (is_number or is_image or is_place or is_ahead or node.many or "axis" in node.sorts)
 
     def _set_apart(self) -> list[Thing]:
         """Return what the present phrase cannot be, as "the line parallel to l" cannot be l."""
@@ -259,7 +265,8 @@ class Context(PointContext):
         nodes = [here] if is_curve or here.concept.role == "predicate" else []
         if nodes and parent and parent.concept.role not in ("request", "list"):
             nodes += [one for one in parent.dependents if one.role in parent.concept.slots]
-        heads = (self._heads.get(one) for node in nodes for one in node.walk())
+        subject = [parent.parent] if nodes and parent and parent.role == SAYS and parent.parent else []
+        heads = (self._heads.get(one) for one in (*subject, *(one for node in nodes for one in node.walk())))
         return [self.notes.get(one.term, one) for one in heads if isinstance(one, Thing)]
 
     def chosen(self, curves: list[Curve], *, is_pronoun: bool = False) -> Curve:

@@ -290,6 +290,8 @@ def sort_named(token: Token, text: Text) -> str:
         return ""
     if found := nouns & {"line", "lines", "circle", "ellipse"}:
         return min(found).removesuffix("s")
+    if token.text == "C" and nouns & {"curve", "parabola"}:
+        return "function"
     is_set = any(one.text == token.text and after.word == "=" for one, after in pairwise(text.tokens))
     if is_set or token.text in text.unknowns or (token.text[0].isupper() and token.text[0] != "L"):
         return ""

@@ -17,15 +17,15 @@ from reasoner.adapters.english.things import Kind, Meaning, Thing
 from reasoner.adapters.english.trees import Node
 from reasoner.adapters.plane.complex_facts import hold_for_complex_numbers
 from reasoner.adapters.plane.concepts import points
-from reasoner.adapters.plane.concepts.lines import through
 from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.curves import Curve, Function, definition, plane_kind, x_of, y_of
 from reasoner.adapters.plane.formula_queries import ask_for_formulas, asked_forms
 from reasoner.adapters.plane.function_facts import settle_functions, terms_in
 from reasoner.adapters.plane.moving import is_move
 from reasoner.adapters.plane.point_context import SHOWN_POINT
+from reasoner.adapters.plane.root_sets import through
 from reasoner.adapters.plane.unknowns import check_asked_names, narrow_queries
-from reasoner.facts import Fact, Point, Polynomial, Query, Relation, Solutions, Value
+from reasoner.facts import Fact, Point, Polynomial, Query, Relation, Solutions, SolveFor, Value
 
 # A problem is of the first family that has one of its formula functions.
 _FAMILIES = {
@@ -61,7 +61,7 @@ class PlaneReader(Context):
         if len({one.token.term.args[0] for one in settings if one.token.term}) < len(settings):
             self.doubts.append(self.question.error("cannot tell what goes with", settings[-1].span, "ambiguous"))
         for one in self.phrases:
-            if one.written and "truth" in one.sorts and self.text.tokens[one.at - 1].word == "form":
+            if one.written and "truth" in one.sorts and self.word_at(one.at - 1) == "form":
                 self.doubts.append(self.question.error("cannot tell how to take the form", one.span))
         pairs = (one for one in self.text.tokens if one.term and one.term.op == "tuple" and len(one.term.names) > 1)
         if self.picture is None and (pair := next(pairs, None)):
@@ -91,6 +91,8 @@ class PlaneReader(Context):
         ):
             self.state(through(self, self.curve_meant(frozenset({"function"})), value) or build.TRUE)
             return True  # "Using the point (0, 6), find ..."
+        if any(one.has("least") for one in phrase.descriptions) and any(one.is_least for one in self.functions):
+            return phrase.words == ["degree"]  # "its degree is as small as possible" has been stated
         things = [self.notes.get(thing.term, thing) for thing in things]
         is_early = not any(node.at < phrase.at for node, _ in self.wants)
         if (
@@ -113,6 +115,11 @@ class PlaneReader(Context):
             line = self.passed(self.curve_meant(frozenset({"line"})), frozenset({"line"}))
             self.state(build.eq(build.call("slope", line.term), equations[0].term.args[1]))
             return True
+        is_level = names == [build.name("y")] and not equations[1:] and not equations[0].term.args[1].names
+        if is_level and self.picture and not self.text.labels and self.mentions("x") and self.text.unknowns == {"y"}:
+            graph = self.passed(self.curve_meant(frozenset({"function"})), frozenset({"function"}))
+            self.state(build.eq(self.number(graph), equations[0].term.args[1]))  # "find x when y = 9"
+            return True
         if all(isinstance(one, Curve) or one.term in self.notes for one in equations):
             return True
         in_pairs = any(
@@ -120,8 +127,12 @@ class PlaneReader(Context):
         )
         if self.curves and not in_pairs and any({"x", "y"} <= one.term.names for one in equations) and not self.picture:
             raise self.error("cannot tell what to do with")
-        if self.picture and all(definition(one.term) for one in equations):
-            return all(self.as_curve(one) for one in equations)
+        if self.picture and (graphs := [one for one in equations if definition(one.term)]):
+            if any(one.gap.has("or") for one in self.node.filling(MEMBER)):
+                return False
+            for one in equations:  # "y = kx, k > 0"
+                self.as_curve(one) if one in graphs else self.claim(one.term)
+            return True
         return False
 
     def _need_used(self, phrase: Node, things: list[Thing]) -> None:
@@ -198,6 +209,9 @@ class PlaneReader(Context):
             for one in self.phrases
         ):
             return self.number(curve)
+        noun = {self.node.words[-1], self.word_at(self.node.at + len(self.node.words))}
+        if noun & {"value", "number"} and not any(one.written for one in self.node.walk()):
+            raise self.error("cannot tell which value is meant by", "missing_object")
         formulas = [one for one in self.facts if isinstance(one, Polynomial) and one.name == curve.name and one.formula]
         is_given = isinstance(curve, Function) and curve.is_explicit and not self.mentions("equation")
         if curve.sort == "polygon" or (formulas[1:] and self.mentions("form")):
@@ -274,6 +288,8 @@ class PlaneReader(Context):
     def check(self, facts: list[Fact]) -> None:
         if self.picture is not None and "plot" not in vars(self):
             self.unseen = [self.error("cannot tell what the picture has to do with", "unused_picture")]
+            if any(isinstance(one, SolveFor) for one in facts):
+                raise self.unseen[0]
         rough = self.rough if any(map(_is_discrete, facts)) else None
         formulas = (one.formula for one in facts if isinstance(one, Relation) and not self.picture)
         is_curved = not self.mentions("real") and any(_is_nonlinear(node) for node in walk(*formulas))

@@ -14,17 +14,27 @@ from reasoner._runtime.errors import ImageError
 from reasoner._terms import Term, build
 from reasoner._terms.expansion import coefficients
 from reasoner._terms.number_words import ORDINALS
-from reasoner.adapters.english.things import Kind, Thing
+from reasoner.adapters.english.things import Kind, Meaning, Thing
 from reasoner.adapters.plane import families
 from reasoner.adapters.plane.context import Context, PlaneDomain
-from reasoner.adapters.plane.curves import Function, Root, x_of, y_of
+from reasoner.adapters.plane.curves import Curve, Function, Root, x_of, y_of
 from reasoner.adapters.plane.function_facts import once_settled
+from reasoner.adapters.plane.point_context import SHOWN_POINT
 from reasoner.facts import Roots
 
 
 def _root(x: Term, sort: str = "number") -> Thing:
     point = build.tuple_of(x, 0)
     return Thing(sort, x if sort == "number" else point, views={"number": x, "point": point})
+
+
+def through(context: Context, it: Curve, other: Meaning) -> Term | None:
+    """Return the condition that a curve has these points. On the x-axis, they are stated as its roots."""
+    points = [context.passed(one, frozenset({"point"})) for one in context.things(other) if one is not SHOWN_POINT]
+    if context.stating and isinstance(it, Function):
+        it.stated_roots += [Root(x_of(one), 1, False, context.span) for one in points if y_of(one) == build.ZERO]
+        points = [one for one in points if y_of(one) != build.ZERO]
+    return build.all_of(*map(it.contains, points))
 
 
 @interruptible
@@ -194,7 +204,7 @@ class RootsOf(PlaneDomain):
                 return
             context.state(Roots(function.name, [*known, x]))
             if function.graph is not None and len(known) + 1 != function.known_degree:
-                _place_unknown_zero(context, x)
+                _place_unknown_zero(context, x, known)
             elif not known:
                 raise context.error("no root is given beside")
 
@@ -207,11 +217,12 @@ class RootsOf(PlaneDomain):
         return build.all_of(*(build.ne(self.context.number(thing), root) for root in known))
 
 
-def _place_unknown_zero(context: Context, x: Term) -> None:
+def _place_unknown_zero(context: Context, x: Term, known: list[Term]) -> None:
     from reasoner.adapters.plane.graph_facts import measure, unknown_dots
 
     dots = [dot for dot in unknown_dots(context) if abs(dot.y) <= dot.y_tolerance]
     if len(dots) == 1:
         measure(context, x, dots[0], 0, rounded=False)
     else:
+        context.state(build.all_of(*(build.ne(x, one) for one in known)))
         context.doubts.append(ImageError("cannot tell which zero is meant", "ambiguous", box=context.plot.box))

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from reasoner.perception.images import Picture
 
 _SURE_SIGNS = re.compile(
-    r"\b(?:coordinates?|midpoint|collinear|slope|gradient|intercepts?|polynomial|parabola|quadratic|cubic|quartic|vertex"
+    r"\b(?:co-?ord\w*|midpoint|collinear|slope|gradient|intercepts?|polynomial|parabola|quadratic|cubic|quartic|vertex"
     r"|vertices|axis|quadrant|segments?|parallel\w*|perpendicular|reflect\w*|rotat\w+|translat\w+|dilat\w+|polygon"
     r"|triangle|quadrilateral|rhombus|rectangle|circle|ellipse|graph\w*|zeros|zeroes|roots?|function|origin|points?"
     r"|maxima|minima|extrema)\b",

@@ -22,11 +22,12 @@ LEXICON = _L = Lexicon()
 
 
 def totalled(
-    context: Context, it: Meaning, combine: Callable[..., Term], nothing: int, other: Meaning | None = None
+    context: Context, it: Meaning, combine: Callable[..., Term], nothing: int, other: Meaning | None = None, **_: Term
 ) -> Meaning:
     if (
         isinstance(it, Thing)
         and other is None
+        and any(one.written for one in context.node.filling("it"))
         and not context.node.has("verb")
         and it.term.op == combine(*map(build.name, "ab")).op
     ):
@@ -123,7 +124,9 @@ for _noun, _verb, _combine, _nothing in (
     _total = partial(totalled, combine=_combine, nothing=_nothing)
     _L.feature(_noun, _NUMBERS, "number", _total)
     _other = Slot("number", "by with" if _nothing else "to by with", whole=True)
-    _L.feature(_verb, attrs.evolve(_NUMBERS, many=False), "number", _total, other=_other, traits="verb does", cost=0.3)
+    _slots = {"other": _other} | ({} if _nothing else {"up": Slot("particle")})
+    _L.feature(_verb, attrs.evolve(_NUMBERS, many=False), "number", _total, **_slots, traits="verb does", cost=0.3)
+_L.detail("up", "particle", lambda _: Thing("particle", build.TRUE), cost=0.5)
 _L.feature("times", Slot("number", "_", whole=True, needed=True), "number", _total, traits="does", cost=3)
 _L.feature(
     "add~ up to | (add|adds) to | (sum|sums) to | totals | together (make|come to)"
@@ -169,7 +172,7 @@ for _words, _means in {
     "twice | double of": "2*a", "thrice | triple of": "3*a", "half [of] | halve": "a/2", "square of": "a^2",
     "cube of": "a^3", "[positive|principal] square root of": "sqrt(a)", "cube root of": "cbrt(a)",
     "(absolute value|modulus|magnitude) of": "abs(a)",
-    "(reciprocal|multiplicative inverse) of": "1/a", "additive inverse of": "-a",
+    "(reciprocal|multiplicative inverse) of": "1/a", "(additive inverse|negative) of": "-a",
     "(negative|opposite) reciprocal of": "-1/a",
 }.items():  # fmt: skip
     _L.thing(

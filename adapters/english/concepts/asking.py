@@ -3,31 +3,46 @@
 from __future__ import annotations
 
 from functools import partial
+from string import ascii_lowercase
 
 import attrs
 
-from reasoner._terms import Term
+from reasoner._terms import Term, build
 from reasoner.adapters.english.discourse import Context
 from reasoner.adapters.english.lexicon import ANY, Lexicon, Slot, Sorts
 from reasoner.adapters.english.queries import Queries
 from reasoner.adapters.english.states import HAS, IS, fits
 from reasoner.adapters.english.things import Kind, Meaning, Thing
 from reasoner.adapters.english.tokens import Token
+from reasoner.adapters.english.trees import restricts
 
 LEXICON = _L = Lexicon()
 FIND = (
     "(find|finding|determine|compute|calculate|evaluate|give|state|name|identify|report|list|work~ out"
     "|figure out|obtain"
-    "|tell|provide|derive|deduce|specify|return|enter|express|construct|estimate|approximate|predict|pin down"
-    "|get|type|copy [down]|build"
-    "|say|note down|put down|write down|output|measure|ascertain|establish|infer|recover|extract|transcribe)"
+    "|tell|provide|derive|deduce|specify|return|enter|express|estimate|approximate|predict|pin down|suggest|supply"
+    "|get|type|point (out|to)|say|output|measure|ascertain|establish|infer|recover|extract|transcribe)"
 )
+
+
+def _denial(_: Context, it: Term) -> Thing:
+    return Thing("truth", build.negate(it))
+
 
 _WANTED = Slot(ANY, "_ be do", needed=True, whole=True, repeats=True)
 _CLAUSE = Slot(ANY, "_ that there : ,", needed=True, claim=True)
 _L.add("request", FIND, "", None, it=_WANTED, cost=-2.8)
-_L.add("request", "write [down|out] | rewrite | want | need", "", None, it=_WANTED, cost=-2, traits="prepares")
-_L.add("request", "form", "", None, it=_WANTED, cost=-0.5, traits="prepares")
+_L.add(
+    "request",
+    "(write|note|put) down | copy [down] | build | construct",
+    "",
+    None,
+    it=_WANTED,
+    cost=-2.8,
+    traits="prepares",
+)
+_L.add("request", "write [out] | rewrite | want | need", "", None, it=_WANTED, cost=-2, traits="prepares")
+_L.add("request", "form", "", None, it=_WANTED, cost=-0.5, traits="prepares opens")
 _L.add("request", "(give|report|return|output|state) only", "", None, it=_WANTED, cost=-2.8)
 _L.add(
     "request",
@@ -39,7 +54,7 @@ _L.add(
     traits="soft",
 )
 _L.add("request", "[at|in|on] what | how (much|large|big)", "", None, it=_WANTED, cost=-3.5, traits="wh")
-_L.add("request", "[at|in|on|to|between] which [[one] of]", "", None, it=_WANTED, cost=-3.5, traits="wh picks opens")
+_L.add("request", "[at|in|on|onto|between] which [[one] of]", "", None, it=_WANTED, cost=-3.5, traits="wh picks opens")
 _L.add("request", "choose | select | pick [out] | circle | tick", "", None, it=_WANTED, cost=-2.5, traits="picks opens")
 _L.add("request", "for (what|which)", "", None, it=attrs.evolve(_WANTED, sorts="number"), cost=-3.5, traits="opens")
 _L.add("request", "for (what|which)", "", None, it=_WANTED, cost=-0.5, traits="wh picks opens")
@@ -64,7 +79,7 @@ _L.add(
 _IS = "(is|are|'='|equals|equal|(will|would|must) be|(come|comes|work out|works out) to) [then] [equal to]"
 _L.add(
     "request",
-    f"{_IS} [(x|y) '='|option|letter] ('___'|what '?')",
+    f"{_IS} [[at] [({'|'.join(ascii_lowercase)}) '=']|option|letter] ('___'|what '?')",
     "",
     None,
     it=Slot(ANY, "<", needed=True, whole=True),
@@ -72,6 +87,7 @@ _L.add(
 )
 _L.add("request", "which [one] [is (it|that|this)] '?'", "", None, cost=-4, traits="elliptic opens")
 _L.add("request", "without (finding|calculating|computing|working out)", "", None, idle=_WANTED, cost=-3.5)
+_L.add("request", "is it false that", "", _denial, it=_CLAUSE, cost=-3.5)
 _L.link("", "what | how")
 _L.link("request", "find~ | determine~ | compute~ | calculate~ | evaluate~ | identify~ | work~ out | estimate")
 _L.link(
@@ -118,6 +134,8 @@ def _pronoun(context: Context) -> Meaning:
     node = context.node
     sorts = [one.concept.slots["it"].sorts if one.role == HAS else one.sorts for one in node.descriptions]
     wanted = context.wanted if ANY not in context.wanted else next((one for one in sorts if ANY not in one), node.sorts)
+    if node.many and restricts(node) and (offered := context.default(Slot(ANY, many=True, whole=True))):
+        return offered  # "which of these" are the picture's
     if node.parent and node.parent.concept.role == "request" and node.role == "it" and not node.descriptions:
         if any(one.has("does") and one.filling(IS) for one in context.antecedents(wanted)[:1]):
             raise context.error("cannot tell what is meant by", "ambiguous")  # the side of an equation, or its unknown
@@ -162,6 +180,7 @@ def _likewise(context: Context, it: Meaning) -> Meaning:
     """Return the feature last spoken of, of another owner, as in "the slope of l exceeds that of m"."""
     here = context.node
     features = [one for one in here.top.walk() if one.at < here.at and one.filling("it") and one not in here.ancestors]
+    features = [one for one in features if one.concept is not here.concept]
     features = [one for one in features if fits(one.concept.slots["it"].sorts, here.filling("it")[0].sorts)]
     if len(features) != 1 or len(features[0].dependents) - len(features[0].descriptions) != 1:
         raise context.error("cannot tell what is meant by", "missing_object")
@@ -189,4 +208,5 @@ _L.thing("which [one]", ANY, _one, traits="asks picks vague opens", cost=0.2)
 _L.thing("how many", ANY, _one, traits="asks picks vague many counts", cost=1)
 for _count, _word in enumerate(("two", "three", "four", "five", "six"), 2):
     _L.thing(_word, ANY, partial(_some, count=_count), it=_PARTS, cost=0.9, traits="vague same many")
+_L.thing("2", ANY, partial(_some, count=2), cost=1.5, traits="vague many")
 _L.thing("'___'", "number", _blank, cost=3)

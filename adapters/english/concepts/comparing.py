@@ -157,23 +157,19 @@ _L.modifier(
     a=NUMBER,
     traits="joint",
 )
-_L.modifier(
-    f"{BESIDES} | besides",
-    "number point",
-    _besides,
-    other=Slot("number point", many=True, whole=True, needed=True),
-    traits="narrows",
-)
+_LEFT_OUT = Slot("number point", many=True, whole=True, needed=True)
+_L.modifier(f"{BESIDES} | besides", "number point", _besides, other=_LEFT_OUT, traits="narrows")
+_L.modifier("but", "digit card root", _besides, other=_LEFT_OUT, traits="narrows", cost=1)
 _L.modifier(
     "erased | deleted | removed | (rubbed|crossed|left|taken) out | covered up | ignored | excluded | omitted",
     "number point",
     _removed,
-    other=Slot("number point", "< be", many=True, whole=True, needed=True),
+    other=attrs.evolve(_LEFT_OUT, markers="< be"),
     traits="narrows",
 )
 SHOWN = (
     "(shown|drawn|plotted|graphed|marked|labeled|lettered|indicated|visible|pictured|displayed|depicted|sketched"
-    "|annotated|highlighted|given|provided|illustrated|written|listed)"
+    "|annotated|highlighted|given|provided|illustrated|written|listed|seen)"
 )
 _L.modifier(
     f"[one of (which|them) is] [not [yet] [been]] {SHOWN} [(in|on) (graph|sketch|plot)]",

@@ -133,7 +133,7 @@ _REVERSED = (
     " | (number|digits) (in reverse [order]|backwards|reversed|from right to left)"
 )
 IN_A_ROW.feature(_REVERSED, _NUMERAL, "number", _reversed, traits="verb does")
-IN_A_ROW.link("be", "(found|formed|made) (by|on|when|if)")
+IN_A_ROW.link("be", "(found|formed|made) (by|on|when|if) | and (get|got)")
 for _part in ("remainder", "quotient"):
     IN_A_ROW.feature(
         f"{_part} [is left]",

@@ -13,7 +13,7 @@ from reasoner.adapters.english.concepts.shared import LEAST, MOST
 from reasoner.adapters.english.discourse import Context
 from reasoner.adapters.english.lexicon import ANY, Lexicon, Slot, general_glue
 from reasoner.adapters.english.patterns import spellings
-from reasoner.adapters.english.states import IS, LIST
+from reasoner.adapters.english.states import COUNTS, IS, LIST
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Several, Thing, Values
 from reasoner.adapters.english.trees import is_request, only_shows
 from reasoner.facts import Greatest, Least
@@ -54,6 +54,10 @@ def _marked(context: Context, it: Meaning, mark: str) -> Meaning:
     is_part = noun and is_outside and (noun.has("part") or any(one.has("part") for one in noun.filling("it")))
     if mark == "only" and noun and noun.concept is LIST and any(map(only_shows, noun.descriptions)):
         return it  # "only A and B are drawn"
+    if mark == "only" and noun and isinstance(it, Several) and noun.filling(COUNTS) and context.node.at > noun.at:
+        return it  # "the first three only"
+    if mark == "only" and noun and isinstance(it, Kind) and it.tests and context.node.lead.has("verb"):
+        return it  # "keeping only the positive ones"
     if isinstance(it, Thing) and (mark == "any" or (mark == "only" and is_part)):
         return it  # "give the x-value only"
     if not isinstance(it, Kind):
@@ -210,7 +214,7 @@ _L.selector(
 )
 _L.selector(f"{MOST} [possible]", "number", partial(extreme, way=1), traits="most alone")
 _L.selector(
-    f"{LEAST} [possible] | as (small|low|short|few) as possible",
+    f"{LEAST} [possible] | as (small|low|short|few) as (possible|it can be)",
     "number",
     partial(extreme, way=-1),
     traits="least alone",

@@ -15,7 +15,7 @@ from reasoner.adapters.english.lexicon import Lexicon, Slot
 from reasoner.adapters.english.states import COUNTS, SAYS
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Several, Thing, Values
 from reasoner.adapters.english.tokens import Text, Token
-from reasoner.adapters.english.trees import is_request
+from reasoner.adapters.english.trees import is_class, is_request, restricts
 from reasoner.adapters.plane.concepts.functions import with_inverses
 from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.curves import (
@@ -26,6 +26,7 @@ from reasoner.adapters.plane.curves import (
     polynomial_in,
     sort_named,
 )
+from reasoner.adapters.plane.root_sets import through
 
 LEXICON = _L = Lexicon()
 _FUNCTION = frozenset({"function"})
@@ -100,11 +101,11 @@ def _graphed(context: Context) -> Function:
     return function
 
 
-def _height(context: Context) -> Term:
+def _height(context: Context, at: Term | None = None) -> Term:
     """Return the "y" of the graph under discussion."""
     if not ((context.picture and not context.text.labels) or context.curves_meant(_FUNCTION)):
         raise context.error("cannot understand")
-    return context.number(_graphed(context))
+    return context.number(_graphed(context)) if at is None else _graphed(context).at(at)
 
 
 def _input(context: Context) -> Meaning:
@@ -165,6 +166,15 @@ def _value(context: Context, it: Meaning | None = None, at: Term | None = None) 
         and not (context.text.unknowns or context.picture or context.text.labels)
     ):
         return _numbers(context)
+    if (
+        it is None
+        and at is None
+        and is_class(node)
+        and restricts(node)
+        and context.picture
+        and not context.text.unknowns
+    ):
+        return _input(context)  # "which numbers make it 0"
     if it is None:
         free = sorted(context.text.unknowns - {"x", "y"} or context.text.unknowns)
         is_named = any(
@@ -180,6 +190,13 @@ def _value(context: Context, it: Meaning | None = None, at: Term | None = None) 
             and not node.lead.has("the")
         ):
             raise context.error("cannot tell what is meant by", "missing_object")
+        if (
+            node.words == ["number"]
+            and restricts(node)
+            and context.text.unknowns > {"x"}
+            and not context.mentions(*free)
+        ):
+            raise context.error("cannot tell which letter is meant by", "missing_object")
         if at is not None or node.lead.has("its") or is_named or len(free) != 1:
             it = context.meant(Slot("function line" if at is not None else "number function"))
         else:
@@ -207,7 +224,7 @@ def _value_at(context: Context, it: Thing, at: Term) -> Thing:
         context.forms.append("simplified")
         return Thing("number", build.substitute(it.term, {letter: at}))
     function = context.passed(it, _FUNCTION)
-    if at.op == "call" and at.atom == function.name:
+    if at.op == "call" and (at.atom == function.name or not any(one.written for one in context.node.filling("at"))):
         raise context.error("cannot understand")
     is_parameter = function.formula is not None and letter in function.formula.names
     if letter not in (None, function.variable) and (is_parameter or letter not in ("x", "t")):
@@ -215,11 +232,12 @@ def _value_at(context: Context, it: Thing, at: Term) -> Thing:
     return Thing("number", function.at(at))
 
 
-_AT = Slot("number", "at when for")
+_AT = Slot("number input", "at when for")
+_L.detail("x (is|equals|equal to)", "input", lambda _, a: Thing("input", a), a=Slot("figure", needed=True), cost=0.5)
 _L.thing("value", "number", _value, it=Slot("number function", "of for", whole=True), traits="same view vague")
 _L.feature(
-    "value | output | height | y value",
-    Slot("function line", "of do for", whole=True),
+    "value | output | height | y (value|coordinate)",
+    Slot("function line", "of do for by", whole=True),
     "number",
     _value,
     at=attrs.evolve(_AT, needed=True),
@@ -240,6 +258,34 @@ _L.modifier(
     lambda _, it, a, at=None: build.eq(it.at(at or build.name(it.variable)), a),
     a=Slot("number", needed=True),
     at=_AT,
+    cost=-0.5,
+)
+_L.modifier(
+    "equal~ [to] | (is|be) [equal to]",
+    "function",
+    lambda context, it, a, at: through(context, it, Several([Thing("point", build.tuple_of(x, a)) for x in at])),
+    a=Slot("figure", needed=True),
+    at=Slot("figure x", "at when for", many=True, needed=True, repeats=True),
+    cost=-0.8,
+)
+_L.thing(
+    "it [equal~|evaluate to] (at|when|for)",
+    "number",
+    _value,
+    at=Slot("number input", needed=True),
+    topic="function",
+    cost=0.5,
+)
+_L.thing(
+    "of", "number", _value, it=Slot("function", "<", whole=True, needed=True), at=Slot("number", needed=True), cost=1.8
+)
+_L.thing(
+    "how (high|tall)",
+    "number",
+    _value,
+    it=Slot("function", "be", whole=True),
+    at=attrs.evolve(_AT, needed=True),
+    traits="asks",
 )
 _L.thing(
     "map~ | send~", "number", _value, it=Slot("function", "<", whole=True, needed=True), at=Slot("number", needed=True)
@@ -251,6 +297,19 @@ _L.thing(
     at=Slot("number", needed=True),
     it=Slot("function", "into in", whole=True),
     cost=0.3,
+    traits="does",
+)
+_L.thing(
+    "evaluate at",
+    "number",
+    _value,
+    at=Slot("number", needed=True),
+    it=Slot("function", "_ ,", whole=True),
+    traits="asks",
+    cost=-1.5,
+)
+_L.thing(
+    "image of", "number", _value, at=Slot("figure", needed=True), it=Slot("function", "under", whole=True, needed=True)
 )
 _L.link("at", "(for|with|at|when) input [value] [of|is] | once at")
 _L.thing(
@@ -259,10 +318,26 @@ _L.thing(
     _input,
     topic="function",
 )
-_L.thing("(at|for) (what|which) x values", "number", _input, topic="function", traits="asks many", cost=1)
+_L.thing("(at|for) (what|which) x values", "number", _input, topic="function", traits="asks many", cost=-1)
+_L.modifier(
+    "(give~|produce~|yield~|have|has) (output|y value) [of]",
+    "number",
+    lambda context, it, a: build.eq(_graphed(context).at(it), a),
+    a=Slot("figure", needed=True),
+    topic="function",
+    traits="restricts",
+)
 _L.thing("output | [value of] y [value|coordinate]", "number", _height, cost=1.2)
+_L.thing(
+    "[value of] y [value|coordinate]",
+    "number",
+    _height,
+    at=Slot("x input", "at when for be", needed=True),
+    cost=0.6,
+    topic="function",
+)
 _L.noun("integer", "number", _integers, "integer(it)", cost=0.15)
-_L.link("if", "makes")
+_L.link("if", "makes | make")
 _L.link("if where", "to which")
 _L.link("", "(it|he|she) (reaches|attains)")
 _L.link("have", "take~ on | attain~ | reach~ | achieve~ | leave~ | possess~")
@@ -315,5 +390,5 @@ _L.thing(
     it=Slot("number", needed=True),
     cost=-0.5,
 )
-_L.link("", "defined (above|below)")
+_L.link("", "defined (above|below) | (approximately|roughly) (how|what) | as square root")
 _L.link("", "(as|in) [an] (inequality|interval) in x")

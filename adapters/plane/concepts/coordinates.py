@@ -32,6 +32,13 @@ def _is_placing(token: Token, _: Text) -> bool:
     )
 
 
+def _is_letter(token: Token, text: Text) -> bool | float:
+    """Return what it costs to take a letter for a point's name. One that a formula has beside x is seldom that."""
+    formulas = (one.term.names for one in text.tokens if one.term and one.term.op == "eq")
+    is_constant = token.text in text.unknowns and any({token.text, "x"} <= names for names in formulas)
+    return len(token.labels) == 1 and token.text not in text.called and 0.3 * token.text.islower() + is_constant
+
+
 def _place(context: Context, label: str, pair: Thing) -> bool:
     if pair.sort == "point" and _is_pair(pair.term):
         context.state(Point(label, *pair.term.args))
@@ -78,7 +85,7 @@ def _position(context: Context, it: Meaning) -> Meaning:
 _L.literal("point", lambda token, _: _is_pair(token.term), lambda _, token: token.term)
 _L.literal(
     "point",
-    lambda token, text: len(token.labels) == 1 and token.text not in text.called and 0.3 * token.text.islower(),
+    _is_letter,
     _letter,
     traits="name",
 )

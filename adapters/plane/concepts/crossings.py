@@ -282,7 +282,7 @@ _L.feature(
     _MEETING,
     _SORTS,
     crossing,
-    other=Slot(CURVES, "with", whole=True),
+    other=Slot(CURVES, "with and", whole=True),
 )
 _L.feature(
     "intersect~ | meet~ | met | cross~ | cut~ | hit~ | (have|has) in common",
@@ -302,7 +302,14 @@ _L.feature(
 )
 _L.link("verb", "only (show~|label~|mark~) one")
 _L.selector("again | for (second|third) time", "crossing", lambda context, it: context.kind(it).marked("other"))
-_L.thing("is at x '=' '___'", "number", "x_of(it)", it=Slot("point", "<", needed=True), traits="asks")
+_L.selector(
+    "((apart|aside) from|besides|other than) (labeled|marked|given) (point|one|intersection|crossing)",
+    "crossing",
+    lambda context, it: context.kind(it).marked("other"),
+    traits="early",
+    cost=-0.5,
+)
+_L.thing("is at x '=' '___'", "number", "x_of(it)", it=Slot("point", "<", needed=True), traits="asks", cost=-0.5)
 for _count, _words in TIMES.items():
     _L.selector(_words, "crossing", partial(_so_often, count=_count), traits="after", cost=-0.7)
 _L.thing(

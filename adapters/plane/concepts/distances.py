@@ -207,6 +207,7 @@ _L.thing(
     _midpoint,
     **STRETCH,
 )
+_L.thing("center", "point", _midpoint, it=Slot("segment", "of", whole=True, needed=True), cost=0.3)
 _L.thing("(use|apply) distance formula", "number length", _distance, **STRETCH, traits="asks soft")
 _L.thing("(use|apply) midpoint formula", "point", _midpoint, **STRETCH, traits="asks soft")
 _SHARE = Slot("share", "< of", needed=True)
@@ -216,7 +217,15 @@ _L.literal(
     lambda _, token: token.term,
     cost=0.05,
 )
-_L.thing("way | distance | length", "point", _section, share=_SHARE, **STRETCH)
+_L.thing("way | distance | length", "point section", _section, share=_SHARE, **STRETCH)
+_L.thing(
+    "go~ | goes | move~ | walk~ | travel~",
+    "point image",
+    lambda _, a: a,
+    a=Slot("section", needed=True, whole=True),
+    traits="verb does",
+    cost=-0.5,
+)
 _L.thing("along", "point", _section, share=_SHARE, **STRETCH | {"it": attrs.evolve(STRETCH["it"], needed=True)})
 _L.thing("from", "point", _section, share=_SHARE, **STRETCH | {"start": Slot("point", whole=True, needed=True)})
 _L.detail("':' | to", "ratio", _ratio, a=LEFT_NUMBER, b=NUMBER)

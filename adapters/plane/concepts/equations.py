@@ -46,6 +46,7 @@ class SolutionsOf(PlaneDomain):
 
     def assign(self, things: list[Thing], *, only: bool) -> None:
         if not polynomial_in(self.given[1].term):
+            self._known.extend(things if self.context.stating else ())
             return super().assign(things, only=only)
         assert isinstance(self.context, Context)
         return RootsOf(self.context, "solution", [self.context.as_curve(self.given[1], _FUNCTION)]).assign(
@@ -77,8 +78,18 @@ class SolutionsOf(PlaneDomain):
         total = roots.domain.total(roots, combine)
         return total or combine(*(build.ite(met, one.term, combine()) for one, met in roots.candidates()))
 
+    @property
+    def _known(self) -> list[Thing]:
+        known: list[Thing] = self.context.kept((self.given[1].term, "solutions"), list)
+        return known
+
     def other(self) -> Thing | None:
-        return self.as_roots().other()
+        if polynomial_in(self.given[1].term) or not self._known or self.given[0].sort != "number":
+            return self.as_roots().other()
+        other = self.context.unknown("number", "the other solution")
+        apart = (build.ne(other.term, self.context.number(one)) for one in self._known)
+        self.context.state(build.all_of(self.holds(other), *apart))
+        return other
 
     def has_count(self, kind: Kind) -> None:
         self.as_roots().has_count(kind)
@@ -115,7 +126,7 @@ def _solutions(context: Context, it: Meaning | None = None, unknown: Meaning | N
     if it is None and solved and not node.has("asks"):
         context.taken.setdefault(solved[0], node)
         return context.value(solved[0])
-    named = [one for one in context.nodes if one.concept is node.concept and one.at < node.at and one.filling("it")]
+    named = [one for one in context.nodes if one.concept.means is _solutions and one.at < node.at and one.filling("it")]
     if it is None and named:
         it = context.value(named[-1].filling("it")[0])  # "One solution of this is 2. Find the other solution."
     things, is_written = context.things(it or _equations(context)), any(one.written for one in node.walk())
@@ -295,6 +306,14 @@ _L.feature(
     _solutions,
     unknown=Slot("number", "for", whole=True),
     cost=0.3,
+)
+_L.feature("satisfy~ | solve~", Slot("truth", whole=True, needed=True), "figure x", _solutions, traits="verb")
+_L.feature(
+    "(hold~|is (true|satisfied)) [only] (at|for|when)",
+    Slot("truth", "<", whole=True, needed=True),
+    "figure x",
+    _solutions,
+    traits="verb many",
 )
 _L.feature("solution set | set of solutions", _EQUATIONS, "number point", _solutions, traits="many")
 _L.thing(

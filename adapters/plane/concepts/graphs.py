@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from reasoner._runtime.deadline import clock_stopped
 from reasoner._terms import Term, build
@@ -11,17 +12,24 @@ from reasoner.adapters.english.things import Kind, Meaning, Thing, Values
 from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.curves import Function
 
+if TYPE_CHECKING:
+    from reasoner.adapters.plane.drawn_graphs import Graph
+
 LEXICON = _L = Lexicon()
 _OF = Slot("function", "of for in do", implied=True)
 
 
-def _looking(context: Context, look: str, it: Function | None = None, degree: int | None = None) -> Function:
-    """Return the function whose graph looks so, which `it` is said to be."""
+def _graph_that_looks(context: Context, look: str) -> Graph:
     if context.picture is None:
         raise context.error("a picture is needed for", "no_picture")
     with clock_stopped():
         from reasoner.adapters.plane.graph_facts import drawn_in
-    graph = drawn_in(context, look)
+    return drawn_in(context, look)
+
+
+def _looking(context: Context, look: str, it: Function | None = None, degree: int | None = None) -> Function:
+    """Return the function whose graph looks so, which `it` is said to be."""
+    graph = _graph_that_looks(context, look)
     known = next((one for one in context.functions if one.graph is graph), None)
     if graph.is_upright or (it and (known not in (None, it) or it.graph not in (None, graph))):
         raise context.error("cannot tell which function is meant by", "ambiguous")
@@ -32,6 +40,12 @@ def _looking(context: Context, look: str, it: Function | None = None, degree: in
     if it is None and context.text.called:
         context.doubts.append(context.error("cannot tell which function is meant by", "ambiguous"))
     return function
+
+
+def _mirror(context: Context, look: str) -> Thing:
+    """Return the guide of a reflection, having seen that a line of this colour is drawn."""
+    _graph_that_looks(context, look)
+    return Thing("guide", build.word(""))
 
 
 def _has_look(context: Context, it: Function, look: str) -> None:
@@ -56,6 +70,8 @@ for _look in (*_COLOURS.split(), "dashed", "solid"):
             partial(_looking, look=_look, degree=_degree),
             cost=-0.5,
         )
+    if _is_colour:
+        _L.detail(f"{_word} [mirror] line", "guide", partial(_mirror, look=_look), topic="image", cost=-4.5)
     _L.modifier(
         f"{_word} (graph|curve|line|parabola|one)"
         + f" | [shown|drawn|graphed|plotted] in {_word} | {_word}" * _is_colour,

@@ -22,14 +22,13 @@ from reasoner.adapters.plane.curves import (
     Curve,
     Function,
     Outline,
-    Root,
     joining,
     sort_named,
     x_of,
     y_of,
 )
 from reasoner.adapters.plane.moving import lettered
-from reasoner.adapters.plane.point_context import SHOWN_POINT
+from reasoner.adapters.plane.root_sets import through
 
 LEXICON = _L = Lexicon()
 STRAIGHT = "line segment"
@@ -86,6 +85,7 @@ _L.thing("(y|vertical) axis | axis of y", "line axis", lambda _: Y_AXIS)
 _L.thing("[coordinate|two|x and y] axes", "line axis", lambda _: Several([X_AXIS, Y_AXIS]), traits="many", cost=0.5)
 _L.thing("the 'axis'", "line axis", lambda _: X_AXIS, topic="function", cost=1)
 _L.thing("the 'one' (shown|drawn|pictured|graphed|plotted|in (diagram|figure|picture))", CURVES, _drawn)
+_L.thing("this 'one'", CURVES, _drawn, topic="line")
 _L.link("noun", "axes")
 _L.link("", "(part|piece|portion) of | [have|use] different scales")
 _L.modifier("extended", "function line", lambda _, it: None)  # they have no ends, unlike a segment
@@ -98,12 +98,13 @@ def is_new(context: Context) -> bool:
         one for one in node.descriptions if not one.has("shown", "many") and not one.finite and one.role in (SAYS, HAS)
     ]
     is_drawn = context.picture is not None and bool(context.plot.strokes.traces)
-    described = [one for one in described if one.dependents or not is_drawn]
     others = [
         one
         for one in described
         if one.concept.role == "selector" and {"another", "other", "second", "new"} & {*one.words}
     ]
+    others = [one for one in others if not is_drawn or node.lead.has("a") or one.words == ["another"]]
+    described = [one for one in described if one.dependents or not is_drawn or one in others]
     context.used.update(others)
     is_fixed = node.lead.has("a") and any(
         part.many and part.written for one in node.filling(SAYS) for part in one.dependents
@@ -223,7 +224,13 @@ _L.thing(
     traits="written name",
 )
 _L.thing("line", "line", _line, number=Slot("count", needed=True, tight=True))
-_L.noun("[directed] [line] segment | side | edge | diagonal | chord", "segment", _segment, None, **_JOINING)
+_L.noun(
+    "[directed] [line] segment | straight (path|road|track) | side | edge | diagonal | chord",
+    "segment",
+    _segment,
+    None,
+    **_JOINING,
+)
 _L.thing(
     "(joined|connected) (by|with) [straight] (line|segment|line segment)",
     "segment",
@@ -259,15 +266,6 @@ _L.link("verb", "(does|did) (it|he|she) (sail|fly|drive|swim|roll|cover)")
 
 
 # What is said of a curve
-
-
-def through(context: Context, it: Curve, other: Meaning) -> Term | None:
-    """Return the condition that a curve has these points. On the x-axis, they are stated as its roots."""
-    points = [context.passed(one, frozenset({"point"})) for one in context.things(other) if one is not SHOWN_POINT]
-    if context.stating and isinstance(it, Function):
-        it.stated_roots += [Root(x_of(one), 1, False, context.span) for one in points if y_of(one) == build.ZERO]
-        points = [one for one in points if y_of(one) != build.ZERO]
-    return build.all_of(*map(it.contains, points))
 
 
 def _to_another(context: Context, test: str, it: Curve, other: Curve | None = None) -> Term:
@@ -359,6 +357,14 @@ for _test, _words in (
     _L.modifier(
         f"({_words}) [(to|with) (each other|one another)]", STRAIGHT, partial(_each_pair, test=_test), traits="joint"
     )
+_L.detail(_RIGHT_ANGLES, "squarely", lambda _: Thing("squarely", build.TRUE))
+_L.relation(
+    "meet~ | intersect~ | cross~ | cut~",
+    STRAIGHT,
+    STRAIGHT,
+    "perpendicular(it, other)",
+    at=Slot("squarely", "at", needed=True),
+)
 _L.modifier(
     "same line | coincident | coincide | identical", STRAIGHT, partial(_each_pair, test="same_line"), traits="joint"
 )
@@ -382,7 +388,10 @@ _L.relation("congruent to | as long as", "segment", "segment", "length(it) = len
 _L.modifier(
     "(in|of) form | form", "line function circle", _in_form, other=Slot("truth", "_ :", needed=True), traits="form"
 )
-_RATE = "[average|mean] (rate of change|change in y (per|for each|over) [unit] [change in|of|in] x) [with respect to x]"
+_RATE = (
+    "[average|mean] (rate of change [of y]|change in y (per|for each|over|divided by) [unit] [change in|of|in] x)"
+    " [with respect to x]"
+)
 _SLOPE_SLOTS = {
     "it": Slot("line segment function point", "of between for through", whole=True),
     "start": Slot("point number", "from between", whole=True),
@@ -391,6 +400,13 @@ _SLOPE_SLOTS = {
     "at": Slot("number", "at when"),
 }
 _L.thing(f"[secant|average] (slope|gradient|steepness) [m] | rise over run | {_RATE}", "number", _slope, **_SLOPE_SLOTS)
+_L.thing(
+    "(use|apply) (slope|gradient) formula [on]",
+    "number",
+    _slope,
+    it=Slot("point", "_ for", whole=True),
+    traits="asks soft",
+)
 _L.thing("how steep", "number", _slope, **_SLOPE_SLOTS, traits="asks", cost=-1.5)
 _L.link("over", "(on|over|in) interval")
 _L.thing("one", "line", _line, through=Slot("point", "through", whole=True, needed=True))

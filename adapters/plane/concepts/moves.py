@@ -61,7 +61,7 @@ _DETAILS: dict[str, dict[str, Slot]] = {
     "": {"following": Slot("move", "by with about under", whole=True)},
 }
 _WORDS = {
-    "reflect": ("reflect~ | flip~ | mirror~", "reflection | mirror image | flip | symmetric | symmetrical"),
+    "reflect": ("reflect~ | flip~ | mirror~", "reflection | mirror image | flip"),
     "rotate": ("rotate~ | turn~ | spin~ | spun | swing~ | swung", "rotation | turn"),
     "translate": (
         f"translate~ | shift~ | move~ | slide~ | slid | displace~ | go | goes | push~ | {TRAVELLING}",
@@ -94,6 +94,17 @@ for _kind, (_verbs, _nouns) in _WORDS.items():
         cost=0.1,
     )
     _L.thing(f"[same] ({_nouns}) | after being ({_verbs})", "move image", _means, **_slots | _FOLLOWING)
+
+
+_L.feature(
+    "symmetric | symmetrical",
+    Slot(MOVABLE, "of to with", whole=True, needed=True),
+    MOVABLE,
+    partial(moved, kind="reflect"),
+    **_DETAILS["reflect"],
+    traits="verb same moves adjective",
+)
+_L.thing("line is (mirror [line]|line of reflection)", "move image", partial(moved, kind="reflect"))
 
 
 def _stretched(
@@ -210,6 +221,14 @@ _L.detail(
     _PIVOT, "pivot", _detail("pivot", lambda a: a), a=Slot("point", "_ at on be < as", needed=True), topic="image"
 )
 _L.detail(
+    f"as ({_PIVOT})",
+    "pivot",
+    _detail("pivot", lambda a: a),
+    a=Slot("point", "<", needed=True),
+    topic="image",
+    cost=-1.5,
+)
+_L.detail(
     "[scale] factor [k] | scale", "factor", _detail("factor", lambda a: a), a=Slot("number", "_ of be", needed=True)
 )
 for _level in ("vertical", "horizontal", ""):
@@ -251,12 +270,13 @@ _L.thing(
     steps=Slot("vector", "<", many=True, needed=True),
     a=Slot("point", needed=True),
 )
-_ENDING = "[do|does|will] (you|he|she|it) (finish|stop|end up|land|arrive|get|reach) [on|at]"
+_ARRIVES = "(finish~|stop~|end~ up|land~|arrive~|get~|reach~)"
+_ENDING = f"([do|does|will] (you|he|she|it) {_ARRIVES}|is it (mapped|sent|taken)) [on|at]"
 for _words, _trait in (
-    ("where | what point", ""),
-    ("which (point|letter) | (which|what) (labeled|lettered) point", "picks"),
+    ("where | (what|which) coordinates | what point", ""),
+    ("which (point|letter) | (which|what) (labeled|lettered) point | name point (on|at) which", "picks"),
 ):
-    _L.thing(f"[at|on|to] ({_words}) {_ENDING}", "point", last_image, traits=f"asks {_trait}", topic="image")
+    _L.thing(f"[at|on|to|onto] ({_words}) {_ENDING}", "point", last_image, traits=f"asks {_trait}", topic="image")
 _L.thing(
     "(start~|begin~) (at|from)",
     "point image",

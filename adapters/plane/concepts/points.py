@@ -11,9 +11,11 @@ import attrs
 
 from reasoner._terms import Term, build
 from reasoner._terms.build import call
+from reasoner._terms.number_words import ORDINALS
 from reasoner.adapters.english.concepts.asking import sought
 from reasoner.adapters.english.lexicon import Lexicon, Slot
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Thing
+from reasoner.adapters.english.trees import is_request
 from reasoner.adapters.plane.context import Context, PlaneDomain
 from reasoner.adapters.plane.curves import Curve, Outline, joining, x_of, y_of
 from reasoner.adapters.plane.moving import last_image
@@ -24,6 +26,7 @@ LEXICON = _L = Lexicon()
 Measure = Callable[[Thing], Term]
 MAX_COMPARED_POINTS = 30
 PLACE = "point line segment"
+_FURTHER = ("other", "another", "more", "farther", *ORDINALS)
 _POINT, PLACE_SORTS = frozenset({"point"}), frozenset(PLACE.split())
 
 
@@ -97,6 +100,7 @@ def _wants_letter(context: Context) -> bool:
     if any(node.has("coordinates") for node in asked) or context.mentions("ordered"):
         return False
     is_picked = any(node.has("picks") for node in (context.node, *context.node.ancestors))
+    is_picked |= context.mentions("which") and not any(map(is_request, context.phrases))  # "Which of A, B and C?"
     is_among = context.mentions("lettered", "name") and any(node.has("moves") for node in context.nodes)
     return is_picked or is_among or context.mentions("candidate", "candidates") or "letter" in _said(context)
 
@@ -106,17 +110,28 @@ def _points(context: Context, which: str = "", it: Meaning | None = None) -> Mea
     own = frozenset(label for one in node.walk() for label in one.token.labels)
     is_shown = which == "lettered" or any(one.has("shown") for one in node.descriptions)
     wants_letter = which == "candidate" or _wants_letter(context)
+    count = next((int(one.token.term.atom) for one in node.filling("counts") if one.token.term), None)
+    is_on_graph = is_shown and context.picture and not wants_letter and context.speaks_of("function")
     if (
-        is_shown
-        and context.picture
-        and not wants_letter
-        and context.speaks_of("function")
-        and (not node.many or (node.role in ("is", "other") and not node.filling("counts")))
+        is_on_graph
+        and not (node.parent and is_request(node.parent))
+        and (node.role in ("is", "other") or not node.many)
     ):
+        # The picture states every labelled point, so it only matters that there are as many as the words need.
+        picks = [one for one in node.descriptions if one.role == "counts" or one.words[-1] in _FURTHER]
+        needed = [count or 1, *(ORDINALS.index(one.words[0]) + 1 for one in picks if one.words[0] in ORDINALS)]
+        if picks and sum(one.label is not None for one in context.plot.markers) < max(needed):
+            raise context.miscount("too few points are labelled for")
+        context.used.update(picks)
+        return SHOWN_POINT
+    if is_on_graph and not node.many:
         return SHOWN_POINT
     is_ranked = any(one.has("most", "least", "ranks") for one in node.walk())
     has_some = context.picture is not None or any(one.label not in own for one in context.listed_points(take=False))
-    count = next((int(one.token.term.atom) for one in node.filling("counts") if one.token.term), None)
+    if wants_letter and which == "" and not (is_shown or is_ranked or node.many) and node.filling("is"):
+        # With no other letters to choose from, "which point" asks for coordinates.
+        letters = {*context.diagram.letters} if context.picture else context.placed
+        wants_letter = bool(letters - own or (has_some and not letters) or context.printed)
     if (
         not (node.descriptions or node.many or it)
         and node.parent
@@ -188,7 +203,7 @@ def by_letter(context: Context, value: Meaning) -> Query | None:
         value = Thing("point", found[0])
     elif (
         not (isinstance(value, Thing) and value.sort == "point" and context.picture and _wants_letter(context))
-        or context.diagram.letters.keys() <= context.text.labels
+        or (context.diagram.letters.keys() <= context.text.labels and any(map(is_request, context.phrases)))
         or value.label in context.diagram.letters
     ):
         return None
@@ -215,6 +230,8 @@ def ranked(context: Context, kind: Kind, measure: Measure, way: int) -> Kind:
         term = measure(thing)
         return call("squared_distance", *term.args) if term.op == "call" and term.atom == "distance" else term
 
+    if kind.count == 2 and "length" in context.node.sorts and not context.node.dependents[1:]:
+        kind = _pairs(context, attrs.evolve(kind, count=None, plural=True))  # "between which two is it least"
     kind = attrs.evolve(kind, plural=False)
     if not kind.domain.is_countable:
         raise context.error("there are no points to choose from, for", "missing_object")
@@ -289,11 +306,11 @@ _L.thing(
     "[any] (two points|pair [of points])", "pair", lambda context: attrs.evolve(_pairs(context), plural=True), cost=2
 )
 _APART = "[together|apart|away] [(to|from) (each other|one another)]"
-_FROM = Slot(PLACE, "to from", whole=True)
+_FROM = Slot(PLACE, "to from _", whole=True)
 _L.selector(
     f"(closest|nearest|closer|nearer) {_APART} | (least|shortest|smallest) distance apart"
     " | separated by (least|shortest|smallest) distance"
-    " | [at] (least|shortest|smallest) distance",
+    " | [at] (least|shortest|smallest) distance | least far [apart]",
     "point pair",
     partial(_nearest, way=-1),
     other=_FROM,
@@ -315,3 +332,6 @@ for _words, _of, _way in (
     ("leftmost | left most | (farthest|farther) [to] left", x_of, -1),
 ):
     _L.selector(_words, "point", partial(_outermost, of=_of, way=_way), traits="ranks alone")
+for _words, _way in (("right", 1), ("left", -1)):
+    _outer = partial(_outermost, of=x_of, way=_way)
+    _L.selector(f"{_words} [hand] | on {_words}", "end crossing root", _outer, traits="ranks")

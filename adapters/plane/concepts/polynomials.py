@@ -62,7 +62,6 @@ def _degree(context: Context, it: Function) -> Thing:
 
 
 _NOUN = "[function|graph|curve|expression|equation]"
-_KINDS = {1: "linear", 2: "quadratic", 3: "cubic"}
 _L.noun(
     f"(polynomial {_NOUN}|[rational|radical|piecewise [defined]|absolute value|square root|composite|real"
     f" valued] function [graph]|trinomial) [in x]",
@@ -221,7 +220,7 @@ def _term_count(context: Context, it: Term) -> Term:
 
 _HIGHEST = "(highest|greatest|largest|biggest|top)"
 _L.feature(f"(leading|lead|first|{_HIGHEST} (degree|order)) coefficient", _OF, "number", "leading(it)")
-_L.feature("constant (term|coefficient)", _OF, "number", lambda _, it: it.at(0))
+_L.feature("constant (term|coefficient) | term independent of x", _OF, "number", lambda _, it: it.at(0))
 _L.feature(
     "(how many|number of) terms", Slot("number", "in of do be", needed=True), "number", _term_count, traits="asks"
 )
@@ -234,21 +233,33 @@ _L.feature(
     _power,
 )
 _L.feature("term", _OWN, "number power", _power, a=Slot("power", "< in", needed=True))
-for _number in (1, 2, 3):
+for _number, _kind in {1: "linear", 2: "quadratic|squared", 3: "cubic|cubed", 4: "quartic"}.items():
+    _of_degree_n = f"({_kind}|({ORDINAL_PATTERNS[_number - 1]}) (degree|order))"
     _L.feature(
-        f"({_KINDS[_number]}|({ORDINAL_PATTERNS[_number - 1]}) degree) term",
+        f"{_of_degree_n} term",
         _OWN,
         "number power",
         partial(_power, power=_number),
     )
-    _L.feature(f"{_KINDS[_number]} coefficient", _OF, "number", f"coefficient(it, {_number})")
+    _L.feature(f"{_of_degree_n} coefficient", _OF, "number", f"coefficient(it, {_number})")
 _L.feature(
     "coefficient [that multiplies|attached] | (ends up|is) multiplying"
-    " | number (in front of|that stands before|that multiplies|multiplies|multiplying)",
+    " | number ([that] [stand~] in front of|that stands before|that multiplies|multiplies|multiplying)",
     Slot("power", "of _ < to on for do", whole=True, implied=True),
     "number",
     _coefficient,
     function=Slot("function", "in of for"),
+)
+_L.detail("multiplied [by]", "multiplied", lambda _: Thing("multiplied", build.TRUE))
+_L.thing(
+    "[by] what number is",
+    "number",
+    lambda context, it, by, function=None: _coefficient(context, it, function),
+    it=Slot("power", whole=True, needed=True),
+    by=Slot("multiplied", needed=True, whole=True),
+    function=Slot("function", "in"),
+    traits="asks",
+    cost=-1,
 )
 _L.modifier(
     "no term",
@@ -264,6 +275,9 @@ _L.modifier(
     cost=0.5,
 )
 _L.link("in", "in (expansion|product) of")
+_L.link(
+    "noun", "in expansion | [vertical] stretch factor | piecewise linear | end behavior | (behavior|shape) of graph"
+)
 _L.link(
     "verb",
     "expansion of | expanded | expanding | expand (formula|it) | multiply~ (it|everything) out"

@@ -13,6 +13,7 @@ from reasoner.adapters.english.things import Domain, Kind, Meaning, Thing
 from reasoner.adapters.plane.concepts.points import PLACE
 from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.curves import CURVES, Curve, Function, x_of, y_of
+from reasoner.adapters.plane.root_sets import through
 
 LEXICON = _L = Lexicon()
 # The signs of x and y in each quadrant.
@@ -105,8 +106,6 @@ def _missed_quadrant(context: Context, it: Curve, miss: Term) -> Kind:
 
 
 def _on(context: Context, it: Meaning, other: Curve) -> Term | None:
-    from reasoner.adapters.plane.concepts.lines import through
-
     return through(context, other, it)
 
 
@@ -114,7 +113,7 @@ _ROUND = "polygon circle ellipse"
 _L.relation("on | along | belong~ to | satisfy~", "point", CURVES, _on, cost=0.1, traits="whole")
 _L.thing("(its|the) circumference", "circle", lambda context: context.curve_meant(frozenset({"circle"})), cost=1)
 _L.modifier(
-    "(does|will) (it|line|curve|graph) ((pass|go) through|hit|contain)",
+    "(does|will|would) (it|line|curve|graph) ((pass|go) through|hit|contain)",
     "point",
     lambda context, it: _on(context, it, context.curve_meant(frozenset({"line", "function", "circle"}))),
     traits="whole after",
@@ -124,14 +123,16 @@ _L.relation("in", "point", _ROUND, "inside(it, other)", cost=1.3)
 _L.relation("outside [of]", "point", _ROUND, "not inside(it, other) and not on(it, other)")
 _L.relation(either("inside [of]", "outside [of]", "on"), "point", _ROUND, _whereabouts, traits="choice")
 for _words, _axis, _way in (
-    ("above | over", 1, 1),
-    ("below | beneath | under | underneath", 1, -1),
+    ("above", 1, 1),
+    ("below | beneath | underneath", 1, -1),
     ("[to] right of", 0, 1),
     ("[to] left of", 0, -1),
 ):
     _L.relation(
         _words, "point function" if _axis else "point", "point line function", partial(_beside, axis=_axis, way=_way)
     )
+for _words, _way in (("over", 1), ("under", -1)):  # these oftener mark a move: "the image under it"
+    _L.relation(_words, "point function", "line function", partial(_beside, axis=1, way=_way), cost=1.2)
 _L.relation("[away] from", "point", PLACE, "distance(it, other) = a", a=LEFT_NUMBER)
 _L.relation(
     "[away] from | of",
@@ -187,7 +188,10 @@ _L.modifier(
 )
 for _words, _way in (("(closer|nearer) to", 1), ("farther [away] from", -1)):
     _L.relation(_words, "point", PLACE, partial(_is_nearer, way=_way), than=Slot(PLACE, "than to from", needed=True))
-_IN_LINE = "collinear | (on|in|along) [one|same|single|common] (line|row) | (form~|make~) line | aligned | line~ up"
+_IN_LINE = (
+    "collinear | (on|in|along|belong~ to|(joined|connected) by) [one|same|single|common] (line|row)"
+    " | (form~|make~) line | aligned | line~ up"
+)
 _L.modifier(f"({_IN_LINE}) ['(' [do] they [lie] ({_IN_LINE}) ')']", "point", _collinear, traits="joint")
 _L.modifier(
     "non collinear | noncollinear", "point", lambda context, it: build.negate(_collinear(context, it)), traits="joint"

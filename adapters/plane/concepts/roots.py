@@ -23,6 +23,13 @@ _FUNCTION = frozenset({"function"})
 _OF = Slot("function", "of for to", implied=True)
 
 
+def _root_noun(context: Context, it: Function, noun: str = "root") -> Meaning:
+    """Return the roots, or for "this root" the one that has been stated."""
+    node, stated = context.node, {one.value for one in it.stated_roots}
+    is_recalled = context.word_at(node.at - 1) in ("this", "that") and not node.many and len(stated) == 1
+    return Thing("number", stated.pop()) if is_recalled else roots(context, it, noun)
+
+
 def roots(context: Context, it: Function, noun: str = "root") -> Kind:
     if any(
         "x" in one.sorts and one.concept.test
@@ -143,12 +150,12 @@ def _marked(context: Context, it: Meaning) -> Meaning:
 
 
 _ZEROS = "(root|zero)"
-_L.feature(_ZEROS, _OF, "number point root", roots)
+_L.feature(_ZEROS, _OF, "number point root", _root_noun)
 _L.feature(
     "(x|t|horizontal|x or t) intercept | intercept on x axis",
     _OF,
     "number point root",
-    partial(roots, noun="x-intercept"),
+    partial(_root_noun, noun="x-intercept"),
 )
 _L.feature("vanish~ | (is|equal~|become~) zero", _OF, "number point root", roots, traits="verb")
 _L.feature(f"[two] (equal|repeated|coincident|identical) {_ZEROS}", _OF, "number point root", double_roots)
@@ -217,6 +224,12 @@ _L.selector(
     _marked,
     traits="shown alone mark",
 )
-_L.selector("not (given|labeled|marked)", "root", _marked, cost=-1)
+_L.selector("not (given|labeled|marked)", "root crossing", _marked, cost=-1)
+_L.thing("first term", "number", lambda context: roots(context, _function(context)).extreme(-1), topic="root")
+_L.selector(
+    "farther", "root crossing", lambda context, it: context.kind(it).marked("other"), traits="before", cost=-0.5
+)
+_L.link("be", "replace~ | (go~|goes) in place of")
+_L.link("", "(counted|counting|listed) (with|according to) multiplicity")
 _L.link("", "left to be found | to be (found|determined)")
 _L.thing(f"possible rational {_ZEROS}", "number", _candidates, cost=-2)

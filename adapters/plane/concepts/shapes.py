@@ -26,9 +26,8 @@ LEXICON = _L = Lexicon()
 _POLYGON, _POINT = frozenset({"polygon"}), frozenset({"point"})
 _TRIANGLES = {kind: f"{kind} [angled|angle]" for kind, (corners, _) in KINDS.items() if corners == 3}
 _FORMS: dict[str, Form] = {
-    "[shaded] triangle": (3, ()), "[shaded] quadrilateral": (4, ()), "pentagon": (5, ()),
-    "hexagon": (6, ()), "octagon": (8, ()),
-    "[shaded] (polygon|shape|region|figure)": (None, ()),
+    "triangle | triangular": (3, ()), "quadrilateral | (four|4) sided (polygon|shape|figure)": (4, ()),
+    "pentagon": (5, ()), "hexagon": (6, ()), "octagon": (8, ()), "polygon | shape | region | figure": (None, ()),
     **{kind: (4, (kind,)) for kind, (corners, _) in KINDS.items() if corners == 4},
     **{f"{words} triangle": (3, (kind,)) for kind, words in _TRIANGLES.items()},
     "(isosceles right [angled]|right [angled] isosceles) triangle": (3, ("right", "isosceles")),
@@ -65,6 +64,7 @@ class Corners(PlaneDomain):
     """Of the polygon or the segment `given[0]`."""
 
     listed: bool = False
+    is_countable = True
 
     def members(self) -> list[Thing]:
         corners = self.context.whole(self.given[0]).corners
@@ -109,9 +109,11 @@ def _corners(context: Context, it: Meaning) -> Kind:
     )
 
 
-def _make(context: Context, it: list[Term], form: Form) -> Term:
+def _make(context: Context, it: list[Term], form: Form, name: Curve | None = None) -> Term:
     """Return the condition that points make such a polygon. Where that is stated, "it" may mean the polygon."""
-    shape = outline(context, it, in_order=context.mentions("order", "consecutive"))
+    if name and set(name.corners) != set(it):
+        raise context.error("other corners are named in")
+    shape = name or outline(context, it, in_order=context.mentions("order", "consecutive"))
     if context.stating:
         context.add(shape)
     return context.weighed(lambda: context.claim(is_of(context, shape, form)))
@@ -232,11 +234,11 @@ _OTHERS = Slot("point", "with to from by", many=True)
 for _words, _form in _FORMS.items():
     _holds = partial(is_of, form=_form)
     _L.noun(
-        _words,
+        f"[shaded] ({_words}) [shaped]",
         "polygon",
         partial(_polygon, form=_form),
         _holds,
-        by=Slot("point line", "by", whole=True),
+        by=Slot("point line", "by through", whole=True),
         traits="" if _form[1] else "plain",
         cost=0.8 * (_form[0] is None),
     )
@@ -244,6 +246,7 @@ for _words, _form in _FORMS.items():
         f"{_MAKES} ({_words})",
         "point",
         partial(_make, form=_form),
+        name=Slot("polygon", tight=True),
         traits="joint",
         cost=0.8,
     )
@@ -259,6 +262,7 @@ for _words, _form in _FORMS.items():
             cost=0.8,
         )
 _L.link("with", "(added|joined) to")
+_L.link("verb", "are joined")
 for _kind, _words in _TRIANGLES.items():
     _L.modifier(_words, "polygon", f"is_{_kind}(it)", cost=0.5)
 _OF_SHAPE = Slot("polygon", "of", whole=True, implied=True)

@@ -177,6 +177,12 @@ for _way, _any, _noun, _turn in (
         cost=1.4,
     )
     _L.feature(
+        f"({'highest' if _way > 0 else 'lowest'}) 'point' on",
+        Slot("function", whole=True, needed=True),
+        "point x",
+        partial(_summit, way=_way, sort="point"),
+    )
+    _L.feature(
         f"(take~ [on]|attain~|reach~|achieve~|have|has|at) ({_noun} [value]|{_any} (value|point))",
         _WHOLE,
         "point number x",
@@ -186,7 +192,7 @@ for _way, _any, _noun, _turn in (
     )
     _one = f"((local|relative) {_noun} {_SPOT}|{_turn}|{'maxima' if _way > 0 else 'minima'}|{_noun} [turning] points)"
     _L.feature(
-        f"{_one} [or {_one}]",
+        f"{_one} [or {_one}|'(' {_one} ')']",
         attrs.evolve(_OF, markers="of for in on do"),
         "point number x turn",
         partial(_turns, way=_way),
