@@ -162,6 +162,7 @@ class Graph:
             self._under[marker] = self.distance(marker.pixel) <= _ON_GRAPH_RADII * (marker.box[2] - marker.box[0]) / 2
         return self._under[marker]
 
+    @cached_property
     def source(self) -> Source:
         confidence = self.plot.x_axis.confidence * self.plot.y_axis.confidence
         path: list[tuple[float, float]] = []
@@ -184,7 +185,7 @@ class Graph:
             precision=self.in_units(self.precision),
             dots=[(dot.x, dot.y) for dot in dots],
             unscaled=unscaled,
-            source=self.source(),
+            source=self.source,
         )
 
 

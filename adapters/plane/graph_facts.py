@@ -105,7 +105,7 @@ def _upright_line(context: Context, graph: Graph) -> Curve:
     x, axis = build.name(context.fresh("the line's x")), context.plot.x_axis
     tolerance = graph.in_units(graph.precision)[0] + axis.tolerance
     middle = float(graph.points[:, 0].mean())
-    context.state(Measured(x if axis.has_scale else x / X_SCALE, middle, tolerance, source=graph.source()))
+    context.state(Measured(x if axis.has_scale else x / X_SCALE, middle, tolerance, source=graph.source))
     return Curve("line", build.call("line", build.tuple_of(x, 0), build.tuple_of(x, 1)))
 
 
@@ -146,7 +146,11 @@ def _stroke(context: Context, function: Function, graph: Graph) -> Stroke:
         isinstance(one, Polynomial | Stroke) or (isinstance(one, Relation) and one.formula.names)
         for one in context.facts
     )
-    return graph.stroke(function.name, dots, may_be_tight=is_free and not dots and not function.is_explicit)
+    may_be_tight = is_free and not dots and not function.is_explicit
+    # A stroke keeps its fits, so it is made once.
+    make = partial(graph.stroke, function.name, dots, may_be_tight=may_be_tight)
+    stroke: Stroke = context.kept((function, graph, may_be_tight), make)
+    return stroke
 
 
 def _state_line_in_pi(context: Context, function: Function, graph: Graph) -> None:
@@ -165,9 +169,9 @@ def _state_line_in_pi(context: Context, function: Function, graph: Graph) -> Non
     tilt = 2 * error / np.ptp(x)
     terms = build.name(context.fresh("the line's height")), build.name(context.fresh("the line's rise"))
     for term, value, tolerance in zip(terms, (height, slope), (error + tilt * abs(x.mean()), tilt), strict=True):
-        context.state(Measured(term, *_rounded(value, tolerance), source=graph.source()))
+        context.state(Measured(term, *_rounded(value, tolerance), source=graph.source))
     formula = up * (terms[0] + terms[1] * build.name(function.variable) / across)
-    context.state(Polynomial(function.name, formula=formula, variable=function.variable, source=graph.source()))
+    context.state(Polynomial(function.name, formula=formula, variable=function.variable, source=graph.source))
 
 
 def _readings(context: Context, function: Function) -> Readings:

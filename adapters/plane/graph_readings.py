@@ -63,7 +63,7 @@ class Readings:
             if along == axis and abs(known.value - Fraction(value)) <= min(float(known.tolerance), slack):
                 return term
         term, scale = build.name(self.context.fresh(what)), (self.graph.plot.x_axis, self.graph.plot.y_axis)[axis]
-        source = Source(box=box, confidence=self.graph.source().confidence, kind="measured")
+        source = Source(box=box, confidence=self.graph.source.confidence, kind="measured")
         fact = Measured(term, short(value), short(slack), step=step_of(scale, slack), source=source)
         self.context.state(fact)
         self._stated[term] = (axis if shared else -1, fact)

@@ -133,7 +133,8 @@ def _pins(sheet: Sheet, marks: Landmarks, values: Array, zero: float, slope: flo
 
     best, lines = (pinned(some + marks.firm, max(2, 0.5 * len(values))) for some in (marks.ticks, marks.grid))
     is_near = lines and abs(zero + slope * lines[0] - lines[1]).mean() <= reach / 2
-    if lines and (best is None or (is_near and len(lines[0]) >= 0.75 * len(best[0]))):
+    # The ends of digits can pass for ticks, but seldom at every number.
+    if lines and (best is None or len(lines[0]) >= (0.75 * len(best[0]) if is_near else len(best[0]) + 1)):
         best = lines
     if best is None or len(best[0]) < 0.7 * len(values):
         faint = _faint_lines(sheet, expected, reach, marks.is_x)

@@ -28,7 +28,7 @@ LABELLED = 3.0  # a label that no marker has stands beside it
 IN_NUMBER = -4.5  # it lies within a tick's number
 OF_AXIS = -4.5  # it lies on an axis, and could be its arrowhead, a tick or a break in it
 IN_ROW = -6.0  # it is one of a close, even row, as dashes are
-AS_LABEL = -3.5  # it is no larger than a letter, and stands where a larger marker's label would; twice if a blur
+AS_LABEL = -3.5  # it is no larger than a letter, and stands where a marker's label would; twice for a blot
 TOO_SMALL = -12.0  # for each halving below the least usual size
 # Of the text's height: a smaller mark is likely to be a full stop, and a smaller ring a letter's bowl.
 LEAST_SIZE, LEAST_RING = 0.4, 0.6
@@ -39,7 +39,7 @@ ROW_LENGTH, ROW_PITCH = 4, 5.5
 LARGEST_LETTER = 1.6  # text heights
 BLUR_RADIUS = 3.0  # pixels; a letter this small is only a blot
 # A marker may be open or solid if the less likely of the two has this chance.
-UNCLEAR = 0.03
+UNCLEAR = 0.05
 _OPEN = ("ring", "cross", "plus")
 
 
@@ -169,12 +169,12 @@ def _is_in_row(spot: Spot, centres: Array) -> bool:
 
 
 def _may_label(spot: Spot, other: Spot) -> bool:
-    """Where a graph jumps, a dot stands right above or below a circle, which no label of it does."""
-    across, down = abs(spot.x - other.x), abs(spot.y - other.y)
-    is_beside = across > 1 and math.hypot(across, down) < LABEL_REACH * other.radius
-    if not (is_beside and other.sure and other.radius > spot.radius):
+    """Return whether a spot stands beside a likelier one, and has another colour or is smaller."""
+    if other.odds < max(spot.odds, SURE) or math.hypot(spot.x - other.x, spot.y - other.y) > LABEL_REACH * other.radius:
         return False
-    return not _are_twins(spot, other) or bool(hue_gap(spot.tint, other.tint) > SAME_HUE)
+    # Where a graph jumps, a dot stands right above or below a slightly larger circle.
+    is_smaller = spot.radius < other.radius and abs(spot.x - other.x) > 1 and not _are_twins(spot, other)
+    return is_smaller or bool(hue_gap(spot.tint, other.tint) > SAME_HUE)
 
 
 def _are_twins(first: Spot, second: Spot) -> bool:

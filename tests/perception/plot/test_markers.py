@@ -203,3 +203,13 @@ def test_a_grainy_picture_is_read(lettered):
     image = np.asarray(lettered(POINTS))
     grainy = image + np.random.default_rng(1).normal(0, 35, (*image.shape[:2], 1))
     assert named(read_plot(grainy.clip(0, 255).astype(np.uint8))) == POINTS
+
+
+def test_a_round_letter_above_its_dot_is_no_ring(chart):
+    def fill(axes):
+        axes.set(xlim=(0, 10), ylim=(0, 10))
+        for name, point in {"Q": (3, 4), "O": (7, 6)}.items():
+            axes.plot(*point, "o", color="C3", ms=8)
+            axes.annotate(name, point, (0, 8), textcoords="offset points", ha="center")
+
+    assert [marker.name for marker in read_plot(chart(fill)).markers] == ["Q", "O"]
