@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from reasoner.perception.plot import Plot
 
 _RIM = np.exp(2j * np.pi * np.arange(24) / 24)
-# In working pixels.
-_RADII = np.arange(3.0, 16.0)
+# In working pixels. A smaller circle is found as a marker, and an arrowhead's barbs can pass for one.
+_RADII = np.arange(6.0, 16.0)
 # Shares of a circle that are inked: of its rim, and at most of the circles halfway in and half as far out.
 _WHOLE_RIM, _MOST_INSIDE, _MOST_OUTSIDE = 0.85, 0.75, 0.4
 # A piece on the axis makes it this much bolder, over this share of the plot's width.

@@ -24,6 +24,8 @@ RELIABLE = 0.9
 OFF_CENTRE = 0.15
 # A marker's centre is within this many of its usual errors.
 USUAL_ERRORS = 6
+# In working pixels. Smaller markers are found only now and then.
+SMALLEST_RADIUS = 1.9
 
 
 def read_plot(
@@ -126,6 +128,8 @@ def _assembled(sheet: Sheet, axes: Axes, figure: Figure) -> Plot:
             doubts.append(Doubt(f"the point at {markers[-1].box} may be open or solid", markers[-1].box, "shape"))
         if text and belongs < RELIABLE:
             doubts.append(Doubt(f"the label at {text.box} may belong to another point", text.box, "label"))
+    if spots and max(spot.radius for spot in spots) < SMALLEST_RADIUS:
+        doubts.append(Doubt("the points are so small that some may have been missed", markers[0].box, "marker"))
     for box in map(sheet.picture_box, figure.doubtful):
         doubts.append(Doubt(f"the mark at {box} may be a point", box, "marker"))
     titles = [axis_title(sheet, figure.texts, ruler.marks.is_x, axes.text_height) for ruler in (axes.x, axes.y)]

@@ -213,3 +213,14 @@ def test_a_round_letter_above_its_dot_is_no_ring(chart):
             axes.annotate(name, point, (0, 8), textcoords="offset points", ha="center")
 
     assert [marker.name for marker in read_plot(chart(fill)).markers] == ["Q", "O"]
+
+
+@pytest.mark.parametrize("size", [1.6, 2.0, 2.4])
+def test_specks_of_points_are_all_found_or_leave_a_doubt(chart, size):
+    def fill(axes):
+        axes.set(xlim=(0, 10), ylim=(0, 10))
+        axes.tick_params(labelsize=5)
+        axes.plot(np.linspace(1, 9, 12), 5 + 4 * np.sin(np.arange(12)), "ko", ms=size, mew=0)
+
+    plot = read_plot(chart(fill))
+    assert len(plot.markers) in (0, 12) or plot.doubts
