@@ -127,7 +127,9 @@ def _digits(
         and any(one.written == "value" and not one.gap.has("be", "have") for one in context.node.filling(IS))
     ):
         raise context.error("cannot understand")
-    if any("rod" in one.sorts for one in context.node.filling("it")) and not places and power is None:
+    rod_names = [one.term for board in context.boards for one in context.rods_of(board).values()]
+    is_rod = any("rod" in one.sorts for one in context.node.filling("it")) or getattr(it, "term", None) in rod_names
+    if is_rod and not places and power is None:
         return it
     if isinstance(it, Kind) and it.plural and not places and power is None:
         is_narrowed = context.node.descriptions or any(one.descriptions[1:] for one in context.node.dependents)

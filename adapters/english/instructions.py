@@ -39,7 +39,7 @@ _TOPICS = re.compile(
     r"|working|steps"
     r"|conclusion)|no working|^(?:write|give|leave) it as|^(?:fractions|decimals) are"
     r"|(?:return|output) (?:only|just)|^(?:letter|number|integer) only|^do not round"
-    r"|^(?:please )?(?:give|provide|enter) "
+    r"|^(?:please )?(?:give|provide|enter|write) "
     r"(?:(?:it|the final value) as )?an? (?:single |whole )?(?:fraction|decimal|integer|letter|number|floating))\b"
 )
 # A sentence that has one of these may hold numbers, and none of them is part of the problem.

@@ -235,6 +235,8 @@ class Mentions(Queries):
         """Return whether a mention may only be pointing at the picture, or at the method."""
         lead, role, nodes = phrase.lead, phrase.concept.role, list(phrase.walk())
         is_shown = any(node.has("shown") for node in nodes) or (lead.has("use") and self.picture is not None)
+        is_source = lead.preposition == ("for" if role == "noun" else "from")  # "..., from its intercepts"
+        is_shown |= is_source and phrase.many and not phrase.dependents and self.picture is not None
         is_early = all(phrase.at < node.at for node in self.requests_in(phrase))
         selectors = [one for one in nodes if one.concept.role == "selector" and not one.has("shown")]
         adjectives = [one for one in phrase.descriptions if one.concept.role == "predicate" and not one.dependents]
@@ -247,7 +249,6 @@ class Mentions(Queries):
             # After a request, it would narrow that down: "how many walls, in the first row".
             not is_early and (selectors or (role == "thing" and not (is_shown or phrase.has("vague")))),
         )
-        is_shown |= role == "noun" and phrase.many and lead.preposition == "for" and not phrase.dependents
         is_pointed_at = is_shown or lead.has("verb") or lead.preposition in ("from", "in", "on", "among")
         is_setting = is_early and (lead.preposition or self.moods[phrase.sentence] & {"verb", "noun"})
         if any(says_more) or not (is_pointed_at or is_setting):

@@ -139,7 +139,7 @@ def _fill_ellipsis(phrases: list[Node], nodes: list[Node], words: list[str]) -> 
         sought.dependents[:] = [one for one in sought.dependents if one.role != COUNTS and one.words != ["only"]]
         sought.many = False
         _ask(sought, _WHICH, phrases)
-    elif bare == requests and not any(one.concept.role == "thing" and "point" not in one.sorts for one in phrases):
+    elif bare == requests and all(one.concept.role != "thing" or one.sorts & {"point", "pivot"} for one in phrases):
         return
     phrases[:] = [one for one in phrases if one not in bare]
     nodes[:] = [one for one in nodes if one.top not in bare]

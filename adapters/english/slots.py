@@ -56,6 +56,8 @@ def slots_after(head: State, gap: Gap, filler: State) -> Iterator[Join]:
             is_existence = slot.claim and gap.has("there") and not filler.described and "truth" not in filler.sorts
             cost += _marking(head, name, slot, gap) + total(
                 (NEVER, slot.tight and gap.keys),
+                (NEVER, name == "it" and gap.preposition == "at" and "truth" in filler.sorts),  # "a root at x = 2"
+                (NEVER, name in head.filled and filler.is_clause and not gap.has("and")),
                 (-1.5, is_existence),
                 (1.5, head.has("picks") and gap.has("noun")),  # "which picture" asks for a picture
             )
@@ -70,6 +72,7 @@ def _marking(head: State, name: str, slot: Slot, gap: Gap) -> float:
             + noise(gap, *slot.markers, "and", ",", "then" if gap.has("and", ",") else "")
             + total(
                 (0.7, gap.has(",") and not gap.has("and", "then")),
+                (1.5, gap.keys == {",", "and"} and head.role != "request"),  # it oftener begins a clause
                 (NEVER if head.role == "request" else 1, not gap.has("and", "then", ",")),
                 (NEVER, gap.has("use") or gap.keys & (STRONG - slot.markers)),
             )

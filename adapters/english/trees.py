@@ -215,7 +215,8 @@ def is_strained(node: Node) -> bool:
         and "truth" in node.parent.sorts
         and node.parent.written == "value"
     )
-    return node.cost > _STRAINED or (
+    is_listed = node.role == MEMBER and node.sorts == {"truth"}  # listed or not, it is stated
+    return (node.cost > _STRAINED and not is_listed) or (
         is_needless and node.parent is not None and not node.finite and bool(node.dependents)
     )
 

@@ -30,6 +30,7 @@ from reasoner.adapters.maze.meanings import (
     each_step,
     estimated,
     has_chance,
+    has_start,
     in_line,
     is_among,
     is_position,
@@ -283,6 +284,9 @@ _L.thing(
 )
 _L.feature(
     "how (large|big)", Slot("region", "be", whole=True, needed=True), "number", size_of, traits="asks", cost=-2.5
+)
+_L.modifier(
+    "contain~ | include~", "region", has_start, other=Slot("end", needed=True, whole=True), traits="whole", cost=1.5
 )
 _L.feature("size | area", Slot("cell", "of", whole=True, needed=True), "number", size_of)
 

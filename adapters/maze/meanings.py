@@ -97,9 +97,11 @@ class Counted(Domain):
     number: Term = build.ZERO
 
     def size(self, conditions: list[Term]) -> Term:
-        if conditions != [build.TRUE]:
+        """The members stand for the one that has the start, and for the rest."""
+        first, rest = conditions[0], conditions[-1]
+        if first.op != "truth" or rest != build.TRUE:
             raise self.refusal("cannot count such {}s as in")
-        return self.number
+        return self.number if first == build.TRUE else self.number - 1
 
 
 def cells_of(context: MazeReader, only: tuple[Thing, ...] = ()) -> Kind:
@@ -244,7 +246,11 @@ def regions(context: MazeReader, it: Meaning | None = None, around: Meaning | No
     if around is not None:
         context.note_ends(around, None)
         return cells_of(context, (FIRST, REACHED))
-    return Kind(Counted(context, "region", [REACHED], COMPONENTS), True)
+    return Kind(Counted(context, "region", [FIRST, CUT_OFF], COMPONENTS), True)
+
+
+def has_start(context: MazeReader, it: Meaning, other: Meaning) -> Term:
+    return build.negate(besides(context, it, other))
 
 
 def in_line(context: MazeReader, it: Meaning, axis: int, place: int) -> Term:

@@ -12,7 +12,7 @@ from reasoner._solve import solve
 from reasoner._terms import Term, build
 from reasoner._terms.term import walk
 from reasoner.adapters.english.requests import solved_as_asked
-from reasoner.adapters.english.states import MEMBER
+from reasoner.adapters.english.states import LIST, MEMBER
 from reasoner.adapters.english.things import Kind, Meaning, Thing
 from reasoner.adapters.english.trees import Node
 from reasoner.adapters.plane.complex_facts import hold_for_complex_numbers
@@ -21,7 +21,7 @@ from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.curves import Curve, Function, definition, plane_kind, x_of, y_of
 from reasoner.adapters.plane.formula_queries import ask_for_formulas, asked_forms
 from reasoner.adapters.plane.function_facts import settle_functions, terms_in
-from reasoner.adapters.plane.moving import is_move
+from reasoner.adapters.plane.moving import is_move, last_image
 from reasoner.adapters.plane.point_context import SHOWN_POINT
 from reasoner.adapters.plane.root_sets import through
 from reasoner.adapters.plane.unknowns import check_asked_names, narrow_queries
@@ -116,7 +116,8 @@ class PlaneReader(Context):
             self.state(build.eq(build.call("slope", line.term), equations[0].term.args[1]))
             return True
         is_level = names == [build.name("y")] and not equations[1:] and not equations[0].term.args[1].names
-        if is_level and self.picture and not self.text.labels and self.mentions("x") and self.text.unknowns == {"y"}:
+        is_level &= self.mentions("x") and not self.mentions("line") and self.text.unknowns == {"y"}
+        if is_level and self.picture and not self.text.labels:
             graph = self.passed(self.curve_meant(frozenset({"function"})), frozenset({"function"}))
             self.state(build.eq(self.number(graph), equations[0].term.args[1]))  # "find x when y = 9"
             return True
@@ -154,6 +155,15 @@ class PlaneReader(Context):
 
     def _is_named(self, thing: Thing) -> bool:
         return isinstance(thing, Function) and any(thing.name == one.text for one in self.text.tokens)
+
+    def want(self, node: Node, *, is_first: bool = True) -> None:
+        is_offered = node.top.has("picks") and node.concept is LIST and not node.descriptions and self.picture
+        if is_offered and node.written == "name" and any(one.has("moves") for one in self.nodes):
+            image = last_image(self).term  # "It is turned. Which of A, B and C do you get?"
+            letters = self.kind(self.value(node)).where(lambda one: self.claim(build.eq(one.term, image)))
+            self.doubts.append(self.error("cannot tell which point is meant by", "ambiguous"))
+            return self.wants.append((node, attrs.evolve(letters, plural=False)))
+        return super().want(node, is_first=is_first)
 
     def queries_for(self, value: Meaning) -> list[Query]:
         value = self.marked_point() if value is SHOWN_POINT else value
@@ -209,7 +219,7 @@ class PlaneReader(Context):
             for one in self.phrases
         ):
             return self.number(curve)
-        noun = {self.node.words[-1], self.word_at(self.node.at + len(self.node.words))}
+        noun = {self.node.words[-1], *(self.word_at(one.at + len(one.words)) for one in (self.node, self.node.top))}
         if noun & {"value", "number"} and not any(one.written for one in self.node.walk()):
             raise self.error("cannot tell which value is meant by", "missing_object")
         formulas = [one for one in self.facts if isinstance(one, Polynomial) and one.name == curve.name and one.formula]

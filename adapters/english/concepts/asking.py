@@ -79,7 +79,8 @@ _L.add(
 _IS = "(is|are|'='|equals|equal|(will|would|must) be|(come|comes|work out|works out) to) [then] [equal to]"
 _L.add(
     "request",
-    f"{_IS} [[at] [({'|'.join(ascii_lowercase)}) '=']|option|letter] ('___'|what '?')",
+    f"{_IS} [[at] [({'|'.join(ascii_lowercase)}) '=']|option|letter] ('___'|what '?')"
+    " | is [located] at (what|which) (coordinates|ordered pair|position)",
     "",
     None,
     it=Slot(ANY, "<", needed=True, whole=True),

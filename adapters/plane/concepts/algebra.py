@@ -244,11 +244,20 @@ _L.feature(
     cost=-0.2,
 )
 _L.thing(
-    "at | for | when | (at|for|when|if) x (is|equals|equal to)",
+    "at | when | (at|for|when|if) x (is|equals|equal to)",
     "number",
     _value,
     it=Slot("function", "< be do", whole=True, needed=True),
     at=Slot("number", "_ of", needed=True),
+    cost=0.1,
+    traits="does",
+)
+_L.thing(
+    "for",
+    "number",
+    _value,
+    it=Slot("function", "< be do", whole=True, needed=True),
+    at=Slot("figure x", needed=True),
     cost=0.1,
     traits="does",
 )

@@ -259,6 +259,7 @@ _OF_CURVE = Slot(CURVES, "of for", whole=True)
 _L.link("noun verb", "(figure|diagram|graph|sketch|image|picture) show~ (part|portion|section) of")
 _L.thing("graph | curve | arc | plot | sketch", CURVES, _graph, it=_OF_CURVE, traits="vague same view", cost=0.3)
 _L.thing("equation | formula | rule", CURVES, _graph, it=_OF_CURVE, traits="vague same view")
+_L.thing("that of", "function", _graph, it=Slot("function", needed=True, whole=True), traits="same view", cost=0.3)
 _L.thing("expression", CURVES, _graph, it=_OF_CURVE, traits="vague same view", cost=0.7)
 _L.link("through", "contain~ | join~ | connect~")
 _L.link("noun", "curve | zigzag | cross section")
@@ -407,6 +408,7 @@ _L.thing(
     it=Slot("point", "_ for", whole=True),
     traits="asks soft",
 )
-_L.thing("how steep", "number", _slope, **_SLOPE_SLOTS, traits="asks", cost=-1.5)
+_PER_UNIT = "[by] how much does y change (when|as|each time|if) x (increases|goes up) by (1|one) [unit] [along]"
+_L.thing(f"how steep | {_PER_UNIT}", "number", _slope, **_SLOPE_SLOTS, traits="asks", cost=-1.5)
 _L.link("over", "(on|over|in) interval")
 _L.thing("one", "line", _line, through=Slot("point", "through", whole=True, needed=True))

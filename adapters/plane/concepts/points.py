@@ -15,7 +15,7 @@ from reasoner._terms.number_words import ORDINALS
 from reasoner.adapters.english.concepts.asking import sought
 from reasoner.adapters.english.lexicon import Lexicon, Slot
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Thing
-from reasoner.adapters.english.trees import is_request
+from reasoner.adapters.english.trees import is_class, is_request
 from reasoner.adapters.plane.context import Context, PlaneDomain
 from reasoner.adapters.plane.curves import Curve, Outline, joining, x_of, y_of
 from reasoner.adapters.plane.moving import last_image
@@ -100,13 +100,15 @@ def _wants_letter(context: Context) -> bool:
     if any(node.has("coordinates") for node in asked) or context.mentions("ordered"):
         return False
     is_picked = any(node.has("picks") for node in (context.node, *context.node.ancestors))
-    is_picked |= context.mentions("which") and not any(map(is_request, context.phrases))  # "Which of A, B and C?"
+    is_picked &= not any("," in context.question.original[slice(*span)].strip(" ,") for _, span in context.printed)
     is_among = context.mentions("lettered", "name") and any(node.has("moves") for node in context.nodes)
     return is_picked or is_among or context.mentions("candidate", "candidates") or "letter" in _said(context)
 
 
 def _points(context: Context, which: str = "", it: Meaning | None = None) -> Meaning:
     node = context.node
+    if any(is_class(one) and not one.dependents for one in node.filling("it")):
+        it = None  # "the letter of the point" says no more than "the letter"
     own = frozenset(label for one in node.walk() for label in one.token.labels)
     is_shown = which == "lettered" or any(one.has("shown") for one in node.descriptions)
     wants_letter = which == "candidate" or _wants_letter(context)
@@ -203,7 +205,7 @@ def by_letter(context: Context, value: Meaning) -> Query | None:
         value = Thing("point", found[0])
     elif (
         not (isinstance(value, Thing) and value.sort == "point" and context.picture and _wants_letter(context))
-        or (context.diagram.letters.keys() <= context.text.labels and any(map(is_request, context.phrases)))
+        or context.diagram.letters.keys() <= context.text.labels
         or value.label in context.diagram.letters
     ):
         return None

@@ -111,7 +111,9 @@ def _on(context: Context, it: Meaning, other: Curve) -> Term | None:
 
 _ROUND = "polygon circle ellipse"
 _L.relation("on | along | belong~ to | satisfy~", "point", CURVES, _on, cost=0.1, traits="whole")
-_L.thing("(its|the) circumference", "circle", lambda context: context.curve_meant(frozenset({"circle"})), cost=1)
+_L.thing(
+    "(its|the) (circumference|boundary)", "circle", lambda context: context.curve_meant(frozenset({"circle"})), cost=1
+)
 _L.modifier(
     "(does|will|would) (it|line|curve|graph) ((pass|go) through|hit|contain)",
     "point",

@@ -191,7 +191,7 @@ _L.modifier(
     "[form~] arithmetic (progression|sequence) | in a '.' p | ap | (evenly|equally) spaced",
     "number",
     _in_progression,
-    gap=Slot("gap", "with of"),
+    gap=Slot("gap", "with of *"),
     traits="joint",
 )
 _L.detail("common difference", "gap", lambda _, a: Thing("gap", a), a=Slot("number", "_ of be", needed=True))

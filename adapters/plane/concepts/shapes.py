@@ -34,7 +34,10 @@ _FORMS: dict[str, Form] = {
 }  # fmt: skip
 
 
-def _polygon(context: Context, form: Form, by: Meaning | None = None) -> Meaning:
+def _polygon(context: Context, form: Form, by: Meaning | None = None, listed: Meaning | None = None) -> Meaning:
+    if by and listed:
+        raise context.error("cannot understand")
+    by = by or listed
     has_corners = any(one.role == HAS and "corner" in one.sorts for one in context.node.descriptions)
     if by is None and not has_corners and (known := context.curves_meant(_POLYGON)):
         shape = context.chosen(known)
@@ -239,6 +242,7 @@ for _words, _form in _FORMS.items():
         partial(_polygon, form=_form),
         _holds,
         by=Slot("point line", "by through", whole=True),
+        listed=Slot("point", whole=True, many=True, tight=True),
         traits="" if _form[1] else "plain",
         cost=0.8 * (_form[0] is None),
     )

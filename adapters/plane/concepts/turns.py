@@ -224,6 +224,7 @@ for _way, _end in ((1, "top"), (-1, "bottom")):
     _turning = f"(stop~|(change~|turn~|switch~) from) {_SLOPING[_way]} (to|and start~) {_SLOPING[-_way]}"
     _L.feature(_turning, _OF, "point x turn crossing", partial(_turns, way=_way), traits="verb many")
     _L.feature(_end, Slot("function", "of", whole=True, needed=True), "point", partial(_summit, way=_way, sort="point"))
+_L.feature("change~ direction", _OF, "point x turn crossing", partial(_turns, way=0), traits="verb many")
 _L.feature("[equation of] (axis|line) of symmetry", _OF, "number line x", _symmetry)
 _L.modifier(
     "symmetric | symmetrical",

@@ -76,6 +76,11 @@ CASES = {
         ("Taking π = 3, find the area of a circle of radius 2.", DECLINED),
         ("The point (k, 0), with a positive, is 5 units from (0, 3). Find k.", DECLINED),
         ("Find (a) the slope, (b) the length of the segment from (0, 0) to (3, 4).", "4/3; 5"),
+        ("Q is the mirror image of P(1, 2) in the x-axis, and R is 3 units above Q. Find R.", "(1, 1)"),
+        ("area of triangle (0,0) (4,0) (1,3)", "6"),
+        ("f(x) = x + c, with f(1) = 5 and f(2) = 9. Find c.", "CONFLICT"),
+        ("By how much does y change when x increases by 1 along y = 4x - 1?", "4"),
+        ("The roots of x^3 - 9x^2 + 23x - 15 are in AP. Find the first term.", "1"),
     ],
     "grid": [
         ("C is in the ___ quadrant.", "IV"),
@@ -101,6 +106,9 @@ CASES = {
         ("The slope of AB is m = ___.", "3/4"),
         ("What is the x-coordinate of A plus that of B plus that of C?", "4"),
         ("With A as the centre, B is rotated 180°. Find the image.", "(-6, -2)"),
+        ("B is located at which coordinates?", "(2, 4)"),
+        ("Which is the midpoint of AC? (A) (1, -1) (B) (3, -2)", "A"),
+        ("A is moved 4 units right and 3 units up. Which of B and C do you get?", "B"),
     ],
     "abacus": [
         ("Write the number that comes just before the one shown.", "371"),
@@ -111,6 +119,7 @@ CASES = {
         ("Convert the bead positions into a number.", "372"),
         ("What is 2 more than the number shown? Give the number, not a letter.", "374"),
         ("Find the total of the digits on all three rods, as a number.", "12"),
+        ("Look at the tens rod. What digit does it show?", "7"),
     ],
     "cards": [
         ("Card B shows an odd number. Which other card shows a number over 500?", "C"),
@@ -173,6 +182,8 @@ CASES = {
         ("The cubic crosses the x-axis at x = 3. What is the multiplicity of this zero?", "1"),
         ("Find all values of x for which y = 0.", "{-2, 1, 3}"),
         ("The curve shown is y = A(x + 2)(x - 1)(x - 3). Find A.", "1/2"),
+        ("How many times does the curve change direction?", "2"),
+        ("Find the leading coefficient of the cubic from its intercepts.", "1/2"),
     ],
     "maze": [
         ("The maze has ___ walls.", "6"),
@@ -193,6 +204,7 @@ CASES = {
         ("The open cells form how many regions?", "1"),
         ("How large is the region containing the start?", "14"),
         ("Counting the start, how many cells can be reached from it?", "14"),
+        ("How many regions do not contain the start?", "0"),
     ],
 }
 
