@@ -98,7 +98,7 @@ class AbacusReader(Reader):
             if node.parent is None and node.has("does") and not node.has("asks"):
                 return self.referent(node)  # "48 is added to it. What is the number now?"
         for node in self.antecedents(frozenset({"rod"})) if "rod" in slot.sorts else ():
-            if node.parent is None and self.is_loose(node) and self.mentions("digit"):
+            if node.parent is None and self.is_loose(node) and "number" in node.sorts and self.mentions("digit"):
                 return self.referent(node)  # "Look at the tens rod. What digit does it show?"
         is_lone = len(self.boards) == 1 and "card" in slot.sorts and not slot.many
         return self.boards[0] if is_lone else super().meant(slot, is_pronoun=is_pronoun)

@@ -120,6 +120,8 @@ CASES = {
         ("What is 2 more than the number shown? Give the number, not a letter.", "374"),
         ("Find the total of the digits on all three rods, as a number.", "12"),
         ("Look at the tens rod. What digit does it show?", "7"),
+        ("Each upper bead is worth 5 and each lower bead is worth 1. Which three-digit number is shown?", "372"),
+        ("Look at the tens rod. What digit does it show?", "7"),
     ],
     "cards": [
         ("Card B shows an odd number. Which other card shows a number over 500?", "C"),
