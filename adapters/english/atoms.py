@@ -184,7 +184,10 @@ def group_end(atoms: list[Atom], start: int) -> int | None:
     for at in range(start, len(atoms)):
         atom = atoms[at]
         depth += (atom.kind == "open") - (atom.kind == "close")
-        if atom.kind in ("word", "mark", "ordinal") or (atom.kind == "other" and atom.text not in ",?|"):
+        is_part = atom.text == "___" and "," in (one.text for one in atoms[at - 1 : at + 2])
+        if (atom.kind in ("word", "mark", "ordinal") and not is_part) or (
+            atom.kind == "other" and atom.text not in ",?|"
+        ):
             return None
         if depth == 0:
             return at + 1

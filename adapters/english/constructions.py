@@ -104,6 +104,7 @@ def _descriptions_after(head: State, gap: Gap, dependent: State) -> Iterator[Joi
         (0.3, head.has("view") and "it" in head.filled and not finite),  # of "the equation of a line", the line
         (1.2, gap.has("plural") and gap.has("that") and not head.many and ANY not in head.sorts),
         (unfilled(head), head.concept is LIST),
+        (1.5, head.concept is LIST and "or" not in head.filled and gap.has("singular") and not gap.has("that", "and")),
         (2, head.concept is LIST and not head.written and gap.preposition == "of" and dependent.written),
         (NEVER, _awaits_an_object(head) and not dependent.has("shown")),  # in "twice the larger root", the root is
     )

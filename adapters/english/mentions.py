@@ -19,6 +19,7 @@ from reasoner.adapters.english.trees import (
     has_verb,
     is_bare,
     is_class,
+    is_hedged,
     is_next_step,
     is_request,
     only_shows,
@@ -117,7 +118,8 @@ class Mentions(Queries):
         is_named = self.picture and node.concept.role == "noun" and node.sorts == {"point"}
         if is_named or (isinstance(value, Kind) and value.tests):
             return False  # the value picks one out
-        given = (one.token.term for one in node.filling(IS) if one.written == "value" and not one.finite)
+        values = (one for one in node.filling(IS) if one.written == "value")
+        given = (one.token.term for one in values if not (one.finite or is_hedged(one)))
         return any(term and not term.names and term.op != "call" for term in given)
 
     def account_for(self, phrase: Node) -> None:
@@ -184,6 +186,8 @@ class Mentions(Queries):
             return False  # "... with slope 2 and the intercept shown"
         if (phrase.written == "value" and not is_formula) or (lead.has("use") and not lead.has("request", "to")):
             return False
+        if phrase.written == "name" and any(one.lead.preposition == "to" for one in self.phrases if one.at > phrase.at):
+            return False  # "A to B"
         if requests := self.requests_in(phrase):  # "Count the walls and the number of open cells."
             is_added = lead.has("and") and not (lead.has("verb", "if") or lead.preposition)
             follows = any(one.at < phrase.at and one.has("asks") for one in requests)

@@ -186,9 +186,9 @@ def _is_right(reader: Reader, query: Query, said: str, read: Callable[[], Thing]
     if said in ("yes", "no", "true", "false"):
         return asked if said in ("yes", "true") else build.negate(asked)
     said = re.sub(r"^(?:the|an?|quadrant) | (?:triangle|lines?|quadrant)$", "", said) if said != "same line" else said
-    for word in reader.words_for(asked) or {node.atom for node in walk(asked) if node.op == "word"}:
+    for word, holds in reader.words_for(asked).items():
         if said in (word.lower(), word.split()[0]):
-            return build.eq(asked, build.word(word))
+            return holds
     value, wanted = read(), reader.wants[-1][1]
     if value.sort == "said":
         return value.term

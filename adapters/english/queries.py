@@ -8,6 +8,7 @@ import attrs
 
 from reasoner._runtime.errors import Span
 from reasoner._terms import Term, build
+from reasoner._terms.term import walk
 from reasoner.adapters.english.chart import Chart
 from reasoner.adapters.english.discourse import Context
 from reasoner.adapters.english.lexicon import Lexicon, Sorts
@@ -62,6 +63,8 @@ class Queries(Context):
 
     def choice(self, candidates: list[tuple[Thing, Term]], *, plural: bool = False) -> Query:
         """Return the query for the letter of the candidate whose condition holds, or for all such letters."""
+        if not candidates:
+            raise self.error("there is nothing to choose from, for", "missing_object")
         if plural:
             letter = build.name(self.fresh("letter"))
             self.state(OneOf([letter.atom], [str(thing.label) for thing, _ in candidates]))
@@ -72,9 +75,9 @@ class Queries(Context):
             self.state(Option(str(thing.label), met, group=group, box=self.box_of(thing)))
         return Choose(group)
 
-    def words_for(self, asked: Term) -> tuple[str, ...]:
-        """Return the words that a formula can have as its value, where they do not stand in it."""
-        return ()
+    def words_for(self, asked: Term) -> dict[str, Term]:
+        """Return each word that a formula can have as its value, with the condition under which it does."""
+        return {node.atom: build.eq(asked, node) for node in walk(asked) if node.op == "word"}
 
     def box_of(self, thing: Thing) -> tuple[float, float, float, float] | None:
         return None

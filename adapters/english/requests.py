@@ -12,6 +12,7 @@ from reasoner.adapters.english.mentions import Mentions
 from reasoner.adapters.english.regrouping import regroup
 from reasoner.adapters.english.states import HAS, IS, LIST, MEMBER
 from reasoner.adapters.english.things import Meaning, Thing
+from reasoner.adapters.english.tokens import BLANK
 from reasoner.adapters.english.trees import (
     Node,
     has_two_scopes,
@@ -70,6 +71,8 @@ class Reader(Mentions):
             if not is_request(phrase) and phrase.concept.role not in ("predicate", "selector"):
                 with self.at(phrase):
                     self.account_for(phrase)
+        for node in (one for one in self.nodes if one.concept.test and BLANK in (one.token.term or build.ONE).names):
+            self.wants.append((node, Thing("number", build.name(BLANK))))  # "it passes through (0, ___)"
         # What is asked for twice, as in "Find it, and give it as a pair", is asked for once.
         self.wants.sort(key=lambda want: want[0].at)
         self.wants = list({id(value): (node, value) for node, value in self.wants[::-1]}.values())[::-1]
@@ -193,7 +196,8 @@ class Reader(Mentions):
     def _names_the_method(self, node: Node) -> bool:
         """Return whether a request is the "factor" of "Factor to find the roots"."""
         later = next((one for one in self.phrases if is_request(one) and one.at > node.at), None)
-        return node.has("prepares") and later is not None and later.lead.preposition == "to"
+        is_same = later is not None and later.words == ["solve"] and later.lead.has("and") and not node.dependents
+        return node.has("prepares") and later is not None and (later.lead.preposition == "to" or is_same)
 
     def _is_a_step(self, node: Node) -> bool:
         """Return whether a request only leads up to another, as in "Find B and give its coordinates"."""

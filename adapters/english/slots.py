@@ -59,6 +59,7 @@ def slots_after(head: State, gap: Gap, filler: State) -> Iterator[Join]:
                 (NEVER, name == "it" and gap.preposition == "at" and "truth" in filler.sorts),  # "a root at x = 2"
                 (NEVER, name in head.filled and filler.is_clause and not gap.has("and")),
                 (-1.5, is_existence),
+                (2, head.has("wh") and head.has("does") and gap.preposition == "on"),  # "how many lie on it"
                 (1.5, head.has("picks") and gap.has("noun")),  # "which picture" asks for a picture
             )
             yield Join(state, True, name, cost)

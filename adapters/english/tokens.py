@@ -35,6 +35,8 @@ from reasoner.adapters.english.question import Question
 from reasoner.adapters.english.templates import with_templates
 
 MAX_TOKENS = 500
+# The unknown that a blank in a pair stands for.
+BLANK = "the blank"
 
 _JOINED = {
     "whats": "what is", "wheres": "where is", "thats": "that is", "heres": "here is", "theres": "there is",
@@ -51,7 +53,7 @@ _AFTER_A_NAME = frozenset(
 # With these, "one" is anyone.
 _MODALS, _DOING = ("can", "could", "must", "may"), ("walk", "go", "get", "reach", "travel", "move", "draw", "find")
 _LENGTH = re.compile(rf"\|?(?<![A-Za-z\\])({LABEL})({LABEL})(?![A-Za-z])\|?")
-_AS_BRACKETS = {"⟨": "(", "\\langle": "(", "⟩": ")", "\\rangle": ")"}
+_IN_FORMULAS = {"⟨": "(", "\\langle": "(", "⟩": ")", "\\rangle": ")", "___": "`___`"}
 _DEFINED = re.compile(r"(?<![A-Za-z\\])([A-Za-z]) ?(?:\\left)?\( ?[a-z] ?(?:\\right)?\) ?&?=")
 _CALLED = re.compile(r"(?<![A-Za-z\\])([fgh])(?: ?\^ ?[{(]?-1[})]?|⁻¹)? ?(?:\\left)?\(")
 _POWERS = {"squared": 2, "cubed": 3} | {f"to the {word}": power for power, word in enumerate(ORDINALS[1:], 2)}
@@ -117,7 +119,7 @@ def _formula(question: Question, atoms: list[Atom], functions: str) -> Token:
         return Token(first.text, span, first.text.lower(), term, bool(first.in_math), tuple(letters))
     pieces = []
     for before, atom in zip([first, *atoms], atoms, strict=False):
-        piece = f"`?{atom.start}`" if atom.text == "?" else _AS_BRACKETS.get(atom.text, atom.text)
+        piece = f"`?{atom.start}`" if atom.text == "?" else _IN_FORMULAS.get(atom.text, atom.text)
         if atom.kind in ("label", "letters"):
             piece = f"(`{piece}`)" if piece in GREEK.values() else plain_label(piece).replace("ℓ", "l")
         piece = re.sub(r"[,{}\\!]", "", piece) if piece[0].isdigit() else piece
@@ -130,6 +132,7 @@ def _formula(question: Question, atoms: list[Atom], functions: str) -> Token:
     plain = _LENGTH.sub(r"(`\1;\2`)", plain).replace("∞", "`∞`")
     try:
         term = _with_lengths(parse(plain, single_letters=True, functions=functions))
+        term = build.substitute(term, {"___": build.name(BLANK)}) if "___" in plain else term
     except FactError as error:
         code = "too_large" if error.code == "too_large" else "bad_formula"
         raise QuestionError(str(error), code, span=span) from None

@@ -228,6 +228,15 @@ for _best, _way in ((MOST, 1), (LEAST, -1)):
 _L.convention("using (each|every|all) [of] digit [exactly|only] [once] | using each [value] [exactly|only] once")
 _L.link("", "without (repetition|repeating [any] [digit])")
 _L.thing("what does (this|it|that) (say|read)", "number", lambda context: context.whole_number, traits="asks")
+_L.thing(
+    "does (this|it|that) (say|read)",
+    "truth",
+    lambda context, a: build.eq(context.whole_number.term, a),
+    a=Slot("figure", needed=True),
+    traits="asks opens",
+    cost=-1,
+)
+_L.link("there", "(picture|image|photo|row|strip) (contain~|include~)")
 _L.modifier("(among|one of) digits", "number", lambda context, it: build.lt(0, _frequency(context, it)), cost=1)
 _L.modifier(
     "appear~ | occur~ | present",

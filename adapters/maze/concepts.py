@@ -131,7 +131,7 @@ _L.thing("(each|every|one) (step|move) (take~|cost~)", "truth", each_step, a=Slo
 _L.thing("(for each|per) (step|move)", "truth", each_step, a=Slot("amount", "<", needed=True, whole=True))
 _L.thing("how (long|far)", "number", route_of, **_ENDS, traits="asks", cost=-1.5)
 _L.thing("(step|move) [long]", "number", "a", a=LEFT_NUMBER, cost=-0.2)
-_L.link("", "long | in (steps|moves|cells) | as (quickly|fast) as possible | independently")
+_L.link("", "long | [counted|measured] in (steps|moves|cells) | as (quickly|fast) as possible | independently")
 _L.selector("quickest | fastest | optimal | best | most direct", "route cost", partial(extreme, way=-1))
 _LIMIT = Slot("bound", "_ in with")
 _SHORTEST = "(shortest|quickest) (path|route)"

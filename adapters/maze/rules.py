@@ -52,6 +52,7 @@ _FOUR_WAYS = ({"up", "down", "left", "right"}, {"north", "south", "east", "west"
 _TWO_AXES = ({"horizontal", "vertical"}, {"horizontally", "vertically"})
 _COUNTED = ("direction", "connect", "neighbo", "way")
 _QUOTED = re.compile(r"(?<!\w)['‘\"]([ST])['’\"]")
+_COUNTS_THEM = re.compile(r"\bhow many (?:are|do|does|can|of)\b|\bhow many\?|\bthe(?:m|ir|y)\b", re.IGNORECASE)
 _EMPTIED = re.compile(r"\([ ,;]*\)")
 _MARKS = frozenset(".?,;:()\n")
 _OPENERS = frozenset({"without", "while", "where", "if", "avoiding", "including", "moving", "never"})
@@ -105,7 +106,7 @@ def without_rules(question: Question) -> tuple[Question, list[str]]:
     """
     text = _QUOTED.sub(r" \1 ", question.text)
     rules = dict(_rules(_with_sides(text_of(attrs.evolve(question, text=text)).tokens)))
-    if list(rules.values()) == ["WW"]:
+    if list(rules.values()) == ["WW"] and _COUNTS_THEM.search(text):
         rules = {}  # "Black cells are walls. How many are there?"
     text = _EMPTIED.sub(lambda match: " " * len(match[0]), reduce(blanked, rules, text))
     text = re.sub(r"(?<=  )\.(?= [A-Z])", "\n", text)  # or it would be taken for an open cell

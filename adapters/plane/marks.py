@@ -29,7 +29,9 @@ _ROOM_FOR_UNITS = 6
 # Sizes this close are the same; one axis is not meant to be stretched by less than this against the other.
 _SAME, _LEAST_STRETCH = 0.02, 1.9
 # A letter names a corner within this many of its heights, with this confidence.
-_LABEL_REACH, _AT_A_CORNER = 1.3, 0.95
+_LABEL_REACH, _AT_A_CORNER = 2.4, 0.95
+# Any other corner must be more than this many heights from the letter, and this many times as far.
+_CLOSE_LABEL, _CLEARLY_NEARER = 1.3, 1.5
 _DIGITS = 4
 _LETTER = re.compile(r"([A-Z]\d?'*)(?:=?\(.*\))?")
 
@@ -109,14 +111,17 @@ class Marks:
         for text in self._plot.texts if any(doubt.kind == "label" for doubt in self._plot.doubts) else ():
             if not text.in_plot or text.is_sentence or not _LETTER.fullmatch(text.text):
                 continue
-            reach = _LABEL_REACH * (text.box[3] - text.box[1])
+            height = text.box[3] - text.box[1]
             corners = ((corner, trace.shape) for trace in self._plot.strokes.traces for corner in trace.shape.corners)
-            near = [(corner, shape) for corner, shape in corners if _gap(text.box, corner) <= reach]
-            if len(near) != 1 or any(_gap(marker.box, near[0][0]) <= reach / 2 for marker in markers):
+            gaps = {one: _gap(text.box, one[0]) / height for one in corners}
+            near = [one for one, gap in gaps.items() if gap <= max(_CLOSE_LABEL, _CLEARLY_NEARER * min(gaps.values()))]
+            if len(near) != 1 or gaps[near[0]] > _LABEL_REACH:
                 continue
             (x, y), shape = near[0]
+            if any(_gap(marker.box, (x, y)) <= _CLOSE_LABEL * height / 2 for marker in markers):
+                continue
             (at_x, at_y), slacks = self._plot.to_data(x, y), self._tolerances(shape.tolerance + 1)
-            box = around((x, y), reach / 4)
+            box = around((x, y), height / 3)
             markers.append(Marker(at_x, at_y, *slacks, (x, y), box, "dot", text.colour, text, _AT_A_CORNER))
         return markers
 

@@ -58,7 +58,8 @@ def _square(context: Context, one: Term, other: Term) -> list[Term]:
 def complete(context: Context, shape: Outline) -> None:
     """Find the corners that the words left out: listed elsewhere, drawn, or unknown."""
     shape.is_complete, corners = True, list(shape.corners)
-    has_ends = any("end" in node.sorts and any(one.written for one in node.filling(IS)) for node in context.nodes)
+    pairs = ((node, node.parent) for node in context.nodes if node.role == IS and node.parent)
+    has_ends = any("end" in one.sorts and other.written for pair in pairs for one, other in (pair, pair[::-1]))
     if not corners and not has_ends:
         corners = [one.term for one in context.listed_points()]
         if not corners and context.picture is not None:
@@ -68,9 +69,12 @@ def complete(context: Context, shape: Outline) -> None:
             shape.in_order = bool(drawn)
             if not drawn and context.plot.strokes.traces:
                 context.doubts.append(context.error("what is drawn cannot be made out as", "doubtful"))
+            named = sorted(context.text.labels & context.diagram.letters.keys())
             corners = (
                 list(drawn[0].corners)
                 if drawn
+                else list(map(context.point, named))
+                if len(named) == shape.size == 2
                 else context.diagram.unlettered()
                 if context.diagram.has_unlettered
                 else context.diagram.all_points()

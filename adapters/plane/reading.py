@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 
 import attrs
@@ -38,7 +39,6 @@ _FAMILIES = {
     "lines and slopes": "line slope slope_of collinear parallel perpendicular line_relation equation_of on",
 }
 _WORD_ANSWERS = {
-    "slope_of": ("undefined",),
     "compare": ("greater than", "less than", "equal to"),
     "line_relation": ("parallel", "perpendicular", "neither", "same line"),
     "quadrant": ("I", "II", "III", "IV", "origin", "x-axis", "y-axis"),
@@ -167,6 +167,14 @@ class PlaneReader(Context):
 
     def queries_for(self, value: Meaning) -> list[Query]:
         value = self.marked_point() if value is SHOWN_POINT else value
+        if "root" in self.node.sorts and re.search(r"\bas (an? )?(ordered pair|point)", self.question.original):
+            value = (
+                value.mapped(_on_x_axis)
+                if isinstance(value, Kind)
+                else _on_x_axis(value)
+                if isinstance(value, Thing)
+                else value
+            )
         if isinstance(value, Thing) and value.sort == "division" and self.picture is None:
             self.forms.append("divided")
             return [
@@ -230,8 +238,12 @@ class PlaneReader(Context):
             raise self.error("there is nothing to work out in")
         return curve.equation()
 
-    def words_for(self, asked: Term) -> tuple[str, ...]:
-        return _WORD_ANSWERS.get(asked.atom if asked.op == "call" else "", ())
+    def words_for(self, asked: Term) -> dict[str, Term]:
+        function = asked.atom if asked.op == "call" else ""
+        if function == "slope_of":
+            return {"undefined": build.negate(build.call("defined", build.call("slope", *asked.args)))}
+        words = _WORD_ANSWERS.get(function, ())
+        return {word: build.eq(asked, build.word(word)) for word in words} or super().words_for(asked)
 
     def box_of(self, thing: Thing) -> Box | None:
         return self.diagram.box_of(thing.label) if self.picture and thing.label else None
@@ -314,6 +326,10 @@ class PlaneReader(Context):
             raise self.doubts[0]
         if status in (Status.ESTIMATE, Status.UNKNOWN) and rough:
             raise rough
+
+
+def _on_x_axis(root: Thing) -> Thing:
+    return Thing("point", build.tuple_of(root.term, 0)) if root.sort == "number" and not root.query else root
 
 
 def _is_nonlinear(term: Term) -> bool:

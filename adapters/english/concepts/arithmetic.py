@@ -115,7 +115,8 @@ _NUMBERS = Slot("number", "of _ between", whole=True, many=True, implied=True)
 for _noun, _verb, _combine, _nothing in (
     (
         "sum [total] | total [sum]",
-        "add~ [up] | sum~ up | summed | summing | (total~|tot~) up | totalled | tally~ | [by] addition",
+        "add~ [up] | sum~ up | summed | summing | (total~|tot~) up | totalled | tally~ | [by] addition"
+        " | (sum|total) (them|these)",
         build.add,
         0,
     ),
@@ -150,6 +151,7 @@ _L.feature("mean | average | arithmetic mean", LISTED, "number", lambda _, it: b
 _L.thing("total | sum | product | difference", "number", outcome, cost=1.2)
 _L.feature("range", LISTED, "number", lambda _, it: build.greatest(*it) - build.least(*it), topic="digit")
 _L.feature("[positive|absolute] difference", LISTED, "number", _difference)
+_L.feature("differ~", Slot("number", "<", many=True, needed=True), "number", _difference, traits="verb", cost=0.5)
 _L.feature("ratio", Slot("number", "of", needed=True), "number", "it/other", other=Slot("number", "to", needed=True))
 for _words, _means in {
     "plus | '+'": "a + b", "minus | less": "a - b", "times": "a*b", f"{MORE} than": "a + b",
@@ -183,7 +185,7 @@ _L.thing("negative", "number", "-a", a=Slot("figure", needed=True, tight=True), 
 for _verb, _means in {"halve": "a/2", "double~": "2*a", "triple~": "3*a", "square~": "a^2", "cube~": "a^3"}.items():
     _L.thing(_verb, "number", _means, a=NUMBER, traits="does", cost=3)
     _L.thing(
-        f"({_verb}) (the|your|this|that) (result|answer|total)",
+        f"({_verb}) (the|your|this|that) (result|answer|total) | ({_verb}) it",
         "number",
         partial(_next_step, means=_means),
         traits="does",

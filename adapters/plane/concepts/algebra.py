@@ -365,7 +365,7 @@ _L.link(
     "",
     "in (ascending|increasing) order | [give|write|list|with] (smaller|smallest|left [hand]|leftmost) [one|value"
     "|root|point] first | from (left to right|(least|smallest) to (greatest|largest))"
-    " | in [square] (cm|centimeters)",
+    " | in [square] (cm|centimeters) ['²'] | centimeter (grid|paper)",
 )
 
 

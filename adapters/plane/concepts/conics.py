@@ -20,10 +20,10 @@ LEXICON = _L = Lexicon()
 
 def _round(context: Context, sort: str) -> Curve:
     is_known = not is_new(context) or (
-        context.picture and all(one.concept.means is None for one in context.node.descriptions)
+        context.picture is not None and all(one.concept.means is None for one in context.node.descriptions)
     )
-    if context.picture and "a" in context.node.lead.keys and not context.plot.strokes.traces:
-        is_known = False
+    if context.picture and "a" in context.node.lead.keys:
+        is_known &= any(one.shape.kind not in ("segment", "polygon") for one in context.plot.strokes.traces)
     return context.curve_meant(frozenset({sort})) if is_known else context.new_curve(sort)
 
 

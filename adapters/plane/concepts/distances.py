@@ -158,7 +158,8 @@ _L.thing(
 )
 for _unit in ("km | kilometer | kilometre", "meter | metre", "cm | centimeter | centimetre", "mile", "block"):
     _L.thing(
-        f"(each|every|one|1) [grid] (unit|square) (is|represents|equals|stands for) (1|one) ({_unit})",
+        f"(each|every|one|1) [grid] (unit|square) [(on|of) (grid|map|graph)]"
+        f" (is|represents|equals|stands for) (1|one) ({_unit})",
         "truth",
         partial(_scale, unit=_unit),
     )

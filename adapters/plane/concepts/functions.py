@@ -101,7 +101,8 @@ _L.link(
 
 
 def _is_defined(context: Context, it: Meaning, at: Term | None = None, *, wanted: bool) -> Term:
-    formula, x = graph_of(context, it)
+    is_value = isinstance(it, Thing) and it.sort == "number" and not it.term.names and at is None
+    formula, x = (context.single(it).term, build.ZERO) if is_value else graph_of(context, it)
     has_value = call("defined", formula if at is None else build.substitute(formula, {x.atom: at}))
     return has_value if wanted else build.negate(has_value)
 

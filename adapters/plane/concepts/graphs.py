@@ -63,15 +63,14 @@ for _look in (*_COLOURS.split(), "dashed", "solid"):
         "dashed": "(dashed|dotted)",
     }.get(_look, _look)
     _is_colour = _look in _COLOURS
-    for _noun, _degree in (("(graph|curve|function)", None), ("parabola", 2), ("[straight] line", 1))[: 2 + _is_colour]:
+    for _noun, _degree in (("(graph|curve|function)", None), ("parabola", 2), ("[straight] line", 1)):
         _L.thing(
             f"{_word} {_noun} | {_noun} [shown|drawn|graphed|plotted] in {_word}",
             "line function" if _degree == 1 else "function",
             partial(_looking, look=_look, degree=_degree),
             cost=-0.5,
         )
-    if _is_colour:
-        _L.detail(f"{_word} [mirror] line", "guide", partial(_mirror, look=_look), topic="image", cost=-4.5)
+    _L.detail(f"{_word} [mirror] line", "guide", partial(_mirror, look=_look), topic="image", cost=-4.5)
     _L.modifier(
         f"{_word} (graph|curve|line|parabola|one)"
         + f" | [shown|drawn|graphed|plotted] in {_word} | {_word}" * _is_colour,

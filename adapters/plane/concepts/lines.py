@@ -14,6 +14,7 @@ from reasoner.adapters.english.lexicon import Lexicon, Slot, Sorts
 from reasoner.adapters.english.states import HAS, SAYS
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Several, Thing
 from reasoner.adapters.english.tokens import Text, Token
+from reasoner.adapters.english.trees import asked_of
 from reasoner.adapters.plane.concepts.distances import STRETCH, ends_of
 from reasoner.adapters.plane.context import Context, PlaneDomain
 from reasoner.adapters.plane.curves import (
@@ -84,7 +85,9 @@ _L.thing("(x|horizontal) axis | axis of x", "line axis", lambda _: X_AXIS)
 _L.thing("(y|vertical) axis | axis of y", "line axis", lambda _: Y_AXIS)
 _L.thing("[coordinate|two|x and y] axes", "line axis", lambda _: Several([X_AXIS, Y_AXIS]), traits="many", cost=0.5)
 _L.thing("the 'axis'", "line axis", lambda _: X_AXIS, topic="function", cost=1)
-_L.thing("the 'one' (shown|drawn|pictured|graphed|plotted|in (diagram|figure|picture))", CURVES, _drawn)
+_L.thing(
+    "the 'one' (shown|drawn|pictured|graphed|plotted|in (diagram|figure|picture))", CURVES, _drawn, traits="written"
+)
 _L.thing("this 'one'", CURVES, _drawn, topic="line")
 _L.link("noun", "axes")
 _L.link("", "(part|piece|portion) of | [have|use] different scales")
@@ -94,9 +97,9 @@ _L.modifier("extended", "function line", lambda _, it: None)  # they have no end
 def is_new(context: Context) -> bool:
     """Return whether a noun brings in a curve of its own, being "a line" or "the line that ..."."""
     node = context.node
-    described = [
-        one for one in node.descriptions if not one.has("shown", "many") and not one.finite and one.role in (SAYS, HAS)
-    ]
+    asked = [one for group in asked_of(node) for one in group]
+    described = [one for one in node.descriptions if one.role in (SAYS, HAS) and one not in asked]
+    described = [one for one in described if not (one.has("shown", "many") or one.finite)]
     is_drawn = context.picture is not None and bool(context.plot.strokes.traces)
     others = [
         one

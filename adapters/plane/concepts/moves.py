@@ -153,11 +153,12 @@ _L.feature(
     traits="verb same moves",
 )
 _L.link("by", "using rule")
+_SHAPES = "line|segment|triangle|rectangle|square|quadrilateral|polygon|shape|circle"
 _MOVE = Slot("move", "under after by in for <", whole=True)
 _L.thing(
     "image [point] | (new|final|resulting) (position|location|point|coordinates) | destination"
-    " | (reflected|rotated|translated|transformed|dilated) (point|image|line|triangle)"
-    " | (new|resulting) (line|triangle)"
+    f" | (reflected|rotated|translated|transformed|dilated|enlarged) (point|image|{_SHAPES})"
+    f" | (new|resulting) ({_SHAPES})"
     " | (new|final|resulting|transformed|shifted|translated|reflected) (graph|function|curve|parabola)"
     " | (graph|function|curve) (obtained|that results)",
     MOVABLE,
@@ -262,6 +263,14 @@ for _words, _step in (("above", build.tuple_of(0, 1)), ("below", build.tuple_of(
         _detail("vector", lambda a, step=_step: a * step),
         a=Slot("figure units", "<", needed=True),
         traits="does",
+    )
+    _L.thing(
+        _words,
+        "point",
+        lambda _, first, a, start, step=_step: build.add(start, first, a * step),
+        first=Slot("vector", "< and", needed=True),
+        a=Slot("figure units", "<", needed=True),
+        start=Slot("point", needed=True),
     )
 _L.thing(
     "of | from",

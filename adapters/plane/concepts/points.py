@@ -122,7 +122,8 @@ def _points(context: Context, which: str = "", it: Meaning | None = None) -> Mea
         # The picture states every labelled point, so it only matters that there are as many as the words need.
         picks = [one for one in node.descriptions if one.role == "counts" or one.words[-1] in _FURTHER]
         needed = [count or 1, *(ORDINALS.index(one.words[0]) + 1 for one in picks if one.words[0] in ORDINALS)]
-        if picks and sum(one.label is not None for one in context.plot.markers) < max(needed):
+        shown = [one for one in context.plot.markers if one.label or not context.mentions("labeled")]
+        if picks and len(shown) < max(needed):
             raise context.miscount("too few points are labelled for")
         context.used.update(picks)
         return SHOWN_POINT
@@ -155,7 +156,9 @@ def _points(context: Context, which: str = "", it: Meaning | None = None) -> Mea
             for one in context.antecedents(_POINT)
             if one.many == node.many and (one.written or one.dependents) and not one.has("coordinates")
         ]
-        if same := [one for one in known if one.concept is node.concept and node.lead.has("that")]:
+        is_place = node.words[-1] in _PLACES.split("|")
+        same = [one for one in known if one.concept is node.concept]
+        if same := [one for one in same if node.lead.has("that") or (is_place and one.words == node.words)]:
             return context.referent(same[0])
         if known and (not node.many or known[0].parent is None):
             return context.meant(Slot("point", many=node.many), is_pronoun=True)
@@ -276,6 +279,7 @@ _L.noun(_A_POINT, "point", _points, traits="vague")
 _L.noun("the cross", "point", partial(_points, which="dots"), traits="vague")
 _L.noun("cross", "point", partial(_points, which="dots"), traits="vague", cost=1.2)
 _L.link("", "(with|by|as) crosses | [pass~|go~] through (each|the) [given] pair of points '.'")
+_L.link("have", "(identified|represented|described) by")
 _L.link("noun", "(on|in) [town|city|street|treasure] map | (grid|paper) of unit squares")
 _L.noun("dot [point]", "point", partial(_points, which="dots"), traits="vague")
 _L.noun(

@@ -71,7 +71,7 @@ _L.noun(
     traits="plain",
 )
 _L.noun(
-    "height [in (feet|meters)] [above ground] (after|at time) t [seconds] [is]",
+    "height [of] [in (feet|meters)] [above ground] (after|at time) t [seconds] [is]",
     "function",
     partial(_polynomial, noun="height", degree=None),
     traits="plain",
@@ -174,6 +174,12 @@ def _same_shape(context: Context, it: Function, other: Function | None = None) -
     return build.eq(it.as_parabola(context).of("leading"), others[0].of("leading"))
 
 
+def _scaled(context: Context, a: Term) -> Term:
+    context.doubts.append(context.error("cannot tell what is asked about the factor in", "unsupported"))
+    return context.unknown("number", "the factor").term * a
+
+
+_L.thing("(constant|scalar) multiple of", "number function", _scaled, a=Slot("number", needed=True), traits="written")
 _L.modifier("[same] shape (as|of) given function", "function", _same_shape)
 _L.relation("[same] shape (as|of)", "function", "function", _same_shape)
 _L.modifier("as transformation of", "function", None, other=Slot("function", needed=True), traits="shown")

@@ -188,6 +188,13 @@ _L.modifier(
     _equidistant,
     other=Slot(PLACE, "from to between", many=True, needed=True),
 )
+_L.relation(
+    "(same distance|as far) [away] from",
+    "point",
+    "point",
+    "squared_distance(it, other) = squared_distance(rival, other)",
+    rival=Slot("point", "as", needed=True),
+)
 for _words, _way in (("(closer|nearer) to", 1), ("farther [away] from", -1)):
     _L.relation(_words, "point", PLACE, partial(_is_nearer, way=_way), than=Slot(PLACE, "than to from", needed=True))
 _IN_LINE = (

@@ -13,9 +13,10 @@ from reasoner._terms.build import call
 from reasoner._terms.functions.polygons import KINDS
 from reasoner.adapters.english.concepts.shared import either
 from reasoner.adapters.english.lexicon import Lexicon, Slot
-from reasoner.adapters.english.states import HAS
+from reasoner.adapters.english.states import HAS, SAYS
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Several, Thing
 from reasoner.adapters.english.tokens import Token
+from reasoner.adapters.english.trees import restricts
 from reasoner.adapters.plane.concepts.lines import X_AXIS, Y_AXIS
 from reasoner.adapters.plane.context import Context, PlaneDomain
 from reasoner.adapters.plane.curves import Curve, Outline, joining
@@ -106,10 +107,9 @@ class Corners(PlaneDomain):
 def _corners(context: Context, it: Meaning) -> Kind:
     if not all(isinstance(one, Curve) for one in context.things(it)):
         raise context.error("a polygon or a segment is needed in")
-    return Kind(
-        Corners(context, "corner", context.things(it), context.node.many and not context.node.filling("counts")),
-        context.node.many,
-    )
+    node = context.node
+    is_listed = (node.many and not node.filling("counts")) or (restricts(node) and bool(node.filling(SAYS)))
+    return Kind(Corners(context, "corner", context.things(it), is_listed), node.many)
 
 
 def _make(context: Context, it: list[Term], form: Form, name: Curve | None = None) -> Term:
@@ -147,6 +147,26 @@ def _opposite(context: Context, shape: Curve, corner: Term) -> list[Term]:
     return others
 
 
+def _shape_meant(context: Context) -> Curve:
+    shape: Curve = context.passed(context.single(context.meant(_OF_SHAPE)), _POLYGON)
+    return shape
+
+
+def _is_across(context: Context, it: Thing, other: Term) -> Term:
+    ends = (one.corners for one in _diagonals(context, _shape_meant(context)).members if isinstance(one, Curve))
+    across = [one for pair in ends if other in pair for one in pair if one != other]
+    if not across:
+        raise context.error("a corner of the shape is needed in")
+    return build.eq(it.term, across[0])
+
+
+def _center(context: Context, it: Curve) -> Term:
+    """Of all polygons, only a parallelogram has one point that all would call so."""
+    context.doubts.append(context.error("only a parallelogram has a center, unlike in", "unsupported"))
+    context.claim(is_of(context, it, (4, ("parallelogram",))))
+    return build.add(*it.corners) / 4
+
+
 def _right_angle(context: Context, it: Curve, other: Term | None = None) -> Term:
     corner = other or it.corners[1]
     return call("perpendicular", *(call("segment", corner, one) for one in _opposite(context, it, corner)))
@@ -163,11 +183,7 @@ def _from_corner(
     it: Curve | None = None,
     side: Curve | None = None,
 ) -> Curve:
-    it = it or (
-        joining("polygon", corner, *side.corners)
-        if side
-        else context.passed(context.single(context.meant(_OF_SHAPE)), _POLYGON)
-    )
+    it = it or (joining("polygon", corner, *side.corners) if side else _shape_meant(context))
     if side and set(side.corners) != set(_opposite(context, it, corner)):
         raise context.error("that is not the opposite side, in")
     segment: Curve = context.add(
@@ -271,8 +287,19 @@ for _kind, _words in _TRIANGLES.items():
     _L.modifier(_words, "polygon", f"is_{_kind}(it)", cost=0.5)
 _OF_SHAPE = Slot("polygon", "of", whole=True, implied=True)
 _L.feature("vertex | corner [point]", _OF_SHAPE, "point corner", _corners)
+_L.thing(
+    "vertex | corner", "point", "a", a=Slot("point", needed=True, tight=True), topic="image", traits="written name"
+)
 _L.feature("endpoint | end point | end | extremity", attrs.evolve(_OF_SHAPE, sorts="segment"), "point end", _corners)
 _L.modifier("[diagonally] opposite", "point", _are_opposite, traits="joint", topic="corner", cost=-0.5)
+_L.relation("[diagonally|directly] opposite [to] | across from", "corner", "point", _is_across, traits="after whole")
+_L.modifier(
+    "right angle",
+    "corner",
+    lambda context, it: _right_angle(context, _shape_meant(context), it.term),
+    traits="after whole",
+)
+_L.feature("center [point]", Slot("polygon", "of", needed=True), "point", _center)
 _L.modifier("consecutive | adjacent | [taken] in order", "point", _in_order, traits="joint")
 _L.relation("right (angle|angled) at", "polygon", "point", _right_angle)
 _L.detail("angle", "bend", lambda _, a: a, a=Slot("polygon", needed=True))

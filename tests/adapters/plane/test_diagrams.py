@@ -1,9 +1,11 @@
 """Points and shapes in pictures that the project draws."""
 
+import io
 import shutil
 
 import numpy as np
 import pytest
+from matplotlib.figure import Figure as Chart
 from PIL import ImageDraw, ImageFont
 
 import reasoner
@@ -128,3 +130,34 @@ def test_letters_name_corners_that_have_no_marker():
         x, y = drawn.to_pixel(*corner)
         pen.text((x + right, y + down), letter, "black", ImageFont.load_default(18), anchor="mm")
     assert reasoner.ask("Find the length of AB.", drawn.image).answer == "12"
+
+
+def test_letters_that_stand_well_off_their_corners_name_them():
+    chart = Chart((6, 6), 110)
+    axes = chart.add_subplot(xlim=(-8, 8), ylim=(-8, 8))
+    axes.grid(alpha=0.4)
+    corners = {"P": (-5, -3), "Q": (3, -3), "R": (3, 5), "S": (-5, 5)}
+    axes.fill(*zip(*corners.values(), strict=True), fill=False, edgecolor="tab:red", linewidth=2)
+    for letter, (x, y) in corners.items():
+        axes.text(x + 0.75 * np.sign(x), y + 0.75 * np.sign(y), letter, ha="center", va="center", fontsize=11)
+    chart.savefig(file := io.BytesIO(), format="png")
+    assert reasoner.ask("Where is R?", file.getvalue()).answer == "(3, 5)"
+    assert reasoner.ask("Which vertex is opposite P?", file.getvalue()).answer == "R"
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("Does the line go through (2, 3)?", "yes"),
+        ("Does the line go through (2, 4)?", "no"),
+        ("Is this line parallel to y = 2x + 5?", "yes"),
+        ("Find the equation of the line parallel to the one shown that passes through (0, 4).", "2*x + 4"),
+    ],
+)
+def test_what_is_asked_of_the_line_is_asked_of_the_drawn_one(question, answer):
+    assert reasoner.ask(question, grid([Curve(lambda x: 2 * x - 1)])).answer == answer
+
+
+def test_a_circle_through_the_corners_of_a_drawn_shape():
+    picture = grid([Polygon([(-3, -2), (5, -2), (5, 4), (-3, 4)])])
+    assert reasoner.ask("A circle passes through all four vertices. Find its radius.", picture).answer == "5"
