@@ -25,7 +25,7 @@ from reasoner.perception.text._training.fonts import Face, installed_families
 from .timing import QUICK
 
 CHARTS = 4 if QUICK else 2000
-FIRST_SEED = 13_000_000
+FIRST_SEED = 14_000_000
 THEMES = ("default",) * 4 + ("ggplot", "bmh", "classic", "dark_background", "seaborn-v0_8", "seaborn-v0_8-whitegrid")
 # A scale is wrong if it misplaces a corner of the plot by this share of the plot.
 WRONG_SHARE = 0.02

@@ -35,6 +35,8 @@ _CHOOSING = re.compile(
     r"\b(?:options?|choices?|alternatives?|letter(?:ed)?|choose|select|pick|tick)\b",
     re.IGNORECASE,
 )
+# With this, there must be such options: where none is found, they may be past reading.
+_TO_CHOOSE = re.compile(r"\b(?:choose|select|pick|tick) the (?:correct |right )?(?:option|choice)\b", re.IGNORECASE)
 
 _V = TypeVar("_V", int, Fraction)
 Chances = Mapping[Fraction, float]
@@ -172,7 +174,8 @@ class AbacusReader(Reader):
             return [self._matching(self.value(self.sought[0]))]
         if is_option and len(self.boards) == 1 and not self.sought:
             return [self._matching(self.boards[0])]
-        is_offered = len(self.boards) == 1 and self.sheet.options and _CHOOSING.search(self.question.original)
+        choosing = _CHOOSING if len(self.boards) == 1 and self.sheet.options else _TO_CHOOSE
+        is_offered = len(self.boards) == 1 and choosing.search(self.question.original)
         if is_offered and isinstance(value, Thing) and value.sort == "number" and not self.printed:
             return [self._matching(value)]
         return super().queries_for(value)

@@ -128,7 +128,8 @@ def _pins(sheet: Sheet, marks: Landmarks, values: Array, zero: float, slope: flo
         kept = _straight(values, expected + misses, abs(misses) <= np.where(is_shared, STRAIGHT, reach))
         # Numbers of one sign are set off alike, and a few marks may be in line by chance.
         drift = max(np.ptp(misses[side]) if side.any() else 0 for side in (kept & (values < 0), kept & (values > 0)))
-        is_enough = kept.sum() >= least and np.ptp(values[kept]) and (kept.sum() > 4 or drift <= STRAIGHT + reach / 2)
+        most_drift = np.inf if kept.sum() > 4 else STRAIGHT + reach / (2 if kept.sum() > 2 or marks.grid else 4)
+        is_enough = kept.sum() >= least and np.ptp(values[kept]) and drift <= most_drift
         return (values[kept], (expected + misses)[kept]) if is_enough else None
 
     best, lines = (pinned(some + marks.firm, max(2, 0.5 * len(values))) for some in (marks.ticks, marks.grid))

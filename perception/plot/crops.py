@@ -21,7 +21,8 @@ MARGIN = 0.2
 FINE_HEIGHT = 24
 # Of a word's strongest ink: a hairline font's point covers little of its pixel.
 FAINTEST_POINT = 1 / 8
-LARGEST_POINT = 0.3  # of the word's height
+# Of the word's height.
+LARGEST_POINT, OLD_STYLE_LINE = 0.3, 0.7
 
 
 def clean_crop(sheet: Sheet, blobs: Blobs, word: Word) -> Array:
@@ -46,13 +47,19 @@ def clean_crop(sheet: Sheet, blobs: Blobs, word: Word) -> Array:
 def has_point(sheet: Sheet, word: Word, share: float) -> bool:
     """Return whether a speck stands clear between two glyphs, as a decimal point does, in a word's first `share`."""
     ink = sheet.marks[window(word.box)].astype(np.int16)
-    split = len(ink) - max(len(ink) // 4, 1)
-    above, below = ink[len(ink) // 3 : max(split - 1, 1)].max(axis=0, initial=0), ink[split:].max(axis=0)
-    tall = (above > ink.max() / 3).nonzero()[0]
-    for at in ((below > FAINTEST_POINT * ink.max()) & (above < below / 4)).nonzero()[0].tolist():
-        if len(tall) and tall[0] < at < min(tall[-1], share * word.width):
-            labels, boxes = labelled(ink > below[at] / 2, corners=True)
-            x0, y0, x1, _ = boxes[labels[split + ink[split:, at].argmax(), at] - 1]
+    # Old-style digits hang below the line that the point stands on.
+    return any(_has_point_on(ink, round(line * len(ink)), share * word.width) for line in (1, OLD_STYLE_LINE))
+
+
+def _has_point_on(ink: Array, line: int, last: float) -> bool:
+    split = line - max(line // 4, 1)
+    clear = np.concatenate([ink[line // 3 : max(split - 1, 1)], ink[line + 1 :]])
+    around, level = clear.max(axis=0, initial=0), ink[split:line].max(axis=0)
+    tall = (around > ink.max() / 3).nonzero()[0]
+    for at in ((level > FAINTEST_POINT * ink.max()) & (around < level / 4)).nonzero()[0].tolist():
+        if len(tall) and tall[0] < at < min(tall[-1], last):
+            labels, boxes = labelled(ink > level[at] / 2, corners=True)
+            x0, y0, x1, _ = boxes[labels[split + ink[split:line, at].argmax(), at] - 1]
             if y0 >= split - 1 and x1 - x0 <= LARGEST_POINT * len(ink) + 1:
                 return True
     return False

@@ -48,16 +48,17 @@ def word_proposals(sheet: Sheet, blobs: Blobs, words: list[Word], marks: list[fl
         check_time()
         readings = read_text([clean_crop(sheet, blobs, word) for word in row])
         kept = [i for i, reading in enumerate(readings) if not _is_other_text(reading)]
-        if len(kept) <= len(row) / 2:
-            continue
+        is_text = len(kept) <= len(row) / 2
         row, readings = [row[i] for i in kept], [readings[i] for i in kept]
+        is_numbered = bool(row) and _look_like_numbers(readings, *_places(row, is_x), marks)
+        if is_text and not (is_numbered and marks):
+            continue
         if _are_powers(blobs, row, readings):
             yield Proposal(row, fault="uneven", weight=np.inf)
             return
         if not is_x and _lie_sideways(readings):
             yield Proposal(row)
             return
-        is_numbered = _look_like_numbers(readings, *_places(row, is_x), marks)
         first = _proposal(sheet, blobs, row, readings, is_x)
         if _is_case_unclear(blobs, row, readings):
             first = attrs.evolve(first, fault="doubtful")
@@ -148,7 +149,7 @@ def _have_points(sheet: Sheet, words: list[Word], texts: list[str]) -> bool:
     """Return whether many numbers have a speck between their digits that their readings lack."""
     long = [(word, digits) for word, text in zip(words, texts, strict=True) if (digits := re.search(r"\d.*\d", text))]
     unexplained = sum(
-        not re.search("[.,]", digits.string) and has_point(sheet, word, (digits.end() - 0.5) / len(digits.string))
+        not re.search("[.,*]", digits.string) and has_point(sheet, word, (digits.end() - 0.5) / len(digits.string))
         for word, digits in long
     )
     return unexplained >= max(2, len(long) / 2)

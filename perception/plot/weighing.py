@@ -16,8 +16,8 @@ from reasoner.perception.plot.number_rows import TINY
 from reasoner.perception.plot.words import Word
 
 FEW_NUMBERS = 3
-# A proposal that explains this share of what another does is a rival to it.
-RIVAL_SHARE = 0.75
+# A proposal that explains this share of what another does is a rival to it: if its words are as wide, and if not.
+RIVAL_SHARE, NARROW_RIVAL_SHARE = 0.6, 0.75
 _NONLINEAR: dict[Fault | None, str] = {
     "uneven": "are not evenly spaced: only linear axes can be read",
     "backwards": "run backwards: values must grow to the right and upwards",
@@ -90,7 +90,8 @@ def accepted(sheet: Sheet, proposals: Iterable[Proposal], is_x: bool) -> Numbers
 
 def _opposes(rival: Proposal, best: Proposal, is_x: bool) -> bool:
     """Return whether a proposal explains about as much, and either doubts the ink or makes other numbers of it."""
-    if rival is best or rival.weight < RIVAL_SHARE * best.weight:
+    own, others = (np.median([word.width for word in one.row]) for one in (rival, best))
+    if rival is best or rival.weight < (RIVAL_SHARE if own >= others else NARROW_RIVAL_SHARE) * best.weight:
         return False
     if rival.fault == "doubtful" or not (rival.numbers and best.numbers):
         return True

@@ -138,3 +138,8 @@ def test_mangled_questions_never_crash(settings, setting):
 def test_nonsense_that_nearly_parses_is_refused(settings, setting, question):
     with pytest.raises(ReasonerError):
         settings[setting][0].ask(question)
+
+
+def test_an_option_cannot_be_chosen_where_none_is_found(in_setting):
+    with pytest.raises(reasoner.ImageError, match="no options to choose from"):
+        in_setting("abacus").ask("What is the tens digit? Choose the correct option.")

@@ -1,8 +1,9 @@
 import math
 
+import matplotlib
 import pytest
 from matplotlib.patches import Circle
-from PIL import ImageDraw, ImageOps
+from PIL import ImageDraw, ImageFont, ImageOps
 
 import reasoner
 from reasoner import ImageError, ReasonerError
@@ -262,3 +263,30 @@ def test_beside_a_bare_zero_three_digits_after_a_mark_are_thousands(chart, mark)
         axes.set_yticks(ticks, [f"{tick:,}".replace(",", mark) for tick in ticks])
 
     assert read_plot(chart(fill)).y_axis.tick_step == 4000
+
+
+def test_a_label_in_line_with_the_only_two_numbers_does_not_hide_them(chart):
+    def fill(axes):
+        axes.set(xlim=(-2, 5), ylim=(-3, 4), xticks=[-1, 4], yticks=[-2, -1, 1, 2, 3])
+        for x, label in ((1, "(a,0)"), (2.5, "(2a,0)")):
+            axes.annotate(label, (x, 0), (0, -6), textcoords="offset points", va="top", ha="center", size=9)
+
+    try:
+        assert read_plot(chart(fill, centred=True)).x_axis.tick_step == 5
+    except ImageError as error:
+        assert error.code == "unreadable_scale"
+
+
+def test_a_faint_point_between_old_style_digits_is_not_lost(chart):
+    image = chart(lambda axes: axes.set(xlim=(0, 5), xticks=range(1, 5), xticklabels=[""] * 4))
+    left, _, right, bottom = read_plot(image, x_range=(0, 5)).box
+    pen, font = ImageDraw.Draw(image), ImageFont.truetype(f"{matplotlib.get_data_path()}/fonts/ttf/cmmi10.ttf", 20)
+    for at, (first, second) in enumerate(("35", "45", "55", "65"), 1):
+        column, line = round(left + (right - left) * at / 5), bottom + 24
+        pen.text((column - 1, line), first, "black", font, "rs")
+        pen.text((column + 2, line), second, "black", font, "ls")
+        pen.point((column, line - 1), (200, 200, 200))
+    try:
+        assert read_plot(image).x_axis.tick_step == 1
+    except ImageError as error:
+        assert error.code == "unreadable_scale"
