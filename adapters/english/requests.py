@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 import attrs
 
 from reasoner._result import Result, Status
@@ -102,6 +104,10 @@ class Reader(Mentions):
             self.doubts.append(self.error("cannot tell what is asked in"))
             if self.mentions("choose", "select", "tick") and not any(isinstance(one, Choose) for one in self.queries):
                 raise self.doubts[-1]
+        for token, after in pairwise(self.text.tokens):
+            is_asking = token.word in ("when", "why") and after.word in ("is", "are", "do", "does", "did", "will")
+            if is_asking and not any(node.words[0] == token.word for node in self.nodes):
+                raise self.question.error("cannot tell what is asked by", (token.span[0], after.span[1]))
         for (node, _), query in zip(self.wants, self.queries, strict=False):
             stated = getattr(query, "where", None) or getattr(query, "quantity", build.TRUE)
             around = self.nodes if node.top.has("picks") and not node.dependents else node.top.walk()

@@ -177,7 +177,8 @@ _L.thing(f"width | how many ({_CELL}|column) (wide|across)", "number", lambda _:
 _L.link("?", "at least '___'")
 _L.link("", "able to")
 _L.thing(
-    f"and [then] ([come~|go~|walk~] back [again]|return~) [to ({_START}|s|green)] | there and back",
+    f"and [then] ([come~|go~|walk~] back [again]|return~) [to ({_START}|s|green)]"
+    " [[by] same (way|route|path)] | there and back",
     "truth",
     and_back,
     cost=-2,

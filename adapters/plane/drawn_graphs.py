@@ -263,7 +263,7 @@ def _has_only_dots(plot: Plot) -> bool:
     return all(
         dot.shape == dots[0].shape != "ring"
         and math.dist(dot.colour, dots[0].colour) < SAME_COLOUR
-        and (dot.label is None or dot.coordinates)
+        and (dot.label is None or dot.coordinates or dot.name == "O")  # a dot near the origin takes its name
         for dot in dots
     )
 

@@ -271,7 +271,8 @@ class Readings:
         if not (reached or level):
             raise ImageError(f"the graph has no {word} point: it ends in an open circle", "unsupported", top[0].box)
         heights = dict.fromkeys(self._of(knot, Y) for knot in reached or top)
-        is_single = len(reached) == 1 and not level and not any(one.has_plateau for one in self.stretches)
+        beside = (one for one in self.stretches if one.start in top or one.end in top)
+        is_single = len(reached) == 1 and not level and not any(one.has_plateau for one in beside)
         return self._of(reached[0], X) if is_single else None, (build.greatest if way > 0 else build.least)(*heights)
 
     def continuous(self, x: Term | None) -> Term:

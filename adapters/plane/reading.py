@@ -38,6 +38,7 @@ _FAMILIES = {
     "distances": "distance squared_distance length",
     "lines and slopes": "line slope slope_of collinear parallel perpendicular line_relation equation_of on",
 }
+_LOOKS = ("dashed", "dotted", "solid", "bold", "faint", "thick", "thin")
 _WORD_ANSWERS = {
     "compare": ("greater than", "less than", "equal to"),
     "line_relation": ("parallel", "perpendicular", "neither", "same line"),
@@ -132,9 +133,15 @@ class PlaneReader(Context):
             if any(one.gap.has("or") for one in self.node.filling(MEMBER)):
                 return False
             for one in equations:  # "y = kx, k > 0"
-                self.as_curve(one) if one in graphs else self.claim(one.term)
+                self._state_graph(one) if one in graphs else self.claim(one.term)
             return True
         return False
+
+    def _state_graph(self, equation: Thing) -> None:
+        """A line whose equation has unknowns is the one that is drawn."""
+        curve = self.as_curve(equation)
+        if curve.sort == "line" and equation.term.names - {"x", "y"} and self.plot.strokes.traces:
+            self.state(self.equality(self.chosen(self.drawn(frozenset({"line"})) or [curve]), curve))
 
     def _need_used(self, phrase: Node, things: list[Thing]) -> None:
         """Check that a move was carried out on something, or that a letter or a curve is used elsewhere."""
@@ -175,6 +182,10 @@ class PlaneReader(Context):
                 if isinstance(value, Thing)
                 else value
             )
+        is_height = isinstance(value, Thing) and value.term == build.name("y") and "y" not in self.text.unknowns
+        is_height &= self.mentions("x") or "x" in self.text.unknowns
+        if is_height and self.picture and not (self.text.labels or self.node.dependents):
+            value = Thing("number", self.number(self.curve_meant(frozenset({"function"}))))  # "When x is 1, find y."
         if isinstance(value, Thing) and value.sort == "division" and self.picture is None:
             self.forms.append("divided")
             return [
@@ -270,10 +281,18 @@ class PlaneReader(Context):
     def finish(self) -> None:
         self.catch_up()
         settle_functions(self)
+        self._mind_looks()
         self._declare_points()
         check_asked_names(self)
         family = self.family or _family([*self.queries, *self.facts])
         self.queries = [attrs.evolve(query, family=query.family or family) for query in self.queries]
+
+    def _mind_looks(self) -> None:
+        """A word such as "dashed" is glue, but for where it could tell one of several graphs from another."""
+        used = {word for node in self.nodes for word in node.words}
+        for token in self.text.tokens if len(self.graphs or ()) > 1 else ():
+            if token.word in _LOOKS and token.word not in used:
+                raise self.question.error("cannot tell which graph is meant by", token.span)
 
     def salvage(self) -> None:
         self.unseen = []

@@ -26,6 +26,7 @@ FRAME_SPAN = 0.8
 RIVAL_AREA = 0.25
 # A grid has this many lines, and covers this share of what surrounds it.
 LEAST_GRID, SURROUNDED_AREA = 6, 0.15
+OVERRUNNING = 0.1  # of a grid's lines, at most
 TOUCHING = 3  # pixels
 # Grey levels. A line this faint is never part of a figure, though it may be the boldest: white on a tinted panel.
 PALE = 45
@@ -257,8 +258,21 @@ def assign_roles(lines: list[Line], both: tuple[Ridges, Ridges]) -> Ruling:
     axes = _axes([line for line in firm if not is_outer(line)], frame)
     drawn = [line for line in others if line not in frame + axes]
     firm = [_with_role(line, "frame") for line in frame] + [_with_role(line, "axis") for line in axes]
-    area = _inside(area_of(grid + firm or lines), frame)
+    area = _inside(area_of(_without_overruns(grid) + firm or lines), frame)
     return Ruling(area, [line for ridges in both for line in _completed(grid, firm, ridges)], firm, drawn)
+
+
+def _without_overruns(grid: list[Line]) -> list[Line]:
+    """Leave out the odd line of a grid that runs on far past the others, into a toolbar or a title."""
+    kept = []
+    for lines in ([line for line in grid if line.rule.horizontal == flag] for flag in (True, False)):
+        if len(lines) > LEAST_GRID:
+            start = np.quantile([line.rule.start for line in lines], OVERRUNNING)
+            end = np.quantile([line.rule.end for line in lines], 1 - OVERRUNNING)
+            slack = MEETING_SLACK * (end - start)
+            lines = [line for line in lines if start - slack <= line.rule.start and line.rule.end <= end + slack]
+        kept += lines
+    return kept
 
 
 def _inside(area: PixelBox, frame: list[Line]) -> PixelBox:

@@ -7,7 +7,7 @@ import math
 import attrs
 import numpy as np
 
-from reasoner.perception.arrays import Array, hue_gap
+from reasoner.perception.arrays import Array, chroma, hue_gap
 from reasoner.perception.boxes import PixelBox, holds, window
 from reasoner.perception.plot.legends import TOOLBAR_RIM
 from reasoner.perception.strokes.dashes import MOST_BARS_IN_TEXT
@@ -100,6 +100,16 @@ def is_backing(page: Page, outline: Array) -> bool:
         return True
     has_text = page.text[window(box)].mean() > TEXT_SHARE or _is_text_border(page, outline)
     return _is_squared(outline) and (has_text or not page.is_in_area(outline, -TOOLBAR_RIM * page.side).any())
+
+
+def is_buttons(page: Page, points: Array, tint: Array) -> bool:
+    """Whether the points are small grey boxes at the plot's rim, as a graphing program's zoom buttons are."""
+    extent = np.ptp(points, axis=0)
+    is_small = extent.min() > page.unit and extent.max() < 2 * TOOLBAR_RIM * page.side
+    to_side = np.minimum(points - points.min(axis=0), points.max(axis=0) - points).min(axis=1)
+    is_boxed = (to_side <= 2 * LEVEL).mean() > MOSTLY
+    is_at_rim = not page.is_in_area(points, -TOOLBAR_RIM * page.side).any()
+    return bool(is_small and is_boxed and is_at_rim and chroma(tint) < RULE_HUE)
 
 
 def sample_text(page: Page, points: Array) -> PixelBox | None:

@@ -8,7 +8,7 @@ from scipy import ndimage
 from scipy.spatial import cKDTree
 
 from reasoner.perception.arrays import Array, hue_gap, spread
-from reasoner.perception.strokes.decorations import is_furniture
+from reasoner.perception.strokes.decorations import is_buttons, is_furniture
 from reasoner.perception.strokes.model import Trace
 from reasoner.perception.strokes.paths import units
 from reasoner.perception.strokes.pens import FULL, INKED, Layer, Page, as_colour
@@ -80,7 +80,7 @@ def _could_be_stroke(page: Page, cluster: Cluster) -> bool:
     if (page.is_on_any(page.sheet.rules, points).mean() > 0.9) and len(points) < max(width, height):
         return False
     thickness = max(len(points) / (width + height), 1)
-    return not is_furniture(page, points, thickness, cluster.tint)
+    return not (is_furniture(page, points, thickness, cluster.tint) or is_buttons(page, points, cluster.tint))
 
 
 def trace_blurred(page: Page, clusters: list[Cluster]) -> list[Trace]:

@@ -206,7 +206,7 @@ IN_A_ROW.thing(
 )
 IN_A_ROW.thing(
     "how (much|many) [more] [is|are|do] (needed|required|need) to (make|get|reach)"
-    " | what (must|should) be added to [number|it] to (make|get|reach)",
+    " | (what [number]|how much) (must|should) be added to [number [shown] [on abacus]|it] to (make|get|reach)",
     "number",
     lambda context, a: a - context.number(context.single(context.meant(_NUMERAL))),
     a=Slot("figure", needed=True),

@@ -12,10 +12,10 @@ from reasoner._terms.function_notation import INVERSE
 from reasoner._terms.number_words import ORDINALS
 from reasoner._terms.term import walk
 from reasoner.adapters.english.lexicon import Lexicon, Slot
-from reasoner.adapters.english.states import COUNTS, SAYS
+from reasoner.adapters.english.states import COUNTS, IS, SAYS
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Several, Thing, Values
 from reasoner.adapters.english.tokens import Text, Token
-from reasoner.adapters.english.trees import is_class, is_request, restricts
+from reasoner.adapters.english.trees import is_class, is_picked, is_request, restricts
 from reasoner.adapters.plane.concepts.functions import with_inverses
 from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.curves import (
@@ -113,6 +113,26 @@ def _input(context: Context) -> Meaning:
     return Kind(Values(context, "value", [x]), True) if context.node.many else x
 
 
+def _own_input(context: Context) -> Meaning:
+    """Return "the x-value" of a graph, where no point is spoken of that could have it."""
+    points = [one for one in context.antecedents(frozenset({"point"})) if one.token.text not in context.text.called]
+    if context.picture is None or points:
+        raise context.error("cannot tell what is meant by", "missing_object")
+    x = Thing("number", build.name(_graphed(context).variable))
+    return _crossings_named(context) or Kind(
+        Values(context, "value", [x]), context.node.many or restricts(context.node)
+    )
+
+
+def _crossings_named(context: Context) -> Meaning | None:
+    """Return what "the least value of x at which it crosses" picks among."""
+    for place in context.node.filling(IS) if is_picked(context.node) else ():
+        if "crossing" in place.sorts and place.gap.has("where"):
+            context.used.add(place)
+            return context.value(place)
+    return None
+
+
 def _numbers(context: Context) -> Meaning:
     """Return "a number" or "two numbers" that have no letters. Several are taken in rising order."""
     counts = (
@@ -201,6 +221,8 @@ def _value(context: Context, it: Meaning | None = None, at: Term | None = None) 
             it = context.meant(Slot("function line" if at is not None else "number function"))
         else:
             it = Thing("number", build.name(free[0]))
+    if at is None and getattr(it, "term", None) == build.name("x") and (crossings := _crossings_named(context)):
+        return crossings
     if at is not None:
         if isinstance(it, Several):
             return Several([_value_at(context, one, at) for one in context.things(it)])
@@ -327,6 +349,7 @@ _L.thing(
     _input,
     topic="function",
 )
+_L.thing("x value", "number", _own_input, topic="function", cost=0.4)
 _L.thing("(at|for) (what|which) x values", "number", _input, topic="function", traits="asks many", cost=-1)
 _L.modifier(
     "(give~|produce~|yield~|have|has) (output|y value) [of]",

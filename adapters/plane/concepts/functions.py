@@ -10,7 +10,7 @@ from reasoner._terms import Term, build
 from reasoner._terms.build import call
 from reasoner._terms.function_notation import INVERSE
 from reasoner.adapters.english.concepts.shared import either
-from reasoner.adapters.english.lexicon import Lexicon, Slot
+from reasoner.adapters.english.lexicon import ANY, Lexicon, Slot
 from reasoner.adapters.english.things import Kind, Meaning, Several, Thing, Values
 from reasoner.adapters.plane.concepts.rewriting import written_formula
 from reasoner.adapters.plane.context import Context
@@ -131,6 +131,19 @@ _L.thing(
     traits="asks wh opens",
     cost=1,
 )
+
+
+def _when(context: Context, it: Term) -> Kind:
+    """Return the values of the one unknown for which a condition holds."""
+    names = it.names & {"x", "t"}
+    if len(names) != 1:
+        raise context.error("cannot tell what is asked by")
+    return Kind(Values(context, "value", [Thing("number", build.name(min(names)))]), True).where(
+        lambda _: context.claim(it)
+    )
+
+
+_L.thing("when (is|does)", "number", _when, it=Slot(ANY, needed=True, claim=True), traits="asks opens", cost=-2)
 
 
 def _mirrored(context: Context, it: Meaning, sign: int) -> Term:

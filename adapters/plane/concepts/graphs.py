@@ -29,6 +29,8 @@ def _graph_that_looks(context: Context, look: str) -> Graph:
 
 def _looking(context: Context, look: str, it: Function | None = None, degree: int | None = None) -> Function:
     """Return the function whose graph looks so, which `it` is said to be."""
+    if look not in _COLOURS and degree == 1 and (context.picture is None or context.node.descriptions):
+        raise context.error("cannot tell what is meant by", "missing_object")
     graph = _graph_that_looks(context, look)
     known = next((one for one in context.functions if one.graph is graph), None)
     if graph.is_upright or (it and (known not in (None, it) or it.graph not in (None, graph))):
@@ -68,9 +70,11 @@ for _look in (*_COLOURS.split(), "dashed", "solid"):
             f"{_word} {_noun} | {_noun} [shown|drawn|graphed|plotted] in {_word}",
             "line function" if _degree == 1 else "function",
             partial(_looking, look=_look, degree=_degree),
-            cost=-0.5,
+            # A "dashed line" may as well be a mirror, or one that the words give.
+            cost=-0.5 if _is_colour else 1.25 if _degree == 1 else -2,
         )
-    _L.detail(f"{_word} [mirror] line", "guide", partial(_mirror, look=_look), topic="image", cost=-4.5)
+    if _is_colour:
+        _L.detail(f"{_word} [mirror] line", "guide", partial(_mirror, look=_look), topic="image", cost=-4.5)
     _L.modifier(
         f"{_word} (graph|curve|line|parabola|one)"
         + f" | [shown|drawn|graphed|plotted] in {_word} | {_word}" * _is_colour,

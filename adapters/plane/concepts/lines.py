@@ -86,9 +86,12 @@ _L.thing("(y|vertical) axis | axis of y", "line axis", lambda _: Y_AXIS)
 _L.thing("[coordinate|two|x and y] axes", "line axis", lambda _: Several([X_AXIS, Y_AXIS]), traits="many", cost=0.5)
 _L.thing("the 'axis'", "line axis", lambda _: X_AXIS, topic="function", cost=1)
 _L.thing(
-    "the 'one' (shown|drawn|pictured|graphed|plotted|in (diagram|figure|picture))", CURVES, _drawn, traits="written"
+    "the 'one' (shown|drawn|pictured|graphed|plotted|in (diagram|figure|picture|graph))",
+    CURVES,
+    _drawn,
+    traits="written",
 )
-_L.thing("this 'one'", CURVES, _drawn, topic="line")
+_L.thing("this 'one'", CURVES, _drawn, topic="line", traits="written")
 _L.link("noun", "axes")
 _L.link("", "(part|piece|portion) of | [have|use] different scales")
 _L.modifier("extended", "function line", lambda _, it: None)  # they have no ends, unlike a segment

@@ -152,7 +152,7 @@ _L.feature(
     rule=_RULE,
     traits="verb same moves",
 )
-_L.link("by", "using rule")
+_L.link("by", "(using|by|with) rule")
 _SHAPES = "line|segment|triangle|rectangle|square|quadrilateral|polygon|shape|circle"
 _MOVE = Slot("move", "under after by in for <", whole=True)
 _L.thing(

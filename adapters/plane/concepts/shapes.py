@@ -13,7 +13,7 @@ from reasoner._terms.build import call
 from reasoner._terms.functions.polygons import KINDS
 from reasoner.adapters.english.concepts.shared import either
 from reasoner.adapters.english.lexicon import Lexicon, Slot
-from reasoner.adapters.english.states import HAS, SAYS
+from reasoner.adapters.english.states import HAS, IS
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Several, Thing
 from reasoner.adapters.english.tokens import Token
 from reasoner.adapters.english.trees import restricts
@@ -108,8 +108,10 @@ def _corners(context: Context, it: Meaning) -> Kind:
     if not all(isinstance(one, Curve) for one in context.things(it)):
         raise context.error("a polygon or a segment is needed in")
     node = context.node
-    is_listed = (node.many and not node.filling("counts")) or (restricts(node) and bool(node.filling(SAYS)))
-    return Kind(Corners(context, "corner", context.things(it), is_listed), node.many)
+    is_listed = (node.many and not node.filling("counts")) or (
+        restricts(node) and not node.filling(IS) and node.descriptions
+    )
+    return Kind(Corners(context, "corner", context.things(it), bool(is_listed)), node.many)
 
 
 def _make(context: Context, it: list[Term], form: Form, name: Curve | None = None) -> Term:

@@ -137,6 +137,13 @@ def _turns(context: Context, it: Function, way: int, sort: str = "point") -> Mea
     return Kind(Turns(context, "turning point", [it], way, sort), context.node.many)
 
 
+def _where_turn(context: Context, it: Function, way: int) -> Thing:
+    if not context.asking or context.node.descriptions:
+        raise context.error("cannot understand")
+    context.doubts.append(context.error("there is not just one place for", "ambiguous"))
+    return Thing("number", Kind(Turns(context, "turning point", [it], way), False).one().views["x"])
+
+
 def _symmetry(context: Context, it: Function) -> Thing:
     x = x_of(it.as_parabola(context).of("vertex"))
 
@@ -197,6 +204,14 @@ for _way, _any, _noun, _turn in (
         "point number x turn",
         partial(_turns, way=_way),
         cost=0.2,
+    )
+    _L.feature(
+        f"(attain~|reach~|have|has) (local|relative) {_noun}",
+        _OF,
+        "number x",
+        partial(_where_turn, way=_way),
+        traits="verb",
+        cost=1.2,
     )
     _L.feature(f"(local|relative) {_noun} value", _OF, "number point x", partial(_turns, way=_way, sort="number"))
 _L.feature(

@@ -107,6 +107,14 @@ CASES = {
         ("f(x) = 1/(x - 2). Is f(2) defined?", "no"),
         ("f(x) = 1/(x - 2). Is f(3) defined?", "yes"),
         ("A(0, 0), B(4, 1), C(4, 3). Reflect triangle ABC in the x-axis. Find the image of vertex B.", "(4, -1)"),
+        ("When is 3x - 2 greater than 7?", "(3, oo)"),
+        ("When does x^2 - 9 equal 0?", "{-3, 3}"),
+        ("Why is 2 a root of x^2 - 4?", DECLINED),
+        ("Translate (1, 2) by the rule (x, y) → (x + 3, y − 4).", "(4, -2)"),
+        ("Reflect (1, 2) in the dashed line y = x.", "(2, 1)"),
+        ("Find the slope of the dotted line through (0, 0) and (1, 3).", "3"),
+        ("What is the largest value of x at which y = x^2 - 5x + 4 crosses the x-axis?", "4"),
+        ("A(-1, -2), B(4, 1), C(4, -3). Which vertex of triangle ABC has two negative coordinates?", "A"),
     ],
     "grid": [
         ("C is in the ___ quadrant.", "IV"),
@@ -150,6 +158,7 @@ CASES = {
         ("Look at the tens rod. What digit does it show?", "7"),
         ("Each upper bead is worth 5 and each lower bead is worth 1. Which three-digit number is shown?", "372"),
         ("Look at the tens rod. What digit does it show?", "7"),
+        ("How much must be added to the number on the abacus to make 400?", "28"),
     ],
     "cards": [
         ("Card B shows an odd number. Which other card shows a number over 500?", "C"),
@@ -222,6 +231,8 @@ CASES = {
         ("Is f(2) defined?", "yes"),
         ("The cubic is a constant multiple of (x + 2)(x - 1)(x - 3). Find its value at 5.", "28"),
         ("The cubic is a constant multiple of (x + 2)(x - 1)(x - 3). Find the constant.", DECLINED),
+        ("What is the smallest x-value at which the curve meets the x-axis?", "-2"),
+        ("When x is 0, what is y?", "3"),
     ],
     "maze": [
         ("The maze has ___ walls.", "6"),
@@ -245,6 +256,7 @@ CASES = {
         ("How many regions do not contain the start?", "0"),
         ("Find the fewest steps from S to T (# is a wall).", "6"),
         ("A mouse is at S and the cheese is at T. How many steps does it need?", "6"),
+        ("A rat runs from S to T and then comes back the same way. How many steps does it take?", "12"),
     ],
 }
 

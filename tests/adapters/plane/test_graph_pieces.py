@@ -4,6 +4,7 @@ from functools import cache
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
+from PIL import Image, ImageDraw, ImageFont
 
 import reasoner
 from reasoner import ReasonerError
@@ -377,3 +378,50 @@ def test_the_minus_signs_along_an_axis_are_no_dashed_line():
     axes.grid(color="0.9")
     figure.savefig(png := io.BytesIO(), format="png")
     assert reasoner.ask("Find the slope of the segment.", png.getvalue()).answer == "-3/7"
+
+
+def test_the_look_that_tells_two_graphs_apart_is_never_passed_over():
+    def fill(axes):
+        curve(axes, lambda x: 3 - x**2, -7, 7)
+        curve(axes, lambda x: 2 * x - 3, -7, 7, ls="--")
+
+    assert reasoner.ask("What is the slope of the dashed line?", drawn(fill)).answer == "2"
+    assert reasoner.ask("On the dashed graph, what is y when x = 2?", drawn(fill)).answer == "1"
+    with pytest.raises(reasoner.QuestionError, match='which graph is meant by "thin"'):
+        reasoner.ask("Find the zeros of the thin parabola.", drawn(fill))
+
+
+@pytest.mark.parametrize(
+    ("fill", "question", "answer"),
+    [
+        (see_through, "Which x-value is not in the domain of f?", "{-3}"),
+        (tent, "Is f(3) defined?", "no"),
+        (tent, "At what x does the function have a relative maximum?", "1"),
+        (dots, "When is f(x) = 2?", "{-4, 3}"),
+        (lambda axes: curve(axes, lambda x: 3 - 2 * x, -7, 7), "The graph shows y = mx + b. Find b.", "3"),
+    ],
+)
+def test_more_ways_to_ask_about_a_graph(fill, question, answer):
+    assert reasoner.ask(question, drawn(fill)).answer == answer
+
+
+def test_a_toolbar_and_zoom_buttons_are_no_part_of_the_graph():
+    picture = Image.new("RGB", (700, 720), "white")
+    pen, font = ImageDraw.Draw(picture), ImageFont.load_default(13)
+
+    def place(x, y):
+        return 350 + 44 * x, 385 - 44 * y
+
+    for at in range(-7, 8):
+        (x, y), ink = place(at, at), "black" if at == 0 else "#c8c8c8"
+        pen.line((x, 48, x, 720), ink), pen.line((0, y, 700, y), ink)
+        if at:
+            pen.text((x, 392), str(at), "black", font, "mt"), pen.text((343, y), str(at), "black", font, "rm")
+    pen.rectangle((0, 0, 700, 47), "#ebebf5")
+    pen.rounded_rectangle((610, 9, 684, 37), 4, "#6557d2"), pen.text((647, 23), "Share", "white", font, "mm")
+    for top, sign in ((56, "+"), (86, "-")):
+        pen.rounded_rectangle((662, top, 690, top + 27), 4, "#f0f0f0", "#909090")
+        pen.text((676, top + 13), sign, "black", font, "mm")
+    pen.line([place(-5, 3), place(-2, -2), place(3, 2)], "#2e7d32", 3)
+    pen.circle(place(-5, 3), 6, "#2e7d32"), pen.circle(place(3, 2), 6, "white", "#2e7d32", 2)
+    assert reasoner.ask("Find the domain of the function.", picture).answer == "[-5, 3)"
