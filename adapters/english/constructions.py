@@ -129,6 +129,7 @@ def _saying(head: State, gap: Gap, said: State, cost: float, *, finite: bool) ->
         + unfilled(said)
         + total(
             (3 if gap.preposition in STRONG else 0.2, gap.preposition),
+            (NEVER, gap.preposition == "among" and not said.filled),  # "out of reach"
             (1.5, said.has("joint") and not head.many),
             (2, said.has("after") and gap.preposition == "of" and head.has("view")),  # "the equation of the red line"
             (2, is_after_a_value and said.sorts == {"number"}),  # "a number 2 more than B"
@@ -187,6 +188,7 @@ def _being(head: State, gap: Gap, other: State, cost: float) -> Join:
         (NEVER, gap.preposition == "at" and "x" in other.sorts and head.sorts <= {"number", "power"}),
         (NEVER, gap.preposition == "of" and "share" in head.sorts),  # "a third of AB" is not AB
         (3, gap.has("where") and other.written == "value" and "truth" not in other.sorts),
+        (3, gap.has("where") and head.role == "noun" and head.sorts == {"number"} and not other.concept.slots),
         (3, IS in other.filled and other.written == "value"),  # in "they make 2x equal to 6", they are not 2x
         # "Is reflected" is a passive.
         (NEVER, is_said and other.has("moves") and not other.has("adjective") and not gap.has("a", "the", "by")),

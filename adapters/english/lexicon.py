@@ -80,7 +80,7 @@ _LINKS = {
     "the its": "their",
     "the its sole": "its",
     "yes/no": "yes [or|'/'] no | true [or|'/'] false | y '/' n"
-    " | (is|was) (he|she|this|that) (right|correct|true) | do you agree",
+    " | (is|was) (he|she|this|that) (right|correct|true) | do you agree | did (he|she|they|you) get it right",
     "?": "'?' | '___'",
     **{mark: f"'{mark}'" for mark in ",:"},
     "(": "'(' | '['",

@@ -8,7 +8,7 @@ from reasoner.adapters.english.lexicon import AFTER, ANY, Slot, Sorts
 from reasoner.adapters.english.statements import ANYTHING, Statements
 from reasoner.adapters.english.states import COUNTS, HAS, IS, LIST, MEMBER, SAYS, THINGS, fits
 from reasoner.adapters.english.things import Kind, Meaning, Several
-from reasoner.adapters.english.trees import Node, is_class, name_of
+from reasoner.adapters.english.trees import Node, is_class, is_equating, name_of
 
 
 class References(Statements):
@@ -138,4 +138,4 @@ class References(Statements):
         is_kind = isinstance(self._values.get(phrase), Kind) or any(
             one.has("most", "least") for one in phrase.dependents
         )
-        return not told or (is_kind and not any(one.finite or one.role == IS for one in told))
+        return not told or (is_kind and not any(one.finite or is_equating(one) for one in told))

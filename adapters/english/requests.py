@@ -100,6 +100,9 @@ class Reader(Mentions):
 
     def _check_requests(self) -> None:
         """Decline where the request was passed over, or where its answer would only repeat its own words."""
+        strained = [one for one in self.doubts if one.code == "unread_words"]
+        if strained and self.queries[1:] and len({node.sentence for node, _ in self.wants}) > 1:
+            raise strained[0]  # one of the requests may only lead up to the other
         if not (any(map(is_request, self.phrases)) or self.mentions("?")):
             self.doubts.append(self.error("cannot tell what is asked in"))
             if self.mentions("choose", "select", "tick") and not any(isinstance(one, Choose) for one in self.queries):

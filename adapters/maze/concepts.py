@@ -216,7 +216,13 @@ _L.modifier(
     start=Slot("cell", needed=True, whole=True),
     traits="whole",
 )
-_L.modifier("unreachable | inaccessible | cut off", "cell", partial(reachable, way=False), start=_FROM, traits="whole")
+_L.modifier(
+    "unreachable | inaccessible | cut off | (out of|beyond) reach",
+    "cell",
+    partial(reachable, way=False),
+    start=_FROM,
+    traits="whole",
+)
 _L.thing(
     f"{_REACH} | get | go | travel | walk | move",
     "number route",

@@ -139,7 +139,7 @@ class PointContext(Reader):
     def default(self, slot: Slot) -> Meaning | None:
         if slot.sorts == {"point"} and (slot.many or not self.antecedents(slot.sorts)):
             points = self.all_points()
-            if len(points) > 1 and not (slot.many or self.node.many):
+            if len(points) > 1 and (self.node.lead.has("sole") or not (slot.many or self.node.many)):
                 return None
             return Several(points) if len(points) > 1 else points[0] if points else None
         return None

@@ -281,18 +281,20 @@ class PlaneReader(Context):
     def finish(self) -> None:
         self.catch_up()
         settle_functions(self)
-        self._mind_looks()
+        self._mind_glue()
         self._declare_points()
         check_asked_names(self)
         family = self.family or _family([*self.queries, *self.facts])
         self.queries = [attrs.evolve(query, family=query.family or family) for query in self.queries]
 
-    def _mind_looks(self) -> None:
-        """A word such as "dashed" is glue, but for where it could tell one of several graphs from another."""
+    def _mind_glue(self) -> None:
+        """Decline glue that matters here: a look among several graphs, or "by addition" with no system to solve."""
         used = {word for node in self.nodes for word in node.words}
-        for token in self.text.tokens if len(self.graphs or ()) > 1 else ():
-            if token.word in _LOOKS and token.word not in used:
+        for token in (one for one in self.text.tokens if one.word not in used):
+            if token.word in _LOOKS and len(self.graphs or ()) > 1:
                 raise self.question.error("cannot tell which graph is meant by", token.span)
+            if token.word == "addition" and not self.mentions("solve", "system", "method", "property", "properties"):
+                raise self.question.error("cannot tell what to do with", token.span)
 
     def salvage(self) -> None:
         self.unseen = []

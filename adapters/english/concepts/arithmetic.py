@@ -231,7 +231,15 @@ _L.thing("of", "number", "a*b", a=Slot("share", "<", needed=True), b=NUMBER, tra
 _L.link("", "what (remains|results)")
 _L.link("?", "(what is left|do they (make|form)) '?'")
 _BY = {"it": Slot("number", "_ be do", needed=True)}
-_L.thing("by how much", "number", "it - other", **_BY, other=Slot("excess", needed=True), traits="asks", cost=-2.5)
+_L.thing(
+    "by how (much|many units)",
+    "number",
+    "it - other",
+    **_BY,
+    other=Slot("excess", needed=True),
+    traits="asks",
+    cost=-2.5,
+)
 _L.detail(f"exceed~ | {MORE} than", "excess", lambda _, a: Thing("excess", a), a=NUMBER)
 for _verb, _means in (("added to", "b - a"), ("(subtracted|taken [away]) from", "a - b")):
     _L.thing(

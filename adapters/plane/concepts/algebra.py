@@ -108,6 +108,12 @@ def _height(context: Context, at: Term | None = None) -> Term:
     return context.number(_graphed(context)) if at is None else _graphed(context).at(at)
 
 
+def _has_output(context: Context, it: Term, a: Term) -> Term:
+    """It is said of an input, or of the function itself."""
+    graph = _graphed(context)
+    return build.eq(it if it == context.number(graph) else graph.at(it), a)
+
+
 def _input(context: Context) -> Meaning:
     x = Thing("number", build.name(_graphed(context).variable))
     return Kind(Values(context, "value", [x]), True) if context.node.many else x
@@ -171,6 +177,9 @@ def _numbers(context: Context) -> Meaning:
 
 
 def _integers(context: Context) -> Meaning:
+    are_inputs = context.picture and context.node.many and context.asking and not context.node.filling(IS)
+    if are_inputs and not (context.text.unknowns or context.text.labels):
+        return context.kind(_input(context)).where(lambda one: context.claim(build.is_integer(one.term)))
     if context.text.unknowns or not isinstance(numbers := _numbers(context), Kind):
         raise context.error("cannot tell what is meant by", "missing_object")
     context.state(build.all_of(*(build.is_integer(one.term) for one in numbers.domain.given)))
@@ -354,7 +363,7 @@ _L.thing("(at|for) (what|which) x values", "number", _input, topic="function", t
 _L.modifier(
     "(give~|produce~|yield~|have|has) (output|y value) [of]",
     "number",
-    lambda context, it, a: build.eq(_graphed(context).at(it), a),
+    _has_output,
     a=Slot("figure", needed=True),
     topic="function",
     traits="restricts",

@@ -148,6 +148,8 @@ def _solutions(context: Context, it: Meaning | None = None, unknown: Meaning | N
             if is_made_up or context.mentions("inequality", "inequalities"):
                 raise context.error("no equation is given for", "missing_object")
             return Kind(RootsOf(context, "solution", things), is_plural)
+        if "subject" in node.words:
+            raise context.error("no equation is given for", "missing_object")
         return crossing(context, Several(things))
     owner = next(iter(node.filling("it")), node)
     is_either = any(one.gap.has("or") for part in owner.walk() for one in part.filling(MEMBER))

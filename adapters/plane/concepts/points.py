@@ -101,6 +101,9 @@ def _wants_letter(context: Context) -> bool:
         return False
     is_picked = any(node.has("picks") for node in (context.node, *context.node.ancestors))
     is_picked &= not any("," in context.question.original[slice(*span)].strip(" ,") for _, span in context.printed)
+    is_picked &= context.node.words != ["point"] or not any(
+        "crossing" in one.sorts and context.node.top.words[0] == "at" for one in context.node.filling("is")
+    )
     is_among = context.mentions("lettered", "name") and any(node.has("moves") for node in context.nodes)
     return is_picked or is_among or context.mentions("candidate", "candidates") or "letter" in _said(context)
 

@@ -169,7 +169,7 @@ _L.thing(
 _ROOT = Slot("number point", "of for at", implied=True)
 _L.feature("multiplicity | mult | order", _ROOT, "number", _multiplicity, function=Slot("function", "of in for"))
 for _count, _words in enumerate(
-    ("simple | single | non repeated | once", "double | twice", "triple | thrice", "quadruple"), 1
+    ("simple | single | non repeated | [only] once", "double | twice", "triple | thrice", "quadruple"), 1
 ):
     _L.modifier(f"{_words}", "number", partial(repeated, count=_count), cost=0.2, topic="root")
 _L.modifier("repeated", "number", partial(repeated, count=2, is_exact=False), topic="root")

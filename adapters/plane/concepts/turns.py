@@ -166,7 +166,7 @@ _WHOLE = attrs.evolve(_OF, markers="of for in that", whole=True)
 _MAXIMUM, _MINIMUM = "(maximum|max)", "(minimum|min)"
 _SPOT = "[point] [coordinates]"
 for _way, _any, _noun, _turn in (
-    (1, MOST, _MAXIMUM, "peak|crest|high point"),
+    (1, MOST, _MAXIMUM, "peak|crest|summit|high point"),
     (-1, LEAST, _MINIMUM, "valley|trough|low point|dip"),
 ):
     _L.feature(

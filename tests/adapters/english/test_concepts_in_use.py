@@ -115,6 +115,10 @@ CASES = {
         ("Find the slope of the dotted line through (0, 0) and (1, 3).", "3"),
         ("What is the largest value of x at which y = x^2 - 5x + 4 crosses the x-axis?", "4"),
         ("A(-1, -2), B(4, 1), C(4, -3). Which vertex of triangle ABC has two negative coordinates?", "A"),
+        ("Solve 2x^2 - 3x + 1 = 0 and keep the solution that is not an integer.", DECLINED),
+        ("Which root of x^3 - 3x + 2 occurs only once?", "-2"),
+        ("A(0, 0), B(3, 0), C(3, 7). By how many units does BC exceed AB?", "4"),
+        ("Put together by addition, what do the roots of x^2 - 5x + 6 make?", DECLINED),
     ],
     "grid": [
         ("C is in the ___ quadrant.", "IV"),
@@ -145,6 +149,7 @@ CASES = {
         ("A is moved 4 units right and 3 units up. Which of B and C do you get?", "B"),
         ("A to B distance", DECLINED),
         ("A and B are joined. How long is the segment?", "5"),
+        ("One point is higher than the other two. What are its coordinates?", DECLINED),
     ],
     "abacus": [
         ("Write the number that comes just before the one shown.", "371"),
@@ -159,6 +164,8 @@ CASES = {
         ("Each upper bead is worth 5 and each lower bead is worth 1. Which three-digit number is shown?", "372"),
         ("Look at the tens rod. What digit does it show?", "7"),
         ("How much must be added to the number on the abacus to make 400?", "28"),
+        ("Maya says that the abacus shows 372. Is Maya correct?", "yes"),
+        ("Maya says that the abacus shows 327. Is the girl correct?", "no"),
     ],
     "cards": [
         ("Card B shows an odd number. Which other card shows a number over 500?", "C"),
@@ -233,6 +240,8 @@ CASES = {
         ("The cubic is a constant multiple of (x + 2)(x - 1)(x - 3). Find the constant.", DECLINED),
         ("What is the smallest x-value at which the curve meets the x-axis?", "-2"),
         ("When x is 0, what is y?", "3"),
+        ("For which inputs does the cubic produce an output of 0?", "{-2, 1, 3}"),
+        ("Count the integers at which the cubic is zero.", "3"),
     ],
     "maze": [
         ("The maze has ___ walls.", "6"),
@@ -257,6 +266,7 @@ CASES = {
         ("Find the fewest steps from S to T (# is a wall).", "6"),
         ("A mouse is at S and the cheese is at T. How many steps does it need?", "6"),
         ("A rat runs from S to T and then comes back the same way. How many steps does it take?", "12"),
+        ("Is T out of reach from S?", "no"),
     ],
 }
 
