@@ -201,7 +201,7 @@ _L.noun("(set|arrangement|pattern) of 'beads' | bead (arrangement|pattern) | rep
 _L.thing(f"the {_BEADS}", "card number", _beads, it=Slot("card rod", "on of in", whole=True), cost=0.5)
 _L.link(
     "",
-    "(right|matching) (answer|letter|box) | not (an|the) letter | ignore options [and]"
+    "(right|matching) (answer|letter|box) | is right | not (an|the) letter | ignore options [and]"
     " | [from] (four|five|six) below [it]",
 )
 _L.link("be have verb", "[is] worth | (goes|go) with")

@@ -178,6 +178,8 @@ class AbacusReader(Reader):
         is_offered = len(self.boards) == 1 and choosing.search(self.question.original)
         if is_offered and isinstance(value, Thing) and value.sort == "number" and not self.printed:
             return [self._matching(value)]
+        if is_offered and not self.printed and isinstance(value, Kind) and value.plural and not value.tests:
+            raise self.error("one number is needed to choose an option by, unlike")
         return super().queries_for(value)
 
     def _matching(self, number: Meaning) -> Query:

@@ -155,6 +155,7 @@ def _having(owner: State, gap: Gap, feature: State) -> float:
         (NEVER, feature.has("moves", "does") or (feature.has("vague") and not feature.has("view"))),
         (1.2 if gap.has("be") else 0.6, not (feature.described or feature.closed)),  # it has no value
         (1.5, slot.many and not owner.many),
+        (2.5, "segment" in slot.sorts and "end" in owner.sorts and not owner.many),  # one end has no midpoint
         (2, gap.has(",") and gap.has("the") and not gap.has("have", "and", "if")),  # a new clause has begun
         (2, gap.has("its") and owner.many == gap.has("sole") and not gap.has("be")),  # "its" of several, "their" of one
         (1.5, gap.preposition in ("in", "on", "at") and not is_verb),

@@ -80,7 +80,8 @@ _LINKS = {
     "the its": "their",
     "the its sole": "its",
     "yes/no": "yes [or|'/'] no | true [or|'/'] false | y '/' n"
-    " | (is|was) (he|she|this|that) (right|correct|true) | do you agree | did (he|she|they|you) get it right",
+    " | (is|was) (he|she|that) (right|correct|true) | (is|was) this (right '?'|correct|true)"
+    " | do you agree | did (he|she|they|you) get it right",
     "?": "'?' | '___'",
     **{mark: f"'{mark}'" for mark in ",:"},
     "(": "'(' | '['",

@@ -247,6 +247,7 @@ class Mentions(Queries):
         says_more = (
             lead.preposition in {*_SPATIAL, "after"} and not lead.has("noun"),
             phrase.has("detail") or any(node.has("does") for node in nodes),
+            phrase.has("verb") and lead.has("if") and not is_early,  # "which values make it vanish"
             ANY in phrase.concept.sorts and not is_shown,
             any(not one.has("many") and "other" not in one.words for one in selectors),
             any(not one.has("shown") for one in adjectives) or any(one.has("narrows") for one in phrase.descriptions),

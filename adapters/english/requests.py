@@ -176,6 +176,9 @@ class Reader(Mentions):
     def _ask(self, phrase: Node) -> None:
         if not phrase.dependents and self._names_the_method(phrase):
             return
+        asked = (one for one in self.phrases if one.sentence == phrase.sentence and one.at < phrase.at)
+        if phrase.lead.preposition == "to" and any(one.has("picks") and one.has("wh") for one in asked):
+            raise self.error("cannot tell whether this is asked for too:")  # "in which quadrant do you look to find B"
         if phrase.concept.means is not None:
             value = self.value(phrase)
             if phrase.has("counts") and not phrase.descriptions:
@@ -191,6 +194,8 @@ class Reader(Mentions):
             if phrase.has("inverts") and "?" not in self.moods[phrase.sentence] and phrase is not self._opening(phrase):
                 raise self.error("cannot tell whether this is asked or stated:")
             if phrase.concept.slots["it"].claim:
+                if node.lead.has("a") and not node.lead.has("there"):  # what is asked may have been taken as stated
+                    self.doubts.append(self.error("cannot tell what is asked in", "ambiguous"))
                 self.wants.append((node, Thing("truth", self.condition(node))))
                 continue
             if phrase.words[0] == "=" and is_class(node) and node.descriptions and not node.written:

@@ -21,6 +21,7 @@ def _filling(head: State, name: str, slot: Slot, filler: State) -> tuple[State, 
     cost = unfilled(filler) + total(
         (NEVER, is_told_move and (name != "it" or "vector" in head.sorts)),
         (0.7, filler.many and not (slot.many or slot.whole or slot.claim)),
+        (1.3, filler.many and not slot.many and head.role == "predicate" and BEFORE in slot.markers),
         (0.8, slot.many and not (slot.repeats or filler.many or "count" in slot.sorts)),
         (2, ANY in filler.sorts and BEFORE in slot.markers and name != "it"),
         (3, "or" in filler.filled and not slot.claim and head.role != "request" and "truth" not in filler.sorts),

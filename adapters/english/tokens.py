@@ -50,6 +50,8 @@ _AFTER_A_NAME = frozenset(
     after before through then while whose which it being as plus minus times lying goes go gets get squared
     cubed""".split()  # noqa: SIM905
 )
+# Short words that may be in capitals for stress, or are so as a rule.
+_STRESSED = ("no", "or", "is", "if", "on", "in", "up", "to", "of", "ap", "ii", "iv")
 # With these, "one" is anyone.
 _MODALS, _DOING = ("can", "could", "must", "may"), ("walk", "go", "get", "reach", "travel", "move", "draw", "find")
 _LENGTH = re.compile(rf"\|?(?<![A-Za-z\\])({LABEL})({LABEL})(?![A-Za-z])\|?")
@@ -277,6 +279,8 @@ def _among(before: Token, token: Token, after: Token) -> Token:
             return attrs.evolve(token, word=f"<{token.word}>")
     if token.term and str(token.term) in ("i = sqrt(-1)", "i^2 = -1"):
         return Token(token.text, token.span, "<i>")
+    if len(token.labels) == 2 and token.word not in _STRESSED and (before.text.islower() or is_followed):
+        return attrs.evolve(token, word=token.text)  # "BE" is a segment, and no verb
     if token.in_math or token.term is None:
         return token
     if token.word in ("i", "u") and is_followed and after.word not in ("and", "or", "is") and before.word != "quadrant":

@@ -97,7 +97,8 @@ def is_of_all(link: Node) -> bool:
 
 def gives_value(node: Node) -> bool:
     is_pick = node.concept.role == "selector" and not node.has("most", "least")
-    return node.role != COUNTS and not node.has("shown") and not is_pick
+    is_bare_class = node.role == IS and node.has("vague") and is_class(node) and not (node.dependents or node.gap.keys)
+    return node.role != COUNTS and not node.has("shown") and not (is_pick or is_bare_class)
 
 
 def only_shows(node: Node) -> bool:

@@ -137,7 +137,8 @@ for _words, _power in PLACES.items():
         _L.thing(
             f"[digit (at|in)] ({_words}) [s] (digit|place|position)",
             "number",
-            lambda context, power=_power: nth(context, _digits(context), ~power),
+            lambda context, it=None, power=_power: nth(context, _digits(context, it), ~power),
+            it=Slot("whole", "of in", whole=True),
         )
 _L.thing(
     "[come~] [just|right] before | precede~ | [to] left of",

@@ -12,7 +12,7 @@ from reasoner._terms.build import call
 from reasoner.adapters.english.lexicon import ANY, Slot, Sorts
 from reasoner.adapters.english.states import IS, LIST, SAYS
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Several, Thing
-from reasoner.adapters.english.trees import Node
+from reasoner.adapters.english.trees import Node, is_request
 from reasoner.adapters.plane.curves import (
     CURVES,
     Curve,
@@ -351,6 +351,7 @@ class Context(PointContext):
         """Return the two points that a bare "the distance" or "the midpoint" is about."""
         for node in self.antecedents(frozenset({"segment", "line", "point"})):
             is_pair = node.many and "point" in node.sorts and (node.written or node.concept is LIST)
+            is_pair = is_pair and (node.written or self.asking or not is_request(node.top))  # not what is sought
             if is_pair or (
                 not node.many and not node.sorts.isdisjoint(("segment", "line")) and not node.sorts & {"truth", "axis"}
             ):

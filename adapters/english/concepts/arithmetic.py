@@ -72,7 +72,7 @@ def outcome(context: Context) -> Meaning:
     for node in context.antecedents(frozenset({"number"})):
         is_asked = context.node.lead.has("then") and node.parent and node.parent.concept.role == "request"
         if is_asked or (node.parent is None and node.has("does")):
-            return context.referent(node)
+            return context.single(context.referent(node))
     raise context.error("cannot tell what is meant by", "missing_object")
 
 

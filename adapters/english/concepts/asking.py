@@ -54,7 +54,8 @@ _L.add(
     traits="soft",
 )
 _L.add("request", "[at|in|on] what | how (much|large|big)", "", None, it=_WANTED, cost=-3.5, traits="wh")
-_L.add("request", "[at|in|on|onto|between] which [[one] of]", "", None, it=_WANTED, cost=-3.5, traits="wh picks opens")
+_PICKED = attrs.evolve(_WANTED, repeats=False)
+_L.add("request", "[at|in|on|onto|between] which [[one] of]", "", None, it=_PICKED, cost=-3.5, traits="wh picks opens")
 _L.add("request", "choose | select | pick [out] | circle | tick", "", None, it=_WANTED, cost=-2.5, traits="picks opens")
 _L.add("request", "for (what|which)", "", None, it=attrs.evolve(_WANTED, sorts="number"), cost=-3.5, traits="opens")
 _L.add("request", "for (what|which)", "", None, it=_WANTED, cost=-0.5, traits="wh picks opens")

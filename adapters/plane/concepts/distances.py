@@ -173,7 +173,7 @@ for _unit in ("km | kilometer | kilometre", "meter | metre", "cm | centimeter | 
     )
 _L.link("between", "separating | separate~ | separated by")
 _L.link("from", "(start~|begin~|beginning|measured|measuring) (at|from)")
-_L.link("", "long | internally")
+_L.link("", "long | internally | with given (endpoint|end point) and midpoint")
 _L.thing("magnitude | length", "number length", _magnitude, it=Slot("vector", "of", needed=True))
 _L.thing("(horizontal|x) (distance|separation)", "number", partial(_gap, axis=0), **STRETCH)
 _L.thing("(vertical|y) (distance|separation)", "number", partial(_gap, axis=1), **STRETCH)

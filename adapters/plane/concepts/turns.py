@@ -137,6 +137,13 @@ def _turns(context: Context, it: Function, way: int, sort: str = "point") -> Mea
     return Kind(Turns(context, "turning point", [it], way, sort), context.node.many)
 
 
+def _has_summit(context: Context, it: Function, way: int) -> Term:
+    drawn = context.with_graph(it)
+    if context.stating or (drawn.known_degree or (drawn.graph and drawn.graph.degree)) != 2:
+        raise context.error("cannot understand")
+    return build.lt(way * it.as_parabola(context).of("leading"), 0)
+
+
 def _where_turn(context: Context, it: Function, way: int) -> Thing:
     if not context.asking or context.node.descriptions:
         raise context.error("cannot understand")
@@ -197,6 +204,7 @@ for _way, _any, _noun, _turn in (
         traits="verb",
         cost=1.2,
     )
+    _L.modifier(f"have {_noun} [point|value] '?'", "function", partial(_has_summit, way=_way), traits="after")
     _one = f"((local|relative) {_noun} {_SPOT}|{_turn}|{'maxima' if _way > 0 else 'minima'}|{_noun} [turning] points)"
     _L.feature(
         f"{_one} [or {_one}|'(' {_one} ')']",
@@ -247,7 +255,8 @@ _L.modifier(
     _symmetric,
     other=Slot("line", "about over in around", needed=True, whole=True),
 )
-_L.feature("discriminant", _OF, "number", lambda context, it: it.as_parabola(context).discriminant())
+for _words, _of in (("discriminant", _OF), ("'b²−4ac' | 'b²-4ac' | 'b^2-4ac'", attrs.evolve(_OF, needed=True))):
+    _L.feature(_words, _of, "number", lambda context, it: it.as_parabola(context).discriminant())
 for _way, _words in ((1, MOST), (-1, LEAST)):
     _L.modifier(
         f"{_words} | at {_words} [value|point]",

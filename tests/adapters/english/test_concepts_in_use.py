@@ -119,6 +119,22 @@ CASES = {
         ("Which root of x^3 - 3x + 2 occurs only once?", "-2"),
         ("A(0, 0), B(3, 0), C(3, 7). By how many units does BC exceed AB?", "4"),
         ("Put together by addition, what do the roots of x^2 - 5x + 6 make?", DECLINED),
+        ("Find the value of b^2 - 4ac for the equation 3x^2 - 5x + 1 = 0.", "13"),
+        ("Does y = 3 - x^2 have a minimum point?", "no"),
+        ("Does y = 3 - x^2 have a maximum value?", "yes"),
+        ("Which of A(1, 3), B(0, 1) and C(2, 6) is not on the line y = 2x + 1?", "C"),
+        ("Three numbers solve x^3 - 7x + 6 = 0. What is their total?", DECLINED),
+        ("B is (2, -1). In which quadrant would you look to find B?", DECLINED),
+        ("A(0, 0), D(1, 1), B(0, 2), E(2, 0). Is line AD perpendicular to line BE?", "yes"),
+        ("Endpoint: (1, 7), midpoint: (3, 3). Find the other endpoint.", "(5, -1)"),
+        (
+            "A(0, 0), B(4, 0), C(4, 3). Triangle ABC is enlarged by scale factor 2 with centre (1, 0). Find B'.",
+            "(7, 0)",
+        ),
+        (
+            "Find the other end of the segment with the given endpoint and midpoint. Endpoint: (1, 2), midpoint: (4, 0)",
+            "(7, -2)",
+        ),
     ],
     "grid": [
         ("C is in the ___ quadrant.", "IV"),
@@ -220,6 +236,7 @@ CASES = {
         ("Does this say 2734?", "yes"),
         ("Does this say 2743?", "no"),
         ("What is the smallest digit that is not 2?", "3"),
+        ("What digit is in the hundreds place of this number?", "7"),
     ],
     "cubic": [
         ("How far apart are the rightmost and leftmost zeros?", "5"),
@@ -242,6 +259,7 @@ CASES = {
         ("When x is 0, what is y?", "3"),
         ("For which inputs does the cubic produce an output of 0?", "{-2, 1, 3}"),
         ("Count the integers at which the cubic is zero.", "3"),
+        ("Other than x = 1, which values of x make the graphed polynomial vanish?", DECLINED),
     ],
     "maze": [
         ("The maze has ___ walls.", "6"),
@@ -267,6 +285,7 @@ CASES = {
         ("A mouse is at S and the cheese is at T. How many steps does it need?", "6"),
         ("A rat runs from S to T and then comes back the same way. How many steps does it take?", "12"),
         ("Is T out of reach from S?", "no"),
+        ("Dots are free cells and hashes are walls. How long is the shortest path?", "6"),
     ],
 }
 
