@@ -290,6 +290,8 @@ def _as_curve(context: Context, query: Value) -> Query:
             one.op == "add" for arg in function.formula.args for one in walk(arg)
         )
         form = "vertex" if is_flat or context.mentions("vertex") else "expanded"
+    if form == "standard" and (function.known_degree or 0) > 2:
+        form = "expanded"
     if form == "slope-intercept" and function.formula is None:
         form = "expanded"  # as the equation of any line that had to be found, it comes without its "y ="
     if (form == "simplified" and context.mentions("factored")) or (

@@ -156,6 +156,7 @@ def _one(context: Context, it: Meaning | None = None) -> Meaning:
         nodes = [
             node for node in context.antecedents(context.node.sorts | context.wanted) if not node.written or node.many
         ]
+        nodes += [one for one in context.phrases if one.many and one.lead.preposition == "among" and one not in nodes]
         # In "one root is twice the other", the noun is that of the subject.
         above = [one for one in context.node.ancestors if context.is_known(one) and one.concept.role != "request"]
         nodes = [one for one in (*above, *nodes) if not isinstance(context.head(one), Thing)]

@@ -11,6 +11,7 @@ from reasoner.adapters.plane.concepts import (
     distances,
     division,
     equations,
+    formulas,
     functions,
     graphs,
     lines,
@@ -26,7 +27,7 @@ from reasoner.adapters.plane.concepts import (
 )
 
 _SUBJECTS = (
-    algebra, equations, coordinates, points, distances, positions,
+    formulas, algebra, equations, coordinates, points, distances, positions,
     lines, shapes, conics, moves, polynomials, turns, division, roots, crossings,
     rewriting, functions, graphs, complex_numbers, methods,
 )  # fmt: skip

@@ -311,6 +311,10 @@ def _slope(
         function = context.passed(context.single(it or context.meant(Slot("function line"))), frozenset({"function"}))
         return (function.at(high) - function.at(low)) / (high - low)  # type: ignore[no-any-return]
     things = context.things(it) if it else []
+    if [one.sort for one in things] == ["point"] and context.node.parent is None and not (given or context.asking):
+        line = context.curve_meant(_LINE)  # "Slope 2, through (1, 3)."
+        context.claim(through(context, line, things[0]))
+        things = [line]
     if given or (things and things[0].sort == "point"):
         return call("slope", *ends_of(context, *([start, goal] if given else [it])))
     if (

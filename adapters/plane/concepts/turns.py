@@ -191,7 +191,7 @@ for _way, _any, _noun, _turn in (
         cost=1.4,
     )
     _L.feature(
-        f"({'highest' if _way > 0 else 'lowest'}) 'point' on",
+        f"({'highest' if _way > 0 else 'lowest'}) 'point' (on|of)",
         Slot("function", whole=True, needed=True),
         "point x",
         partial(_summit, way=_way, sort="point"),

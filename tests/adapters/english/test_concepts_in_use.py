@@ -132,9 +132,11 @@ CASES = {
             "(7, 0)",
         ),
         (
-            "Find the other end of the segment with the given endpoint and midpoint. Endpoint: (1, 2), midpoint: (4, 0)",
+            "Find the other end of a segment with the given endpoint and midpoint. Endpoint: (1, 2), midpoint: (4, 0)",
             "(7, -2)",
         ),
+        ("Slope 2, through (1, 3). Write the equation of the line.", "2*x + 1"),
+        ("Which quadrant contains the lowest point of y = x^2 - 4x + 1?", "IV"),
     ],
     "grid": [
         ("C is in the ___ quadrant.", "IV"),
@@ -166,6 +168,7 @@ CASES = {
         ("A to B distance", DECLINED),
         ("A and B are joined. How long is the segment?", "5"),
         ("One point is higher than the other two. What are its coordinates?", DECLINED),
+        ("Among the points shown, how many are not on the x-axis?", "3"),
     ],
     "abacus": [
         ("Write the number that comes just before the one shown.", "371"),
@@ -260,6 +263,7 @@ CASES = {
         ("For which inputs does the cubic produce an output of 0?", "{-2, 1, 3}"),
         ("Count the integers at which the cubic is zero.", "3"),
         ("Other than x = 1, which values of x make the graphed polynomial vanish?", DECLINED),
+        ("Write the cubic shown in standard form.", "x**3/2 - x**2 - 5*x/2 + 3"),
     ],
     "maze": [
         ("The maze has ___ walls.", "6"),
