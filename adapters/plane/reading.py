@@ -141,7 +141,10 @@ class PlaneReader(Context):
         """A line whose equation has unknowns is the one that is drawn."""
         curve = self.as_curve(equation)
         if curve.sort == "line" and equation.term.names - {"x", "y"} and self.plot.strokes.traces:
-            self.state(self.equality(self.chosen(self.drawn(frozenset({"line"})) or [curve]), curve))
+            if len(drawn := self.drawn(frozenset({"line"}))) > 1:
+                raise self.error("there is more than one line that could be meant by", "ambiguous")
+            self.doubts.append(self.error("cannot tell whether the drawn line is", "ambiguous"))
+            self.state(build.all_of(*(self.equality(one, curve) for one in drawn)))
 
     def _need_used(self, phrase: Node, things: list[Thing]) -> None:
         """Check that a move was carried out on something, or that a letter or a curve is used elsewhere."""
@@ -175,13 +178,8 @@ class PlaneReader(Context):
     def queries_for(self, value: Meaning) -> list[Query]:
         value = self.marked_point() if value is SHOWN_POINT else value
         if "root" in self.node.sorts and re.search(r"\bas (an? )?(ordered pair|point)", self.question.original):
-            value = (
-                value.mapped(_on_x_axis)
-                if isinstance(value, Kind)
-                else _on_x_axis(value)
-                if isinstance(value, Thing)
-                else value
-            )
+            value = value.mapped(_on_x_axis) if isinstance(value, Kind) else value
+            value = _on_x_axis(value) if isinstance(value, Thing) else value
         is_height = isinstance(value, Thing) and value.term == build.name("y") and "y" not in self.text.unknowns
         is_height &= self.mentions("x") or "x" in self.text.unknowns
         if is_height and self.picture and not (self.text.labels or self.node.dependents):

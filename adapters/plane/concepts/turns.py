@@ -139,7 +139,7 @@ def _turns(context: Context, it: Function, way: int, sort: str = "point") -> Mea
 
 def _has_summit(context: Context, it: Function, way: int) -> Term:
     drawn = context.with_graph(it)
-    if context.stating or (drawn.known_degree or (drawn.graph and drawn.graph.degree)) != 2:
+    if context.stating or readings_of(context, it) or (drawn.known_degree or (drawn.graph and drawn.graph.degree)) != 2:
         raise context.error("cannot understand")
     return build.lt(way * it.as_parabola(context).of("leading"), 0)
 

@@ -337,6 +337,8 @@ def test_what_is_read_off_a_graph(fill, question, answer):
         (dots, "The graph shows a quadratic f. Find f(3).", "no curve"),
         (dots, "Is f continuous?", "no curve"),
         (in_pi(np.sin), "Find f(0).", "counts in π"),
+        (arc, "Does the graph have a maximum value?", "cannot understand"),
+        (pair, "y = 3x + k. Find k.", "more than one line"),
         (named("title", "Graph of f'(x)"), "Find f(3).", "labelled"),
         (named("side", "f'(x)"), "Find f(3).", "labelled"),
         (named("legend", "f'(x)"), "Find f(3).", "labelled"),
