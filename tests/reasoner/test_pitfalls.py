@@ -5,6 +5,7 @@ import gc
 import importlib
 import itertools
 import multiprocessing
+import signal
 import subprocess
 import sys
 import threading
@@ -114,7 +115,9 @@ def test_text_is_never_run_and_monsters_are_refused(text, capsys):
     assert capsys.readouterr().out == ""
 
 
-def test_ctrl_c_stops_the_solver_and_the_next_call_works():
+def test_ctrl_c_stops_the_solver_and_the_next_call_works(request):
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with it ignored
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     threading.Timer(0.5, _thread.interrupt_main).start()
     with pytest.raises(KeyboardInterrupt):
         solve(HARD, timeout=None)
