@@ -174,13 +174,15 @@ class AbacusReader(Reader):
             return [self._matching(self.value(self.sought[0]))]
         if is_option and len(self.boards) == 1 and not self.sought:
             return [self._matching(self.boards[0])]
-        choosing = _CHOOSING if len(self.boards) == 1 and self.sheet.options else _TO_CHOOSE
-        is_offered = len(self.boards) == 1 and choosing.search(self.question.original)
-        if is_offered and isinstance(value, Thing) and value.sort == "number" and not self.printed:
-            return [self._matching(value)]
-        if is_offered and not self.printed and isinstance(value, Kind) and value.plural and not value.tests:
-            raise self.error("one number is needed to choose an option by, unlike")
+        if len(self.boards) == 1 and not self.printed and self._asks_to_choose():
+            if isinstance(value, Thing) and value.sort == "number":
+                return [self._matching(value)]
+            if isinstance(value, Kind) and value.plural and not value.tests:
+                raise self.error("one number is needed to choose an option by, unlike")
         return super().queries_for(value)
+
+    def _asks_to_choose(self) -> bool:
+        return bool((_CHOOSING if self.sheet.options else _TO_CHOOSE).search(self.question.original))
 
     def _matching(self, number: Meaning) -> Query:
         thing = self.single(number)

@@ -97,7 +97,7 @@ class Counted(Domain):
     number: Term = build.ZERO
 
     def size(self, conditions: list[Term]) -> Term:
-        """The members stand for the one that has the start, and for the rest."""
+        """Return how many pass. The members stand for the one that has the start, and for the rest."""
         first, rest = conditions[0], conditions[-1]
         if first.op != "truth" or rest != build.TRUE:
             raise self.refusal("cannot count such {}s as in")

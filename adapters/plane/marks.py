@@ -114,7 +114,8 @@ class Marks:
             height = text.box[3] - text.box[1]
             corners = ((corner, trace.shape) for trace in self._plot.strokes.traces for corner in trace.shape.corners)
             gaps = {one: _gap(text.box, one[0]) / height for one in corners}
-            near = [one for one, gap in gaps.items() if gap <= max(_CLOSE_LABEL, _CLEARLY_NEARER * min(gaps.values()))]
+            reach = max(_CLOSE_LABEL, _CLEARLY_NEARER * min(gaps.values(), default=0))
+            near = [one for one, gap in gaps.items() if gap <= reach]
             if len(near) != 1 or gaps[near[0]] > _LABEL_REACH:
                 continue
             (x, y), shape = near[0]

@@ -55,6 +55,22 @@ def _square(context: Context, one: Term, other: Term) -> list[Term]:
     return corners
 
 
+def _pictured_corners(context: Context, shape: Outline) -> list[Term]:
+    """Return the corners of the one such shape that is drawn, or else the picture's points that are meant."""
+    drawn = context.diagram.shapes(shape.sort)
+    if len(drawn) > 1:
+        raise context.error(f"there is more than one {shape.sort} that could be meant by", "ambiguous")
+    shape.in_order = bool(drawn)
+    if drawn:
+        return list(drawn[0].corners)
+    if context.plot.strokes.traces:
+        context.doubts.append(context.error("what is drawn cannot be made out as", "doubtful"))
+    named = sorted(context.text.labels & context.diagram.letters.keys())
+    if len(named) == shape.size == 2:
+        return list(map(context.point, named))
+    return context.diagram.unlettered() if context.diagram.has_unlettered else context.diagram.all_points()
+
+
 def complete(context: Context, shape: Outline) -> None:
     """Find the corners that the words left out: listed elsewhere, drawn, or unknown."""
     shape.is_complete, corners = True, list(shape.corners)
@@ -63,22 +79,7 @@ def complete(context: Context, shape: Outline) -> None:
     if not corners and not has_ends:
         corners = [one.term for one in context.listed_points()]
         if not corners and context.picture is not None:
-            drawn = context.diagram.shapes(shape.sort)
-            if len(drawn) > 1:
-                raise context.error(f"there is more than one {shape.sort} that could be meant by", "ambiguous")
-            shape.in_order = bool(drawn)
-            if not drawn and context.plot.strokes.traces:
-                context.doubts.append(context.error("what is drawn cannot be made out as", "doubtful"))
-            named = sorted(context.text.labels & context.diagram.letters.keys())
-            corners = (
-                list(drawn[0].corners)
-                if drawn
-                else list(map(context.point, named))
-                if len(named) == shape.size == 2
-                else context.diagram.unlettered()
-                if context.diagram.has_unlettered
-                else context.diagram.all_points()
-            )
+            corners = _pictured_corners(context, shape)
     if (shape.size == 2 and (len(corners) == 1 or (not corners and has_ends))) or (shape.size, len(corners)) in (
         (4, 3),
         (3, 2),

@@ -138,7 +138,7 @@ class PlaneReader(Context):
         return False
 
     def _state_graph(self, equation: Thing) -> None:
-        """A line whose equation has unknowns is the one that is drawn."""
+        """State an equation as a curve. A line whose equation has unknowns is the one that is drawn."""
         curve = self.as_curve(equation)
         if curve.sort == "line" and equation.term.names - {"x", "y"} and self.plot.strokes.traces:
             if len(drawn := self.drawn(frozenset({"line"}))) > 1:

@@ -90,8 +90,10 @@ def accepted(sheet: Sheet, proposals: Iterable[Proposal], is_x: bool) -> Numbers
 
 def _opposes(rival: Proposal, best: Proposal, is_x: bool) -> bool:
     """Return whether a proposal explains about as much, and either doubts the ink or makes other numbers of it."""
+    if rival is best:
+        return False
     own, others = (np.median([word.width for word in one.row]) for one in (rival, best))
-    if rival is best or rival.weight < (RIVAL_SHARE if own >= others else NARROW_RIVAL_SHARE) * best.weight:
+    if rival.weight < (RIVAL_SHARE if own >= others else NARROW_RIVAL_SHARE) * best.weight:
         return False
     if rival.fault == "doubtful" or not (rival.numbers and best.numbers):
         return True

@@ -14,9 +14,7 @@ from reasoner.adapters.english.states import COUNTS, IS, SAYS
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Several, Thing, Values
 from reasoner.adapters.english.trees import is_class, is_picked, is_request, restricts
 from reasoner.adapters.plane.context import Context
-from reasoner.adapters.plane.curves import (
-    Function,
-)
+from reasoner.adapters.plane.curves import Function
 from reasoner.adapters.plane.root_sets import through
 
 LEXICON = _L = Lexicon()
@@ -36,13 +34,17 @@ def _height(context: Context, at: Term | None = None) -> Term:
 
 
 def _has_output(context: Context, it: Term, a: Term) -> Term:
-    """It is said of an input, or of the function itself."""
+    """Return the condition that the output is `a`, said of an input or of the function itself."""
     graph = _graphed(context)
     return build.eq(it if it == context.number(graph) else graph.at(it), a)
 
 
+def _variable(context: Context) -> Thing:
+    return Thing("number", build.name(_graphed(context).variable))
+
+
 def _input(context: Context) -> Meaning:
-    x = Thing("number", build.name(_graphed(context).variable))
+    x = _variable(context)
     return Kind(Values(context, "value", [x]), True) if context.node.many else x
 
 
@@ -51,10 +53,8 @@ def _own_input(context: Context) -> Meaning:
     points = [one for one in context.antecedents(frozenset({"point"})) if one.token.text not in context.text.called]
     if context.picture is None or points:
         raise context.error("cannot tell what is meant by", "missing_object")
-    x = Thing("number", build.name(_graphed(context).variable))
-    return _crossings_named(context) or Kind(
-        Values(context, "value", [x]), context.node.many or restricts(context.node)
-    )
+    inputs = Values(context, "value", [_variable(context)])
+    return _crossings_named(context) or Kind(inputs, context.node.many or restricts(context.node))
 
 
 def _crossings_named(context: Context) -> Meaning | None:
@@ -201,24 +201,12 @@ _L.feature(
     at=attrs.evolve(_AT, needed=True),
     cost=-0.2,
 )
-_L.thing(
-    "at | when | (at|for|when|if) x (is|equals|equal to)",
-    "number",
-    _value,
-    it=Slot("function", "< be do", whole=True, needed=True),
-    at=Slot("number", "_ of", needed=True),
-    cost=0.1,
-    traits="does",
-)
-_L.thing(
-    "for",
-    "number",
-    _value,
-    it=Slot("function", "< be do", whole=True, needed=True),
-    at=Slot("figure x", needed=True),
-    cost=0.1,
-    traits="does",
-)
+_EVALUATED = Slot("function", "< be do", whole=True, needed=True)
+for _words, _at in (
+    ("at | when | (at|for|when|if) x (is|equals|equal to)", Slot("number", "_ of", needed=True)),
+    ("for", Slot("figure x", needed=True)),
+):
+    _L.thing(_words, "number", _value, it=_EVALUATED, at=_at, cost=0.1, traits="does")
 _L.modifier(
     "(take~ [on]|has|have|give~|attain~|reach~) (value|height|output|y value) [of]",
     "function",

@@ -14,6 +14,7 @@ from reasoner._terms.build import call
 from reasoner._terms.number_words import ORDINALS
 from reasoner.adapters.english.concepts.asking import sought
 from reasoner.adapters.english.lexicon import Lexicon, Slot
+from reasoner.adapters.english.states import COUNTS, IS
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Thing
 from reasoner.adapters.english.trees import is_class, is_request
 from reasoner.adapters.plane.context import Context, PlaneDomain
@@ -102,7 +103,7 @@ def _wants_letter(context: Context) -> bool:
     is_picked = any(node.has("picks") for node in (context.node, *context.node.ancestors))
     is_picked &= not any("," in context.question.original[slice(*span)].strip(" ,") for _, span in context.printed)
     is_picked &= context.node.words != ["point"] or not any(
-        "crossing" in one.sorts and context.node.top.words[0] == "at" for one in context.node.filling("is")
+        "crossing" in one.sorts and context.node.top.words[0] == "at" for one in context.node.filling(IS)
     )
     is_among = context.mentions("lettered", "name") and any(node.has("moves") for node in context.nodes)
     return is_picked or is_among or context.mentions("candidate", "candidates") or "letter" in _said(context)
@@ -115,7 +116,7 @@ def _points(context: Context, which: str = "", it: Meaning | None = None) -> Mea
     own = frozenset(label for one in node.walk() for label in one.token.labels)
     is_shown = which == "lettered" or any(one.has("shown") for one in node.descriptions)
     wants_letter = which == "candidate" or _wants_letter(context)
-    count = next((int(one.token.term.atom) for one in node.filling("counts") if one.token.term), None)
+    count = next((int(one.token.term.atom) for one in node.filling(COUNTS) if one.token.term), None)
     is_on_graph = is_shown and context.picture and not wants_letter and context.speaks_of("function")
     if (
         is_on_graph
@@ -123,7 +124,7 @@ def _points(context: Context, which: str = "", it: Meaning | None = None) -> Mea
         and (node.role in ("is", "other") or not node.many)
     ):
         # The picture states every labelled point, so it only matters that there are as many as the words need.
-        picks = [one for one in node.descriptions if one.role == "counts" or one.words[-1] in _FURTHER]
+        picks = [one for one in node.descriptions if one.role == COUNTS or one.words[-1] in _FURTHER]
         needed = [count or 1, *(ORDINALS.index(one.words[0]) + 1 for one in picks if one.words[0] in ORDINALS)]
         shown = [one for one in context.plot.markers if one.label or not context.mentions("labeled")]
         if picks and len(shown) < max(needed):
@@ -134,7 +135,7 @@ def _points(context: Context, which: str = "", it: Meaning | None = None) -> Mea
         return SHOWN_POINT
     is_ranked = any(one.has("most", "least", "ranks") for one in node.walk())
     has_some = context.picture is not None or any(one.label not in own for one in context.listed_points(take=False))
-    if wants_letter and which == "" and not (is_shown or is_ranked or node.many) and node.filling("is"):
+    if wants_letter and which == "" and not (is_shown or is_ranked or node.many) and node.filling(IS):
         # With no other letters to choose from, "which point" asks for coordinates.
         letters = {*context.diagram.letters} if context.picture else context.placed
         wants_letter = bool(letters - own or (has_some and not letters) or context.printed)

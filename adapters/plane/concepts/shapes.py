@@ -13,7 +13,7 @@ from reasoner._terms.build import call
 from reasoner._terms.functions.polygons import KINDS
 from reasoner.adapters.english.concepts.shared import either
 from reasoner.adapters.english.lexicon import Lexicon, Slot
-from reasoner.adapters.english.states import HAS, IS
+from reasoner.adapters.english.states import COUNTS, HAS, IS
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Several, Thing
 from reasoner.adapters.english.tokens import Token
 from reasoner.adapters.english.trees import restricts
@@ -108,7 +108,7 @@ def _corners(context: Context, it: Meaning) -> Kind:
     if not all(isinstance(one, Curve) for one in context.things(it)):
         raise context.error("a polygon or a segment is needed in")
     node = context.node
-    is_listed = (node.many and not node.filling("counts")) or (
+    is_listed = (node.many and not node.filling(COUNTS)) or (
         restricts(node) and not node.filling(IS) and node.descriptions
     )
     return Kind(Corners(context, "corner", context.things(it), bool(is_listed)), node.many)
@@ -163,7 +163,7 @@ def _is_across(context: Context, it: Thing, other: Term) -> Term:
 
 
 def _center(context: Context, it: Curve) -> Term:
-    """Of all polygons, only a parallelogram has one point that all would call so."""
+    """Return the center of a parallelogram: no other polygon has one point that all would call so."""
     context.doubts.append(context.error("only a parallelogram has a center, unlike in", "unsupported"))
     context.claim(is_of(context, it, (4, ("parallelogram",))))
     return build.add(*it.corners) / 4

@@ -181,7 +181,6 @@ CASES = {
         ("Find the total of the digits on all three rods, as a number.", "12"),
         ("Look at the tens rod. What digit does it show?", "7"),
         ("Each upper bead is worth 5 and each lower bead is worth 1. Which three-digit number is shown?", "372"),
-        ("Look at the tens rod. What digit does it show?", "7"),
         ("How much must be added to the number on the abacus to make 400?", "28"),
         ("Maya says that the abacus shows 372. Is Maya correct?", "yes"),
         ("Maya says that the abacus shows 327. Is the girl correct?", "no"),
