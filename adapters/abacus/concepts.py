@@ -337,3 +337,10 @@ _L.link("that", "(in|on) which [the abacus|beads] | whose beads | where abacus")
 _L.add("request", "(convert|translate|turn)", "", None, it=Slot("card", whole=True, needed=True), cost=-2.5)
 _L.link("", "(into|to) an number '.'")
 _L.glue("wood wooden framed japanese chinese standard different traditional", nouns="rule worksheet", verbs="occupy")
+_CHOOSE = "(choose|select|pick|tick)"
+_CHOOSING = f"(option|choice|alternative|'letter'|lettered|{_CHOOSE})"
+# The answer is one of the options that the picture prints, if it has any.
+_L.cue("choosing", _CHOOSING)
+_L.cue("not choosing", f"(not|ignore) {_CHOOSING}")
+# There must be such options: where none is found, they may be past reading.
+_L.cue("must choose", f"{_CHOOSE} the [correct|right] ('option'|'choice')")

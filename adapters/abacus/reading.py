@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
@@ -29,14 +28,6 @@ LEAST_BELIEF = 0.95  # in the answer, once all is weighed
 LEAST_EVIDENCE = 0.3  # the chance that exactly one option is right, by the readings alone
 MOST_RIVALRY = 0.2  # the chance that a second option is right too: evidence must not break what may be a true tie
 _MOST_VALUES = 200
-# With one of these, even in an instruction, the answer is one of the options that the picture prints.
-_CHOOSING = re.compile(
-    r"(?<!not a )(?<!not the )(?<!ignore the )"
-    r"\b(?:options?|choices?|alternatives?|letter(?:ed)?|choose|select|pick|tick)\b",
-    re.IGNORECASE,
-)
-# With this, there must be such options: where none is found, they may be past reading.
-_TO_CHOOSE = re.compile(r"\b(?:choose|select|pick|tick) the (?:correct |right )?(?:option|choice)\b", re.IGNORECASE)
 
 _V = TypeVar("_V", int, Fraction)
 Chances = Mapping[Fraction, float]
@@ -182,7 +173,7 @@ class AbacusReader(Reader):
         return super().queries_for(value)
 
     def _asks_to_choose(self) -> bool:
-        return bool((_CHOOSING if self.sheet.options else _TO_CHOOSE).search(self.question.original))
+        return self.has_cue("must choose") or (self.has_cue("choosing") and bool(self.sheet.options))
 
     def _matching(self, number: Meaning) -> Query:
         thing = self.single(number)

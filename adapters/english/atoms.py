@@ -41,6 +41,8 @@ _ATOM = re.compile(
     |(?P<blank>(?:\\?_){2,}|\\underline\{[^{}]*(?:\{[^{}]*\})?\}|(?<=\s)(?:\.{4,}|…{2,}|-{3,})|\\(?:square|Box)\b|[□☐])
     |['‘"“`(](?P<symbol>[?.#])(?:,\ ?\?)?['’"”`)]|(?P<quote>["“”`])
     |(?P<stray>(?<=\d)(?:!(?!=)|\.\.\.|…))
+    |(?P<calculus>\\[dt]?frac\{d[^{}]{0,4}\}\{d[xt][^{}]{0,2}\}|d(?:\^?2|²)?[a-zA-Z]?/d[xt]\b
+      |(?<!['‘])(?:[fgxy]['′″]+(?![a-z])|[hp]['′″]+(?=\([-\w]+\)))|(?:ln|lg|log|sin|cos|tan|exp)[xt]?(?![a-z]))
     |(?P<word>[A-Za-z]{2,6}(?=n['’]t\b)|n['’]t\b)
     |(?P<dollar>\$+|\\[()\[\]])
     |(?P<mark>\\cup\b|\\in\b|\\mathbb\s*(?:\{[RZ]\}|[RZ]\b)|(?<=[)\]]\s)U(?=\s[(\[])|\^\s*\{?\\circ\}?|\\(?:to|rightarrow|mapsto)\b|->|\\%|\|\||(?<=[\w)$])['’]s\b|(?<=[a-z]s)['’](?=\s))
@@ -68,7 +70,7 @@ _ATOM = re.compile(
     |(?P<other>.)""",
     re.VERBOSE | re.DOTALL,
 )
-_NAMED = {"Delta": "triangle", "perp": "perpendicular", "ell": "l"}
+_NAMED = {"Delta": "triangle", "perp": "⊥", "parallel": "∥", "ell": "l"}
 GREEK = {"alpha": "α", "beta": "β", "gamma": "γ", "lambda": "λ", "theta": "θ"}
 _SIGNS = {"\\pm": "±", "\\mp": "∓", "+/-": "±", "\\infty": "∞"}
 DASHES = "-−–—‐‑"
@@ -119,8 +121,8 @@ def _atoms(text: str) -> Iterator[Atom]:
             yield Atom(kind, piece, *match.span(kind), in_math)
         elif kind == "bar" or piece in _SIGNS:
             yield Atom(kind.replace("bar", "other"), _SIGNS.get(piece, "|"), *match.span(), in_math)
-        elif kind in ("blank", "symbol", "stray"):
-            word = {"blank": "___", "symbol": f"<{piece}>", "stray": f"{piece} after a number"}[kind]
+        elif kind in ("blank", "symbol", "stray", "calculus"):  # no lexicon has the last two
+            word = {"blank": "___", "symbol": f"<{piece}>"}.get(kind, f"<{kind}>")
             yield Atom("mark", word, *match.span(), in_math)
         elif kind == "greek":
             yield Atom("letters", GREEK.get(piece.lstrip("\\"), piece), *match.span(), in_math)
@@ -152,8 +154,8 @@ def _sorted_letters(atoms: list[Atom]) -> list[Atom]:
         before, after = atoms[max(at - 1, 0)], atoms[min(at + 1, len(atoms) - 1)]
         touches = before.kind == "number" and before.end == atom.start
         is_raised = after.start == atom.end and (after.text == "^" or after.kind == "suffix")
-        beside = any(one.kind == "operator" and one.text not in DASHES + "/" for one in (before, after))
-        beside |= atom.text[-1] in "xyzt" and any(one.kind == "operator" for one in (before, after))
+        signs = [one.text for one in (before, after) if one.kind == "operator" and one.in_math == atom.in_math]
+        beside = any(one not in DASHES + "/" or atom.text[-1] in "xyzt" for one in signs)
         is_word = atom.text.lower() in SHORT_WORDS or atom.text.lower() in SPELLINGS
         is_unit = atom.text in ("cm", "mm", "km", "ft")
         # "an" and "by" are also products, where they are set as mathematics among operators.

@@ -7,7 +7,9 @@
 | slot | a place that another phrase fills; the slot `it` is the concept's owner |
 | marker | the link that shows which slot a phrase fills, such as "from" |
 | link | a small word that means nothing alone: a preposition, "is", "and" |
-| glue | a word that may be passed over anywhere |
+| glue | a word that may be passed over anywhere; it is *idle* if it is no noun or verb, and in no pattern |
+| cue | words that join nothing, yet say how to answer, even from inside an instruction: "as an ordered pair" |
+| proviso | a condition under which words that were passed over do matter, and so are declined |
 """
 
 from __future__ import annotations
@@ -173,6 +175,12 @@ class Concept:
     test: Callable[[Token, Text], bool | float] | None = None
 
 
+@attrs.frozen
+class Proviso:
+    problem: str
+    matters: Callable[[Any], object]
+
+
 @cache
 def _glue_file() -> dict[str, list[str]]:
     text = re.sub(r"(?m)^#.*", "", files(__package__).joinpath("glue.txt").read_text("utf-8"))
@@ -202,7 +210,8 @@ class Lexicon:
     def __init__(self, *bases: Lexicon) -> None:
         self.concepts: list[Concept] = [concept for base in bases for concept in base.concepts]
         self._links: list[tuple[str, str]] = [link for base in bases for link in base._links]
-        self._conventions: list[str] = [pattern for base in bases for pattern in base._conventions]
+        self._conventions: list[tuple[str, str]] = [one for base in bases for one in base._conventions]
+        self._cues: list[tuple[str, str | Proviso]] = [one for base in bases for one in base._cues]
         self._glue: dict[str, Keys] = {word: keys for base in bases for word, keys in base._glue.items()}
 
     def add(self, role: Any, words: str, sorts: str, means: Means | None, **more: Any) -> None:
@@ -255,9 +264,17 @@ class Lexicon:
         for listed, mark, key in ((words, "", ""), (nouns, "", "noun"), (verbs, "~", "verb")):
             self._glue |= {form: _sorts(key) for word in listed.split() for form in spellings(word + mark)}
 
-    def convention(self, *patterns: str) -> None:
-        """Declare remarks that only repeat the scene's own rules. Links inside them may be left out."""
-        self._conventions += patterns
+    def convention(self, *patterns: str, keys: str = "noun") -> None:
+        """Declare remarks, such as those that repeat the scene's rules. Links and nouns inside them may be left out."""
+        self._conventions += [(keys, pattern) for pattern in patterns]
+
+    def cue(self, name: str, pattern: str) -> None:
+        """Declare words that a reader can look for by `name`."""
+        self._cues.append((pattern, name))
+
+    def proviso(self, pattern: str, problem: str, matters: Callable[[Any], object]) -> None:
+        """Decline these words if no concept has used them, and `matters` is true of the reader."""
+        self._cues.append((pattern, Proviso(problem, matters)))
 
     @cached_property
     def books(self) -> Books:
@@ -265,14 +282,18 @@ class Lexicon:
         shared = [*_LINKS.items(), *(("", pattern) for pattern in _glue_file()["phrases"])]
         for keys, pattern in (*shared, *self._links):
             books.links.add(pattern, _sorts(keys))
-        for pattern in self._conventions:
-            books.conventions.add(pattern, _sorts("noun"))
+        for keys, pattern in self._conventions:
+            books.conventions.add(pattern, _sorts(keys))
+        for pattern in _glue_file()["asides"]:
+            books.asides.add(pattern, None)
+        for pattern, meaning in self._cues:
+            books.cues.add(pattern, meaning)
         for concept in self.concepts:
             books.literals.append(concept) if concept.test else books.concepts.add(concept.words, concept)
         return books
 
 
-@attrs.frozen
+@attrs.frozen(eq=False)
 class Books:
     """A lexicon, arranged for looking words up."""
 
@@ -282,3 +303,10 @@ class Books:
     conventions: PhraseBook[Keys] = attrs.Factory(PhraseBook)
     concepts: PhraseBook[Concept] = attrs.Factory(PhraseBook)
     literals: list[Concept] = attrs.Factory(list)
+    cues: PhraseBook[str | Proviso] = attrs.Factory(PhraseBook)
+    asides: PhraseBook[None] = attrs.Factory(PhraseBook)
+
+    def is_idle(self, word: str) -> bool:
+        """Return whether a word is glue that nothing has a use for, as "please" is."""
+        books = (self.concepts, self.links, self.conventions, self.cues, self.asides)
+        return self.glue.get(word) == frozenset() and not any(word in book.vocabulary for book in books)

@@ -118,7 +118,7 @@ def choose_among(reader: Reader, options: list[Printed]) -> None:
 
 def _tokens(reader: Reader, option: Printed) -> list[Token]:
     said = reader.question.original[slice(*option.span)].rstrip(" .,;\n")
-    return text_of(attrs.evolve(reader.question, text=" " * option.span[0] + said)).tokens
+    return text_of(attrs.evolve(reader.question, text=" " * option.span[0] + said), reader.lexicon.books).tokens
 
 
 def _is_the_formula(reader: Reader, query: Query, option: Printed) -> Term:

@@ -11,13 +11,12 @@ from reasoner._terms import Term, build
 from reasoner._terms.term import walk
 from reasoner.adapters.english.chart import Chart
 from reasoner.adapters.english.discourse import Context
-from reasoner.adapters.english.lexicon import Lexicon, Sorts
+from reasoner.adapters.english.lexicon import Lexicon, Proviso, Sorts
 from reasoner.adapters.english.question import Question
 from reasoner.adapters.english.states import MEMBER, THINGS, fits
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Several, Thing
-from reasoner.adapters.english.tokens import text_of
 from reasoner.adapters.english.trees import Node, is_class, restricts
-from reasoner.adapters.english.words import looked_up
+from reasoner.adapters.english.words import cues_in, looked_up
 from reasoner.facts import Choose, OneOf, Option, Query, Solutions, Value
 
 
@@ -28,6 +27,17 @@ class Queries(Context):
     printed: Sequence[tuple[str, Span]] = ()
     queries: list[Query]
     wants: list[tuple[Node, Meaning]]
+
+    def has_cue(self, name: str) -> bool:
+        return any(meaning == name for meaning, _ in cues_in(self.question.original, self.lexicon.books))
+
+    def mind_provisos(self) -> None:
+        """Decline words that were passed over, where they turn out to matter."""
+        used = {word for node in self.nodes for word in node.words}
+        for one, span in cues_in(self.question.text, self.lexicon.books):
+            is_passed = self.question.text[slice(*span)].split()[0].lower() not in used
+            if isinstance(one, Proviso) and is_passed and one.matters(self):
+                raise self.question.error(one.problem, span)
 
     def queries_for(self, value: Meaning) -> list[Query]:
         if isinstance(value, Thing):
@@ -97,7 +107,7 @@ class Queries(Context):
 
     def apart(self, question: Question, sorts: Sorts) -> Thing:
         """Return the one thing that some other words stand for, such as a printed option."""
-        readings = Chart(looked_up(text_of(question), self.lexicon)).readings()
+        readings = Chart(looked_up(question, self.lexicon)).readings()
         nodes = [one.phrases[0] for one in readings if len(one.phrases) == 1 and not one.unread]
         nodes = [one for one in nodes if one.concept.role in (*THINGS, "predicate") and not one.has("detail")]
         for node in [one for one in nodes if fits(one.sorts, sorts)][:1] or nodes[:1]:

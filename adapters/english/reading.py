@@ -18,7 +18,7 @@ from reasoner.adapters.english.lexicon import Lexicon
 from reasoner.adapters.english.printed import Printed, choose_among, printed_options
 from reasoner.adapters.english.question import Question
 from reasoner.adapters.english.requests import Reader
-from reasoner.adapters.english.tokens import Text, text_of
+from reasoner.adapters.english.tokens import Text
 from reasoner.adapters.english.trees import Node, is_request
 from reasoner.adapters.english.words import Words, looked_up
 from reasoner.facts import Fact
@@ -39,7 +39,7 @@ _WH_WORDS = frozenset({"what", "how", "find", "determine", "calculate", "compute
 def knows(lexicon: Lexicon, question: Question) -> bool:
     """Return whether a lexicon has every word of a question."""
     try:
-        return not looked_up(text_of(printed_options(question)[0]), lexicon).unknown
+        return not looked_up(printed_options(question)[0], lexicon).unknown
     except QuestionError:
         return False
 
@@ -49,7 +49,7 @@ def facts_of(
 ) -> list[Fact]:
     """Return the facts and the queries. A refusal has, as its `facts`, what was understood."""
     stem, options = printed_options(question)
-    words = looked_up(text_of(stem), lexicon)
+    words = looked_up(stem, lexicon)
     chart = Chart(words)
     attempt = _Attempt(stem, picture, words, options, lexicon, new_reader)
     best = next(chart.readings())
@@ -135,6 +135,7 @@ class _Attempt:
         if reader.printed:
             choose_among(reader, self.options)
         reader.finish()
+        reader.mind_provisos()
         return reader
 
     def understood(self, reading: Reading, fault: Span | None) -> tuple[Fact, ...]:

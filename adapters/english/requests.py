@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from itertools import pairwise
-
 import attrs
 
 from reasoner._result import Result, Status
@@ -91,9 +89,6 @@ class Reader(Mentions):
         self.catch_up()
         if not self.queries:
             raise self.error("nothing is asked in", "no_query")
-        is_joined = self.mentions("altogether", "together", "combined")
-        if self.queries[1:] and is_joined and not any("together" in one.words for one in self.nodes):
-            raise self.question.error("cannot tell how to put together", self.wants[0][0].top.span)
         self._round()
         self.settle()
         self._check_requests()
@@ -107,10 +102,6 @@ class Reader(Mentions):
             self.doubts.append(self.error("cannot tell what is asked in"))
             if self.mentions("choose", "select", "tick") and not any(isinstance(one, Choose) for one in self.queries):
                 raise self.doubts[-1]
-        for token, after in pairwise(self.text.tokens):
-            is_asking = token.word in ("when", "why") and after.word in ("is", "are", "do", "does", "did", "will")
-            if is_asking and not any(node.words[0] == token.word for node in self.nodes):
-                raise self.question.error("cannot tell what is asked by", (token.span[0], after.span[1]))
         for (node, _), query in zip(self.wants, self.queries, strict=False):
             stated = getattr(query, "where", None) or getattr(query, "quantity", build.TRUE)
             around = self.nodes if node.top.has("picks") and not node.dependents else node.top.walk()

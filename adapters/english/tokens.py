@@ -31,6 +31,7 @@ from reasoner.adapters.english.atoms import (
     plain_label,
 )
 from reasoner.adapters.english.definitions import with_domains, with_memberships, with_sought_letters
+from reasoner.adapters.english.lexicon import Books
 from reasoner.adapters.english.question import Question
 from reasoner.adapters.english.templates import with_templates
 
@@ -153,20 +154,44 @@ def _with_lengths(term: Term) -> Term:
     return build.substitute(term, {name: measure(*name.split(";")) for name in term.names if ";" in name})
 
 
+def _functions_in(text: str) -> set[str]:
+    """Return the letters that are functions. Unless it is defined, h is as often a height or a step."""
+    return {*_DEFINED.findall(text), *(one for one in _CALLED.findall(text) if one != "h")} - {"x"}
+
+
 @lru_cache(maxsize=8)
-def text_of(question: Question) -> Text:
+def tokens_of(question: Question) -> tuple[Token, ...]:
     """Split a question into tokens. Each scene that is asked about the question shares the result.
 
     >>> from reasoner.adapters.english.question import prepared
-    >>> [token.text for token in text_of(prepared("Is A(1, 2) on $y = 2x$, or the x-axis?")).tokens]
+    >>> [token.text for token in tokens_of(prepared("Is A(1, 2) on $y = 2x$, or the x-axis?"))]
     ['Is', 'A', '(1, 2)', 'on', 'y = 2x', ',', 'or', 'the', 'x', 'axis', '?']
     """
-    functions = {*_DEFINED.findall(question.text), *_CALLED.findall(question.text)} - {"x"}
-    if "h" not in _DEFINED.findall(question.text):
-        functions.discard("h")  # it is as often a height or a step
-    tokens = list(islice(_tokens(question, atoms_of(question.text), "".join(sorted(functions))), MAX_TOKENS + 1))
+    functions = "".join(sorted(_functions_in(question.text)))
+    tokens = tuple(islice(_tokens(question, atoms_of(question.text), functions), MAX_TOKENS + 1))
     if len(tokens) > MAX_TOKENS:
         raise QuestionError(f"the question is too long: the limit is {MAX_TOKENS} words", "too_large")
+    return tokens
+
+
+def _without_idle(tokens: tuple[Token, ...], books: Books) -> list[Token]:
+    """Return the tokens less idle glue, which so can change nothing. Where `m` and `r` are unknowns, `mr` stays."""
+    letters = {name.lower() for token in tokens if token.term for name in token.term.names}
+    kept = [one for one in tokens if one.term or one.labels or letters >= {*one.word} or not books.is_idle(one.word)]
+    words, tight = [token.word for token in kept], [False] * len(kept)
+    asides = {
+        at
+        for start in range(len(kept))
+        for one in books.asides.matches(words, start, tight)
+        for at in range(start, one.end)
+    }
+    return [token for at, token in enumerate(kept) if at not in asides]
+
+
+@lru_cache(maxsize=8)
+def text_of(question: Question, books: Books) -> Text:
+    """Return the tokens that matter to a lexicon, each as its neighbours show it to be meant."""
+    tokens, functions = _without_idle(tokens_of(question), books), _functions_in(question.text)
     letters = {name for token in tokens if token.term and token.term.args for name in token.term.names}
     letters |= {token.text for token in tokens if token.labels == (token.text,)}
     tokens = with_domains(with_memberships([_with_products(token, letters - functions) for token in tokens]))
@@ -176,17 +201,32 @@ def text_of(question: Question) -> Text:
             tokens[at] = attrs.evolve(token, word=",")  # the two values of a ± are in a longer list
     formulas = [(token.term, token.span) for token in tokens if token.term and token.term.args]
     unknowns = frozenset(name for term, _ in formulas for name in term.names) - {"∞"}
+    _check_powers(question, tokens)
     called: dict[str, Span] = {}
     for term, span in formulas:
         for node in walk(term):
             if node.op.startswith("call") and node.atom not in FUNCTIONS and node.args[0].op != "add":
                 called.setdefault(node.atom.removesuffix(INVERSE), span)
     edge = [Token("", (0, 0), ".")]
-    tokens = [_among(*three) for three in zip(edge + tokens, tokens, tokens[1:] + edge, strict=False)]
+    tokens = [_among(*three, question.text) for three in zip(edge + tokens, tokens, tokens[1:] + edge, strict=False)]
     tokens = [_as_product(token, unknowns) for token in tokens]
     if not any(token.labels for token in tokens):
         tokens = [_in_lower_case(token, unknowns) for token in tokens]
     return Text(tokens, frozenset(token.word for token in tokens), unknowns, called)
+
+
+def _check_powers(question: Question, tokens: list[Token]) -> None:
+    """Decline an `x2` that has no `x1`, and is not spoken of by itself: a power loses its height when it is pasted."""
+    names = {name for one in tokens if one.term for name in one.term.names}
+    for token in (one for one in tokens if one.term and one.term.args):
+        for name in re.findall(r"[a-z][2-9]", question.text[slice(*token.span)]):
+            if (
+                name in names
+                and names.isdisjoint((f"{name[0]}1", f"{name[0]}0"))
+                and all(one.text != name for one in tokens)
+            ):
+                problem = f"write {name[0]}^{name[1]} for a power, or {name[0]}_{name[1]} for a name, in"
+                raise question.error(problem, token.span, "ambiguous")
 
 
 def _with_powers(tokens: list[Token]) -> list[Token]:
@@ -227,6 +267,7 @@ def _tokens(question: Question, atoms: list[Atom], functions: str) -> Iterator[T
         elif atom.text not in "'’‘":
             word = SPELLINGS.get(atom.text) or SPELLINGS.get(atom.text.lower(), atom.text.lower())
             word = "-" if word in DASHES else word
+            word += " to" * (atom.text in ("⊥", "∥") and at + 1 < len(atoms) and atoms[at + 1].kind != "word")
             yield from (Token(atom.text, (atom.start, atom.end), one) for one in _JOINED.get(word, word).split(" ", 1))
         at = max(end, at + 1)
 
@@ -249,7 +290,7 @@ def _is_spaced_list(atoms: list[Atom]) -> bool:
     )
 
 
-def _among(before: Token, token: Token, after: Token) -> Token:
+def _among(before: Token, token: Token, after: Token, text: str) -> Token:
     """Return a token as its neighbours show it to be meant."""
     is_followed = after.text[:1].islower() or after.text[:1].isdigit()
     if token.word == "s" and token.term is None and before.word in _IS_AFTER:
@@ -267,7 +308,7 @@ def _among(before: Token, token: Token, after: Token) -> Token:
         return attrs.evolve(token, word="provided")
     if token.word == "#" and after.term is None and "#" not in (before.text, after.text):
         return attrs.evolve(token, word="<#>")
-    if token.word in ("?", ".") and before.span[1] + (before.term is not None) < token.span[0]:
+    if token.word in ("?", ".") and text.endswith("  " if before.term else (" ", "\n"), 0, token.span[0]):
         is_named = (
             before.word in ("marked", "labeled", "each", "every", "a", "the")
             and token.word != "."

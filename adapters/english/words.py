@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 import attrs
 
 from reasoner._runtime.deadline import check_time
-from reasoner.adapters.english.lexicon import ANY, PREPOSITIONS, Concept, Keys, Lexicon, listed_words
-from reasoner.adapters.english.tokens import Text
+from reasoner._runtime.errors import Span
+from reasoner.adapters.english.lexicon import ANY, PREPOSITIONS, Books, Concept, Keys, Lexicon, Proviso, listed_words
+from reasoner.adapters.english.question import Question
+from reasoner.adapters.english.tokens import Text, Token, text_of
 
 _NO_KEYS: Keys = frozenset()
 _ARTICLES = frozenset({"an", "the", "its", "their", "this", "these"})
@@ -71,18 +76,14 @@ class Words:
     unknown: list[int]
 
 
-def looked_up(text: Text, lexicon: Lexicon) -> Words:
-    books, spelt = lexicon.books, [token.word for token in text.tokens]
+def looked_up(question: Question, lexicon: Lexicon) -> Words:
+    books, text = lexicon.books, text_of(question, lexicon.books)
+    spelt = [token.word for token in text.tokens]
     keys = [None if token.term else books.glue.get(token.word) for token in text.tokens]
-    for at, token in reversed(list(enumerate(text.tokens[:-1]))):
-        if token.word in listed_words("adjectives") and "noun" in (keys[at + 1] or ()):
-            keys[at] = keys[at] or frozenset({"noun"})
-        # A name that is not on the list is known by what its bearer does.
-        does = (keys[at + 1] == frozenset({"verb"}) and spelt[at + 1].endswith(("s", "ed"))) or spelt[at + 1] in (
-            "drew",
-            "wrote",
-        )
-        if does and token.text.istitle() and len(token.text) > 2 and token.word not in books.concepts.vocabulary:
+    names = {one.text for one, after in pairwise(text.tokens) if _is_a_name(one, after.word, books)}
+    for at, token in reversed(list(enumerate(text.tokens))):
+        has_noun = at + 1 < len(keys) and "noun" in (keys[at + 1] or ())
+        if token.text in names or (has_noun and token.word in listed_words("adjectives")):
             keys[at] = keys[at] or frozenset({"noun"})
     passable = [
         (one is not None and not ("verb" in one and word.endswith("s")) and word not in _TELLING_NOUNS)
@@ -170,6 +171,25 @@ def looked_up(text: Text, lexicon: Lexicon) -> Words:
     keys = [_NO_KEYS if word == "\n" else one for one, word in zip(keys, spelt, strict=True)]
     bounds = dict.fromkeys([0, *stops, len(spelt)])
     return Words(text, keys, senses, [range(*ends) for ends in pairwise(bounds)], unknown)
+
+
+@lru_cache(maxsize=8)
+def cues_in(text: str, books: Books) -> list[tuple[str | Proviso, Span]]:
+    """Return the cues and provisos in a text, from left to right. At each word, the longest counts."""
+    words = list(re.finditer(r"\w+|\S", text))
+    spelt, found, end = [word[0].lower() for word in words], [], 0
+    passable = [word in ("a", "an", "the") or books.is_idle(word) for word in spelt]
+    for at, word in enumerate(words):
+        if at >= end and (match := max(books.cues.matches(spelt, at, passable), key=attrgetter("end"), default=None)):
+            end = match.end
+            found.append((match.meaning, (word.start(), words[end - 1].end())))
+    return found
+
+
+def _is_a_name(token: Token, after: str, books: Books) -> bool:
+    """Return whether a word is a person's name. One that is not on the list is known by what its bearer does."""
+    does = (books.glue.get(after) == frozenset({"verb"}) and after.endswith(("s", "ed"))) or after in ("drew", "wrote")
+    return does and token.text.istitle() and len(token.text) > 2 and token.word not in books.concepts.vocabulary
 
 
 def _points_at_the_page(at: int, text: Text, senses: list[list[Sense]], glue: dict[str, Keys]) -> bool:

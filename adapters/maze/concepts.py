@@ -175,7 +175,7 @@ _L.detail(
 _L.thing(f"height | how many ({_CELL}|row) (tall|high)", "number", lambda _: ROWS)
 _L.thing(f"width | how many ({_CELL}|column) (wide|across)", "number", lambda _: COLUMNS)
 _L.link("?", "at least '___'")
-_L.link("", "able to")
+_L.link("", "able to | itself")
 _L.thing(
     f"and [then] ([come~|go~|walk~] back [again]|return~) [to ({_START}|s|green)]"
     " [[by] same (way|route|path)] | there and back",

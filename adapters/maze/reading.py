@@ -51,7 +51,7 @@ def read_maze(lexicon: Lexicon, question: Question, picture: Picture | None) -> 
     text = blanked(text, size.span()) if size else text
     sides = [whole_number(side) for side in size.groups() if side] if size else []
     shape = (sides[0], sides[1]) if all(sides) and sides else None
-    rest, rules = without_rules(attrs.evolve(question, text=text))
+    rest, rules = without_rules(attrs.evolve(question, text=text), lexicon)
     return facts_of(rest, picture, lexicon, partial(MazeReader, written, shape, rules))
 
 

@@ -14,7 +14,7 @@ from itertools import chain, pairwise
 import attrs
 
 from reasoner._runtime.errors import Span
-from reasoner.adapters.english.lexicon import general_glue
+from reasoner.adapters.english.lexicon import Lexicon, general_glue
 from reasoner.adapters.english.patterns import spellings
 from reasoner.adapters.english.question import Question, blanked
 from reasoner.adapters.english.tokens import Token, text_of
@@ -96,16 +96,17 @@ def _rules(tokens: list[Token], breaks: tuple[frozenset[str], ...] = _BREAKS) ->
         yield from chain(*found) if all(found) or breaks[1:] else ()
 
 
-def without_rules(question: Question) -> tuple[Question, list[str]]:
+def without_rules(question: Question, lexicon: Lexicon) -> tuple[Question, list[str]]:
     """Return the question with such clauses blanked out, and the letters of each one's ideas.
 
     >>> from reasoner.adapters.english.question import prepared
-    >>> rest, ideas = without_rules(prepared("Walls cannot be crossed. Diagonal moves are allowed."))
+    >>> from reasoner.adapters.maze.concepts import MAZE
+    >>> rest, ideas = without_rules(prepared("Walls cannot be crossed. Diagonal moves are allowed."), MAZE)
     >>> rest.text.split(), ideas
     (['Diagonal', 'moves', 'are', 'allowed.'], ['WNM'])
     """
     text = _QUOTED.sub(r" \1 ", question.text)
-    rules = dict(_rules(_with_sides(text_of(attrs.evolve(question, text=text)).tokens)))
+    rules = dict(_rules(_with_sides(text_of(attrs.evolve(question, text=text), lexicon.books).tokens)))
     if list(rules.values()) == ["WW"] and _COUNTS_THEM.search(text):
         rules = {}  # "Black cells are walls. How many are there?"
     text = _EMPTIED.sub(lambda match: " " * len(match[0]), reduce(blanked, rules, text))

@@ -58,7 +58,7 @@ class MazeScene(LexicalScene):
         with clock_stopped():
             from reasoner.adapters.maze.rules import without_rules
             from reasoner.perception.cells import read_cells
-        return 0.8 if self.knows(without_rules(question)[0]) and can_read(picture, read_cells) else 0.0
+        return 0.8 if self.knows(without_rules(question, self.lexicon())[0]) and can_read(picture, read_cells) else 0.0
 
     def lexicon(self) -> Lexicon:
         with clock_stopped():

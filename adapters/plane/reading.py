@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 
 import attrs
@@ -38,7 +37,6 @@ _FAMILIES = {
     "distances": "distance squared_distance length",
     "lines and slopes": "line slope slope_of collinear parallel perpendicular line_relation equation_of on",
 }
-_LOOKS = ("dashed", "dotted", "solid", "bold", "faint", "thick", "thin")
 _WORD_ANSWERS = {
     "compare": ("greater than", "less than", "equal to"),
     "line_relation": ("parallel", "perpendicular", "neither", "same line"),
@@ -177,7 +175,7 @@ class PlaneReader(Context):
 
     def queries_for(self, value: Meaning) -> list[Query]:
         value = self.marked_point() if value is SHOWN_POINT else value
-        if "root" in self.node.sorts and re.search(r"\bas (an? )?(ordered pair|point)", self.question.original):
+        if "root" in self.node.sorts and self.has_cue("as points"):
             value = value.mapped(_on_x_axis) if isinstance(value, Kind) else value
             value = _on_x_axis(value) if isinstance(value, Thing) else value
         is_height = isinstance(value, Thing) and value.term == build.name("y") and "y" not in self.text.unknowns
@@ -279,20 +277,10 @@ class PlaneReader(Context):
     def finish(self) -> None:
         self.catch_up()
         settle_functions(self)
-        self._mind_glue()
         self._declare_points()
         check_asked_names(self)
         family = self.family or _family([*self.queries, *self.facts])
         self.queries = [attrs.evolve(query, family=query.family or family) for query in self.queries]
-
-    def _mind_glue(self) -> None:
-        """Decline glue that matters here: a look among several graphs, or "by addition" with no system to solve."""
-        used = {word for node in self.nodes for word in node.words}
-        for token in (one for one in self.text.tokens if one.word not in used):
-            if token.word in _LOOKS and len(self.graphs or ()) > 1:
-                raise self.question.error("cannot tell which graph is meant by", token.span)
-            if token.word == "addition" and not self.mentions("solve", "system", "method", "property", "properties"):
-                raise self.question.error("cannot tell what to do with", token.span)
 
     def salvage(self) -> None:
         self.unseen = []

@@ -213,3 +213,10 @@ for _count, _word in enumerate(("two", "three", "four", "five", "six"), 2):
     _L.thing(_word, ANY, partial(_some, count=_count), it=_PARTS, cost=0.9, traits="vague same many")
 _L.thing("2", ANY, partial(_some, count=2), cost=1.5, traits="vague many")
 _L.thing("'___'", "number", _blank, cost=3)
+_L.proviso("(when|why) (is|are|do|does|did|will)", "cannot tell what is asked by", lambda _: True)
+_L.proviso(
+    "altogether | together | combined",
+    "cannot tell how the answers are to be taken",
+    lambda context: context.queries[1:],
+)
+_L.convention("(is|was) (right|correct) '?'", keys="yes/no")

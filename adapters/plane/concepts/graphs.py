@@ -113,3 +113,8 @@ def _breaks(context: Context, it: Function) -> Kind:
 for _words, _wanted in (("continuous", True), ("discontinuous | not continuous", False)):
     _L.modifier(_words, "function", partial(_continuous, wanted=_wanted), at=Slot("number", "at"))
 _L.feature("[point of] (discontinuity|discontinuities) | points of discontinuity", _OF, "number", _breaks)
+_L.proviso(
+    "dashed | dotted | broken | solid | bold | faint | thick | thin",
+    "cannot tell which graph is meant by",
+    lambda context: len(context.graphs or ()) > 1,
+)

@@ -45,3 +45,8 @@ _L.link(
     "|[all] variable (are|represent~) (nonzero|non zero) [real number])"
     " | [and] (state~|note~|list~|identify~|include~|give~) any (restriction|excluded value) [on variable]",
 )
+_L.proviso(
+    "addition",
+    "cannot tell what to do with",
+    lambda context: not context.mentions("solve", "system", "method", "property", "properties"),
+)

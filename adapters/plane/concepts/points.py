@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from functools import partial
 from itertools import combinations
@@ -91,11 +90,6 @@ def candidates(context: Context, own: frozenset[str]) -> list[Thing]:
     return [attrs.evolve(one, label=one.label or str(one.term)) for one in found]
 
 
-def _said(context: Context) -> list[str]:
-    """Return the question's words, those of its instructions included, unless these are about printed options."""
-    return [] if context.printed else re.findall(r"\w+", context.question.original.lower())
-
-
 def _wants_letter(context: Context) -> bool:
     asked = (node for phrase in context.phrases if phrase.concept.role == "request" for node in phrase.filling("it"))
     if any(node.has("coordinates") for node in asked) or context.mentions("ordered"):
@@ -106,7 +100,8 @@ def _wants_letter(context: Context) -> bool:
         "crossing" in one.sorts and context.node.top.words[0] == "at" for one in context.node.filling(IS)
     )
     is_among = context.mentions("lettered", "name") and any(node.has("moves") for node in context.nodes)
-    return is_picked or is_among or context.mentions("candidate", "candidates") or "letter" in _said(context)
+    is_told = context.has_cue("by letter") and not context.printed
+    return is_picked or is_among or is_told or context.mentions("candidate", "candidates")
 
 
 def _points(context: Context, which: str = "", it: Meaning | None = None) -> Meaning:
@@ -345,3 +340,4 @@ for _words, _of, _way in (
 for _words, _way in (("right", 1), ("left", -1)):
     _outer = partial(_outermost, of=x_of, way=_way)
     _L.selector(f"{_words} [hand] | on {_words}", "end crossing root", _outer, traits="ranks")
+_L.cue("by letter", "'letter'")

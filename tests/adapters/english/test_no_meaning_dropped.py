@@ -7,10 +7,17 @@ import attrs
 import pytest
 
 import reasoner
+from reasoner.adapters.english.lexicon import listed_words
+from reasoner.adapters.scenes import scene_named
 
 MEANING_WORDS = """not never only integer other twice half larger smaller largest least positive negative even odd
     second last double squared except above below left vertical distinct consecutive 7 three""".split()  # noqa: SIM905
-GLUE = ["please", "kindly", "actually", "carefully", "clearly", "simply", "of course", "in fact"]
+LEXICONS = [scene_named(name).lexicon() for name in ("plane", "abacus", "ledger", "maze")]
+# "Handwritten" tells which scene a question is about.
+GLUE = [
+    word for word in sorted(listed_words("words") - {"handwritten"}) if all(one.books.is_idle(word) for one in LEXICONS)
+]
+GLUE_PHRASES = ["of course", "in fact"]
 ASIDES = [
     "Thanks in advance!",
     "Priya is doing her homework.",
@@ -55,8 +62,9 @@ IDLE = [
     # The answer is a set, which has no repeats.
     ("distinct", r"\bfind the(?: [\w-]+)?", r"(?:[\w-]+ )?(?:roots|zeroe?s|solutions|x-intercepts)\b"),
 ]
-# Inside a formula or a numeral, a space is no gap between words.
+# Inside a formula, a numeral or a maze, a space is no gap between words.
 FORMULAS = [r"\$+[^$]+\$+", r"\\\(.*?\\\)", r"\w?\([^()]*\)", r"\S+(?: [-+=:] \S+)+", r"\w+ hundred and \S+"]
+FORMULAS += [r"[ST.#?]{2,}(?:\n[ST.#?]{2,})+"]
 # These say how to answer, and are no part of the problem.
 INSTRUCTION = re.compile(
     r"Hint:.*|Question:|Choices:[\s\S]*|In Exercises \S+|(?:Answers? with|Think step|Give your answer).*"
@@ -125,7 +133,20 @@ def test_a_further_clause_is_never_passed_over(wording, facts):
 
 def test_glue_changes_nothing(wording, facts):
     question, chance = wording.question, random.Random(wording.question)
-    changed = [inserted(question, chance.choice(gaps(question)), word) for word in chance.sample(GLUE, 4)]
+    glue = [*chance.sample(GLUE, 8), chance.choice(GLUE_PHRASES)]
+    changed = [inserted(question, chance.choice(gaps(question)), word) for word in glue]
     changed += with_sentence(question, chance.choice(ASIDES))
     altered = [one for one in changed if facts_of(wording, one) != facts]
     assert not altered, " | ".join(altered)
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("Expand uh $(2x - 3)^2$.", "4*x**2 - 12*x + 9"),
+        ("ok find the sum of 5 and thx $-2$", "3"),
+        ("If m = 2 and r = 5, find mr.", "10"),
+    ],
+)
+def test_a_short_word_is_a_product_only_of_the_questions_own_letters(question, answer):
+    assert reasoner.ask(question).answer == answer

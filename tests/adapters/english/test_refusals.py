@@ -143,3 +143,18 @@ def test_nonsense_that_nearly_parses_is_refused(settings, setting, question):
 def test_an_option_cannot_be_chosen_where_none_is_found(in_setting):
     with pytest.raises(reasoner.ImageError, match="no options to choose from"):
         in_setting("abacus").ask("What is the tens digit? Choose the correct option.")
+
+
+@pytest.mark.parametrize(
+    ("question", "culprit"),
+    [
+        ("y = x^3 + 4x. Find dy/dx.", "dy/dx"),
+        (r"If $y = 5x^2$, find $\frac{dy}{dx}$.", r"\frac{dy}{dx}"),
+        ("y = x^2 + 3. Find y'.", "y'"),
+        ("Solve lnx = 0.", "lnx"),
+        ("Solve ln x = 2.", "ln"),
+        ("Solve 3x2 - 12 = 0.", "3x2 - 12 = 0"),
+    ],
+)
+def test_other_notation_is_not_taken_for_a_product_or_a_name(question, culprit):
+    assert question[slice(*refusal(question).span)] == culprit
