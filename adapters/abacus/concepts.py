@@ -19,7 +19,8 @@ from reasoner.adapters.english.lexicon import Lexicon, Slot
 from reasoner.adapters.english.states import IS
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Several, Thing
 from reasoner.adapters.english.tokens import Text, Token
-from reasoner.facts.beads import place_text
+from reasoner.adapters.english.trees import is_hedged
+from reasoner.facts.beads import DECKS, deck_name, place_text
 
 if TYPE_CHECKING:
     from reasoner.adapters.abacus.reading import AbacusReader
@@ -87,6 +88,8 @@ def _shown(context: AbacusReader, it: Meaning) -> Meaning:
     if "value" in context.node.words and any("rod" in one.sorts for one in context.node.walk()):
         raise context.error("say whether the digit is meant, or the digit times its place, in", "ambiguous")
     node = context.node
+    if node.words == ["number"] and any(one.many and one.gap.preposition == "of" for one in node.filling("it")):
+        raise context.error("cannot understand")  # "the number of cards" counts them
     if node.lead.has("a") and not node.dependents and node.parent and node.parent.has("does"):
         raise context.error("cannot tell which number is meant by", "unsupported")
     is_lone = not (node.words[-1].endswith("s") or node.descriptions)
@@ -172,6 +175,28 @@ def _is_worth(context: AbacusReader, a: Term, deck: str) -> Several:
         raise context.error("a lower bead must be worth 1, and an upper one a whole number, not as in", "unsupported")
     context.upper_worth = int(a.atom) if deck == "upper" else context.upper_worth
     return Several([])
+
+
+class Decks(Domain):
+    """Beads, as the number that count in each deck of each rod."""
+
+    def size(self, conditions: list[Term]) -> Term:
+        if not any(one.has("counted") and not is_hedged(one) for one in self.context.nodes):
+            raise self.context.error("say whether only the beads at the bar are meant by", "ambiguous")
+        return build.add(*(build.ite(met, one.term, 0) for one, met in zip(self.given, conditions, strict=True)))
+
+
+def _decks(context: AbacusReader) -> Kind:
+    if not any(one.words[-1] in ("many", "count", "of") for one in context.node.ancestors[:1]):
+        raise context.error("beads can only be counted, unlike", "unsupported")
+    owners = [one for said in context.node.descriptions for one in said.filling("other") if "card" in one.sorts]
+    board = context.single(context.value(owners[0]) if owners else context.only_board())
+    names = (deck_name(board.term.atom, place, deck) for place in context.rods_of(board) for deck in DECKS)
+    return Kind(Decks(context, "bead", [Thing("bead", build.name(name)) for name in names]), True)
+
+
+def _is_on(context: AbacusReader, it: Term, other: Meaning) -> Term:
+    return build.truth(any(it.atom.startswith(f"{one.term}_") for one in context.things(other)))
 
 
 _NAME = "(abacus|soroban|suanpan|suan pan|[counting|bead] frame)"
@@ -315,10 +340,15 @@ _L.modifier(
 )
 _WORTH = "(count~ [as|for]|worth|represent~|equal~|add~|stand~ for|value)"
 _BEAM = "([center|central|middle|horizontal|reckoning|dividing] (bar|beam|crossbar|divider))"
-_MOVED = f"[moved|pushed|slid] ((toward|to|against|touch~|next to) {_BEAM}|touching it)"
+_MOVED = f"[moved|pushed|slid] [up|down] ((toward|to|at|against|touch~|next to) {_BEAM}|touching it)"
 for _deck, _words in (("upper", "upper|top|heaven"), ("lower", "lower|bottom|earth")):
-    _rule = f"[each|every|one|two|four|five] [active] ({_words}) bead [{_MOVED}] [each] [is|are|has] [{_WORTH}]"
+    _bead = f"(({_words}) bead|bead {'above' if _deck == 'upper' else 'below'} ({_BEAM}|it))"
+    _rule = f"[each|every|one|two|four|five] [active] {_bead} [{_MOVED}] [each] [is|are|has] [{_WORTH}]"
     _L.thing(_rule, "rod", partial(_is_worth, deck=_deck), a=Slot("number", "_ of", needed=True))
+    _L.modifier(_words, "bead", lambda _, it, deck=_deck: build.truth(it.atom.endswith(deck)))
+_L.noun("'beads'", "bead", _decks, traits="many")
+_L.modifier(f"{_MOVED} | active | counted | 'count'", "bead", lambda _, it: build.TRUE, traits="counted")
+_L.modifier("on | in | of", "bead", _is_on, other=Slot("rod card", needed=True, whole=True))
 _L.convention(
     f"[[each|every] {_ROD}] [only] bead {_MOVED} (active|counted|count~)",
     f"bead (active|counted|count~) [only] {_MOVED}",

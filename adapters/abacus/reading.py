@@ -173,17 +173,14 @@ class AbacusReader(Reader):
         return super().queries_for(value)
 
     def _asks_to_choose(self) -> bool:
-        return self.has_cue("must choose") or (self.has_cue("choosing") and bool(self.sheet.options))
+        return bool(self.cues("must choose") or (self.cues("choosing") and self.sheet.options))
 
     def _matching(self, number: Meaning) -> Query:
         thing = self.single(number)
-        if thing.term not in self._matches:  # "Read it, and pick the matching number" asks once.
-            self._matches[thing.term] = self.choice([(one, self.equality(one, thing)) for one in self.options])
-        return self._matches[thing.term]
-
-    @cached_property
-    def _matches(self) -> dict[Term, Query]:
-        return {}
+        # "Read it, and pick the matching number" asks once.
+        matches = [(one, self.equality(one, thing)) for one in self.options]
+        query: Query = self.kept(thing.term, lambda: self.choice(matches))
+        return query
 
     def finish(self) -> None:
         if not all(
@@ -196,6 +193,9 @@ class AbacusReader(Reader):
                 self.queries[0].source.span or self.span,
                 "unsupported",
             )
+        labels = [one for one in self.phrases if one.words == ["letter"] and one not in self.taken]
+        if labels and all(isinstance(one, Value) for one in self.queries):
+            raise self.question.error("what is asked for has no", labels[0].span)
         chances = self._state_boards(self._names_used())
         options = [one for one in self.facts if isinstance(one, Option)]
         is_match = len(self.boards) > 1 and bool(options)
@@ -227,7 +227,8 @@ class AbacusReader(Reader):
 
     def _names_used(self) -> set[str]:
         values = (value for fact in (*self.facts, *self.queries) for value in attrs.astuple(fact, recurse=False))
-        return {name for value in values if isinstance(value, Term) for name in value.names}
+        names = (name for value in values if isinstance(value, Term) for name in value.names)
+        return {name.removesuffix("_upper").removesuffix("_lower") for name in names}  # a deck needs its whole rod
 
     def salvage(self) -> None:
         self._state_boards({one.term.atom for one in self.boards})

@@ -174,7 +174,8 @@ def _sorted_letters(atoms: list[Atom]) -> list[Atom]:
             before, after = atoms[at - 1], atoms[at + 1]
             is_hyphen = before.kind == "word" and before.end == atom.start
             joined = is_hyphen and after.start == atom.end and after.kind != "number"
-            if after.kind == "word" or joined or (is_hyphen and before.text.lower() == "degree"):
+            is_minus = atom.text == "−" and not is_hyphen and before.kind != "letters"
+            if (after.kind == "word" and not is_minus) or joined or (is_hyphen and before.text.lower() == "degree"):
                 continue
         kept.append(atom)
     return kept

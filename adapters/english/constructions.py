@@ -50,11 +50,13 @@ def alone(state: State, lead: Gap, *, opens: bool) -> float:
         3
         + unfilled(state)
         + total(
-            (NEVER, lead.has("not", "or")),
+            (NEVER, lead.has("not", "or") or (lead.has("without") and not lead.has(","))),
+            (NEVER, opens and lead.keys == {"have", "that"}),  # "whose" asks for the owner
             (0.5 if is_led else 1.5, not is_apart),
             (1.5, state.role == "request" and not (opens or lead.keys or state.concept.traits)),  # "which inputs give"
             (2 if opens else NEVER, lead.preposition == "through"),  # it has lost its verb
             (NEVER, lead.preposition == "per"),
+            (2, state.role == "request" and state.closed and lead.preposition in ("in", "for")),  # it is no subject
             (3, lead.has("besides") or lead.preposition == "than"),
             (1.5, state.has("picks") and not (is_apart or state.described) and lead.preposition),  # "takes P to which"
             (-1.2, is_apart and not opens and state.is_clause),  # ", and B is (1, 2)"
@@ -152,6 +154,7 @@ def _having(owner: State, gap: Gap, feature: State) -> float:
     if slot is None or "it" in feature.filled or not fits(slot.sorts, owner.sorts):
         return NEVER
     cost = unfilled(feature._replace(filled=feature.filled | {"it"})) + total(
+        (NEVER, feature.concept is owner.concept),
         (NEVER, feature.has("moves", "does") or (feature.has("vague") and not feature.has("view"))),
         (1.2 if gap.has("be") else 0.6, not (feature.described or feature.closed)),  # it has no value
         (1.5, slot.many and not owner.many),
@@ -196,7 +199,7 @@ def _being(head: State, gap: Gap, other: State, cost: float) -> Join:
     )
     if not is_said:
         cost += total(
-            (1.5, gap.has("have")),
+            (2, gap.has("have")),
             (3, IS in head.filled),
             (3, is_either and (head.written or gap.has(",", ":"))),
             (NEVER, head.has("asks")),
@@ -259,6 +262,7 @@ def _descriptions_before(said: State, gap: Gap, head: State) -> Iterator[Join]:
     is_paired = gap.has("and") and said.has("most", "least", "ranks") and head.closed  # "the least and the most"
     is_outside = gap.has("the") and not gap.has("of") and not said.has("outer") and not is_paired
     is_near = gap.keys <= {",", "of", "the", "its", "sole", "verb", "noun", "and"} and not is_outside
+    is_near &= not (head.has("counts") and gap.has(","))
     has_subject = head.has("verb") and head.closed and "it" in head.filled
     if head.role not in THINGS or not is_near or has_subject or unfilled(said) > 1:
         return

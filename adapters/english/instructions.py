@@ -20,10 +20,11 @@ _MARKUP = re.compile(
     r"|(?:\b(?:answer|ans|solution)|(?:(?<=\n)|(?<=\? ))a) ?:(?=[\s_]*\Z)[\s_]*"
     r"|(?:^|(?<=\n))(?:\d{1,3}(?:\. (?!\d[ .,])|\) |[.)](?=\n))|\([a-h]\)(?=\n))"
     r"|(?:^|(?<=[\n.] )|(?<=\n))(?:please )?(?:solve|answer) (?:the following|this) (?:maths? )?(?:problem|question)"
-    r"(?: step by step)?[.:](?=\s[^?]*(?:\?|\b(?:find|determine|compute|calculate|evaluate|simplify|solve)\b))"
+    r"(?: step by step)?[.:](?=\s[^?]*(?:\?|__|\b(?:find|determine|compute|calculate|evaluate|simplify|solve)\b))"
     r"|\bsolve the problem using the (?:image|picture|figure)\."
     r"|\b(?:in|for) (?:exercises?|problems?|questions?) \d{1,3}"
     r"(?: ?(?:[-–—,]|to|and|through) ?\d{1,3})*(?:[,:]|(?=\.\s))"
+    r"|(?<=[a-z]{2}\. )\d{1,3}[.)](?= [$\\(]| \w+\(| [a-z] ?=)|(?<=\n)\([a-h]\)(?= _{2,20}\s*\Z)"
     r"|(?<!\w)\(i\)(?= [a-z])|[(\[]\d{1,2} (?:marks?|points?|pts?)[)\]]"
     r"|(?<=[.?] )\[\d\]\s*\Z|\(✓\)",
     re.IGNORECASE,

@@ -45,7 +45,8 @@ STRONG = frozenset({
 PREPOSITIONS = STRONG | {"of", "for", "at", "in", "on", "with", "among"}
 _LINKS = {
     **{word: word for word in (*PREPOSITIONS, "and", "or", "as", "then", "there")},
-    "be finite": "is | are | was | were | am | '=' | (is|are) equal to | equals | lie | sit | fall | be | being",
+    "be finite": "is | are | was | were | am | '=' | (is|are) equal to | equals | lie | sit | fall | be | being"
+    " | turn~ out to be | (here|herewith|attached|enclosed|overleaf|alongside) (is|are)",
     "be": "been | equal~ [to] | be equal to | lying | sitting | located | situated | denote~ | represent~"
     " | (stand~|stood) for | (given|defined|described|represented|denoted) (by|as) | (come~|came|work~ out) to"
     " | become~ | correspond~ to | match~ | coincide~ with | (written|expressed|known) as | called | named",
@@ -157,6 +158,7 @@ class Concept:
     | part | it is one part of an answer, and "only" adds nothing to it: "the x-coordinate" |
     | claims | it can be asked about with nothing said of it: "can it reach the goal" |
     | elliptic | it is a request whose subject is in the sentence before: "Which?" |
+    | leads | it is a request that leads up to a later one which uses it: "first find" |
     | prepares | it is a request that may only lead up to another: "write" |
     """
 

@@ -52,8 +52,6 @@ class Mentions(Queries):
         """Ask for what a phrase stands for."""
         if node.parent and node.parent.has("picks") and any(one.gap.has("'s") for one in node.filling("it")):
             raise self.error("cannot understand")  # "which card's number" asks for a card
-        if self._asks_again(node):
-            return
         if outcome := self._outcome(node):
             self.wants.append((node, self.value(outcome)))
             return
@@ -76,19 +74,6 @@ class Mentions(Queries):
         elif has_blanks and isinstance(value, Kind) and "number" in node.sorts:
             value = attrs.evolve(value, plural=True)
         self.wants.append((node, value))
-
-    def _asks_again(self, node: Node) -> bool:
-        """Return whether a request only calls for the answer to an earlier one: "How many? Give the number."."""
-        is_bare = not (node.many or node.lead.has("its")) and all(one.words == ["final"] for one in node.dependents)
-        earlier = [
-            one for one, _ in self.wants if one.top is not node.top and one.at < node.at and "number" in one.sorts
-        ]
-        return (
-            is_bare
-            and bool(earlier)
-            and " ".join(node.words) in ("number", "digit", "value")
-            and not self._outcome(node)
-        )
 
     def _outcome(self, node: Node) -> Node | None:
         """Return the calculation that a vague request is about: "Multiply them. What number results?"."""
@@ -242,6 +227,9 @@ class Mentions(Queries):
         is_source = lead.preposition == ("for" if role == "noun" else "from")  # "..., from its intercepts"
         is_shown |= is_source and phrase.many and not phrase.dependents and self.picture is not None
         is_early = all(phrase.at < node.at for node in self.requests_in(phrase))
+        is_last = bool(self.wants) and all(node.at < phrase.at for node, _ in self.wants)
+        is_feature = role == "thing" and not (is_shown or phrase.has("vague"))
+        is_fragment = self.moods[phrase.sentence].isdisjoint(("verb", "finite"))
         selectors = [one for one in nodes if one.concept.role == "selector" and not one.has("shown")]
         adjectives = [one for one in phrase.descriptions if one.concept.role == "predicate" and not one.dependents]
         says_more = (
@@ -249,10 +237,14 @@ class Mentions(Queries):
             phrase.has("detail") or any(node.has("does") for node in nodes),
             phrase.has("verb") and lead.has("if") and not is_early,  # "which values make it vanish"
             ANY in phrase.concept.sorts and not is_shown,
+            # So it would before one: "On the tens rod, how many beads count?"
+            is_feature and lead.preposition in ("on", "in", "at") and self.requests_in(phrase),
+            # And in a later sentence: "Just the y-value."
+            is_last and role == "thing" and not is_shown and (is_fragment or phrase.filling("it")),
             any(not one.has("many") and "other" not in one.words for one in selectors),
             any(not one.has("shown") for one in adjectives) or any(one.has("narrows") for one in phrase.descriptions),
             # After a request, it would narrow that down: "how many walls, in the first row".
-            not is_early and (selectors or (role == "thing" and not (is_shown or phrase.has("vague")))),
+            not is_early and (selectors or is_feature),
         )
         is_pointed_at = is_shown or lead.has("verb") or lead.preposition in ("from", "in", "on", "among")
         is_setting = is_early and (lead.preposition or self.moods[phrase.sentence] & {"verb", "noun"})

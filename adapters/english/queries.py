@@ -28,8 +28,9 @@ class Queries(Context):
     queries: list[Query]
     wants: list[tuple[Node, Meaning]]
 
-    def has_cue(self, name: str) -> bool:
-        return any(meaning == name for meaning, _ in cues_in(self.question.original, self.lexicon.books))
+    def cues(self, name: str) -> list[Span]:
+        """Return the characters of each cue of this name, those in instructions included."""
+        return [span for meaning, span in cues_in(self.question.original, self.lexicon.books) if meaning == name]
 
     def mind_provisos(self) -> None:
         """Decline words that were passed over, where they turn out to matter."""
@@ -145,6 +146,7 @@ class Queries(Context):
             not self.printed
             or has_none
             or "card" in node.sorts
+            or ("digit" in node.sorts and any(one.has("most", "least", "ranks") for one in node.walk()))
             or not any(one.finite and not one.has("shown") for one in node.descriptions)
             or not (node.parent or node).has("picks")
         ):

@@ -41,6 +41,8 @@ _RESPELT = {
     # Several blanks for the parts of one answer: "( __ , __ )", "__ or x = __".
     r"\( ?_{2,20} ?, ?_{2,20} ?\)|_{2,20}(?:,? (?:and |or )?(?:x ?= ?)?_{2,20})+": "__",
     r"\( +\)": "",
+    r"(?<==) \? (?=[A-Z][a-z])": "__\n",
+    r"\( *, *\)": "__",
     r"(?<=\? )\(?[Yy]/[Nn]\b\)?": "",
     r"\bunity\b": "1",
     r'["“](a)["”]': r"$\1$",
@@ -100,6 +102,7 @@ def prepared(question: str) -> Question:
         roundings.append(Rounding(decimals, match.span()))
         text = blanked(text, match.span())
     if roundings:
+        text = re.sub(r"(?i)(?:^|(?<=[.?] ))round(?= the )", "give ", text)  # "Round the larger root to ..."
         text = re.sub(r"(?i)\bround(?:ed|ing)?(?: off)?\b", lambda match: " " * len(match[0]), text)
     for span in list(instructions_in(text)):
         text = blanked(text, span)

@@ -116,6 +116,7 @@ class _Attempt:
         return [
             frozenset().union(
                 *(keys[at] or () for at in sentence),
+                {"___"} & {tokens[at].word for at in sentence},
                 *(
                     {"wh"}
                     for at in sentence

@@ -92,11 +92,13 @@ class References(Statements):
         ]
         keys = self.node.lead.keys
         if slot.many or ("its" in keys and "sole" not in keys):
-            nodes = [node for node in nodes if node.many] or ([] if slot.many else nodes)
+            nodes = [node for node in nodes if node.many or self._is_plural(node)] or ([] if slot.many else nodes)
         is_plural = is_plural and "sole" not in keys
         nodes = nodes if is_plural or not is_pronoun else [node for node in nodes if not self._is_plural(node)] or nodes
         waiting = [node for node in nodes if node.parent is None and node not in self.taken and self.is_loose(node)]
         is_ahead = slot.many and all(node.at > self.node.at for node in nodes)  # "their" seldom points forward
+        # "Work out A and B, and give the total" goes on from what was asked for.
+        is_pronoun |= slot.many and any(one.parent and one.parent.concept.role == "request" for one in nodes[:1])
         if not ((is_pronoun and nodes and not is_ahead) or waiting) and (found := self.default(slot)) is not None:
             return found
         nodes = nodes if is_pronoun else waiting or nodes

@@ -6,7 +6,7 @@ import attrs
 
 from reasoner.adapters.english.lexicon import ANY, PREPOSITIONS, Concept, Slot
 from reasoner.adapters.english.states import COUNTS, HAS, IS, LIST, SAYS, fits
-from reasoner.adapters.english.trees import Node, has_verb, is_class, is_picked, is_request, only_shows
+from reasoner.adapters.english.trees import Node, has_verb, is_class, is_picked, is_request, names_nothing, only_shows
 from reasoner.adapters.english.words import Gap
 
 _WHETHER = Concept("request", "", "", None, {"it": Slot(ANY, claim=True, needed=True)})
@@ -23,7 +23,7 @@ def regroup(phrases: list[Node], nodes: list[Node], moods: list[frozenset[str]],
         if phrase.concept is LIST and not phrase.written and not phrase.descriptions and phrase.lead.has("verb"):
             _split(phrase, phrases)
             nodes.remove(phrase)
-        elif phrase.has("narrows", "early"):
+        elif phrase.has("narrows", "early") or _is_fronted(phrase, phrases):
             _attach(phrase, phrases)
     for node in list(nodes):
         _raise_view(node, nodes)
@@ -61,7 +61,8 @@ def _raise_view(view: Node, nodes: list[Node]) -> None:
 def _give_owner(link: Node) -> None:
     """In "for which pair is the distance least", the distance is the pair's own, and so is an "it"."""
     noun, slot = link.parent, link.concept.slots.get("it")
-    is_told = [one.role == SAYS and one.at > link.at for one in link.dependents] == [True]
+    is_told = [(one.role == SAYS or "figure" in one.sorts) and one.at > link.at for one in link.descriptions] == [True]
+    is_told &= link.dependents == link.descriptions
     if noun and noun.parent and noun.parent.words[0] in PREPOSITIONS and link.role == IS and is_told:
         if link.words == ["it"] and "pair" in noun.sorts:
             noun.dependents[noun.dependents.index(link)] = link.dependents[0]
@@ -87,6 +88,13 @@ def _split(mentioned: Node, phrases: list[Node]) -> None:
         member.parent, member.role, member.lead = None, "", mentioned.lead
 
 
+def _is_fronted(phrase: Node, phrases: list[Node]) -> bool:
+    """Return whether a phrase is the "above the x-axis" of "Above the x-axis, how many points are there?"."""
+    own = [one for one in phrases if one.sentence == phrase.sentence]
+    is_placing = phrase.concept.role == "predicate" and not phrase.has("shown") and not phrase.lead.has("finite", "if")
+    return is_placing and own[0] is phrase and len(own) == 2 and own[1].has("wh") and own[1].lead.has(",")
+
+
 def _attach(exclusion: Node, phrases: list[Node]) -> None:
     """Let "not counting A", wherever it stands, narrow down what the request is about."""
     asked = (node for phrase in phrases if is_request(phrase) for node in phrase.walk())
@@ -105,15 +113,17 @@ def _attach(exclusion: Node, phrases: list[Node]) -> None:
 
 
 def _drop_echo(phrases: list[Node], nodes: list[Node]) -> None:
-    """Leave out an opening request that the exercise repeats in full, as in "Solve. Solve 2x = 6."."""
+    """Leave out an opening request that a later one spells out, as in "Can you solve this? Find ..."."""
     first, *later = [one for one in phrases if is_request(one)] or phrases[:1]
     if any(one.written for one in first.walk()) or any(one.sentence <= first.sentence for one in later):
         return
     said = {one.concept for one in first.walk() if not one.has("shown", "vague") and one.words != ["each"]}
-    if any(
+    is_repeated = any(
         said <= {one.concept for one in request.walk()} and any(one.written for one in request.walk())
         for request in later
-    ):
+    )
+    is_opening = all(one.sentence > first.sentence for one in phrases if one is not first)
+    if is_repeated or (is_opening and later and names_nothing(first)):
         phrases.remove(first)
         nodes[:] = [one for one in nodes if one.top is not first]
 
@@ -126,11 +136,14 @@ def _fill_ellipsis(phrases: list[Node], nodes: list[Node], words: list[str]) -> 
     requests = list(filter(is_request, phrases))
     bare = [one for one in requests if one.has("elliptic") or _is_for_a_label(one)]
 
+    places = {one.at for one in nodes}
+
     def is_open(noun: Node) -> bool:
         if bare:
             return noun.words == ["one"] or any("one" in count.sorts for count in noun.filling(COUNTS))
         end = max(one.at + len(one.words) for one in (noun, *filter(only_shows, noun.dependents)))
-        return words[max(noun.at - 1, 0)] in ("which", "what") or words[end : end + 1] == ["___"]
+        is_before_blank = words[end : end + 1] == ["___"] and end not in places
+        return words[max(noun.at - 1, 0)] in ("which", "what") or is_before_blank
 
     subjects = [one for one in phrases if has_verb(one) and not one.written and is_open(one)]
     nouns = [one for one in nodes if one.parent and is_class(one) and not is_request(one.top) and is_open(one)]

@@ -7,7 +7,7 @@ import attrs
 from reasoner._result import Result, Status
 from reasoner._solve import solve
 from reasoner._terms import build
-from reasoner.adapters.english.lexicon import Slot
+from reasoner.adapters.english.lexicon import ANY, Slot
 from reasoner.adapters.english.mentions import Mentions
 from reasoner.adapters.english.regrouping import regroup
 from reasoner.adapters.english.states import HAS, IS, LIST, MEMBER
@@ -22,6 +22,7 @@ from reasoner.adapters.english.trees import (
     is_next_step,
     is_request,
     is_strained,
+    names_nothing,
 )
 from reasoner.adapters.scenes import ASSUMING
 from reasoner.facts import Choose, Fact, Solutions
@@ -102,6 +103,17 @@ class Reader(Mentions):
             self.doubts.append(self.error("cannot tell what is asked in"))
             if self.mentions("choose", "select", "tick") and not any(isinstance(one, Choose) for one in self.queries):
                 raise self.doubts[-1]
+        bare = [node for node, _ in self.wants if is_request(node.top) and names_nothing(node.top)]
+        if bare and self.queries[1:] and self.wants[1:]:
+            raise self.question.error("cannot tell whether something more is asked for by", bare[0].span, "ambiguous")
+        is_told = not any(isinstance(value, Thing) and value.sort in ("truth", "word") for _, value in self.wants)
+        if is_told and any({"yes/no", "?"} <= mood for mood in self.moods):
+            self.doubts.append(self.error("cannot tell what is asked in"))  # what is in question may have been stated
+        asked = {node.sentence for node, _ in self.wants}
+        for phrase in self.phrases:
+            is_passed = phrase.sentence not in asked and phrase.concept.role == "thing" and phrase not in self.taken
+            if is_passed and "___" in self.moods[phrase.sentence]:
+                raise self.question.error("cannot tell what the blank stands for, beside", phrase.span)
         for (node, _), query in zip(self.wants, self.queries, strict=False):
             stated = getattr(query, "where", None) or getattr(query, "quantity", build.TRUE)
             around = self.nodes if node.top.has("picks") and not node.dependents else node.top.walk()
@@ -128,6 +140,8 @@ class Reader(Mentions):
         asker = next((one for one in reversed(before) if is_request(one) or one.lead.has("if")), None)
         if asker and is_request(asker) and not phrase.lead.has("if"):
             is_closed = any(slot.claim for slot in asker.concept.slots.values()) and not is_given(phrase)
+            # In "how many cells could it visit", what follows is the condition.
+            is_closed |= asker.has("wh") and asker.has("does") and phrase.lead.has("do") and not is_given(phrase)
             if is_closed or (phrase.concept.role == "predicate" and not phrase.has("shown")):
                 raise self.error("cannot tell whether this is asked or stated:")
         if before and not phrase.lead.keys and not phrase.written:
@@ -165,7 +179,7 @@ class Reader(Mentions):
             super()._have(link, owner)
 
     def _ask(self, phrase: Node) -> None:
-        if not phrase.dependents and self._names_the_method(phrase):
+        if (not phrase.dependents and self._names_the_method(phrase)) or self._asks_again(phrase):
             return
         asked = (one for one in self.phrases if one.sentence == phrase.sentence and one.at < phrase.at)
         if phrase.lead.preposition == "to" and any(one.has("picks") and one.has("wh") for one in asked):
@@ -182,7 +196,9 @@ class Reader(Mentions):
         if nodes[1:] and not any(one.gap.has("and", "then") for one in nodes):
             raise self.error("cannot tell whether several things are asked for in")
         for node in nodes:
-            if phrase.has("inverts") and "?" not in self.moods[phrase.sentence] and phrase is not self._opening(phrase):
+            is_sole = phrase is self._opening(phrase) and sum(map(is_request, self.phrases)) == 1
+            is_sole &= not names_nothing(phrase)
+            if phrase.has("inverts") and "?" not in self.moods[phrase.sentence] and not is_sole:
                 raise self.error("cannot tell whether this is asked or stated:")
             if phrase.concept.slots["it"].claim:
                 if node.lead.has("a") and not node.lead.has("there"):  # what is asked may have been taken as stated
@@ -198,6 +214,18 @@ class Reader(Mentions):
                 with self.at(part):
                     self.want(part, is_first=part.span[0] == nodes[0].span[0])
 
+    def _asks_again(self, request: Node) -> bool:
+        """Return whether a request only calls for the answer to the one before it: "How many? Give the number."."""
+        earlier = [node for node, _ in self.wants if not node.top.has("soft")]
+        if not (earlier and names_nothing(request)) or any(map(self._outcome, request.filling("it"))):
+            return False
+        is_number = "number" in earlier[-1].sorts and "card" not in earlier[-1].sorts
+        is_pronoun = all(ANY in one.concept.sorts for one in request.dependents)
+        is_claim = any(slot.claim for one in (earlier[-1].top, request) for slot in one.concept.slots.values())
+        if is_claim or not (is_number or is_pronoun) or request.words == ["solve"]:
+            raise self.error("cannot tell whether something more is asked for by", "ambiguous")
+        return True
+
     def _names_the_method(self, node: Node) -> bool:
         """Return whether a request is the "factor" of "Factor to find the roots"."""
         later = next((one for one in self.phrases if is_request(one) and one.at > node.at), None)
@@ -210,6 +238,9 @@ class Reader(Mentions):
         later += [one for one, _ in self.wants if one.at > node.at and is_next_step(one)]
         if node.has("prepares") and any("root" in one.sorts for phrase in later[:1] for one in phrase.walk()):
             return True  # "Factor it and find the roots"
+        narrower = [one for one, _ in self.wants if one.at > node.at and "root" in one.sorts and one.descriptions]
+        if node.has("prepares") and narrower:
+            return True  # "Solve it. Give the positive root."
         is_worked_on = any(one.has("does") and one.at > node.at for one, _ in self.wants)
         if self._names_the_method(node) or (node.top.has("soft", "prepares") and is_worked_on and not node.has("does")):
             return True  # "Read the digits and add them."
@@ -217,6 +248,10 @@ class Reader(Mentions):
         if is_wish and any(one.sentence > node.sentence for one, _ in self.wants):
             return True  # "We want a cubic that ... What is its value at 0?"
         taker = self.taken.get(node)
+        last = self.wants[-1][0]
+        is_sole = any(node.span[1] <= start < last.span[1] for start, _ in self.cues("only this"))
+        if last.top is not node.top and (is_sole or (taker and node.top.has("leads"))):
+            return True  # "First find the midpoint. How far is it from A?", "Find the sides, then just tell me ..."
         if node.has("prepares") and taker and any(one is not node and taker in one.walk() for one, _ in self.wants):
             return True  # "Solve it. Give the positive solution."
         is_recast = any(one.has("whole_formula") or (one.role == IS and one.gap.has("as")) for one in node.walk())

@@ -76,6 +76,7 @@ def _marking(head: State, name: str, slot: Slot, gap: Gap) -> float:
                 (0.7, gap.has(",") and not gap.has("and", "then")),
                 (1.5, gap.keys == {",", "and"} and head.role != "request"),  # it oftener begins a clause
                 (NEVER if head.role == "request" else 1, not gap.has("and", "then", ",")),
+                (NEVER, slot.markers <= STRONG and not gap.has(*slot.markers)),
                 (NEVER, gap.has("use") or gap.keys & (STRONG - slot.markers)),
             )
         )

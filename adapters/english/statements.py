@@ -55,6 +55,7 @@ class Statements:
         # Phrases that something else has referred to, each with the node that did; and descriptions already used up.
         self.taken: dict[Node, Node] = {}
         self.used: set[Node] = set()
+        self.notes: dict[Any, Any] = {}
         self._heads: dict[Node, Meaning] = {}
         self._values: dict[Node, Meaning] = {}
         self._open: list[Node] = []
@@ -69,6 +70,12 @@ class Statements:
             *text.called,
             *(one.text for one in text.tokens if one.term and not one.term.args),
         }
+
+    def kept(self, key: Any, make: Callable[[], Any]) -> Any:
+        """Return what was made for this key, making it the first time."""
+        if key not in self.notes:
+            self.notes[key] = make()
+        return self.notes[key]
 
     def mentions(self, *words: str) -> bool:
         return not self.text.words.isdisjoint(words)
@@ -221,8 +228,8 @@ class Statements:
             head = self._heads.get(node)
             if not (isinstance(head, Kind) and head.domain.listed) or node in self._dependent:
                 continue
-            has_other = any("other" in one.words for one in node.walk())
-            if isinstance(value, Kind) and (not (value.tests or value.joint) or "other" in value.marks or has_other):
+            has_other = any("other" in getattr(self._values.get(one), "marks", one.words) for one in node.walk())
+            if isinstance(value, Kind) and (not (value.tests or value.joint) or has_other):
                 continue
             parts = [[one.term for one in self.parts(member)] for member in head.domain.members()]
             if isinstance(value, Kind):

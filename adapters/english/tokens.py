@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
-from itertools import islice, pairwise
+from itertools import islice, pairwise, takewhile
 
 import attrs
 
@@ -209,10 +209,17 @@ def text_of(question: Question, books: Books) -> Text:
                 called.setdefault(node.atom.removesuffix(INVERSE), span)
     edge = [Token("", (0, 0), ".")]
     tokens = [_among(*three, question.text) for three in zip(edge + tokens, tokens, tokens[1:] + edge, strict=False)]
-    tokens = [_as_product(token, unknowns) for token in tokens]
+    tokens = _with_last_blank([_as_product(token, unknowns) for token in tokens])
     if not any(token.labels for token in tokens):
         tokens = [_in_lower_case(token, unknowns) for token in tokens]
     return Text(tokens, frozenset(token.word for token in tokens), unknowns, called)
+
+
+def _with_last_blank(tokens: list[Token]) -> list[Token]:
+    """Return the tokens with a blank after a sentence that is left to be finished, as "the slope is" is."""
+    last = {token.word for token in takewhile(lambda token: token.word not in (".", "?"), reversed(tokens))}
+    is_open = last and tokens[-1].word in ("is", "are", "equals") and last.isdisjoint(("what", "how", "which", "where"))
+    return [*tokens, attrs.evolve(tokens[-1], word="___")] if is_open else tokens
 
 
 def _check_powers(question: Question, tokens: list[Token]) -> None:
@@ -266,7 +273,7 @@ def _tokens(question: Question, atoms: list[Atom], functions: str) -> Iterator[T
             yield Token(spelt[0], spelt.span(), spelt[0].lower(), build.number(whole_number(spelt[0])))
         elif atom.text not in "'’‘":
             word = SPELLINGS.get(atom.text) or SPELLINGS.get(atom.text.lower(), atom.text.lower())
-            word = "-" if word in DASHES else word
+            word = "-" if word in DASHES and word != "−" else word
             word += " to" * (atom.text in ("⊥", "∥") and at + 1 < len(atoms) and atoms[at + 1].kind != "word")
             yield from (Token(atom.text, (atom.start, atom.end), one) for one in _JOINED.get(word, word).split(" ", 1))
         at = max(end, at + 1)
@@ -324,7 +331,12 @@ def _among(before: Token, token: Token, after: Token, text: str) -> Token:
         return attrs.evolve(token, word=token.text)  # "BE" is a segment, and no verb
     if token.in_math or token.term is None:
         return token
-    if token.word in ("i", "u") and is_followed and after.word not in ("and", "or", "is") and before.word != "quadrant":
+    if (
+        token.word in ("i", "u")
+        and is_followed
+        and after.word not in ("and", "or", "is", "has")
+        and before.word != "quadrant"
+    ):
         return Token(token.text, token.span, "you")
     if token.text == "w" and (after.word == "/" or (len(after.word) > 4 and after.word not in _AFTER_A_NAME)):
         return Token(token.text, token.span, "with")
@@ -338,6 +350,7 @@ def _among(before: Token, token: Token, after: Token, text: str) -> Token:
     if token.word == "a":
         opens = token.text == "a" or before.word in (".", "?", "\n", ":")
         is_noun = after.word.replace("-", "").isalnum() and after.word not in _AFTER_A_NAME
+        is_noun |= (before.word, after.word) == ("is", "___")
         return Token(token.text, token.span, "an") if opens and is_noun and not _is_letter(after) else token
     return token
 

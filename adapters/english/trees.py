@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import attrs
 
 from reasoner._runtime.errors import Span
-from reasoner.adapters.english.lexicon import Concept, Sorts
+from reasoner.adapters.english.lexicon import ANY, Concept, Sorts
 from reasoner.adapters.english.states import COUNTS, HAS, IS, LIST, MEMBER, SAYS, fits
 from reasoner.adapters.english.tokens import Token
 from reasoner.adapters.english.words import Gap
@@ -71,6 +71,17 @@ class Node:
 
 def is_request(node: Node) -> bool:
     return node.concept.role == "request" or node.has("asks")
+
+
+def names_nothing(request: Node) -> bool:
+    """Return whether a request has no object of its own: "Solve.", "Find it.", "Give the value."."""
+    parts = [one for one in request.walk() if one is not request and not only_shows(one) and one.words != ["final"]]
+    nouns = [one for one in parts if not (one.has("vague") and ANY in one.concept.sorts)]
+    is_vague = all(
+        one.words in (["number"], ["value"], ["digit"], ["solve"]) and not one.lead.has("its") for one in nouns
+    )
+    is_verb = request.concept.role == "request" or request.has("prepares", "vague")
+    return is_verb and is_vague and not request.has("picks", "rewrites")
 
 
 def is_next_step(node: Node) -> bool:
@@ -158,7 +169,9 @@ def restricts(node: Node) -> bool:
 
 def is_equating(link: Node) -> bool:
     """Return whether a description names another thing, and does not merely put its subject in a class."""
-    is_definite = link.lead.has("the") and link.concept.holds is None and not link.has("vague")
+    is_definite = (
+        link.lead.has("the") and link.concept.holds is None and ("whole" in link.sorts or not link.has("vague"))
+    )
     is_definite |= any("one" in one.sorts and one.gap.has("of") for one in link.filling(COUNTS))  # "one of the points"
     return link.role == IS and (not is_class(link) or is_definite or bool(link.written or name_of(link)))
 
@@ -171,7 +184,8 @@ def asked_of(node: Node) -> list[list[Node]]:
     groups = alternatives([one for one in node.descriptions if one.at > node.at and not one.has("shown")])
     groups = [group for group in groups if not (group[0].role == IS and group[0].gap.has(":"))] or groups
     if not groups and node.lead.has("a") and not node.lead.has("there") and not node.many:
-        return [[one] for one in node.filling(SAYS) if one.concept.role == "predicate"]  # "is this an odd number?"
+        said = (one for one in node.filling(SAYS) if one.concept.role == "predicate" and not only_shows(one))
+        return [[one] for one in said]  # "is this an odd number?"
     start = len(groups) - 1
     while start > 0 and groups[start][0].gap.has("and"):
         start -= 1

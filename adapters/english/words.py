@@ -47,7 +47,9 @@ class Gap(NamedTuple):
             self.keys - {"a", "the", "its", "sole"} if keys.isdisjoint(("a", "the")) and keys != {"verb"} else self.keys
         )
         kept = self.preposition if keys <= {"a", "the", "its", "sole", "there", "(", "?"} else ""
-        keys = keys | {"not not"} if "not" in keys and "not" in self.keys else keys
+        # A denial of a denial, or of glue as in "not the letters", has no construction.
+        is_noun = "noun" in keys or ("verb" in keys and self.has("the"))
+        keys = keys | {"not not"} if self.has("not") and (is_noun or "not" in keys) else keys
         is_subject = "noun" in keys and not self.preposition and "verb" not in self.keys and self.keys & {"and", ","}
         keys = keys | {"subject"} if is_subject else keys
         return Gap(before | keys, min(keys & PREPOSITIONS, default=kept))
@@ -154,6 +156,8 @@ def looked_up(question: Question, lexicon: Lexicon) -> Words:
                 is_spelt = token.term is not None and token.word.isalpha() and len(token.word) > 2
                 before = _ARTICLES | {"that"} if sense.concept.test else _BEFORE_A_NUMERAL
                 unlikely = (is_spelt and spelt[at - 1] in before) * (4 if token.word == "zero" else 1)
+                if "narrows" in sense.concept.traits and sense.end > at + 1 and sense.end > end:
+                    keys[sense.end - 1] = None  # "leave" and "out" are glue, but "leave out" is not
                 senses[sense.end].append(
                     sense._replace(
                         cost=sense.cost - bonus + unlikely + 4 * (is_told and "wh" not in sense.concept.traits)
@@ -301,14 +305,13 @@ def _is_in_place(sense: Sense, keys: list[Keys | None], spelt: list[str]) -> boo
     if (
         "wh" in traits
         and spelt[max(start - 1, 0) : start + 2] == ["for", "how", "many"]
-        and not _TELLING_NOUNS.isdisjoint(spelt[start + 2 : start + 5])
+        and not (_TELLING_NOUNS | {"integers"}).isdisjoint(spelt[start + 2 : start + 5])
     ):
         return start > 1 and spelt[start - 2] not in _ENDS
     if "opens" not in traits or start == 0 or spelt[start - 1] in _ENDS:
         return True
-    if spelt[start - 1 : start + 1] == [",", "where"] and not any(
-        {"finite", "do"} & (one or _NO_KEYS) for one in keys[start + 1 : start + 3]
-    ):
+    is_inverted = any({"finite", "do"} & (one or _NO_KEYS) for one in keys[sense.end : sense.end + 1])
+    if spelt[start - 1 : start + 1] == [",", "where"] and "asks" not in traits and not is_inverted:
         return False  # ", where A is the point shown"
     inverts = "inverts" in traits
     if inverts and (

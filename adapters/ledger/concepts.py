@@ -13,7 +13,7 @@ from reasoner._terms.number_words import SMALL_NUMBERS, whole_number
 from reasoner.adapters.english.concepts import COMMON
 from reasoner.adapters.english.concepts.digits import IN_A_ROW, PLACES
 from reasoner.adapters.english.concepts.picking import nth
-from reasoner.adapters.english.concepts.shared import LEAST, MOST, NUMBER
+from reasoner.adapters.english.concepts.shared import LEAST, MOST, NUMBER, pair
 from reasoner.adapters.english.lexicon import Lexicon, Slot
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Thing
 
@@ -66,10 +66,19 @@ def _beside(context: LedgerReader, a: Term, way: int) -> Thing:
 def _is_beside(context: LedgerReader, it: Term, other: Term, way: int) -> Term:
     """Return the condition that a digit is anywhere before (-1) or after (1) another."""
     digits = [one.term for one in context.digits]
-    if it not in digits or not (context.node.parent and context.node.parent.many):
+    if it not in digits or not (context.node.filling("ends") or (context.node.parent and context.node.parent.many)):
         raise context.error("cannot understand")
-    at = _position(context, other).term
+    at = context.kept((context.node, other), lambda: _position(context, other).term)
     return build.lt(0, way * (digits.index(it) + 1 - at))
+
+
+def _is_between(context: LedgerReader, it: Term, ends: list[Term]) -> Term:
+    """Return the condition that a digit stands between two others. "Between 2 and 7", with no "the", is of values."""
+    if any(one.has("most", "least", "ranks") for one in context.node.walk()):
+        raise context.error("cannot tell whether places or values are meant in", "ambiguous")
+    first, last = pair(context, ends)
+    orders = ((_is_beside(context, it, first, way), _is_beside(context, it, last, -way)) for way in (1, -1))
+    return build.any_of(*(build.all_of(*both) for both in orders))
 
 
 def _position(context: LedgerReader, it: Term, way: int = 1) -> Thing:
@@ -156,6 +165,7 @@ _L.thing(
 )
 _L.relation("[come~] before | precede~ | [to] left of", "digit", "number", partial(_is_beside, way=-1), cost=0.6)
 _L.relation("[come~] after | follow~ | [to] right of", "digit", "number", partial(_is_beside, way=1), cost=0.6)
+_L.modifier("between the", "digit", _is_between, ends=Slot("number", many=True, needed=True))
 _L.thing(
     "how long",
     "number",
@@ -166,7 +176,8 @@ _L.thing(
 _L.modifier(
     "missing | absent", "number", lambda context, it: build.eq(_frequency(context, it), 0), traits="after", cost=-0.5
 )
-_L.glue(verbs="occupy meet")
+_L.glue(verbs="meet")
+_L.link("be finite", "stand | occupy")
 _SOUGHT = Slot("number", "of be do", needed=True)
 _FROM = "[','] [counting|counted|starting] from"
 _L.feature(f"position [{_FROM} left [',']]", _SOUGHT, "number", _position, cost=0.3)
@@ -209,6 +220,7 @@ for _best, _way in ((MOST, 1), (LEAST, -1)):
         f"|use~) [all] digits [each] [once] to {_best} {_SIZED} [possible]",
         "number",
         partial(_arranged, way=_way),
+        traits="does",
         cost=-1,
     )
 _L.thing(
@@ -216,6 +228,7 @@ _L.thing(
     "|greatest) to (smallest|least)) [and (write|read) them [as] [one|single] number]",
     "number",
     partial(_arranged, way=1),
+    traits="does",
     cost=-1,
 )
 for _best, _way in ((MOST, 1), (LEAST, -1)):

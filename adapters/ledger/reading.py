@@ -19,6 +19,7 @@ from reasoner.adapters.english.lexicon import Slot, Sorts
 from reasoner.adapters.english.requests import Reader
 from reasoner.adapters.english.states import COUNTS
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Thing
+from reasoner.adapters.english.trees import only_shows
 from reasoner.facts import Chance, Fact, Query, Relation, Source, Value
 from reasoner.perception.digits.reader import Digit, Reading, read_digits
 
@@ -77,7 +78,11 @@ class LedgerReader(Reader):
 
     def passed(self, thing: Thing, sorts: Sorts) -> Any:
         """To ask whether there is a 7 is to ask whether it is one of the digits."""
-        if sorts == {"truth"} and self.node.concept.test and self.node.lead.has("there"):
+        if (
+            sorts == {"truth"}
+            and self.node.concept.test
+            and (self.node.lead.has("there") or any(map(only_shows, self.node.dependents)))
+        ):
             return build.any_of(*(build.eq(one.term, thing.term) for one in self.digits))
         return super().passed(thing, sorts)
 

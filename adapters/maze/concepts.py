@@ -33,6 +33,7 @@ from reasoner.adapters.maze.meanings import (
     has_start,
     in_line,
     is_among,
+    is_no_end,
     is_position,
     numbered,
     one_route,
@@ -89,7 +90,7 @@ _OPEN = (
     "|(walked|stepped) on|non (wall|black)|free (of"
     "|from) (wall|obstacle)|'<.>')"
 )
-_WALL = "(wall|obstacle|shaded [black]|blocked|occupied|black|barrier|filled|impassable|block|'<#>')"
+_WALL = "(wall|obstacle|shaded [black]|blacked out|blocked|occupied|black|barrier|filled|impassable|block|'<#>')"
 _HIDDEN = "(unknown|unseen|hidden|unexplored|unobserved|gray|'<?>')"
 _L.noun(_CELL, "cell", cells_of)
 _L.noun(
@@ -132,7 +133,7 @@ _L.thing("(for each|per) (step|move)", "truth", each_step, a=Slot("amount", "<",
 _L.thing("how (long|far)", "number", route_of, **_ENDS, traits="asks", cost=-1.5)
 _L.thing("(step|move) [long]", "number", "a", a=LEFT_NUMBER, cost=-0.2)
 _L.link("", "long | [counted|measured] in (steps|moves|cells) | as (quickly|fast) as possible | independently")
-_L.selector("quickest | fastest | optimal | best | most direct", "route cost", partial(extreme, way=-1))
+_L.selector("quickest | fastest | optimal | best | most direct", "route cost number", partial(extreme, way=-1))
 _LIMIT = Slot("bound", "_ in with")
 _SHORTEST = "(shortest|quickest) (path|route)"
 _L.detail("in (only|just)", "bound", lambda _, a: Thing("bound", build.le(BOUNDED, a)), a=Slot("number", needed=True))
@@ -167,11 +168,12 @@ _L.thing(
     ends=Slot("ends", "*"),
     traits="asks",
 )
-_L.detail(
-    f"({BESIDES}) (({_START}|s|green) and ({_GOAL}|t|red) [{_CELL}|one]|those two|two ends|endpoints)",
-    "ends",
-    lambda _: Thing("ends", -build.ONE),
+_BUT_THE_ENDS = (
+    f"({BESIDES}|not) (({_START}|s|green [{_CELL}|one]) (and|or) ({_GOAL}|t|red) [{_CELL}|one]"
+    "|those two|two ends|endpoints|colored (cells|squares|ones))"
 )
+_L.detail(_BUT_THE_ENDS, "ends", lambda _: Thing("ends", -build.ONE))
+_L.modifier(_BUT_THE_ENDS, "cell", is_no_end, traits="whole narrows")
 _L.thing(f"height | how many ({_CELL}|row) (tall|high)", "number", lambda _: ROWS)
 _L.thing(f"width | how many ({_CELL}|column) (wide|across)", "number", lambda _: COLUMNS)
 _L.link("?", "at least '___'")
@@ -199,7 +201,7 @@ _L.thing("dimensions", "number", lambda _: Several([Thing("number", ROWS), Thing
 _L.link("from", "(start~|begin~|beginning) (at|on|from|in)")
 _L.link("", "between them | rows first [',' then columns]")
 _L.add("request", "(can|could) (you|u)", "", None, it=Slot("route truth", claim=True, needed=True), cost=-3.5)
-for _words, _size in (("[horizontal] row", ROWS), ("[vertical] column", COLUMNS)):
+for _words, _size in (("[horizontal] row [of cells]", ROWS), ("[vertical] column [of cells]", COLUMNS)):
     _L.thing(
         _words, "lines", lambda context, size=_size: Kind(Counted(context, "row", [REACHED], size), True), cost=0.5
     )
@@ -217,7 +219,7 @@ _L.modifier(
     traits="whole",
 )
 _L.modifier(
-    "unreachable | inaccessible | cut off | (out of|beyond) reach",
+    "unreachable | inaccessible | (cut|walled|blocked|sealed|shut) off | (out of|beyond) reach",
     "cell",
     partial(reachable, way=False),
     start=_FROM,
@@ -233,7 +235,9 @@ _L.thing(
     traits="claims",
     cost=0.5,
 )
-_SEPARATE = "(connected|separate|distinct|disconnected|disjoint|isolated|different|contiguous|open|white|free)"
+_SEPARATE = (
+    "(connected|separate|distinct|disconnected|unconnected|disjoint|isolated|different|contiguous|open|white|free)"
+)
 _REGION = "(component|region|area|patch|cluster|piece|room|group|island|part|section|pocket|zone)"
 _L.modifier(
     f"connected | joined | linked | in same [({_SEPARATE})+] {_REGION}", "cell", connected, traits="joint whole"
@@ -251,7 +255,7 @@ _L.thing(
     steps=Slot("figure number", "in"),
     cost=-0.5,
 )
-_L.thing("unsolvable | [has|have] no solution", "truth", lambda _: build.negate(IS_CONNECTED))
+_L.thing("unsolvable | maze [is] impossible | [has|have] no solution", "truth", lambda _: build.negate(IS_CONNECTED))
 _L.link("", "solve maze and")
 for _axis, (_line, _first, _last) in enumerate(
     (("row", "top|topmost|upper", "bottom|bottommost"), ("column", "left|leftmost", "right|rightmost"))
@@ -259,7 +263,7 @@ for _axis, (_line, _first, _last) in enumerate(
     _places = {f"{_first}|first": 0, f"{_last}|last": -1} | {word: at for at, word in enumerate(ORDINAL_PATTERNS) if at}
     for _words, _place in _places.items():
         _L.modifier(
-            f"(in|on|along) ({_words}) [hand] {_line} [only]",
+            f"(in|on|along) ({_words}) [hand] {_line} [only] | does ({_words}) {_line} (have|contain)",
             "cell",
             partial(in_line, axis=_axis, place=_place),
             traits="whole",
@@ -328,15 +332,16 @@ _WAYS = (
 )
 _L.link(
     "",
-    f"[only] [move one {_CELL}] {_WAYS} [only] [but not (into|onto) {_WALL}] | to (neighboring|adjacent) open {_CELL}"
+    f"[only] [move one {_CELL}] {_WAYS} [only|moves|steps] [but not (into|onto) {_WALL}]"
+    f" | to (neighboring|adjacent) open {_CELL}"
     f" | one ({_CELL}|step) at [an] time | for each maze | at very least"
     f" | (along|by|through|using|on) [only] {_OPEN} {_CELL} [only]"
     f" | (avoid~|round|around) [all|every] {_WALL} [{_CELL}]"
     f" | by {_WAYS} (moves|steps) | by an (path|route) [of {_OPEN} {_CELL}]"
     f" | counting (it|that {_CELL}) (as well|too) | {_WALL} and all | including {_WALL} | {_WALL} included"
     f" | [{_CELL}|coordinates] '(' row ',' column ')' | (counting|numbered|indexed) from (0|zero)"
-    " | (0|zero) (based|indexed) | (breadth first|bfs) search | (four|4) (connected|connectivity|neighbor|neighbour)"
-    " | mutually",
+    " | (0|zero) (based|indexed) | (breadth first|bfs) search | mutually"
+    " | (four|4) (connected|connectivity|neighbor|neighbour) [moves]",
 )
 _L.link("be", "mean~ | mark~ | indicate~ | take~")
 _L.glue(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -58,9 +58,12 @@ def cell_coloured(cells: Cells, colour: str) -> Position | None:
     return found[0] if found else None
 
 
-def pictured_facts(cells: Cells, grid: Grid, chances: Array | float | None) -> list[Fact]:
+def pictured_facts(
+    cells: Cells, grid: Grid, chances: Array | float | None, unused: Iterable[Position | None] = ()
+) -> list[Fact]:
+    """Return the maze and its cells. `unused` has the marked ends that no route runs to, and which are only open."""
     for place in (*cells.marks, *cells.blotted):
-        if place not in (grid.start, grid.goal):
+        if place not in (grid.start, grid.goal, *unused):
             message = (
                 f"the cell at {place} is {cells.marks.get(place, 'marked')}, and is neither the start nor the goal"
             )

@@ -87,7 +87,9 @@ class Cells(Domain):
             if has_cut_off
             else build.ZERO
         )
-        return ((CELLS if is_open else OBSTACLES) if has_walls else cells) + (has_first - has_reached)
+        goal = build.ite(IS_CONNECTED, int(has_reached), int(has_cut_off)) if not is_open else build.ONE
+        cells = ((CELLS if is_open else OBSTACLES) if has_walls else cells) + (has_first - has_reached)
+        return cells - goal if "no ends" in self.context.notes else cells
 
 
 @attrs.define(eq=False)
@@ -228,6 +230,14 @@ def besides(context: MazeReader, it: Meaning, other: Meaning) -> Term:
     places = context.things(other)
     if not all(isinstance(one, Place) and one.name in ("start", "green") for one in places):
         raise context.error("only the start can be left out, not as in", "unsupported")
+    return build.truth(it is not FIRST)
+
+
+def is_no_end(context: MazeReader, it: Meaning) -> Term:
+    """The goal has no class of its own, so it is taken off when the cells are counted."""
+    if context.cells_counted() > 1 or any(one.words[-1] in ("row", "column") for one in context.nodes):
+        raise context.error("only the cells of one kind, in the whole maze, can be counted", "unsupported")
+    context.notes["no ends"] = True
     return build.truth(it is not FIRST)
 
 

@@ -164,6 +164,7 @@ class MazeReader(Reader):
         size = dict(zip(SIZES, map(build.number, (grid.cells.size, *grid.cells.shape, apart)), strict=True))
         # The start and the goal are open, but neither white nor dots.
         is_plain_count = "obstacles" in names and names <= {"obstacles", "cells"} and not self.counts_ends
+        is_plain_count &= "no ends" not in self.notes
         if is_plain_count and self.mentions("white" if self.picture else "dots") and not self.mentions("not", "black"):
             raise self.question.error("say whether the start and the goal are included in", self.span, "ambiguous")
         if self.is_round_trip:
@@ -171,7 +172,7 @@ class MazeReader(Reader):
                 raise self.question.error("only the steps there and back can be counted, in", self.span)
             size["path"] = 2 * PATH
         if self.line:
-            if stated or self.queries[1:] or not names <= {"obstacles", "cells"} or self._counts() > 1:
+            if stated or self.queries[1:] or not names <= {"obstacles", "cells"} or self.cells_counted() > 1:
                 raise self.question.error("only walls or open cells can be counted, alone,", self.line[2].span)
             size = self._state_line(grid, *self.line)
         for fact in stated:
@@ -186,7 +187,7 @@ class MazeReader(Reader):
                 family = f"maze {min(query.quantity.names - set(SIZES), default='cells')}"
                 self.queries[at] = attrs.evolve(query, quantity=build.substitute(query.quantity, size), family=family)
 
-    def _counts(self) -> int:
+    def cells_counted(self) -> int:
         return sum(one.concept.role == "noun" and one.many and "cell" in one.sorts for one in self.nodes)
 
     def _state_line(self, grid: Grid, axis: int, place: int, node: Node) -> dict[str, Term]:
@@ -213,8 +214,9 @@ class MazeReader(Reader):
         if picture is not None:
             cells = picture.remembered(read_cells) if shape is None else read_cells(picture, shape)
             marks = {"start": cell_coloured(cells, "green"), "goal": cell_coloured(cells, "red")}
+            ends = list(marks.values()) if all(marks.values()) else []
             grid = self._with_ends(cells.states, marks, cells, names)
-            self.facts[:0] = pictured_facts(cells, grid, self.chance)
+            self.facts[:0] = pictured_facts(cells, grid, self.chance, ends)
             return grid
         assert written is not None
         try:

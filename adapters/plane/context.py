@@ -248,7 +248,7 @@ class Context(PointContext):
 
     def _may_be_a_curve(self, node: Node) -> bool:
         here, parent = self.node, node.parent
-        is_polynomial = parent is None and polynomial_in(node.token.term or build.ONE)
+        is_polynomial = (parent is None or parent.has("rewrites")) and polynomial_in(node.token.term or build.ONE)
         is_number = node.concept.test and "number" in node.sorts and not (node.token.labels or is_polynomial)
         is_place = "x" in node.sorts and IS in (node.role, parent and parent.role)
         is_free = all(
@@ -302,6 +302,8 @@ class Context(PointContext):
         if self.picture is not None and sorts != {"function"} and (found := self.drawn(sorts)):
             return self.chosen(found)
         if "function" in sorts and (self.text.called or "line" not in sorts or not self.mentions("slope", "gradient")):
+            if not self.picture and any("function" in one.sorts and one.written == "value" for one in self.nodes):
+                self.doubts.append(self.error("cannot tell which function is meant by", "ambiguous"))
             return self.function()
         if "line" in sorts and self.text.called:
             return self.function()

@@ -14,7 +14,7 @@ from reasoner.adapters.english.things import Meaning, Thing
 from reasoner.adapters.english.trees import Node
 from reasoner.adapters.plane.captions import caption
 from reasoner.adapters.plane.context import Context
-from reasoner.adapters.plane.curves import ORIGIN, Curve, Function, sort_named
+from reasoner.adapters.plane.curves import ORIGIN, Curve, Function, plane_kind, sort_named
 from reasoner.facts.base import Scope
 
 MOVABLE = "point line segment polygon circle function"
@@ -144,8 +144,8 @@ def _moved_graph(context: Context, function: Function, carried: Callable[[Term],
     image = context.function(unnamed[0]) if len(unnamed) == 1 else context.named_function(context.fresh("image"))
     image.state_formula(context, formula, x.atom)
     image.is_derived = True
-    if not unnamed and context.node.parent is None:
-        context.notes[image, "moved by"] = context.node
+    if not unnamed and all(one.has("view") for one in context.node.ancestors):
+        context.notes[image, "moved by"] = context.node.top
     return image
 
 
@@ -157,6 +157,8 @@ def _image(context: Context, origin: Thing, moves: tuple[Move, ...]) -> Thing:
             shape = _applied(context, step, shape)
         return shape
 
+    if origin.sort == "truth" and "function" in context.node.sorts and not plane_kind(origin.term):
+        origin = context.as_curve(origin)
     if origin.sort == "point":
         image = Thing("point", carried(origin.term))
     elif isinstance(origin, Function) and not context.mentions("line"):

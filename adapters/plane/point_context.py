@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -47,7 +47,6 @@ class PointContext(Reader):
         self.rough: ReasonerError | None = None
         self.graphs: list[Graph] | None = None
         self.dots: list[Marker] | None = None
-        self.notes: dict[Any, Any] = {}
 
     @cached_property
     def plot(self) -> Plot:
@@ -78,12 +77,6 @@ class PointContext(Reader):
         """Return whether any noun or name of the question is of this sort and no other."""
         return any(min(node.sorts & (_CURVES | {"point", "number"}) or {""}) == sort for node in self.nodes)
 
-    def kept(self, key: Any, make: Callable[[], Any]) -> Any:
-        """Return what was made for this key, making it the first time."""
-        if key not in self.notes:
-            self.notes[key] = make()
-        return self.notes[key]
-
     def point(self, label: str) -> Term:
         self.labels.setdefault(label, self.span)
         return build.name(label)
@@ -111,6 +104,7 @@ class PointContext(Reader):
                 top.many and top.concept.role == "noun" and top.dependents == [name_of(top)]
             )  # "the points are"
             is_listed = self.is_loose(top) and (is_introduced or top.written == "value")
+            is_listed = is_listed and (top.many or top.lead.preposition not in ("from", "to", "than"))
             is_listed = is_listed and all(one.written for one in node.ancestors if one is not top)
             is_lettered = node.token.labels or "placing" in node.sorts
             if is_lettered or (is_listed and not (node.parent and node.parent.token.labels)):

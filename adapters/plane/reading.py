@@ -115,7 +115,7 @@ class PlaneReader(Context):
             self.state(build.eq(build.call("slope", line.term), equations[0].term.args[1]))
             return True
         is_level = names == [build.name("y")] and not equations[1:] and not equations[0].term.args[1].names
-        is_level &= self.mentions("x") and not self.mentions("line") and self.text.unknowns == {"y"}
+        is_level &= self.mentions("x") and self.word_at(self.node.at - 1) != "line" and self.text.unknowns == {"y"}
         if is_level and self.picture and not self.text.labels:
             graph = self.passed(self.curve_meant(frozenset({"function"})), frozenset({"function"}))
             self.state(build.eq(self.number(graph), equations[0].term.args[1]))  # "find x when y = 9"
@@ -175,7 +175,7 @@ class PlaneReader(Context):
 
     def queries_for(self, value: Meaning) -> list[Query]:
         value = self.marked_point() if value is SHOWN_POINT else value
-        if "root" in self.node.sorts and self.has_cue("as points"):
+        if "root" in self.node.sorts and self.cues("as points"):
             value = value.mapped(_on_x_axis) if isinstance(value, Kind) else value
             value = _on_x_axis(value) if isinstance(value, Thing) else value
         is_height = isinstance(value, Thing) and value.term == build.name("y") and "y" not in self.text.unknowns
@@ -257,12 +257,9 @@ class PlaneReader(Context):
 
     def _have(self, link: Node, owner: Meaning) -> None:
         """In "a point whose x is more than y", that is the point's own y."""
-        if (
-            isinstance(owner, Thing)
-            and owner.sort == "point"
-            and not self.stating
-            and not owner.term.names & {"x", "y"}
-        ):
+        is_bare = any(one.written and one.words[0] in {"x", "y"} - self.text.unknowns for one in link.walk())
+        is_point = isinstance(owner, Thing) and owner.sort == "point" and owner.term.names.isdisjoint("xy")
+        if isinstance(owner, Thing) and is_point and (is_bare or not self.stating):
             own = {"x": x_of(owner.term), "y": y_of(owner.term)}
             return self.claim(build.substitute(self.weighed(super()._have, link, owner), own))
         return super()._have(link, owner)

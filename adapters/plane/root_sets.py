@@ -132,9 +132,9 @@ class RootsOf(PlaneDomain):
         return list(map(_root, roots))
 
     def total(self, kind: Kind, combine: Callable[..., Term]) -> Term | None:
-        if combine is build.count and self.context.printed and not kind.tests:
+        if combine is build.count and self.context.printed and (not kind.tests or census_of(self.function)):
             # An option is a condition, which a query for a number of solutions cannot be part of.
-            if (discriminant := self._discriminant()) is not None:
+            if not kind.tests and (discriminant := self._discriminant()) is not None:
                 return build.count(build.le(0, discriminant), build.lt(0, discriminant))
             return build.count(*(met for _, met in attrs.evolve(kind, marks=frozenset({"distinct"})).candidates()))
         if (

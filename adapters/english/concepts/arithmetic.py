@@ -12,7 +12,7 @@ from reasoner._terms import Term, build
 from reasoner._terms.grammar import parse
 from reasoner._terms.number_words import ORDINALS
 from reasoner.adapters.english.concepts.picking import COUNTED
-from reasoner.adapters.english.concepts.shared import LEFT_NUMBER, LESS, MORE, NUMBER, pair
+from reasoner.adapters.english.concepts.shared import FIGURE, LEFT_NUMBER, LESS, MORE, NUMBER, pair
 from reasoner.adapters.english.discourse import Context
 from reasoner.adapters.english.lexicon import ANY, Lexicon, Slot
 from reasoner.adapters.english.things import Kind, Meaning, Several, Thing
@@ -48,8 +48,6 @@ def totalled(
             return Thing("number", build.ZERO, query=query)
     parts = [build.ite(met, context.number(thing), nothing) for thing, met in kind.candidates()]
     parts += [context.number(thing) for thing in context.things(other)] if other else []
-    if len(parts) < 2 and context.node.lead.has("then", "and") and context.node.has("verb") and isinstance(it, Thing):
-        parts.append(context.number(context.single(outcome(context))))  # "halve it, and then add 10"
     if len(parts) < 2 and not isinstance(it, Kind):
         raise context.error("several numbers are needed for")
     return Thing("number", combine(*parts))
@@ -89,6 +87,8 @@ def _excess(context: Context, it: Meaning, other: Meaning, way: int) -> Term:
         thing for one in (it, other) for thing in ([context.kind(one).size()] if is_count else context.things(one))
     ]
     first, second = pair(context, list(map(context.number, sizes)))
+    if first == second and not all(one.written for one in context.node.dependents):
+        raise context.error("cannot tell what is compared in")
     return way * (first - second)
 
 
@@ -154,7 +154,7 @@ _L.feature("[positive|absolute] difference", LISTED, "number", _difference)
 _L.feature("differ~", Slot("number", "<", many=True, needed=True), "number", _difference, traits="verb", cost=0.5)
 _L.feature("ratio", Slot("number", "of", needed=True), "number", "it/other", other=Slot("number", "to", needed=True))
 for _words, _means in {
-    "plus | '+'": "a + b", "minus | less": "a - b", "times": "a*b", f"{MORE} than": "a + b",
+    "plus | '+'": "a + b", "minus | less | '−'": "a - b", "times": "a*b", f"{MORE} than": "a + b",
     f"{LESS} than": "b - a",
 }.items():  # fmt: skip
     _L.thing(
@@ -213,9 +213,11 @@ _L.thing(
     b=NUMBER,
     traits="does adds",
 )
-_L.thing("divided by", "number", "a/b", a=Slot("number", "< be", needed=True), b=NUMBER, traits="does", cost=-0.2)
+_L.thing(
+    "divided by", "number quotient", "a/b", a=Slot("number", "< be", needed=True), b=NUMBER, traits="does", cost=-0.2
+)
 _L.thing("(multiplied|times) by", "number", "a*b", a=Slot("number", "< be", needed=True), b=NUMBER, traits="does")
-_L.thing("divide~", "number", "a/b", a=NUMBER, b=Slot("number", "by", needed=True), traits="does", cost=0.5)
+_L.thing("divide~", "number quotient", "a/b", a=NUMBER, b=Slot("number", "by", needed=True), traits="does", cost=0.5)
 _THAN = {"it": Slot(ANY, "_ be do", needed=True, whole=True), "other": Slot(ANY, "than", needed=True, whole=True)}
 _L.thing(f"[by] how (much|many [units]) {MORE}", "number", partial(_excess, way=1), **_THAN, traits="asks", cost=-1.5)
 _L.thing(f"[by] how (much|many [units]) {LESS}", "number", partial(_excess, way=-1), **_THAN, traits="asks", cost=-1.5)
@@ -228,7 +230,7 @@ for _words, _way in (("more", 1), ("fewer | less", -1)):
         cost=1,
     )
 _L.thing("of", "number", "a*b", a=Slot("share", "<", needed=True), b=NUMBER, traits="does", cost=0.8)
-_L.link("", "what (remains|results)")
+_L.link("", "what (remains|results) | (what|that) (you|i|we) (read|got|get|found)")
 _L.link("?", "(what is left|do they (make|form)) '?'")
 _BY = {"it": Slot("number", "_ be do", needed=True)}
 _L.thing(
@@ -261,6 +263,10 @@ for _parts, _word in enumerate(("half", "third", "quarter | fourth", *ORDINALS[4
 for _words, _means in (("successor", "it + 1"), ("predecessor", "it - 1")):
     _L.feature(_words, "number", "number", _means)
 _L.link("be finite", "[','] [the] (result|answer) is")
-for _words, _means in {"subtract | (take|took) away": "a - b", "divide [it|that|result] by": "a/b"}.items():
+for _words, _means in {
+    "add [on]": "a + b", "subtract | (take|took) away": "a - b", "multiply [it|that|result] by": "a*b",
+    "divide [it|that|result] by": "a/b",
+}.items():  # fmt: skip
     _L.thing(_words, "number", partial(_next_step, means=_means), b=NUMBER, traits="does", cost=1.5)
+    _L.thing(_words, "number", partial(_next_step, means=_means), b=FIGURE, traits="does", cost=0.2)
 _L.link("", "one by one | one [digit|number] at [an] time | [do] you end up with")

@@ -11,10 +11,11 @@ from reasoner._terms import Term, build
 from reasoner.adapters.english.discourse import Context
 from reasoner.adapters.english.lexicon import ANY, Lexicon, Slot, Sorts
 from reasoner.adapters.english.queries import Queries
+from reasoner.adapters.english.statements import ANYTHING
 from reasoner.adapters.english.states import HAS, IS, fits
 from reasoner.adapters.english.things import Kind, Meaning, Thing
 from reasoner.adapters.english.tokens import Token
-from reasoner.adapters.english.trees import restricts
+from reasoner.adapters.english.trees import Node, restricts
 
 LEXICON = _L = Lexicon()
 FIND = (
@@ -23,6 +24,8 @@ FIND = (
     "|tell|provide|derive|deduce|specify|return|enter|express|estimate|approximate|predict|pin down|suggest|supply"
     "|get|type|point (out|to)|say|output|measure|ascertain|establish|infer|recover|extract|transcribe)"
 )
+STARTING = "(start|begin) [off] by"
+_FINDING = "(finding|determining|computing|calculating|(working|figuring) out|reading [off]|locating|identifying)"
 
 
 def _denial(_: Context, it: Term) -> Thing:
@@ -41,6 +44,7 @@ _L.add(
     cost=-2.8,
     traits="prepares",
 )
+_L.add("request", f"first [','] {FIND} | {STARTING} {_FINDING}", "", None, it=_WANTED, cost=-2.8, traits="leads")
 _L.add("request", "write [out] | rewrite | want | need", "", None, it=_WANTED, cost=-2, traits="prepares")
 _L.add("request", "form", "", None, it=_WANTED, cost=-0.5, traits="prepares opens")
 _L.add("request", "(give|report|return|output|state) only", "", None, it=_WANTED, cost=-2.8)
@@ -62,7 +66,7 @@ _L.add("request", "for (what|which)", "", None, it=_WANTED, cost=-0.5, traits="w
 _L.add("request", "where [exactly]", "", None, it=attrs.evolve(_WANTED, sorts="point"), cost=-3.5, traits="wh opens")
 _L.add(
     "request",
-    "is | are | does | do | can | could | will | would | has",
+    "is | are | does | do | did | can | could | will | would | has",
     "",
     None,
     it=_CLAUSE,
@@ -88,7 +92,7 @@ _L.add(
     cost=-2,
 )
 _L.add("request", "which [one] [is (it|that|this)] '?'", "", None, cost=-4, traits="elliptic opens")
-_L.add("request", "without (finding|calculating|computing|working out)", "", None, idle=_WANTED, cost=-3.5)
+_L.add("request", f"without ({_FINDING}|(bothering|having|needing) to {FIND})", "", None, idle=_WANTED, cost=-3.5)
 _L.add("request", "is it false that", "", _denial, it=_CLAUSE, cost=-3.5)
 _L.link("", "what | how")
 _L.link("request", "find~ | determine~ | compute~ | calculate~ | evaluate~ | identify~ | work~ out | estimate")
@@ -117,8 +121,12 @@ def _formula(_: Context, token: Token) -> Term:
 
 def sought(context: Context, sorts: Sorts) -> Meaning:
     """Return what a bare request is about. After "they meet at (0, 1) and at one other point", it is that one."""
-    others = (one for one in context.antecedents(sorts) if any("other" in pick.words for pick in one.descriptions))
-    other = next(others, None)
+
+    def is_open(node: Node) -> bool:
+        is_new = node.role == HAS and node.lead.has("a") and not node.filling(IS)  # "it has a double root"
+        return is_new or any("other" in pick.words for pick in node.descriptions)
+
+    other = next(filter(is_open, context.antecedents(sorts)), None)
     return context.referent(other) if other else context.meant(Slot(sorts, many=context.node.many), is_pronoun=True)
 
 
@@ -162,6 +170,8 @@ def _one(context: Context, it: Meaning | None = None) -> Meaning:
         nodes = [one for one in (*above, *nodes) if not isinstance(context.head(one), Thing)]
         node = min(nodes, key=lambda one: (one.written != "", one.at > context.node.at), default=None)
         it = context.head(node) if node else context.default(Slot(ANY, whole=True))
+        if node and context.node.has("counts") and any(one.words == ["only"] for one in node.descriptions):
+            raise context.error("cannot tell what is meant by", "ambiguous")  # all of them, or only those
         if node and node.parent is None and (context.is_loose(node) or not context.node.descriptions):
             it = context.referent(node)
     is_single = (isinstance(it, Thing) and context.kind(it).domain.given == [it]) or (
@@ -202,6 +212,8 @@ _L.literal(
 )
 _L.thing("it", ANY, _pronoun, cost=0.2, traits="vague")
 _L.thing("this | that", ANY, _pronoun, cost=1.3, traits="vague")
+_L.thing("the ('answer'|'result')", ANY, _pronoun, cost=4, traits="vague")
+_L.thing("(write|note|put|type) it (down|out)", ANY, partial(sought, sorts=ANYTHING), traits="asks vague", cost=-1)
 _L.thing("the rest", ANY, _rest, traits="vague many", cost=0.5)
 _L.thing("that of", "number", _likewise, it=Slot(ANY, needed=True, whole=True))
 _L.thing("them | they", ANY, _pronoun, traits="vague many")
@@ -213,6 +225,8 @@ for _count, _word in enumerate(("two", "three", "four", "five", "six"), 2):
     _L.thing(_word, ANY, partial(_some, count=_count), it=_PARTS, cost=0.9, traits="vague same many")
 _L.thing("2", ANY, partial(_some, count=2), cost=1.5, traits="vague many")
 _L.thing("'___'", "number", _blank, cost=3)
+_L.link("", f"{STARTING} | first [','] (read|look)")
+_L.cue("only this", "(just|only|simply) (tell|give|say|report|state) | (give|tell) [me] (just|only)")
 _L.proviso("(when|why) (is|are|do|does|did|will)", "cannot tell what is asked by", lambda _: True)
 _L.proviso(
     "altogether | together | combined",

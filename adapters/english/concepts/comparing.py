@@ -87,6 +87,8 @@ for _words, _test in {
     _L.detail(_words, "bound", lambda _, a, test=_test: Thing("bound", test(BOUNDED, a)), a=NUMBER)
 _L.detail(f"or {LESS}", "bound", lambda _, a: Thing("bound", build.le(BOUNDED, a)), a=LEFT_NUMBER)
 _L.detail(f"or {MORE}", "bound", lambda _, a: Thing("bound", build.le(a, BOUNDED)), a=LEFT_NUMBER)
+_L.detail("(with no|without [leaving] [an|any]) remainder", "evenly", lambda _: Thing("evenly", build.TRUE))
+_L.relation("[be] divided by", "number", "number", "mod(it, other) = 0", evenly=Slot("evenly", needed=True), cost=-1)
 _L.relation("above | over", "number", "number", "it > other")
 _L.relation("below | under", "number", "number", "it < other")
 _L.modifier(f"or {MORE} | or above", "number", "it >= a", a=LEFT_NUMBER)

@@ -15,13 +15,13 @@ from reasoner.adapters.english.concepts.shared import LEAST, MOST, pair
 from reasoner.adapters.english.discourse import Context
 from reasoner.adapters.english.lexicon import Lexicon, Slot
 from reasoner.adapters.english.things import Meaning, Thing
+from reasoner.adapters.english.tokens import Text, Token
 
 
 def _remainder(context: Context, it: Meaning, part: str) -> Term:
-    division = context.node.filling("it")[0]
-    if division.words[0][:5] != "divid":
+    if not (divisions := context.node.filling("it")):
         raise context.error("a division is needed in")
-    a, b = (context.number(context.single(context.value(division.filling(name)[0]))) for name in "ab")
+    a, b = (context.number(context.single(context.value(divisions[0].filling(name)[0]))) for name in "ab")
     return build.substitute(parse("mod(a, b)" if part == "remainder" else "(a - mod(a, b))/b"), {"a": a, "b": b})
 
 
@@ -97,6 +97,17 @@ def _median(_: Context, it: list[Term]) -> Term:
     return (kth(len(it) // 2) + kth((len(it) - 1) // 2)) / 2
 
 
+def _is_in_unknowns(token: Token, _: Text) -> bool:
+    """Return whether a formula is one in the letters that people call a number by. Those from A to H name options."""
+    term = token.term
+    return term is not None and term.sort == "number" and bool(term.names) and term.names <= set("NMSXnmkx")
+
+
+def _unknown(context: Context, token: Token) -> Term | None:
+    context.doubts.append(context.error("cannot tell what is meant by", "missing_object"))
+    return token.term
+
+
 PLACES = {
     "thousandth": -3, "hundredth": -2, "tenth": -1, "one | unit": 0, "ten": 1, "hundred": 2, "thousand": 3,
     "ten thousand": 4, "hundred thousand | lakh": 5, "million": 6,
@@ -116,6 +127,7 @@ IN_A_ROW.selector(
     partial(nth, place=-1),
     traits="alone",
 )
+IN_A_ROW.literal("number", _is_in_unknowns, _unknown, traits="name", cost=-0.4)
 IN_A_ROW.selector("center | [in|at] (middle|center)", "digit", partial(nth, place=None), traits="alone")
 for _words, _way in (("left|start|beginning|front", 1), ("right|end|back", -1)):
     IN_A_ROW.selector(
@@ -128,7 +140,7 @@ for _words, _way in (("left|start|beginning|front", 1), ("right|end|back", -1)):
 IN_A_ROW.convention("[from] left to right", "in (row|reading) order", "side by side")
 _REVERSED = (
     "reverse~ [order of] (digits|number) | reverse of [digits]"
-    " | digits [are] (reversed|in reverse [order]|backward|backwards)"
+    " | digits [[on|of] (abacus|number)] [are|were] (reversed|in reverse [order]|backward|backwards)"
     " | number with digits (reversed|in reverse [order])"
     " | (number|digits) (in reverse [order]|backwards|reversed|from right to left)"
 )
@@ -136,8 +148,8 @@ IN_A_ROW.feature(_REVERSED, _NUMERAL, "number", _reversed, traits="verb does")
 IN_A_ROW.link("be", "(found|formed|made) (by|on|when|if) | and (get|got)")
 for _part in ("remainder", "quotient"):
     IN_A_ROW.feature(
-        f"{_part} [is left]",
-        Slot("number", "when if on of after", whole=True, needed=True),
+        f"({_part}{' | left over' * (_part == 'remainder')}) [is left|only] [when]",
+        Slot("quotient", "_ when if on of after", whole=True, needed=True),
         "number",
         partial(_remainder, part=_part),
     )

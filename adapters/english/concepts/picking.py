@@ -19,8 +19,11 @@ from reasoner.adapters.english.trees import is_request, only_shows
 from reasoner.facts import Greatest, Least
 
 LEXICON = _L = Lexicon()
-_SHOWING_VERBS = "display depict plot mark label letter use need require present print list illustrate place form"
-_ONLY_SHOWING = frozenset(spelling for verb in _SHOWING_VERBS.split() for spelling in spellings(f"{verb}~"))
+# The glue verbs that put no condition on what is counted.
+_IDLE_VERBS = """show display depict plot mark label letter use need require present print list illustrate place form
+    see appear exist make find get take give write draw tell say answer look spot notice read think know occur help put
+    include contain consist comprise graph picture check explain justify report record state return go"""
+_ONLY_SHOWING = frozenset(spelling for verb in _IDLE_VERBS.split() for spelling in spellings(f"{verb}~"))
 
 
 def as_kind(context: Context, it: Meaning) -> Kind:
@@ -164,12 +167,11 @@ def counted_from(context: Context, it: Meaning, way: int) -> Kind:
 
 
 def _mind_the_verb(context: Context) -> None:
-    """In "how many cells get painted", the verb is the condition, and cannot be passed over."""
+    """In "how many cells does it clean", the verb is the condition, and cannot be passed over."""
     after = (token for token in context.text.tokens if token.span[0] >= context.node.span[1])
     for token in takewhile(lambda token: token.word not in ",.?;\n(" or not token.word, after):
         if (
-            token.word.endswith("ed")
-            and general_glue().get(token.word) == frozenset({"verb"})
+            general_glue().get(token.word) == frozenset({"verb"})
             and token.word not in _ONLY_SHOWING
             and not any(token.word in one.words and not one.has("shown") for one in context.nodes)
         ):

@@ -7,6 +7,7 @@ from reasoner.adapters.english.discourse import Context
 from reasoner.adapters.english.lexicon import Slot
 
 NUMBER = Slot("number", needed=True)
+FIGURE = Slot("figure", needed=True)
 LEFT_NUMBER = Slot("number", "<", needed=True)
 MOST = "(largest|greatest|biggest|highest|maximum|max|maximal|longest|most|larger|greater|bigger|longer|higher)"
 LEAST = "(smallest|least|lowest|minimum|min|minimal|shortest|fewest|smaller|lesser|shorter|lower)"

@@ -285,7 +285,7 @@ _L.feature(
     other=Slot(CURVES, "with and", whole=True),
 )
 _L.feature(
-    "intersect~ | meet~ | met | cross~ | cut~ | hit~ | (have|has) in common",
+    "intersect~ | meet~ | met | cross~ | cut~ | hit~ | (have|has) in common | run~ into",
     Slot(CURVES, "<", whole=True),
     _SORTS,
     crossing,
@@ -333,3 +333,11 @@ for _axis, _name in enumerate("xy"):
         cost=1,
     )
 _L.modifier("(touch~|meet~|cross~|intersect~) x axis (at [only] one point|only once|once)", "function", _touches_once)
+_L.feature(
+    "(pass~|go~|goes) through",
+    Slot(CURVES, "<", whole=True),
+    _SORTS,
+    crossing,
+    other=Slot("axis", whole=True, needed=True),
+    traits="verb",
+)

@@ -40,6 +40,10 @@ def _distance(
     context: Context, it: Meaning | None = None, start: Meaning | None = None, goal: Meaning | None = None
 ) -> Meaning:
     node = context.node
+    if (walks := [one for one in context.phrases if one.filling("goal")[1:]]) and not (it or start or goal):
+        if not context.cues("whole way"):
+            raise context.error("cannot tell whether the whole way is meant by", "ambiguous")
+        return context.referent(walks[0])
     if it is None and not (start and goal):
         earlier = [
             one
@@ -138,7 +142,8 @@ STRETCH = {
 }
 _BETWEEN_THEM = "[apart] [between (them|these|the two)]"
 _L.thing(
-    f"[straight line|perpendicular|new] (distance|separation|gap) {_BETWEEN_THEM} [d]",
+    f"[straight line|perpendicular|new] (distance|separation|gap) {_BETWEEN_THEM} [d]"
+    " | total distance [walked|sailed|traveled|travelled|covered]",
     "number length",
     _distance,
     **STRETCH,

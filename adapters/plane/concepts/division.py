@@ -108,8 +108,16 @@ _L.feature(
 )
 for _part in ("remainder", "quotient"):
     _L.feature(
-        f"[only] {_part} [only|is left]",
+        f"[only] {_part} [only|is left]" + " | left over" * (_part == "remainder"),
         Slot("division", "when if on of after in from", whole=True, implied=True),
         "number",
         partial(_part_of_division, part=_part),
     )
+_L.modifier(
+    "divides | 'divide' | (go|goes) into",
+    "function",
+    lambda context, it, other: Factors(context, "factor", [other]).assign(context.things(it), only=False),
+    other=Slot("function", needed=True),
+    traits="whole after",
+    cost=1,
+)

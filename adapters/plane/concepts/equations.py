@@ -13,7 +13,7 @@ from reasoner._terms.solution_counts import has_solutions
 from reasoner.adapters.english.lexicon import Lexicon, Slot
 from reasoner.adapters.english.states import MEMBER
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Several, Thing, Values
-from reasoner.adapters.english.trees import Node, is_request
+from reasoner.adapters.english.trees import Node, is_request, restricts
 from reasoner.adapters.plane.context import Context, PlaneDomain
 from reasoner.adapters.plane.curves import (
     CURVES,
@@ -59,7 +59,7 @@ class SolutionsOf(PlaneDomain):
         return found is not None and found[0].names == {found[1]}
 
     def members(self) -> list[Thing]:
-        return self.as_roots().members() if self.is_countable else super().members()
+        return self.as_roots().members() if polynomial_in(self.given[1].term) else super().members()
 
     def as_roots(self) -> Domain:
         assert isinstance(self.context, Context)
@@ -245,7 +245,7 @@ def _count(context: Context, it: Meaning, count: int | Literal["infinite"]) -> T
     before = [one for one in context.phrases if one.sentence == node.sentence and one.at < node.at][-1:]
     if not node.parent and any("truth" not in one.sorts for one in before):
         raise context.error("cannot tell which equation has", "missing_object")
-    whole = context.head(node.parent) if node.parent else it
+    whole = context.head(node.parent) if node.parent and not restricts(node.parent) else it
     written = {id(curve): key for key, curve in context.notes.items() if isinstance(key, Term)}
     equations = [written.get(id(one)) or context.passed(one, frozenset({"truth"})) for one in context.things(whole)]
     names = build.all_of(*equations).names

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import attrs
 
@@ -33,6 +33,7 @@ from reasoner.adapters.plane.root_sets import through
 
 LEXICON = _L = Lexicon()
 STRAIGHT = "line segment"
+AXES = "[two] [coordinate|x and y] axes"
 TRAVELLING = "walk~ | travel~ | crawl~ | roll~ | sail~ | fly | flies | drive~ | swim~ | hop~ | jump~"
 _LINE, _STRAIGHT = frozenset({"line"}), frozenset(STRAIGHT.split())
 X_AXIS, Y_AXIS = (Curve("line", call("line", ORIGIN, end), written=True) for end in (tuple_of(1, 0), tuple_of(0, 1)))
@@ -83,7 +84,7 @@ for _sort in ("line", "circle", "ellipse", "function"):
 _L.literal("segment number", lambda token, _: len(token.labels) == 2, _segment_named, traits="name")
 _L.thing("(x|horizontal) axis | axis of x", "line axis", lambda _: X_AXIS)
 _L.thing("(y|vertical) axis | axis of y", "line axis", lambda _: Y_AXIS)
-_L.thing("[coordinate|two|x and y] axes", "line axis", lambda _: Several([X_AXIS, Y_AXIS]), traits="many", cost=0.5)
+_L.thing(AXES, "line axis", lambda _: Several([X_AXIS, Y_AXIS]), traits="many", cost=0.5)
 _L.thing("the 'axis'", "line axis", lambda _: X_AXIS, topic="function", cost=1)
 _L.thing(
     "the 'one' (shown|drawn|pictured|graphed|plotted|in (diagram|figure|picture|graph))",
@@ -175,6 +176,14 @@ def _segment(context: Context, **given: Meaning) -> Meaning:
     return context.curve_meant(frozenset({"segment"}))
 
 
+def _walk(context: Context, start: Meaning, goal: Meaning) -> Meaning:
+    """Return the segment from one point to another; or where it goes on to a third, the whole length."""
+    if len(context.node.filling("goal")) == 1:
+        return _segment(context, start=start, goal=goal)
+    stops = [context.passed(one, frozenset({"point"})) for part in (start, goal) for one in context.things(part)]
+    return Thing("number", build.add(*(call("distance", *leg) for leg in pairwise(stops))))
+
+
 def _bisector(context: Context, **given: Meaning) -> Curve:
     ends = ends_of(context, *given.values())
     middle = call("midpoint", *ends)
@@ -246,8 +255,9 @@ _L.thing(
 _L.thing(
     f"{TRAVELLING} | stretched [tight] | run~",
     "segment",
-    _segment,
-    **{name: attrs.evolve(_JOINING[name], needed=True) for name in ("start", "goal")},
+    _walk,
+    start=attrs.evolve(_JOINING["start"], needed=True),
+    goal=Slot("point", "to", whole=True, needed=True, repeats=True),
     cost=0.5,
 )
 _L.thing("(unlabeled|unlettered) [line] segment", "segment", _segment)
@@ -269,7 +279,8 @@ _L.thing("that of", "function", _graph, it=Slot("function", needed=True, whole=T
 _L.thing("expression", CURVES, _graph, it=_OF_CURVE, traits="vague same view", cost=0.7)
 _L.link("through", "contain~ | join~ | connect~")
 _L.link("noun", "curve | zigzag | cross section")
-_L.link("verb", "(does|did) (it|he|she) (sail|fly|drive|swim|roll|cover)")
+_L.link("verb", "(does|did) (it|he|she) (sail|fly|drive|swim|roll|cover) | from there")
+_L.cue("whole way", f"total | in all | altogether | (does|did|do) (it|he|she|you) ({TRAVELLING})")
 
 
 # What is said of a curve
@@ -408,7 +419,7 @@ _SLOPE_SLOTS = {
     "start": Slot("point number", "from between", whole=True),
     "goal": Slot("point number", "to", whole=True),
     "over": Slot("point", "over on"),
-    "at": Slot("number", "at when"),
+    "at": Slot("number input", "at when"),
 }
 _L.thing(f"[secant|average] (slope|gradient|steepness) [m] | rise over run | {_RATE}", "number", _slope, **_SLOPE_SLOTS)
 _L.thing(
@@ -422,3 +433,10 @@ _PER_UNIT = "[by] how much does y change (when|as|each time|if) x (increases|goe
 _L.thing(f"how steep | {_PER_UNIT}", "number", _slope, **_SLOPE_SLOTS, traits="asks", cost=-1.5)
 _L.link("over", "(on|over|in) interval")
 _L.thing("one", "line", _line, through=Slot("point", "through", whole=True, needed=True))
+_L.detail(
+    "(point|spot|place) (where|at which|with)",
+    "input",
+    lambda _, a: Thing("input", a),
+    a=Slot("x", needed=True),
+    topic="function",
+)

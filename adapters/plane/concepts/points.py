@@ -100,7 +100,7 @@ def _wants_letter(context: Context) -> bool:
         "crossing" in one.sorts and context.node.top.words[0] == "at" for one in context.node.filling(IS)
     )
     is_among = context.mentions("lettered", "name") and any(node.has("moves") for node in context.nodes)
-    is_told = context.has_cue("by letter") and not context.printed
+    is_told = bool(context.cues("by letter")) and not context.printed
     return is_picked or is_among or is_told or context.mentions("candidate", "candidates")
 
 
@@ -265,6 +265,8 @@ def _nearest(context: Context, way: int, it: Meaning, other: Meaning | None = No
             and any(one.term == on.args[1] and one.sort == "line" for one in context.curves)
         ):
             return Thing("point", call("foot", to, on.args[1]))
+    if kind.domain.listed and to.op == "name" and any(one.term == to for one in kind.domain.members()):
+        kind = kind.where(lambda one: context.claim(build.truth(one.term != to)))  # nothing is nearest to itself
     return ranked(context, kind, lambda one: call("distance", context.passed(one, _POINT), to), way)
 
 

@@ -14,7 +14,7 @@ from reasoner.adapters.english.lexicon import Lexicon, Slot
 from reasoner.adapters.english.things import Meaning, Several, Thing
 from reasoner.adapters.plane.concepts.lines import is_new
 from reasoner.adapters.plane.context import Context
-from reasoner.adapters.plane.curves import Function
+from reasoner.adapters.plane.curves import Curve, Function
 
 LEXICON = _L = Lexicon()
 _FUNCTION = frozenset({"function"})
@@ -61,6 +61,11 @@ def _degree(context: Context, it: Function) -> Thing:
     return thing
 
 
+def _slopes(_: Context, it: Curve, way: int) -> Term:
+    slope = it.of("derivative", build.name(it.variable)) if isinstance(it, Function) else build.call("slope", it.term)
+    return build.lt(0, way * slope)
+
+
 _NOUN = "[function|graph|curve|expression|equation]"
 _L.noun(
     f"(polynomial {_NOUN}|[rational|radical|piecewise [defined]|absolute value|square root|composite|real"
@@ -91,7 +96,7 @@ _L.noun(
     partial(_of_degree, degree=1),
 )
 _L.thing(
-    "function | polynomial | quadratic | cubic | quartic | graph | curve",
+    "[linear] function | polynomial | quadratic | cubic | quartic | graph | curve",
     "number",
     lambda context: context.number(context.curve_meant(_FUNCTION)),
     cost=2.2,
@@ -108,8 +113,8 @@ _L.modifier(
 for _words, _way in (("increasing | rising", 1), ("decreasing | falling", -1)):
     _L.modifier(
         _words,
-        "function",
-        lambda _, it, way=_way: build.lt(0, way * it.of("derivative", build.name(it.variable))),
+        "function line",
+        partial(_slopes, way=_way),
         traits="after",
     )
 _L.modifier(

@@ -146,7 +146,7 @@ _L.relation(
 _L.relation(
     "satisfy~ | with | where | for which | have | has", "point", "truth", _satisfies, cost=0.9, traits="restricts"
 )
-_L.link("and", "as from")
+_L.link("and", "as [it is] from")
 _L.modifier("in any [of] [four] quadrant", "point", "x_of(it) * y_of(it) != 0")
 _L.modifier("in (no|none of) [four] quadrant", "point", "x_of(it) * y_of(it) = 0")
 for _words, _way in (("above", 1), ("below | beneath", -1)):
@@ -183,7 +183,7 @@ _L.modifier(
     cost=-0.5,
 )
 _L.modifier(
-    "equidistant | equally (far|distant) | (same|equal) distance [away]",
+    "equidistant | (equally|as) (far|distant) [away] | (same|equal) distance [away]",
     "point",
     _equidistant,
     other=Slot(PLACE, "from to between", many=True, needed=True),

@@ -122,12 +122,12 @@ _VERBS: tuple[tuple[str, str, Callable[[Term], bool] | None], ...] = (
      "common factor", None),
     ("rationalize [denominator [of|in]]", "rationalized", None),
     ("complete square [for|on|in|of]", "vertex", None),
-    ("add | subtract | add (or|and) subtract | find (sum|difference|sum or difference)", "simplified", _is_sum),
-    ("multiply | find (product|square|cube)", "simplified", _is_product),
+    ("add | subtract | add (or|and) subtract | find [each] (sum|difference|sum or difference)", "simplified", _is_sum),
+    ("multiply | find [each] (product|square|cube)", "simplified", _is_product),
     ("square each", "simplified", lambda term: term.op == "pow" and term.atom == 2),
     ("find [principal] [square|cube|nth] root", "simplified", lambda term: term.op == "root" and not term.names),
     ("multiply (or|and) divide", "simplified", None),
-    ("divide | find quotient | perform division", "divided", _is_quotient),
+    ("divide | find [each] quotient | perform division", "divided", _is_quotient),
 )  # fmt: skip
 for _words, _form, _shows in _VERBS:
     _L.thing(
@@ -245,6 +245,12 @@ for _kind, _words in _COMMON.items():
     )
 
 
+def _is_identical(context: Context, it: Meaning, other: Meaning) -> Term:
+    if context.stating:
+        raise context.error("cannot understand")
+    return _equivalent(context, it, other)
+
+
 def _equivalent(context: Context, it: Meaning, other: Meaning) -> Term:
     things = [context.single(one) for one in (it, other)]
     sides = [(definition(one.term) or [None] * 3)[2] for one in things]
@@ -263,6 +269,8 @@ _L.modifier(
     other=Slot("number truth", "_ :", needed=True, whole=True),
     traits="whole whole_formula",
 )
+_SAME = Slot("function", needed=True, whole=True)
+_L.modifier("[always] same as | always equal~ [to]", "function", _is_identical, other=_SAME, traits="whole", cost=0.4)
 _L.link(
     FORM + "identity",
     "[(is true|true|hold~ [true])] for (all|every|any) [real] ((value|number) of x|[value|number] x|value of variable)"

@@ -17,7 +17,7 @@ from reasoner.adapters.english.states import COUNTS, HAS, IS
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Several, Thing
 from reasoner.adapters.english.tokens import Token
 from reasoner.adapters.english.trees import restricts
-from reasoner.adapters.plane.concepts.lines import X_AXIS, Y_AXIS
+from reasoner.adapters.plane.concepts.lines import AXES, X_AXIS, Y_AXIS
 from reasoner.adapters.plane.context import Context, PlaneDomain
 from reasoner.adapters.plane.curves import Curve, Outline, joining
 from reasoner.adapters.plane.moving import lettered
@@ -316,8 +316,14 @@ _L.feature("(longest|longer) side", "polygon", "number", lambda _, it: build.gre
 _L.feature("(shortest|shorter) side", "polygon", "number", lambda _, it: build.least(*_side_lengths(it)))
 _L.feature("hypotenuse", "polygon", "number", _hypotenuse)
 _L.feature("[length of] diagonal", Slot("polygon", "of", needed=True), "number", _diagonal, cost=0.3)
+_ENCLOSES = "(form~|make~|enclose~|bound|cut~ off)"
 _L.thing(
-    "(form~|make~|enclose~) triangle with [coordinate] axes | and [coordinate] axes (form|enclose|bound) triangle",
+    f"triangle [that|which] (it|line) {_ENCLOSES} with {AXES}",
+    "polygon",
+    lambda context: _polygon(context, (3, ()), Several([context.curve_meant(frozenset({"line"})), X_AXIS, Y_AXIS])),
+)
+_L.thing(
+    f"{_ENCLOSES} triangle with {AXES} | and {AXES} {_ENCLOSES} triangle",
     "polygon",
     lambda context, it: _polygon(context, (3, ()), Several([it, X_AXIS, Y_AXIS])),
     it=Slot("line", "<", needed=True, whole=True),

@@ -183,7 +183,7 @@ def test_wordings(shows_372, question, answer):
         ("What is the value of the upper beads of the abacus?", "upper"),
         ("What is the value of the tens column of the abacus?", "value of the tens column"),
         ("What is the place value of the left rod of the abacus?", "place value"),
-        ("Beads away from the beam count. What number does the abacus show?", "Beads"),
+        ("Beads away from the beam count. What number does the abacus show?", "beam"),
         ("What is the thousands digit on the abacus?", "thousands digit"),
         ("Which of the six options matches the abacus?", "six options"),
         ("What number does the five-column abacus show?", "five-column"),
