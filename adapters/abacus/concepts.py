@@ -156,6 +156,12 @@ def _has_digit(context: AbacusReader, it: Meaning, a: Term, power: int) -> Term:
     return build.eq(context.single(_digits(context, it, power=power)).term, a)
 
 
+def _has_same_digits(context: AbacusReader, it: Meaning, other: Meaning) -> Term:
+    rows = [[one.term for one in context.rods_of(context.single(card)).values()] for card in (it, other)]
+    counts = ([build.count(*(build.eq(one, digit) for one in row)) for row in rows] for digit in rows[0])
+    return build.all_of(build.truth(rows[0] != rows[1]), *(build.eq(*both) for both in counts))
+
+
 def _in_parts(_: AbacusReader, a: Term, power: int, rest: Term = build.ZERO) -> Term:
     return build.add(a * 10**power, rest)
 
@@ -322,11 +328,16 @@ _L.modifier(
     lambda context, it: all_equal(context, context.digits_of(it)),
     traits="whole after",
 )
+_L.modifier(
+    "same [two|three|four|five] digits as",
+    "card",
+    _has_same_digits,
+    other=Slot("card", needed=True, whole=True),
+    traits="whole after",
+)
 _L.thing("(his|her|their|that) (answer|result|total)", "number", outcome)
 _L.relation("with | for | to", "card", "figure parts", "it = other", cost=0.6, traits="after")
-_L.add(
-    "request", "match [number]", "", None, it=Slot("figure parts", needed=True), idle=Slot("card", "to with"), cost=-2.5
-)
+_L.request("match [number]", Slot("figure parts", needed=True), -2.5, idle=Slot("card", "to with"))
 _L.modifier("empty | no beads | cleared", "rod", "it = 0")
 _L.selector(
     f"{_ROD} | digit",
@@ -364,7 +375,7 @@ _L.link(
 )
 _L.link("?", "(shows|represents|displays) number '___'")
 _L.link("that", "(in|on) which [the abacus|beads] | whose beads | where abacus")
-_L.add("request", "(convert|translate|turn)", "", None, it=Slot("card", whole=True, needed=True), cost=-2.5)
+_L.request("(convert|translate|turn)", Slot("card", whole=True, needed=True), -2.5)
 _L.link("", "(into|to) an number '.'")
 _L.glue("wood wooden framed japanese chinese standard different traditional", nouns="rule worksheet", verbs="occupy")
 _CHOOSE = "(choose|select|pick|tick)"
@@ -374,3 +385,8 @@ _L.cue("choosing", _CHOOSING)
 _L.cue("not choosing", f"(not|ignore) {_CHOOSING}")
 # There must be such options: where none is found, they may be past reading.
 _L.cue("must choose", f"{_CHOOSE} the [correct|right] ('option'|'choice')")
+_L.proviso(
+    "worth",
+    "say whether the digit is meant, or the digit times its place, by",
+    lambda context: any("rod" in part.sorts for node, _ in context.wants for part in node.walk()),
+)

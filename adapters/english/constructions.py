@@ -42,6 +42,7 @@ from reasoner.adapters.english.words import Gap
 _DEAREST = 6
 
 
+@lru_cache(maxsize=1 << 14)
 def alone(state: State, lead: Gap, *, opens: bool) -> float:
     """Return what it costs to leave a phrase unjoined. `opens` says that it is the first in its sentence."""
     is_apart = opens or lead.has(",", ":", "and", "if", "then", "(", ")", "?")
@@ -113,7 +114,7 @@ def _descriptions_after(head: State, gap: Gap, dependent: State) -> Iterator[Joi
     if dependent.role in ("predicate", "selector"):
         if fits(head.sorts, dependent.sorts) and not dependent.has("before"):
             yield _saying(state, gap, dependent, cost, finite=finite)
-    elif dependent.role in THINGS and not dependent.has("asks") and gap.preposition not in STRONG:
+    elif dependent.role in THINGS and not dependent.has("asks", "step") and gap.preposition not in STRONG:
         yield Join(state, True, HAS, cost + _having(head, gap, dependent))
         if fits(head.sorts, dependent.sorts) and not dependent.is_clause:
             yield _being(state, gap, dependent, cost + unfilled(dependent))
@@ -188,7 +189,7 @@ def _being(head: State, gap: Gap, other: State, cost: float) -> Join:
         (NEVER, head.has("elided") and not gap.keys and "figure" in other.sorts),  # "all six" counts them
         (NEVER, is_said and _lacks_an_operand(other) and not gap.has("a", "the")),  # "are added" is a passive too
         (NEVER, other.has("does") and other.has("verb") and gap.has(",") and not is_said),  # ", add them"
-        (NEVER, _lacks_an_operand(head) and not (is_said or other.written)),
+        (NEVER, _lacks_an_operand(head) and not (is_said or (other.written and gap.keys))),
         (NEVER, gap.preposition == "at" and "x" in other.sorts and head.sorts <= {"number", "power"}),
         (NEVER, gap.preposition == "of" and "share" in head.sorts),  # "a third of AB" is not AB
         (3, gap.has("where") and other.written == "value" and "truth" not in other.sorts),
@@ -202,7 +203,7 @@ def _being(head: State, gap: Gap, other: State, cost: float) -> Join:
             (2, gap.has("have")),
             (3, IS in head.filled),
             (3, is_either and (head.written or gap.has(",", ":"))),
-            (NEVER, head.has("asks")),
+            (NEVER, head.has("asks") or (gap.has("use") and other.written)),
             (NEVER, head.has("moves") or (gap.has("do") and not is_verb)),
             (NEVER, gap.preposition == "at" and head.sorts.isdisjoint(LOCATED)),
         )
@@ -283,7 +284,8 @@ def _descriptions_before(said: State, gap: Gap, head: State) -> Iterator[Join]:
                 )
             )
             yield Join(state._replace(many=head.many or said.has("many")), False, SAYS, cost)
-        if said.filled and "number" in said.sorts and not head.written and (head.many or not gap.keys):
+        is_amount = said.filled and "number" in said.sorts and not said.has("narrows")
+        if is_amount and not head.written and (head.many or not gap.keys):
             yield Join(state, False, COUNTS, (0.5 if head.many else 1.2) + apart)  # "more than two walls"
     elif is_count and head.role not in ("list", "literal"):
         is_one = "one" in said.sorts
@@ -299,7 +301,7 @@ def _is_member(state: State) -> bool:
         or (state.has("moves") and state.finite and state.closed)
         or (IS in state.filled and "it" in state.concept.slots)
     )
-    return state.role in THINGS and not is_stated and not state.has("asks")
+    return state.role in THINGS and not is_stated and not state.has("asks", "step")
 
 
 def _lists(left: State, gap: Gap, right: State) -> Iterator[Join]:

@@ -169,7 +169,8 @@ class Context(Meanings):
                     raise self.error("two counts are given in")
                 self.kind(self._picked(count, attrs.evolve(self.kind(value), count=None))).exists()
             return value
-        if link.role == IS and not link.written and self.asking and self.stating and not is_restriction:
+        is_stated = self.stating and not (is_restriction and isinstance(value, Kind))
+        if link.role == IS and not link.written and self.asking and is_stated:
             self.doubts.append(self.error("cannot tell how to take"))  # a request seldom tells
         if is_equating(link) and not is_restriction and isinstance(value, Kind):
             other = self.value(link, link.parent.sorts if link.parent else ANYTHING)

@@ -84,7 +84,7 @@ _LINKS = {
     "the its sole": "its",
     "yes/no": "yes [or|'/'] no | true [or|'/'] false | y '/' n"
     " | (is|was) (he|she|that) (right|correct|true) | (is|was) this (right '?'|correct|true)"
-    " | do you agree | did (he|she|they|you) get it right",
+    " | do you agree | (did|has) (he|she|they|you) (get|got|read|do|done) it (right|correctly)",
     "?": "'?' | '___'",
     **{mark: f"'{mark}'" for mark in ",:"},
     "(": "'(' | '['",
@@ -142,6 +142,7 @@ class Concept:
     | restricts | it can only narrow down a noun |
     | soft | it asks only where nothing else does: "read off" |
     | does | it is an operation, which cannot be a mere remark: "add" |
+    | step | it goes on from the number before it, and so is part of no other phrase: "then add 5" |
     | adds, power | it is an operation that binds loosely, or tightly: "plus", "squared" |
     | moves | it moves its owner: "reflect" |
     | view | it is its owner, seen in some way: "the coordinates of" |
@@ -251,6 +252,10 @@ class Lexicon:
     def selector(self, words: str, of: str, means: Means, **more: Any) -> None:
         """Declare a word that picks among things: "largest", "other"."""
         self.add("selector", words, of, means, **more)
+
+    def request(self, words: str, it: Slot, cost: float, traits: str = "", **more: Any) -> None:
+        """Declare words that ask for `it`: "find", "which"."""
+        self.add("request", words, "", None, it=it, cost=cost, traits=traits, **more)
 
     def literal(self, gives: str, test: Callable[[Token, Text], bool | float], means: Means, **more: Any) -> None:
         """Declare a kind of formula or name. `means` gets the token."""

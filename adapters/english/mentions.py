@@ -63,6 +63,8 @@ class Mentions(Queries):
         # In "the midpoint of A, B and C", C is no second thing to find.
         is_point = node.written and "point" in node.sorts and node.concept.role != "noun"
         is_input = node.lead.preposition == "at" and isinstance(value, Thing) and value.term.op == "number"
+        is_input |= bool(node.concept.test and asker and asker.has("wh") and node.gap.preposition == "for")
+        is_input |= "vector" in node.sorts and node.has("does")  # "7 below" is half of a description
         if is_input or self._is_told(node, value) or (is_point and not is_first and not self.wants[-1][0].written):
             raise self.error("there is nothing to work out in")
         if asker and node.concept.test and isinstance(value, Thing) and value.term.op == "name":
@@ -173,6 +175,8 @@ class Mentions(Queries):
             return False
         if phrase.written == "name" and any(one.lead.preposition == "to" for one in self.phrases if one.at > phrase.at):
             return False  # "A to B"
+        if phrase.has("step") and is_loose and all(node.at < phrase.at for node, _ in self.wants):
+            return True
         if requests := self.requests_in(phrase):  # "Count the walls and the number of open cells."
             is_added = lead.has("and") and not (lead.has("verb", "if") or lead.preposition)
             follows = any(one.at < phrase.at and one.has("asks") for one in requests)

@@ -107,9 +107,9 @@ class PhraseBook(Generic[_T]):
 
     def matches(self, words: Sequence[str], start: int, passable: Sequence[bool]) -> Iterator[Match[_T]]:
         """Yield the phrases that begin at `start`. Inside one, `passable` words may be left out."""
-        waiting = [
-            (step, start + 1, 1, frozenset([form])) for step, form in self._start.following.get(words[start], ())
-        ]
+        if not (first := self._start.following.get(words[start])):
+            return
+        waiting = [(step, start + 1, 1, frozenset([form])) for step, form in first]
         seen = set()
         for step, end, length, forms in waiting:
             if (step, end) in seen:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import re
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 import attrs
@@ -111,6 +111,7 @@ class _Attempt:
             raise
         return found[2]
 
+    @cached_property
     def _moods(self) -> list[frozenset[str]]:
         tokens, keys = self.words.text.tokens, self.words.keys
         return [
@@ -132,7 +133,7 @@ class _Attempt:
             raise self.question.error("cannot understand", _culprit(self.words, reading.unread))
         reader = self.new_reader(self.question, self.words.text, reading.phrases, self.picture)
         reader.lexicon, reader.printed = self.lexicon, self.options
-        reader.read(self._moods())
+        reader.read(self._moods)
         if reader.printed:
             choose_among(reader, self.options)
         reader.finish()
@@ -154,7 +155,7 @@ class _Attempt:
         if not reading.phrases:
             return ()
         reader = self.new_reader(self.question, self.words.text, phrases or reading.phrases, self.picture)
-        reader.lexicon, reader.moods, reader.queries, reader.wants = self.lexicon, self._moods(), [], []
+        reader.lexicon, reader.moods, reader.queries, reader.wants = self.lexicon, self._moods, [], []
         steps: list[Callable[[], None]] = [partial(reader.recover, one) for one in phrases]
         for step in (*steps, reader.catch_up, reader.salvage):
             with contextlib.suppress(ReasonerError):  # the refusal stands, whatever is recovered

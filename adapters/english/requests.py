@@ -11,7 +11,7 @@ from reasoner.adapters.english.lexicon import ANY, Slot
 from reasoner.adapters.english.mentions import Mentions
 from reasoner.adapters.english.regrouping import regroup
 from reasoner.adapters.english.states import HAS, IS, LIST, MEMBER
-from reasoner.adapters.english.things import Meaning, Thing
+from reasoner.adapters.english.things import Kind, Meaning, Thing
 from reasoner.adapters.english.tokens import BLANK
 from reasoner.adapters.english.trees import (
     Node,
@@ -78,7 +78,10 @@ class Reader(Mentions):
         self.wants.sort(key=lambda want: want[0].at)
         self.wants = list({id(value): (node, value) for node, value in self.wants[::-1]}.values())[::-1]
         for node, value in self.wants:
-            if not self._is_a_step(node):
+            if self._is_a_step(node):
+                if isinstance(value, Kind) and value.domain.listed and value.tests and node not in self.taken:
+                    raise self.question.error("cannot tell what to do with", node.span)
+            else:
                 used = [
                     one.span
                     for one, taker in self.taken.items()
@@ -116,7 +119,7 @@ class Reader(Mentions):
                 raise self.question.error("cannot tell what the blank stands for, beside", phrase.span)
         for (node, _), query in zip(self.wants, self.queries, strict=False):
             stated = getattr(query, "where", None) or getattr(query, "quantity", build.TRUE)
-            around = self.nodes if node.top.has("picks") and not node.dependents else node.top.walk()
+            around = self.nodes if (node.top.has("picks") or self.picture) and not node.dependents else node.top.walk()
             numerals = {one.token.term for one in around if one.concept.test and "figure" in one.sorts}
             is_echo = stated in numerals or (
                 stated.op == "eq" and stated.args[0].op == "name" and stated.args[1] in numerals
@@ -193,7 +196,7 @@ class Reader(Mentions):
             )
             return
         nodes = phrase.filling("it")
-        if nodes[1:] and not any(one.gap.has("and", "then") for one in nodes):
+        if nodes[1:] and not any(one.gap.has("and", "then") or one.has("step") for one in nodes):
             raise self.error("cannot tell whether several things are asked for in")
         for node in nodes:
             is_sole = phrase is self._opening(phrase) and sum(map(is_request, self.phrases)) == 1
@@ -249,8 +252,10 @@ class Reader(Mentions):
             return True  # "We want a cubic that ... What is its value at 0?"
         taker = self.taken.get(node)
         last = self.wants[-1][0]
-        is_sole = any(node.span[1] <= start < last.span[1] for start, _ in self.cues("only this"))
-        if last.top is not node.top and (is_sole or (taker and node.top.has("leads"))):
+        between = range(node.span[1], last.span[1])
+        cues = {cue for cue in ("only this", "just this") if any(at in between for at, _ in self.cues(cue))}
+        is_used = taker or any(one.words == ["it"] for one in last.walk())
+        if last.top is not node.top and ("only this" in cues or (is_used and (cues or node.top.has("leads")))):
             return True  # "First find the midpoint. How far is it from A?", "Find the sides, then just tell me ..."
         if node.has("prepares") and taker and any(one is not node and taker in one.walk() for one, _ in self.wants):
             return True  # "Solve it. Give the positive solution."

@@ -19,6 +19,8 @@ def _filling(head: State, name: str, slot: Slot, filler: State) -> tuple[State, 
         return head._replace(filled=head.filled | {name}), total((NEVER, not is_usable or filler.has("asks", "verb")))
     is_told_move = filler.has("moves") and (filler.finite or (filler.closed and head.has("moves")))
     cost = unfilled(filler) + total(
+        (NEVER, head.has("does") and slot.many and "figure" in filler.sorts and not filler.many),  # "add 6"
+        (NEVER, filler.has("step") and head.role != "request"),
         (NEVER, is_told_move and (name != "it" or "vector" in head.sorts)),
         (0.7, filler.many and not (slot.many or slot.whole or slot.claim)),
         (1.3, filler.many and not slot.many and head.role == "predicate" and BEFORE in slot.markers),

@@ -87,7 +87,7 @@ def names_nothing(request: Node) -> bool:
 def is_next_step(node: Node) -> bool:
     """Return whether a phrase is an operation that goes on from what was asked for: "..., then add 5"."""
     is_joined = node.lead.has("then") or (node.lead.keys == {"and"} and node.has("verb") and node.parent is None)
-    return node.has("does") and is_joined
+    return node.has("step") or (node.has("does") and is_joined)
 
 
 def is_class(node: Node) -> bool:
@@ -172,6 +172,8 @@ def is_equating(link: Node) -> bool:
     is_definite = (
         link.lead.has("the") and link.concept.holds is None and ("whole" in link.sorts or not link.has("vague"))
     )
+    # "Which function matches the parabola" does not ask which of them is one.
+    is_definite |= link.lead.has("the") and "function" in link.sorts and bool(link.parent and restricts(link.parent))
     is_definite |= any("one" in one.sorts and one.gap.has("of") for one in link.filling(COUNTS))  # "one of the points"
     return link.role == IS and (not is_class(link) or is_definite or bool(link.written or name_of(link)))
 

@@ -156,8 +156,9 @@ def looked_up(question: Question, lexicon: Lexicon) -> Words:
                 is_spelt = token.term is not None and token.word.isalpha() and len(token.word) > 2
                 before = _ARTICLES | {"that"} if sense.concept.test else _BEFORE_A_NUMERAL
                 unlikely = (is_spelt and spelt[at - 1] in before) * (4 if token.word == "zero" else 1)
-                if "narrows" in sense.concept.traits and sense.end > at + 1 and sense.end > end:
-                    keys[sense.end - 1] = None  # "leave" and "out" are glue, but "leave out" is not
+                is_phrasal = sense.end > max(at + 1, end) and spelt[sense.end - 1] in ("out", "away")
+                if is_phrasal and not sense.concept.traits.isdisjoint(("narrows", "step")):
+                    keys[sense.end - 1] = None  # "take" and "away" are glue, but "take away" is not
                 senses[sense.end].append(
                     sense._replace(
                         cost=sense.cost - bonus + unlikely + 4 * (is_told and "wh" not in sense.concept.traits)

@@ -89,6 +89,12 @@ def _frequency(context: LedgerReader, digit: Term) -> Term:
     return build.count(*(build.eq(one.term, digit) for one in context.digits))
 
 
+def _occurs(context: LedgerReader, it: Term, a: Term) -> Term:
+    if any(one.has("distinct") for one in context.node.top.walk()):
+        raise context.error("cannot tell what is taken", "ambiguous")  # "list each different digit once"
+    return build.eq(a, _frequency(context, it))
+
+
 def _commonest(context: LedgerReader, it: Meaning) -> Kind:
     return attrs.evolve(context.kind(it), plural=False).ranked(lambda one: _frequency(context, one.term), 1)
 
@@ -187,21 +193,9 @@ for _side, _way in (("left", 1), ("right", -1)):
     _L.feature(_asked, _SOUGHT, "number", partial(_position, way=_way), traits="asks", cost=-1)
 _L.selector("most (often|frequent|frequently|common|times)", "digit", _commonest, traits="ranks")
 _L.modifier("repeat~ | more than once | duplicated", "digit", lambda context, it: build.lt(1, _frequency(context, it)))
-_L.modifier(
-    "times",
-    "digit",
-    lambda context, it, a: build.eq(a, _frequency(context, it)),
-    a=Slot("count", "<", needed=True),
-    cost=0.5,
-)
+_L.modifier("times", "digit", _occurs, a=Slot("count", "<", needed=True), cost=0.5)
 for _count, _word in enumerate(("once", "twice", "thrice"), 1):
-    _L.modifier(
-        f"[only] {_word}",
-        "digit",
-        lambda context, it, count=_count: build.eq(_frequency(context, it), count),
-        traits="after",
-        cost=0.5,
-    )
+    _L.modifier(f"[only] {_word}", "digit", partial(_occurs, a=build.number(_count)), traits="after", cost=0.5)
 _L.modifier(
     "palindrome | palindromic | same (backwards [(as|and) forwards]|forwards (as|and) backwards|both ways)",
     "whole",
@@ -228,7 +222,7 @@ _L.thing(
     "|greatest) to (smallest|least)) [and (write|read) them [as] [one|single] number]",
     "number",
     partial(_arranged, way=1),
-    traits="does",
+    traits="does sorts falls",
     cost=-1,
 )
 for _best, _way in ((MOST, 1), (LEAST, -1)):

@@ -12,8 +12,10 @@ from reasoner.adapters.english.concepts.shared import BESIDES, BOUNDED, LEFT_NUM
 from reasoner.adapters.english.lexicon import ANY, Lexicon, Slot
 from reasoner.adapters.english.things import Kind, Several, Thing
 from reasoner.adapters.maze.meanings import (
+    CELLS,
     COLUMNS,
     IS_CONNECTED,
+    OBSTACLES,
     OPEN_CELLS,
     PATH,
     REACHED,
@@ -33,6 +35,7 @@ from reasoner.adapters.maze.meanings import (
     has_start,
     in_line,
     is_among,
+    is_enough,
     is_no_end,
     is_position,
     numbered,
@@ -160,7 +163,7 @@ _L.modifier(
 )
 _L.thing(
     f"(how many|number of|count) {_CELL} ([are|do|lie|do (you|he|she|it) visit] [there] (on|in|along) {_SHORTEST}"
-    f" | does {_SHORTEST} (pass through|go through|visit|contain|cover|use))",
+    f" | does ({_SHORTEST}|it) (pass through|go through|visit|contain|cover|use))",
     "number",
     cells_on_path,
     start=_FROM,
@@ -194,13 +197,23 @@ _L.thing(
     lambda _, a: build.all_of(IS_CONNECTED, build.le(PATH, a)),
     a=LEFT_NUMBER,
 )
+_L.thing(
+    f"(that|this|they) [be] enough [for (it|me|him|her)] to (get|go|{_REACH})",
+    "truth",
+    is_enough,
+    start=_FROM,
+    goal=Slot("cell", "_ to", whole=True),
+)
+_L.thing(
+    f"what fraction of (grid|maze) (is|are) {_WALL} [{_CELL}]", "number", lambda _: OBSTACLES / CELLS, traits="asks"
+)
 _L.thing("at least how many (steps|moves)", "number", route_of, **_ENDS, traits="asks", cost=-1.5)
 _L.thing(f"how many {_CELL} [are] [there] in (each|every|one) row", "number", lambda _: COLUMNS, traits="asks")
 _L.thing(f"how many {_CELL} [are] [there] in (each|every|one) column", "number", lambda _: ROWS, traits="asks")
 _L.thing("dimensions", "number", lambda _: Several([Thing("number", ROWS), Thing("number", COLUMNS)]), traits="many")
 _L.link("from", "(start~|begin~|beginning) (at|on|from|in)")
 _L.link("", "between them | rows first [',' then columns]")
-_L.add("request", "(can|could) (you|u)", "", None, it=Slot("route truth", claim=True, needed=True), cost=-3.5)
+_L.request("(can|could) (you|u)", Slot("route truth", claim=True, needed=True), -3.5)
 for _words, _size in (("[horizontal] row [of cells]", ROWS), ("[vertical] column [of cells]", COLUMNS)):
     _L.thing(
         _words, "lines", lambda context, size=_size: Kind(Counted(context, "row", [REACHED], size), True), cost=0.5
@@ -267,6 +280,12 @@ for _axis, (_line, _first, _last) in enumerate(
             "cell",
             partial(in_line, axis=_axis, place=_place),
             traits="whole",
+        )
+        _L.modifier(
+            f"look [only] at ({_words}) {_line} [only]",
+            "cell",
+            partial(in_line, axis=_axis, place=_place),
+            traits="whole narrows",
         )
 _L.thing(
     "no (path|route|way)",

@@ -10,6 +10,7 @@ import attrs
 from reasoner._runtime.errors import Span
 from reasoner._terms import Term, build
 from reasoner.adapters.english.concepts.shared import BOUNDED, within
+from reasoner.adapters.english.lexicon import Slot
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Thing
 from reasoner.adapters.english.tokens import Token
 from reasoner.facts import Cell, Estimate
@@ -171,6 +172,14 @@ def solvable(context: MazeReader, steps: Term | None = None) -> Term:
     return build.all_of(IS_CONNECTED, build.le(PATH, steps), is_even)
 
 
+def is_enough(context: MazeReader, **ends: Meaning) -> Term:
+    """Return the condition that the steps last spoken of will do."""
+    steps = context.number(context.single(context.meant(Slot("number", whole=True), is_pronoun=True)))
+    if steps.op != "number":
+        raise context.error("cannot tell what is meant by", "missing_object")
+    return build.all_of(IS_CONNECTED, build.le(route_of(context, **ends).term, steps))
+
+
 def amount(_: MazeReader, a: Term, unit: str) -> Thing:
     return Thing("amount", a, label=unit)
 
@@ -221,6 +230,8 @@ def reaches(context: MazeReader, goal: Meaning, start: Meaning | None = None, li
 
 def cells_on_path(context: MazeReader, ends: Term | None = None, **places: Meaning) -> Term:
     """Return their number. `ends` is -1 where the start and the goal are left out."""
+    if "it" in context.node.words:
+        context.meant(Slot("route"), is_pronoun=True)
     if context.counts_ends == (ends is not None):
         raise context.error("say whether the start and the goal are included in", "ambiguous")
     return route_of(context, **places).term + (ends or 1)
@@ -235,7 +246,8 @@ def besides(context: MazeReader, it: Meaning, other: Meaning) -> Term:
 
 def is_no_end(context: MazeReader, it: Meaning) -> Term:
     """The goal has no class of its own, so it is taken off when the cells are counted."""
-    if context.cells_counted() > 1 or any(one.words[-1] in ("row", "column") for one in context.nodes):
+    is_other = any("region" in one.sorts or one.words[-1] in ("row", "column") for one in context.nodes)
+    if is_other or context.cells_counted() > 1 or context.mentions("fraction", "percentage", "percent"):
         raise context.error("only the cells of one kind, in the whole maze, can be counted", "unsupported")
     context.notes["no ends"] = True
     return build.truth(it is not FIRST)

@@ -157,6 +157,9 @@ class MazeReader(Reader):
                 "end" in node.sorts and node.lead.preposition in ("from", "to", "at", "between")
             ):
                 raise self.question.error("cannot tell what to do with", node.span)
+        for node in self.nodes if "reachable" in names and not self.routes["start"] else ():
+            if node.words[0] in ("red", "t") and node.parent is None and node.lead.preposition in ("from", "at", "on"):
+                raise self.question.error("cannot tell whether the cells are reached from", node.span)
         if self.queries[1:] and getattr(self.queries[-1], "quantity", None) == CELLS and not self.mentions("and"):
             raise self.question.error("cannot tell which cells are meant by", self.wants[-1][0].span)
         grid = self._state_maze(names)
@@ -167,6 +170,8 @@ class MazeReader(Reader):
         is_plain_count &= "no ends" not in self.notes
         if is_plain_count and self.mentions("white" if self.picture else "dots") and not self.mentions("not", "black"):
             raise self.question.error("say whether the start and the goal are included in", self.span, "ambiguous")
+        if "no ends" in self.notes and any(one.name not in ("start", "green") for one in self.routes["start"]):
+            raise self.question.error("cannot tell which cell is the start in", self.span, "ambiguous")
         if self.is_round_trip:
             if stated or [getattr(one, "quantity", None) for one in self.queries] != [PATH]:
                 raise self.question.error("only the steps there and back can be counted, in", self.span)

@@ -14,7 +14,11 @@ from reasoner.adapters.english.states import IS, LIST, SAYS
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Several, Thing
 from reasoner.adapters.english.trees import Node, is_request
 from reasoner.adapters.plane.curves import (
-    CURVES,
+    ANY_CURVE,
+    FUNCTION,
+    LINE,
+    POLYGON,
+    SEGMENT,
     Curve,
     Function,
     Outline,
@@ -34,7 +38,6 @@ if TYPE_CHECKING:
     from reasoner.adapters.plane.diagram import Diagram
 
 
-_CURVES = frozenset(CURVES.split())
 # What may turn out to be a line, or a function.
 _ALSO = {"line": ("function", "segment"), "function": ("line",)}
 _FACTS: dict[str, type[Line | Circle | Ellipse]] = {"line": Line, "circle": Circle, "ellipse": Ellipse}
@@ -88,7 +91,7 @@ class Context(PointContext):
         function: Function = self.add(Function("function", build.name(name.replace(" ", "_"))))
         return function
 
-    def as_curve(self, thing: Thing, sorts: Sorts = _CURVES) -> Curve:
+    def as_curve(self, thing: Thing, sorts: Sorts = ANY_CURVE) -> Curve:
         """Return the curve that a thing is, or that its formula defines."""
         if isinstance(thing, Curve):
             return thing
@@ -97,7 +100,7 @@ class Context(PointContext):
             return self.function(formula.args[0].atom)
         if formula not in self.notes:
             defined, bare = definition(formula), polynomial_in(formula)
-            if (sort := plane_kind(formula)) and not (bare and "function" in sorts and sorts != _CURVES):
+            if (sort := plane_kind(formula)) and not (bare and "function" in sorts and sorts != ANY_CURVE):
                 self.notes[formula] = self.new_curve(sort, self.fresh(str(formula).replace("*", "")), formula)
             elif defined or bare:
                 name, variable, written = defined or (None, bare[1], bare[0])  # type: ignore[index]
@@ -160,7 +163,7 @@ class Context(PointContext):
             is_formula = (
                 thing.sort in ("truth", "number") and thing.query is None and not any(map(thing.seen_as, sorts))
             )
-            if not is_formula or sorts.isdisjoint(_CURVES):
+            if not is_formula or sorts.isdisjoint(ANY_CURVE):
                 return super().passed(thing, sorts)
         curve: Curve = self.whole(self.as_curve(thing, sorts))
         if (
@@ -215,7 +218,7 @@ class Context(PointContext):
                 )
         if first.sort == second.sort == "segment":
             return build.eq(self.number(first), self.number(second))
-        return call("same_line", *(self.passed(curve, frozenset({"line"})).term for curve in (first, second)))
+        return call("same_line", *(self.passed(curve, LINE).term for curve in (first, second)))
 
     def parts(self, value: Meaning) -> list[Thing]:
         pairs = [(one, one.corners if isinstance(one, Curve) and one.label else ()) for one in self.things(value)]
@@ -223,7 +226,7 @@ class Context(PointContext):
 
     def equated(self, one: Meaning, other: Meaning) -> Meaning:
         subject = self.node.parent or self.node
-        if isinstance(other, Thing) and other.sort == "truth" and subject.sorts.isdisjoint({"point", *_CURVES}):
+        if isinstance(other, Thing) and other.sort == "truth" and subject.sorts.isdisjoint({"point", *ANY_CURVE}):
             letters = {"x", "y"} & {word for node in (subject, *subject.filling("it")) for word in node.words}
             if letters and other.views.keys() & {"x", "y"} - letters:
                 raise self.error("cannot understand")  # "x where y = 0" does not say that x is 0
@@ -261,7 +264,7 @@ class Context(PointContext):
     def _set_apart(self) -> list[Thing]:
         """Return what the present phrase cannot be, as "the line parallel to l" cannot be l."""
         here, parent = self.node, self.node.parent
-        is_curve = not here.sorts.isdisjoint({*_CURVES, "crossing"}) and ANY not in here.sorts
+        is_curve = not here.sorts.isdisjoint({*ANY_CURVE, "crossing"}) and ANY not in here.sorts
         nodes = [here] if is_curve or here.concept.role == "predicate" else []
         if nodes and parent and parent.concept.role not in ("request", "list"):
             nodes += [one for one in parent.dependents if one.role in parent.concept.slots]
@@ -310,11 +313,16 @@ class Context(PointContext):
         if "line" in sorts and self.asking and len(points := self.listed_points()) == 2:
             line: Curve = self.add(joining("line", *(point.term for point in points)))
             return line
-        if "polygon" in sorts and self.listed_points(take=False):
-            return self.curve_meant(frozenset({"polygon"}))
+        if "polygon" in sorts and (self.listed_points(take=False) or self.cues("with the axes")):
+            return self.curve_meant(POLYGON)
         if self.picture is not None or all(one.concept.role == "request" for one in self.phrases):
             raise self.error(f"cannot find the {min(sorts)} that is meant by", "missing_object")
         return self.new_curve("line" if "line" in sorts else min(sorts))
+
+    def function_meant(self) -> Function:
+        """Return the curve under discussion as a function."""
+        function: Function = self.passed(self.curve_meant(FUNCTION), FUNCTION)
+        return function
 
     def with_graph(self, function: Function) -> Function:
         """Return a function, having found its graph if only that can tell its degree."""
@@ -333,11 +341,11 @@ class Context(PointContext):
         return drawn(self, straight_only="function" not in sorts)
 
     def meant(self, slot: Slot, *, is_pronoun: bool = False) -> Meaning:
-        if slot.sorts <= _CURVES | {"axis"} and not slot.many:
-            return self.curve_meant(slot.sorts & _CURVES, is_pronoun=is_pronoun or self.node.lead.has("its"))
-        is_of_curves = slot.many and not slot.sorts.isdisjoint(_CURVES)
+        if slot.sorts <= ANY_CURVE | {"axis"} and not slot.many:
+            return self.curve_meant(slot.sorts & ANY_CURVE, is_pronoun=is_pronoun or self.node.lead.has("its"))
+        is_of_curves = slot.many and not slot.sorts.isdisjoint(ANY_CURVE)
         is_open = is_of_curves and not any(one.many for one in self.antecedents(slot.sorts))
-        if is_open and len(curves := self.all_curves(slot.sorts & _CURVES)) > 1:
+        if is_open and len(curves := self.all_curves(slot.sorts & ANY_CURVE)) > 1:
             return Several(list(curves))
         return super().meant(slot, is_pronoun=is_pronoun)
 
@@ -369,13 +377,13 @@ class Context(PointContext):
                     self.referent(node)
                     return list(found)
         if any("end" in node.sorts for node in self.nodes):
-            return list(self.whole(self.curve_meant(frozenset({"segment"}))).corners)
+            return list(self.whole(self.curve_meant(SEGMENT)).corners)
         loose = [
             one for one in self.phrases if one.written and "point" in one.sorts and not one.many and self.is_loose(one)
         ]
         points = [self.single(self.referent(one)) for one in loose] if len(loose) == 2 else self.all_points()
         if len(points) != 2 and self.picture is not None and not any(one.labels for one in self.text.tokens):
-            return list(self.whole(self.curve_meant(frozenset({"segment"}))).corners)
+            return list(self.whole(self.curve_meant(SEGMENT)).corners)
         if len(points) != 2:
             raise self.error(f"two points are needed, and {len(points)} were found, for", "missing_object")
         return [point.term for point in points]

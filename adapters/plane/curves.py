@@ -28,6 +28,9 @@ ORIGIN = build.tuple_of(0, 0)
 _FUNCTION_NOUNS = "polynomial function quadratic cubic quartic quintic parabola curve"
 _RING = frozenset({"add", "mul", "pow", "call", "call_power"})
 CURVES = "line segment polygon circle ellipse function"
+ANY_CURVE = frozenset(CURVES.split())
+POINT, LINE, SEGMENT = frozenset({"point"}), frozenset({"line"}), frozenset({"segment"})
+POLYGON, FUNCTION = frozenset({"polygon"}), frozenset({"function"})
 
 
 def x_of(point: Term) -> Term:
@@ -62,6 +65,9 @@ class Curve(Thing):
 
     def equation(self) -> Term:
         return call("equation_of", self.term)
+
+
+X_AXIS, Y_AXIS = (Curve("line", call("line", ORIGIN, on_axis(axis, build.ONE)), written=True) for axis in (0, 1))
 
 
 def joining(sort: str, *corners: Term) -> Curve:

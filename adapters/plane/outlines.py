@@ -9,7 +9,7 @@ from reasoner._terms.build import call
 from reasoner._terms.number_words import ORDINALS
 from reasoner.adapters.english.states import IS
 from reasoner.adapters.plane.context import Context
-from reasoner.adapters.plane.curves import Curve, Outline, joining
+from reasoner.adapters.plane.curves import LINE, ORIGIN, X_AXIS, Y_AXIS, Curve, Outline, joining
 
 # A polygon's number of corners, if its name says, and the kinds that it must be of.
 Form = tuple[int | None, tuple[str, ...]]
@@ -71,6 +71,15 @@ def _pictured_corners(context: Context, shape: Outline) -> list[Term]:
     return context.diagram.unlettered() if context.diagram.has_unlettered else context.diagram.all_points()
 
 
+def _corners_on_the_axes(context: Context) -> list[Term]:
+    """Return the corners of the triangle that the line under discussion makes with the axes."""
+    line = context.passed(context.curve_meant(LINE), LINE)
+    for phrase in filter(context.is_loose, context.phrases):
+        if any("axis" in one.sorts for one in phrase.walk()):
+            context.taken.setdefault(phrase, context.node)
+    return [ORIGIN, *(call("intersection", line.term, axis.term) for axis in (X_AXIS, Y_AXIS))]
+
+
 def complete(context: Context, shape: Outline) -> None:
     """Find the corners that the words left out: listed elsewhere, drawn, or unknown."""
     shape.is_complete, corners = True, list(shape.corners)
@@ -78,6 +87,8 @@ def complete(context: Context, shape: Outline) -> None:
     has_ends = any("end" in one.sorts and other.written for pair in pairs for one, other in (pair, pair[::-1]))
     if not corners and not has_ends:
         corners = [one.term for one in context.listed_points()]
+        if not corners and shape.size in (3, None) and context.cues("with the axes"):
+            corners = _corners_on_the_axes(context)
         if not corners and context.picture is not None:
             corners = _pictured_corners(context, shape)
     if (shape.size == 2 and (len(corners) == 1 or (not corners and has_ends))) or (shape.size, len(corners)) in (

@@ -14,7 +14,7 @@ from reasoner.adapters.english.requests import Reader
 from reasoner.adapters.english.things import Meaning, Several, Thing
 from reasoner.adapters.english.trees import name_of
 from reasoner.adapters.plane.curves import (
-    CURVES,
+    ANY_CURVE,
     Curve,
     Function,
 )
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
     from reasoner.perception.plot import Marker, Plot
 
 
-_CURVES = frozenset(CURVES.split())
 # So many smudges, in a plot with no scale, may be what is left of its numbers.
 _LEGIBLE, _FEWEST_TICK_NUMBERS = 0.5, 3
 # It stands for "the labelled point" of a graph, which the picture itself states.
@@ -75,7 +74,7 @@ class PointContext(Reader):
 
     def speaks_of(self, sort: str) -> bool:
         """Return whether any noun or name of the question is of this sort and no other."""
-        return any(min(node.sorts & (_CURVES | {"point", "number"}) or {""}) == sort for node in self.nodes)
+        return any(min(node.sorts & (ANY_CURVE | {"point", "number"}) or {""}) == sort for node in self.nodes)
 
     def point(self, label: str) -> Term:
         self.labels.setdefault(label, self.span)

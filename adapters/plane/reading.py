@@ -18,7 +18,7 @@ from reasoner.adapters.english.trees import Node
 from reasoner.adapters.plane.complex_facts import hold_for_complex_numbers
 from reasoner.adapters.plane.concepts import points
 from reasoner.adapters.plane.context import Context
-from reasoner.adapters.plane.curves import Curve, Function, definition, plane_kind, x_of, y_of
+from reasoner.adapters.plane.curves import FUNCTION, LINE, Curve, Function, definition, plane_kind, x_of, y_of
 from reasoner.adapters.plane.formula_queries import ask_for_formulas, asked_forms
 from reasoner.adapters.plane.function_facts import settle_functions, terms_in
 from reasoner.adapters.plane.moving import is_move, last_image
@@ -88,10 +88,12 @@ class PlaneReader(Context):
             and phrase.sorts == {"point"}
             and self.speaks_of("function")
         ):
-            self.state(through(self, self.curve_meant(frozenset({"function"})), value) or build.TRUE)
+            self.state(through(self, self.curve_meant(FUNCTION), value) or build.TRUE)
             return True  # "Using the point (0, 6), find ..."
         if any(one.has("least") for one in phrase.descriptions) and any(one.is_least for one in self.functions):
             return phrase.words == ["degree"]  # "its degree is as small as possible" has been stated
+        if self.picture and [one.sort for one in things] == ["truth"] and "line" in phrase.sorts:
+            self._state_graph(things[0])  # "This is the line y = mx + c."
         things = [self.notes.get(thing.term, thing) for thing in things]
         is_early = not any(node.at < phrase.at for node, _ in self.wants)
         if (
@@ -111,13 +113,13 @@ class PlaneReader(Context):
         names = [one.term.args[0] for one in equations if one.term.op == "eq"]
         uses = sum("m" in token.term.names for token in self.text.tokens if token.term and token.text != "m")
         if names == [build.name("m")] and uses == 1 and self.speaks_of("line"):
-            line = self.passed(self.curve_meant(frozenset({"line"})), frozenset({"line"}))
+            line = self.passed(self.curve_meant(LINE), LINE)
             self.state(build.eq(build.call("slope", line.term), equations[0].term.args[1]))
             return True
         is_level = names == [build.name("y")] and not equations[1:] and not equations[0].term.args[1].names
         is_level &= self.mentions("x") and self.word_at(self.node.at - 1) != "line" and self.text.unknowns == {"y"}
         if is_level and self.picture and not self.text.labels:
-            graph = self.passed(self.curve_meant(frozenset({"function"})), frozenset({"function"}))
+            graph = self.function_meant()
             self.state(build.eq(self.number(graph), equations[0].term.args[1]))  # "find x when y = 9"
             return True
         if all(isinstance(one, Curve) or one.term in self.notes for one in equations):
@@ -139,7 +141,7 @@ class PlaneReader(Context):
         """State an equation as a curve. A line whose equation has unknowns is the one that is drawn."""
         curve = self.as_curve(equation)
         if curve.sort == "line" and equation.term.names - {"x", "y"} and self.plot.strokes.traces:
-            if len(drawn := self.drawn(frozenset({"line"}))) > 1:
+            if len(drawn := self.drawn(LINE)) > 1:
                 raise self.error("there is more than one line that could be meant by", "ambiguous")
             self.doubts.append(self.error("cannot tell whether the drawn line is", "ambiguous"))
             self.state(build.all_of(*(self.equality(one, curve) for one in drawn)))
@@ -181,7 +183,7 @@ class PlaneReader(Context):
         is_height = isinstance(value, Thing) and value.term == build.name("y") and "y" not in self.text.unknowns
         is_height &= self.mentions("x") or "x" in self.text.unknowns
         if is_height and self.picture and not (self.text.labels or self.node.dependents):
-            value = Thing("number", self.number(self.curve_meant(frozenset({"function"}))))  # "When x is 1, find y."
+            value = Thing("number", self.number(self.curve_meant(FUNCTION)))  # "When x is 1, find y."
         if isinstance(value, Thing) and value.sort == "division" and self.picture is None:
             self.forms.append("divided")
             return [

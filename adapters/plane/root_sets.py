@@ -17,7 +17,7 @@ from reasoner._terms.number_words import ORDINALS
 from reasoner.adapters.english.things import Kind, Meaning, Thing
 from reasoner.adapters.plane import families
 from reasoner.adapters.plane.context import Context, PlaneDomain
-from reasoner.adapters.plane.curves import Curve, Function, Root, x_of, y_of
+from reasoner.adapters.plane.curves import POINT, Curve, Function, Root, x_of, y_of
 from reasoner.adapters.plane.function_facts import once_settled
 from reasoner.adapters.plane.point_context import SHOWN_POINT
 from reasoner.facts import Roots
@@ -30,7 +30,7 @@ def _root(x: Term, sort: str = "number") -> Thing:
 
 def through(context: Context, it: Curve, other: Meaning) -> Term | None:
     """Return the condition that a curve has these points. On the x-axis, they are stated as its roots."""
-    points = [context.passed(one, frozenset({"point"})) for one in context.things(other) if one is not SHOWN_POINT]
+    points = [context.passed(one, POINT) for one in context.things(other) if one is not SHOWN_POINT]
     if context.stating and isinstance(it, Function):
         it.stated_roots += [Root(x_of(one), 1, False, context.span) for one in points if y_of(one) == build.ZERO]
         points = [one for one in points if y_of(one) != build.ZERO]

@@ -32,6 +32,8 @@ def totalled(
         and it.term.op == combine(*map(build.name, "ab")).op
     ):
         return it  # "the product abc"
+    if other and any(one.words[0] in ("each", "every") for one in context.node.walk()):
+        raise context.error("cannot do one calculation for each, as in", "unsupported")
     kind = context.kind(Several([it]) if other and isinstance(it, Thing) else it)
     if other is None and (total := kind.domain.total(kind, combine)):
         return Thing("number", total)
@@ -76,8 +78,10 @@ def outcome(context: Context) -> Meaning:
 
 def _next_step(context: Context, means: str, b: Term = build.ZERO) -> Term:
     """Return the result of going on from the number last spoken of, `a`, as in "then divide by 5"."""
-    last = context.number(context.single(context.meant(Slot("number"), is_pronoun=True)))
-    return build.substitute(parse(means), {"a": last, "b": b})
+    before = [one for one in context.antecedents(frozenset({"number"})) if one.at < context.node.at]
+    if (last := context.referent(before[0]) if before else context.default(Slot("number"))) is None:
+        raise context.error("cannot tell what is meant by", "missing_object")
+    return build.substitute(parse(means), {"a": context.number(context.single(last)), "b": b})
 
 
 def _excess(context: Context, it: Meaning, other: Meaning, way: int) -> Term:
@@ -124,9 +128,11 @@ for _noun, _verb, _combine, _nothing in (
 ):
     _total = partial(totalled, combine=_combine, nothing=_nothing)
     _L.feature(_noun, _NUMBERS, "number", _total)
-    _other = Slot("number", "by with" if _nothing else "to by with", whole=True)
-    _slots = {"other": _other} | ({} if _nothing else {"up": Slot("particle")})
-    _L.feature(_verb, attrs.evolve(_NUMBERS, many=False), "number", _total, **_slots, traits="verb does", cost=0.3)
+    _up = {} if _nothing else {"up": Slot("particle")}
+    _L.feature(_verb, _NUMBERS, "number", _total, **_up, traits="verb does", cost=0.3)
+    _other = Slot("number", "by with" if _nothing else "to by with", whole=True, needed=True)
+    _one = attrs.evolve(_NUMBERS, many=False, implied=False, needed=True)
+    _L.feature(_verb, _one, "number", _total, other=_other, **_up, traits="verb does", cost=0.3)
 _L.detail("up", "particle", lambda _: Thing("particle", build.TRUE), cost=0.5)
 _L.feature("times", Slot("number", "_", whole=True, needed=True), "number", _total, traits="does", cost=3)
 _L.feature(
@@ -154,7 +160,7 @@ _L.feature("[positive|absolute] difference", LISTED, "number", _difference)
 _L.feature("differ~", Slot("number", "<", many=True, needed=True), "number", _difference, traits="verb", cost=0.5)
 _L.feature("ratio", Slot("number", "of", needed=True), "number", "it/other", other=Slot("number", "to", needed=True))
 for _words, _means in {
-    "plus | '+'": "a + b", "minus | less | '−'": "a - b", "times": "a*b", f"{MORE} than": "a + b",
+    "plus | '+'": "a + b", "minus | less | '−'": "a - b", "times | '×'": "a*b", f"{MORE} than": "a + b",
     f"{LESS} than": "b - a",
 }.items():  # fmt: skip
     _L.thing(
@@ -188,7 +194,7 @@ for _verb, _means in {"halve": "a/2", "double~": "2*a", "triple~": "3*a", "squar
         f"({_verb}) (the|your|this|that) (result|answer|total) | ({_verb}) it",
         "number",
         partial(_next_step, means=_means),
-        traits="does",
+        traits="does step",
     )
 _L.thing("doubled", "number", "2*a", a=Slot("number", "< be", needed=True), traits="does")
 _L.thing("tripled", "number", "3*a", a=Slot("number", "< be", needed=True), traits="does")
@@ -214,7 +220,13 @@ _L.thing(
     traits="does adds",
 )
 _L.thing(
-    "divided by", "number quotient", "a/b", a=Slot("number", "< be", needed=True), b=NUMBER, traits="does", cost=-0.2
+    "divided by | '÷'",
+    "number quotient",
+    "a/b",
+    a=Slot("number", "< be", needed=True),
+    b=NUMBER,
+    traits="does",
+    cost=-0.2,
 )
 _L.thing("(multiplied|times) by", "number", "a*b", a=Slot("number", "< be", needed=True), b=NUMBER, traits="does")
 _L.thing("divide~", "number quotient", "a/b", a=NUMBER, b=Slot("number", "by", needed=True), traits="does", cost=0.5)
@@ -267,6 +279,6 @@ for _words, _means in {
     "add [on]": "a + b", "subtract | (take|took) away": "a - b", "multiply [it|that|result] by": "a*b",
     "divide [it|that|result] by": "a/b",
 }.items():  # fmt: skip
-    _L.thing(_words, "number", partial(_next_step, means=_means), b=NUMBER, traits="does", cost=1.5)
-    _L.thing(_words, "number", partial(_next_step, means=_means), b=FIGURE, traits="does", cost=0.2)
+    _L.thing(_words, "number", partial(_next_step, means=_means), b=NUMBER, traits="does step", cost=1.5)
+    _L.thing(_words, "number", partial(_next_step, means=_means), b=FIGURE, traits="does step", cost=0.2)
 _L.link("", "one by one | one [digit|number] at [an] time | [do] you end up with")

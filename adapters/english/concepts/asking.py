@@ -34,62 +34,35 @@ def _denial(_: Context, it: Term) -> Thing:
 
 _WANTED = Slot(ANY, "_ be do", needed=True, whole=True, repeats=True)
 _CLAUSE = Slot(ANY, "_ that there : ,", needed=True, claim=True)
-_L.add("request", FIND, "", None, it=_WANTED, cost=-2.8)
-_L.add(
-    "request",
-    "(write|note|put) down | copy [down] | build | construct",
-    "",
-    None,
-    it=_WANTED,
-    cost=-2.8,
-    traits="prepares",
-)
-_L.add("request", f"first [','] {FIND} | {STARTING} {_FINDING}", "", None, it=_WANTED, cost=-2.8, traits="leads")
-_L.add("request", "write [out] | rewrite | want | need", "", None, it=_WANTED, cost=-2, traits="prepares")
-_L.add("request", "form", "", None, it=_WANTED, cost=-0.5, traits="prepares opens")
-_L.add("request", "(give|report|return|output|state) only", "", None, it=_WANTED, cost=-2.8)
-_L.add(
-    "request",
-    "read [off|out] | describe | locate | indicate | record | note | show | complete",
-    "",
-    None,
-    it=_WANTED,
-    cost=-1.8,
-    traits="soft",
-)
-_L.add("request", "[at|in|on] what | how (much|large|big)", "", None, it=_WANTED, cost=-3.5, traits="wh")
+_L.request(FIND, _WANTED, -2.8)
+_L.request("(write|note|put) down | copy [down] | build | construct", _WANTED, -2.8, "prepares")
+_L.request(f"first [','] {FIND} | {STARTING} {_FINDING}", _WANTED, -2.8, "leads")
+_L.request("write [out] | rewrite | want | need", _WANTED, -2, "prepares")
+_L.request("form", _WANTED, -0.5, "prepares opens")
+_L.request("(give|report|return|output|state) only", _WANTED, -2.8)
+_L.request("read [off|out] | describe | locate | indicate | record | note | show | complete", _WANTED, -1.8, "soft")
+_L.request("[at|in|on] what | how (much|large|big)", _WANTED, -3.5, "wh")
 _PICKED = attrs.evolve(_WANTED, repeats=False)
-_L.add("request", "[at|in|on|onto|between] which [[one] of]", "", None, it=_PICKED, cost=-3.5, traits="wh picks opens")
-_L.add("request", "choose | select | pick [out] | circle | tick", "", None, it=_WANTED, cost=-2.5, traits="picks opens")
-_L.add("request", "for (what|which)", "", None, it=attrs.evolve(_WANTED, sorts="number"), cost=-3.5, traits="opens")
-_L.add("request", "for (what|which)", "", None, it=_WANTED, cost=-0.5, traits="wh picks opens")
-_L.add("request", "where [exactly]", "", None, it=attrs.evolve(_WANTED, sorts="point"), cost=-3.5, traits="wh opens")
-_L.add(
-    "request",
-    "is | are | does | do | did | can | could | will | would | has",
-    "",
-    None,
-    it=_CLAUSE,
-    cost=-3.5,
-    traits="opens inverts",
-)
-_L.add(
-    "request",
+_L.request("[at|in|on|onto|between] which [[one] of]", _PICKED, -3.5, "wh picks opens")
+_L.request("choose | select | pick [out] | circle | tick", _WANTED, -2.5, "picks opens")
+_L.request("for (what|which)", attrs.evolve(_WANTED, sorts="number"), -3.5, "opens")
+_L.request("for (what|which)", _WANTED, -0.5, "wh picks opens")
+_L.request("where [exactly]", attrs.evolve(_WANTED, sorts="point"), -3.5, "wh opens")
+_L.request("is | are | does | do | did | can | could | will | would | has", _CLAUSE, -3.5, "opens inverts")
+_L.request(
     "whether [or not] | (find [out]|determine|state|tell|say|(work|figure) out|identify|establish|explain|decide"
     "|check|test|verify|see|know|wonder|confirm) (if|whether [or not])"
     " | (show|verify|prove|confirm) that | is it (true|correct|right|the case) [to say] that"
     " | is it possible [for (you|me|one)] [to]",
-    "", None, it=_CLAUSE, cost=-3.5,
-)  # fmt: skip
+    _CLAUSE,
+    -3.5,
+)
 _IS = "(is|are|'='|equals|equal|(will|would|must) be|(come|comes|work out|works out) to) [then] [equal to]"
-_L.add(
-    "request",
+_L.request(
     f"{_IS} [[at] [({'|'.join(ascii_lowercase)}) '=']|option|letter] ('___'|what '?')"
     " | is [located] at (what|which) (coordinates|ordered pair|position)",
-    "",
-    None,
-    it=Slot(ANY, "<", needed=True, whole=True),
-    cost=-2,
+    Slot(ANY, "<", needed=True, whole=True),
+    -2,
 )
 _L.add("request", "which [one] [is (it|that|this)] '?'", "", None, cost=-4, traits="elliptic opens")
 _L.add("request", f"without ({_FINDING}|(bothering|having|needing) to {FIND})", "", None, idle=_WANTED, cost=-3.5)
@@ -226,7 +199,8 @@ for _count, _word in enumerate(("two", "three", "four", "five", "six"), 2):
 _L.thing("2", ANY, partial(_some, count=2), cost=1.5, traits="vague many")
 _L.thing("'___'", "number", _blank, cost=3)
 _L.link("", f"{STARTING} | first [','] (read|look)")
-_L.cue("only this", "(just|only|simply) (tell|give|say|report|state) | (give|tell) [me] (just|only)")
+_L.cue("only this", "only (tell|give|say|report|state) | (give|tell|report|state) [me] (just|only)")
+_L.cue("just this", "(just|simply) (tell|give|say|report|state)")
 _L.proviso("(when|why) (is|are|do|does|did|will)", "cannot tell what is asked by", lambda _: True)
 _L.proviso(
     "altogether | together | combined",

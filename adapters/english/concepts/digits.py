@@ -19,7 +19,8 @@ from reasoner.adapters.english.tokens import Text, Token
 
 
 def _remainder(context: Context, it: Meaning, part: str) -> Term:
-    if not (divisions := context.node.filling("it")):
+    divisions = context.node.filling("it") or context.antecedents(frozenset({"quotient"}))
+    if not (divisions and divisions[0].filling("b")):
         raise context.error("a division is needed in")
     a, b = (context.number(context.single(context.value(divisions[0].filling(name)[0]))) for name in "ab")
     return build.substitute(parse("mod(a, b)" if part == "remainder" else "(a - mod(a, b))/b"), {"a": a, "b": b})
@@ -97,6 +98,17 @@ def _median(_: Context, it: list[Term]) -> Term:
     return (kth(len(it) // 2) + kth((len(it) - 1) // 2)) / 2
 
 
+def _beside_it(context: Context, it: Meaning) -> Meaning:
+    """Return the neighbour of the one that was last spoken of."""
+    row = attrs.evolve(context.kind(it), plural=True).all()
+    known = [one for one in context.antecedents(context.node.sorts) if one.at < context.node.at and not one.many]
+    terms, spoken = [one.term for one in row], [context.single(context.referent(one)).term for one in known[:1]]
+    at = terms.index(spoken[0]) + (1 if "right" in context.node.words else -1) if set(spoken) & set(terms) else -1
+    if not 0 <= at < len(row):
+        raise context.error("cannot tell which one is meant by", "ambiguous")
+    return row[at]
+
+
 def _is_in_unknowns(token: Token, _: Text) -> bool:
     """Return whether a formula is one in the letters that people call a number by. Those from A to H name options."""
     term = token.term
@@ -128,6 +140,7 @@ IN_A_ROW.selector(
     traits="alone",
 )
 IN_A_ROW.literal("number", _is_in_unknowns, _unknown, traits="name", cost=-0.4)
+IN_A_ROW.selector("(on|to|at) its (left|right)", "digit card", _beside_it, cost=-1)
 IN_A_ROW.selector("center | [in|at] (middle|center)", "digit", partial(nth, place=None), traits="alone")
 for _words, _way in (("left|start|beginning|front", 1), ("right|end|back", -1)):
     IN_A_ROW.selector(
@@ -149,7 +162,7 @@ IN_A_ROW.link("be", "(found|formed|made) (by|on|when|if) | and (get|got)")
 for _part in ("remainder", "quotient"):
     IN_A_ROW.feature(
         f"({_part}{' | left over' * (_part == 'remainder')}) [is left|only] [when]",
-        Slot("quotient", "_ when if on of after", whole=True, needed=True),
+        Slot("quotient", "_ when if on of after", whole=True, implied=True),
         "number",
         partial(_remainder, part=_part),
     )
@@ -221,6 +234,20 @@ IN_A_ROW.thing(
     " | (what [number]|how much) (must|should) be added to [number [shown] [on abacus]|it] to (make|get|reach)",
     "number",
     lambda context, a: a - context.number(context.single(context.meant(_NUMERAL))),
+    a=Slot("figure", needed=True),
+    traits="asks",
+)
+IN_A_ROW.glue(verbs="sort")
+IN_A_ROW.proviso(
+    "'sort' | sorted | 'arrange'",
+    "cannot tell in which order to",
+    lambda context: not any(one.has("sorts") for one in context.nodes),
+)
+IN_A_ROW.feature(
+    "how (far|much|many) short of",
+    attrs.evolve(_NUMERAL, markers="be do", whole=False),
+    "number",
+    "a - it",
     a=Slot("figure", needed=True),
     traits="asks",
 )

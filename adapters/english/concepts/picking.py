@@ -38,6 +38,8 @@ def _every(context: Context, it: Meaning) -> Meaning:
     is_unknown = (
         isinstance(it, Thing) and it.sort == "number" and context.node.at < (context.node.parent or context.node).at
     )
+    if isinstance(it, Kind) and it.domain.listed and "set" in context.node.words:
+        it = it.marked("distinct")
     return attrs.evolve(as_kind(context, it), plural=True) if isinstance(it, Kind) or is_unknown else it
 
 

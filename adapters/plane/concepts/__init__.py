@@ -8,6 +8,7 @@ from reasoner.adapters.plane.concepts import (
     conics,
     coordinates,
     crossings,
+    curves,
     distances,
     division,
     equations,
@@ -28,7 +29,7 @@ from reasoner.adapters.plane.concepts import (
 
 _SUBJECTS = (
     formulas, algebra, equations, coordinates, points, distances, positions,
-    lines, shapes, conics, moves, polynomials, turns, division, roots, crossings,
+    curves, lines, shapes, conics, moves, polynomials, turns, division, roots, crossings,
     rewriting, functions, graphs, complex_numbers, methods,
 )  # fmt: skip
 PLANE = Lexicon(COMMON, *(one.LEXICON for one in _SUBJECTS))

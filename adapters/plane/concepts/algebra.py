@@ -14,33 +14,27 @@ from reasoner.adapters.english.states import COUNTS, IS, SAYS
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Several, Thing, Values
 from reasoner.adapters.english.trees import is_class, is_picked, is_request, restricts
 from reasoner.adapters.plane.context import Context
-from reasoner.adapters.plane.curves import Function
+from reasoner.adapters.plane.curves import FUNCTION, POINT, Function
 from reasoner.adapters.plane.root_sets import through
 
 LEXICON = _L = Lexicon()
-_FUNCTION = frozenset({"function"})
-
-
-def _graphed(context: Context) -> Function:
-    function: Function = context.passed(context.curve_meant(_FUNCTION), _FUNCTION)
-    return function
 
 
 def _height(context: Context, at: Term | None = None) -> Term:
     """Return the "y" of the graph under discussion."""
-    if not ((context.picture and not context.text.labels) or context.curves_meant(_FUNCTION)):
+    if not ((context.picture and not context.text.labels) or context.curves_meant(FUNCTION)):
         raise context.error("cannot understand")
-    return context.number(_graphed(context)) if at is None else _graphed(context).at(at)
+    return context.number(context.function_meant()) if at is None else context.function_meant().at(at)
 
 
 def _has_output(context: Context, it: Term, a: Term) -> Term:
     """Return the condition that the output is `a`, said of an input or of the function itself."""
-    graph = _graphed(context)
+    graph = context.function_meant()
     return build.eq(it if it == context.number(graph) else graph.at(it), a)
 
 
 def _variable(context: Context) -> Thing:
-    return Thing("number", build.name(_graphed(context).variable))
+    return Thing("number", build.name(context.function_meant().variable))
 
 
 def _input(context: Context) -> Meaning:
@@ -50,7 +44,7 @@ def _input(context: Context) -> Meaning:
 
 def _own_input(context: Context) -> Meaning:
     """Return "the x-value" of a graph, where no point is spoken of that could have it."""
-    points = [one for one in context.antecedents(frozenset({"point"})) if one.token.text not in context.text.called]
+    points = [one for one in context.antecedents(POINT) if one.token.text not in context.text.called]
     if context.picture is None or points:
         raise context.error("cannot tell what is meant by", "missing_object")
     inputs = Values(context, "value", [_variable(context)])
@@ -181,7 +175,7 @@ def _value_at(context: Context, it: Thing, at: Term) -> Thing:
             raise context.error("cannot tell what is meant by", "missing_object")  # all the settings hold at once
         context.forms.append("simplified")
         return Thing("number", build.substitute(it.term, {letter: at}))
-    function = context.passed(it, _FUNCTION)
+    function = context.passed(it, FUNCTION)
     if at.op == "call" and (at.atom == function.name or not any(one.written for one in context.node.filling("at"))):
         raise context.error("cannot understand")
     is_parameter = function.formula is not None and letter in function.formula.names

@@ -11,9 +11,9 @@ from reasoner.adapters.english.lexicon import Lexicon, Slot
 from reasoner.adapters.english.states import HAS
 from reasoner.adapters.english.things import Thing
 from reasoner.adapters.plane.concepts.algebra import size
-from reasoner.adapters.plane.concepts.lines import is_new
+from reasoner.adapters.plane.concepts.curves import is_new
 from reasoner.adapters.plane.context import Context
-from reasoner.adapters.plane.curves import Curve, Outline, x_of, y_of
+from reasoner.adapters.plane.curves import LINE, Curve, Outline, x_of, y_of
 
 LEXICON = _L = Lexicon()
 
@@ -59,7 +59,7 @@ def _diameter(context: Context, it: Curve) -> Thing:
 def touching(context: Context, it: Curve, other: Curve, at: Term | None = None) -> Term:
     """Return the condition that a line and a circle or an ellipse, or two circles, touch."""
     line, shape = (it, other) if other.sort in ("circle", "ellipse") else (other, it)
-    line = line if line.sort == "circle" else context.passed(line, frozenset({"line"}))
+    line = line if line.sort == "circle" else context.passed(line, LINE)
     if at is None:
         return call("tangent", line.term, shape.term)
     is_square = shape.sort == "circle" and line.sort != "circle"

@@ -9,12 +9,11 @@ from reasoner.adapters.english.lexicon import Lexicon, Slot
 from reasoner.adapters.english.things import Kind, Meaning, Several, Thing
 from reasoner.adapters.english.tokens import Text, Token
 from reasoner.adapters.plane.context import Context
-from reasoner.adapters.plane.curves import ORIGIN, x_of, y_of
+from reasoner.adapters.plane.curves import ORIGIN, POINT, x_of, y_of
 from reasoner.adapters.plane.moving import lettered
 from reasoner.facts import Point
 
 LEXICON = _L = Lexicon()
-_POINT = frozenset({"point"})
 
 
 def _is_pair(term: Term | None) -> bool:
@@ -73,7 +72,7 @@ def _lone_coordinate(context: Context, axis: int, it: Term) -> Term:
 
 def _position(context: Context, it: Meaning) -> Meaning:
     def seen(thing: Thing) -> Thing:
-        return thing if thing.sort in ("point", "mark") else Thing("point", context.passed(thing, _POINT))
+        return thing if thing.sort in ("point", "mark") else Thing("point", context.passed(thing, POINT))
 
     if isinstance(it, Kind) and it.domain.listed and (it.tests or "other" in it.marks) and not it.plural:
         return it.mapped(lambda one: Thing("point", one.term))

@@ -12,16 +12,26 @@ from reasoner.adapters.english.lexicon import Lexicon, Slot
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Several, Thing
 from reasoner.adapters.plane import families
 from reasoner.adapters.plane.concepts.conics import touching
-from reasoner.adapters.plane.concepts.lines import X_AXIS, Y_AXIS
 from reasoner.adapters.plane.concepts.roots import double_roots, repeated
 from reasoner.adapters.plane.context import Context, PlaneDomain
-from reasoner.adapters.plane.curves import CURVES, Curve, Function, on_axis, x_of
+from reasoner.adapters.plane.curves import (
+    ANY_CURVE,
+    CURVES,
+    FUNCTION,
+    LINE,
+    POINT,
+    X_AXIS,
+    Y_AXIS,
+    Curve,
+    Function,
+    on_axis,
+    x_of,
+)
 from reasoner.adapters.plane.function_facts import once_settled
 from reasoner.adapters.plane.root_sets import RootsOf
 from reasoner.facts import Solutions
 
 LEXICON = _L = Lexicon()
-_CURVES = frozenset(CURVES.split())
 
 
 @attrs.define(eq=False)
@@ -67,7 +77,7 @@ def _intercepts(context: Context, it: Curve) -> Meaning:
         x = build.name(it.variable)
         point, on_an_axis = build.tuple_of(x, it.at(x)), build.any_of(build.eq(x, 0), build.eq(it.at(x), 0))
         return Thing("point", point, query=Solutions(point, where=on_an_axis, over=[it.variable]))
-    line = context.passed(it, frozenset({"line"}))
+    line = context.passed(it, LINE)
     return Several([Kind(Intercepts(context, f"{'xy'[axis]}-intercept", [line], axis), False).one() for axis in (0, 1)])
 
 
@@ -157,11 +167,11 @@ class Crossings(PlaneDomain):
         if kind.tests:
             return super().exists(kind)
         if self.is_countable:
-            parabola, line = (self.context.passed(one, frozenset({"function"})) for one in self.curves)
+            parabola, line = (self.context.passed(one, FUNCTION) for one in self.curves)
             return build.le(0, parabola.discriminant(line))
         if any(curve.is_curved or curve.sort == "segment" for curve in self.curves):
             return super().exists(kind)
-        lines = [self.context.passed(curve, frozenset({"line"})).term for curve in self.curves]
+        lines = [self.context.passed(curve, LINE).term for curve in self.curves]
         return build.any_of(build.negate(build.call("parallel", *lines)), build.call("same_line", *lines))
 
     def other(self) -> Thing:
@@ -195,20 +205,20 @@ def crossing(context: Context, it: Meaning | None = None, other: Meaning | None 
     axes = [one for one in context.nodes if "axis" in one.sorts and one.sentence == node.sentence and one.at < node.at]
     if axes and node.has("verb") and all(one.words == ["it"] for one in node.filling("other")):
         other = context.value(axes[-1])  # "touches the x-axis at 1 and crosses it at 3"
-    curves = [context.passed(thing, _CURVES) for one in (it, other) if one for thing in context.things(one)]
+    curves = [context.passed(thing, ANY_CURVE) for one in (it, other) if one for thing in context.things(one)]
     if len(curves) == 1:
         curves.append(
             context.chosen(
-                [one for one in context.curves_meant(_CURVES) if one is not curves[0]]
-                or [context.curve_meant(_CURVES)],
+                [one for one in context.curves_meant(ANY_CURVE) if one is not curves[0]]
+                or [context.curve_meant(ANY_CURVE)],
                 is_pronoun=True,
             )
         )
     if not curves and (met := [key for key in context.notes if isinstance(key, frozenset)]):
         curves = list(met[-1])
-    curves = curves or context.all_curves(_CURVES)
+    curves = curves or context.all_curves(ANY_CURVE)
     if len(curves) == 1 and context.picture:
-        curves += context.drawn(_CURVES) if context.speaks_of("line") else [X_AXIS]
+        curves += context.drawn(ANY_CURVE) if context.speaks_of("line") else [X_AXIS]
     if len(curves) != 2 or curves[0] is curves[1]:
         raise context.error("two curves are needed for", "missing_object")
     for axis, line in enumerate((X_AXIS, Y_AXIS)):
@@ -234,11 +244,11 @@ def _touches(context: Context, it: Curve, other: Curve, at: Meaning | None = Non
         return build.all_of(*(repeated(context, x, 2, is_exact=False, function=it) or build.TRUE for x in xs))
     if not things and {it.sort, other.sort} <= {"line", "function"} and it.is_curved != other.is_curved:
         pair = sorted((it, other), key=lambda one: one.is_curved)
-        line, curve = (context.passed(one, frozenset({"function"})) for one in pair)
+        line, curve = (context.passed(one, FUNCTION) for one in pair)
         return build.eq(curve.as_parabola(context).discriminant(line), 0)
     if not {it.sort, other.sort} & {"circle", "ellipse"} or len(things) > 1:
         raise context.error("cannot tell where these touch:", "unsupported")
-    return touching(context, it, other, context.passed(things[0], frozenset({"point"})) if things else None)
+    return touching(context, it, other, context.passed(things[0], POINT) if things else None)
 
 
 def _meets_axis(context: Context, it: Curve, at: Meaning, axis: int) -> None:

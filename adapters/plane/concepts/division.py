@@ -9,11 +9,10 @@ from reasoner._terms.expansion import coefficients
 from reasoner.adapters.english.lexicon import Lexicon, Slot
 from reasoner.adapters.english.things import Kind, Meaning, Thing
 from reasoner.adapters.plane.context import Context, PlaneDomain
-from reasoner.adapters.plane.curves import Function
+from reasoner.adapters.plane.curves import FUNCTION, Function
 from reasoner.facts import Factor
 
 LEXICON = _L = Lexicon()
-_FUNCTION = frozenset({"function"})
 _OF = Slot("function", "of for in", implied=True)
 
 # Each printed option takes its place in turn.
@@ -70,7 +69,7 @@ def _division(context: Context, it: Function, divisor: Term) -> Thing:
 def _part_of_division(context: Context, it: Meaning, part: str) -> Thing:
     thing = context.single(it)
     if thing.term.op == "div":
-        thing = _division(context, context.passed(Thing("number", thing.term.args[0]), _FUNCTION), thing.term.args[1])
+        thing = _division(context, context.passed(Thing("number", thing.term.args[0]), FUNCTION), thing.term.args[1])
     divisor = thing.views["divisor"]
 
     def assign(other: Thing) -> bool:

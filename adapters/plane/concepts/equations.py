@@ -17,6 +17,7 @@ from reasoner.adapters.english.trees import Node, is_request, restricts
 from reasoner.adapters.plane.context import Context, PlaneDomain
 from reasoner.adapters.plane.curves import (
     CURVES,
+    FUNCTION,
     Curve,
     Function,
     definition,
@@ -27,7 +28,6 @@ from reasoner.adapters.plane.root_sets import RootsOf
 from reasoner.facts import SolutionCount, SolveFor
 
 LEXICON = _L = Lexicon()
-_FUNCTION = frozenset({"function"})
 
 
 class SolutionsOf(PlaneDomain):
@@ -49,7 +49,7 @@ class SolutionsOf(PlaneDomain):
             self._known.extend(things if self.context.stating else ())
             return super().assign(things, only=only)
         assert isinstance(self.context, Context)
-        return RootsOf(self.context, "solution", [self.context.as_curve(self.given[1], _FUNCTION)]).assign(
+        return RootsOf(self.context, "solution", [self.context.as_curve(self.given[1], FUNCTION)]).assign(
             things, only=only
         )
 
@@ -63,7 +63,7 @@ class SolutionsOf(PlaneDomain):
 
     def as_roots(self) -> Domain:
         assert isinstance(self.context, Context)
-        return RootsOf(self.context, "solution", [self.context.passed(self.given[1], _FUNCTION)])
+        return RootsOf(self.context, "solution", [self.context.passed(self.given[1], FUNCTION)])
 
     def exists(self, kind: Kind) -> Term:
         if not polynomial_in(self.given[1].term):
@@ -162,7 +162,7 @@ def _solutions(context: Context, it: Meaning | None = None, unknown: Meaning | N
         function.variable = left.args[0].atom
         return Kind(RootsOf(context, "solution", [function]), is_plural)
     if context.picture and left == build.name("y") and not right.names:
-        function = context.passed(context.curve_meant(_FUNCTION), _FUNCTION)
+        function = context.function_meant()
         condition = build.eq(context.number(function), right)
     names = sorted(condition.names - {"i"})
     wanted = {one.token.term for phrase in context.phrases if phrase.concept.role == "request" for one in phrase.walk()}

@@ -14,12 +14,11 @@ from reasoner.adapters.english.lexicon import ANY, Lexicon, Slot
 from reasoner.adapters.english.things import Kind, Meaning, Several, Thing, Values
 from reasoner.adapters.plane.concepts.rewriting import written_formula
 from reasoner.adapters.plane.context import Context
-from reasoner.adapters.plane.curves import Curve, Function
+from reasoner.adapters.plane.curves import FUNCTION, Curve, Function
 from reasoner.adapters.plane.formula_queries import always
 from reasoner.facts import Feature
 
 LEXICON = _L = Lexicon()
-_FUNCTION = frozenset({"function"})
 _OF = Slot("function number", "of for in do", whole=True)
 
 
@@ -27,8 +26,8 @@ def graph_of(context: Context, it: Meaning | None) -> tuple[Term, Term]:
     """Return the formula of a function that the words or the picture give, and its variable."""
     if it is None:
         it = (
-            context.curve_meant(_FUNCTION)
-            if context.picture or context.curves_meant(_FUNCTION)
+            context.curve_meant(FUNCTION)
+            if context.picture or context.curves_meant(FUNCTION)
             else written_formula(context)
         )
     thing = context.single(it)
@@ -37,7 +36,7 @@ def graph_of(context: Context, it: Meaning | None) -> tuple[Term, Term]:
         term = build.substitute(thing.term, {name: one.at(build.name(one.variable)) for name, one in known.items()})
         if "x" in term.names or len(term.names) == 1:
             return term, build.name("x" if "x" in term.names else min(term.names))
-    function: Function = context.passed(thing, _FUNCTION)
+    function: Function = context.passed(thing, FUNCTION)
     if function.formula is None and not (thing.sort in ("line", "truth") or function.is_straight or context.picture):
         raise context.error("a formula for the function is needed for", "unsupported")
     return function.at(x := build.name(function.variable)), x

@@ -1,4 +1,4 @@
-"""Lines and segments, and curves in general: how they are named, described and compared."""
+"""Lines and segments: how they are named, described and compared."""
 
 from __future__ import annotations
 
@@ -8,23 +8,25 @@ from itertools import combinations, pairwise
 import attrs
 
 from reasoner._terms import Term, build
-from reasoner._terms.build import call, tuple_of
+from reasoner._terms.build import call
 from reasoner.adapters.english.concepts.shared import either
-from reasoner.adapters.english.lexicon import Lexicon, Slot, Sorts
-from reasoner.adapters.english.states import HAS, SAYS
+from reasoner.adapters.english.lexicon import Lexicon, Slot
+from reasoner.adapters.english.states import HAS
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Several, Thing
-from reasoner.adapters.english.tokens import Text, Token
-from reasoner.adapters.english.trees import asked_of
+from reasoner.adapters.english.tokens import Token
+from reasoner.adapters.plane.concepts.curves import is_new
 from reasoner.adapters.plane.concepts.distances import STRETCH, ends_of
 from reasoner.adapters.plane.context import Context, PlaneDomain
 from reasoner.adapters.plane.curves import (
-    CURVES,
-    ORIGIN,
+    FUNCTION,
+    LINE,
+    POINT,
+    SEGMENT,
+    X_AXIS,
+    Y_AXIS,
     Curve,
-    Function,
     Outline,
     joining,
-    sort_named,
     x_of,
     y_of,
 )
@@ -35,37 +37,7 @@ LEXICON = _L = Lexicon()
 STRAIGHT = "line segment"
 AXES = "[two] [coordinate|x and y] axes"
 TRAVELLING = "walk~ | travel~ | crawl~ | roll~ | sail~ | fly | flies | drive~ | swim~ | hop~ | jump~"
-_LINE, _STRAIGHT = frozenset({"line"}), frozenset(STRAIGHT.split())
-X_AXIS, Y_AXIS = (Curve("line", call("line", ORIGIN, end), written=True) for end in (tuple_of(1, 0), tuple_of(0, 1)))
-
-
-# Names
-
-
-def _names(sort: str, token: Token, text: Text) -> bool:
-    return sort_named(token, text) == sort
-
-
-def _drawn(context: Context, sorts: Sorts | None = None) -> Curve:
-    """Return the one curve in the picture."""
-    sorts = sorts or context.wanted & frozenset(CURVES.split()) or frozenset({"line", "function"})
-    if context.picture is None or len(found := context.drawn(sorts)) != 1:
-        raise context.error("cannot tell what is meant by", "missing_object")
-    return found[0]
-
-
-def _curve_named(context: Context, token: Token, sort: str) -> Curve:
-    name = token.term.atom if token.term else token.text
-    uses = [one for node in context.nodes if node.token.text == token.text for one in (node, *node.ancestors[:1])]
-    is_only_shown = all(one.has("shown") or one.token.text == token.text for use in uses for one in use.descriptions)
-    has_others = any(one.concept.test and one.token.text != token.text for one in context.nodes)
-    if sort != "function" and context.picture and is_only_shown and not has_others:
-        return context.kept(name, lambda: _drawn(context, frozenset({sort})))  # type: ignore[no-any-return]
-    return (
-        context.function(name)
-        if sort == "function"
-        else context.new_curve(sort, f"{sort} {name}" if name.isupper() else name)
-    )
+_STRAIGHT = frozenset(STRAIGHT.split())
 
 
 def _segment_named(context: Context, token: Token) -> Curve:
@@ -74,58 +46,12 @@ def _segment_named(context: Context, token: Token) -> Curve:
     return segment
 
 
-for _sort in ("line", "circle", "ellipse", "function"):
-    _L.literal(
-        _sort + " line" * (_sort == "function"),
-        partial(_names, _sort),
-        partial(_curve_named, sort=_sort),
-        traits="name",
-    )
 _L.literal("segment number", lambda token, _: len(token.labels) == 2, _segment_named, traits="name")
 _L.thing("(x|horizontal) axis | axis of x", "line axis", lambda _: X_AXIS)
 _L.thing("(y|vertical) axis | axis of y", "line axis", lambda _: Y_AXIS)
 _L.thing(AXES, "line axis", lambda _: Several([X_AXIS, Y_AXIS]), traits="many", cost=0.5)
 _L.thing("the 'axis'", "line axis", lambda _: X_AXIS, topic="function", cost=1)
-_L.thing(
-    "the 'one' (shown|drawn|pictured|graphed|plotted|in (diagram|figure|picture|graph))",
-    CURVES,
-    _drawn,
-    traits="written",
-)
-_L.thing("this 'one'", CURVES, _drawn, topic="line", traits="written")
 _L.link("noun", "axes")
-_L.link("", "(part|piece|portion) of | [have|use] different scales")
-_L.modifier("extended", "function line", lambda _, it: None)  # they have no ends, unlike a segment
-
-
-def is_new(context: Context) -> bool:
-    """Return whether a noun brings in a curve of its own, being "a line" or "the line that ..."."""
-    node = context.node
-    asked = [one for group in asked_of(node) for one in group]
-    described = [one for one in node.descriptions if one.role in (SAYS, HAS) and one not in asked]
-    described = [one for one in described if not (one.has("shown", "many") or one.finite)]
-    is_drawn = context.picture is not None and bool(context.plot.strokes.traces)
-    others = [
-        one
-        for one in described
-        if one.concept.role == "selector" and {"another", "other", "second", "new"} & {*one.words}
-    ]
-    others = [one for one in others if not is_drawn or node.lead.has("a") or one.words == ["another"]]
-    described = [one for one in described if one.dependents or not is_drawn or one in others]
-    context.used.update(others)
-    is_fixed = node.lead.has("a") and any(
-        part.many and part.written for one in node.filling(SAYS) for part in one.dependents
-    )
-    return (
-        bool(described)
-        or is_fixed
-        or (
-            node.lead.has("a")
-            and not is_drawn
-            and (context.picture is None or any(one.dependents for one in node.descriptions))
-            and (not context.asking or bool(node.descriptions))
-        )
-    )
 
 
 def _line_of(context: Context, ends: tuple[Term, ...]) -> Curve:
@@ -146,9 +72,9 @@ def _line(context: Context, number: Term | None = None, **given: Meaning) -> Mea
     if given:
         return _line_of(context, tuple(ends_of(context, *given.values())))
     if node.many:
-        lines = context.all_curves(_LINE)
+        lines = context.all_curves(LINE)
         return Several(list(lines)) if lines else Kind(Domain(context, "line"), True)
-    return context.new_curve("line") if is_new(context) else context.curve_meant(_LINE)
+    return context.new_curve("line") if is_new(context) else context.curve_meant(LINE)
 
 
 class Segments(PlaneDomain):
@@ -169,18 +95,18 @@ def _segment(context: Context, **given: Meaning) -> Meaning:
         segment: Curve = context.kept(ends, lambda: context.add(joining("segment", *ends)))
         return segment
     if node.many:
-        named = [one for one in context.curves_meant(frozenset({"segment"})) if one.written]
+        named = [one for one in context.curves_meant(SEGMENT) if one.written]
         return Several(list(named)) if len(named) > 1 else Kind(Segments(context, "segment"), True)
-    if any(one.role == HAS for one in node.descriptions) and not context.curves_meant(frozenset({"segment"})):
+    if any(one.role == HAS for one in node.descriptions) and not context.curves_meant(SEGMENT):
         return context.add(Outline("segment", build.ZERO, size=2))  # type: ignore[no-any-return]
-    return context.curve_meant(frozenset({"segment"}))
+    return context.curve_meant(SEGMENT)
 
 
 def _walk(context: Context, start: Meaning, goal: Meaning) -> Meaning:
     """Return the segment from one point to another; or where it goes on to a third, the whole length."""
     if len(context.node.filling("goal")) == 1:
         return _segment(context, start=start, goal=goal)
-    stops = [context.passed(one, frozenset({"point"})) for part in (start, goal) for one in context.things(part)]
+    stops = [context.passed(one, POINT) for part in (start, goal) for one in context.things(part)]
     return Thing("number", build.add(*(call("distance", *leg) for leg in pairwise(stops))))
 
 
@@ -195,27 +121,6 @@ def _perpendicular(context: Context, point: Term, to: Curve) -> Curve:
     line = context.new_curve("line")
     context.state(build.all_of(line.contains(point), call("perpendicular", line.term, to.term)))
     return line
-
-
-def _graph(context: Context, it: Meaning | None = None) -> Meaning:
-    if it is None and context.node.many:
-        return Several(list(context.all_curves(frozenset(CURVES.split()))))
-    if it is None and context.picture and context.node.role == "it" and context.node.ancestors[0].has("moves"):
-        return context.curve_meant(frozenset({"function"}))
-    if it is None and context.node.words == ["curve"] and context.speaks_of("line"):
-        known = [
-            one
-            for one in context.curves_meant(frozenset({"function", "circle"}))
-            if one.is_curved or (isinstance(one, Function) and not one.known_degree)
-        ]
-        return context.chosen(known) if known else context.function()
-    if it is None:
-        return context.curve_meant(
-            context.wanted & frozenset(CURVES.split()) or frozenset({"line", "function", "circle", "ellipse"}),
-            is_pronoun=context.node.lead.has("its"),
-        )
-    curves = [context.as_curve(one) for one in context.things(it)]
-    return curves[0] if len(curves) == 1 else Several(list(curves))
 
 
 _JOINING = {
@@ -271,24 +176,14 @@ _L.thing(
     to=Slot("line", "to on", needed=True),
     cost=0.5,
 )
-_OF_CURVE = Slot(CURVES, "of for", whole=True)
-_L.link("noun verb", "(figure|diagram|graph|sketch|image|picture) show~ (part|portion|section) of")
-_L.thing("graph | curve | arc | plot | sketch", CURVES, _graph, it=_OF_CURVE, traits="vague same view", cost=0.3)
-_L.thing("equation | formula | rule", CURVES, _graph, it=_OF_CURVE, traits="vague same view")
-_L.thing("that of", "function", _graph, it=Slot("function", needed=True, whole=True), traits="same view", cost=0.3)
-_L.thing("expression", CURVES, _graph, it=_OF_CURVE, traits="vague same view", cost=0.7)
 _L.link("through", "contain~ | join~ | connect~")
-_L.link("noun", "curve | zigzag | cross section")
 _L.link("verb", "(does|did) (it|he|she) (sail|fly|drive|swim|roll|cover) | from there")
 _L.cue("whole way", f"total | in all | altogether | (does|did|do) (it|he|she|you) ({TRAVELLING})")
 
 
-# What is said of a curve
-
-
 def _to_another(context: Context, test: str, it: Curve, other: Curve | None = None) -> Term:
     other = other or context.passed(
-        context.chosen([one for one in context.curves_meant(_LINE) if one is not it] or [it], is_pronoun=True),
+        context.chosen([one for one in context.curves_meant(LINE) if one is not it] or [it], is_pronoun=True),
         _STRAIGHT,
     )
     if other is None or it.term == other.term:
@@ -312,18 +207,18 @@ def _slope(
     at: Term | None = None,
 ) -> Meaning | Term:
     if at is not None:
-        function = context.passed(context.single(it or context.meant(Slot("function"))), frozenset({"function"}))
+        function = context.passed(context.single(it or context.meant(Slot("function"))), FUNCTION)
         return function.of("derivative", at)  # type: ignore[no-any-return]
     if any(one.filling("at") for one in context.node.descriptions):
         raise context.error("cannot understand")
     given = [thing for one in (start, goal) if one for thing in context.things(one)]
     if over is not None or (given and given[0].sort != "point"):
         low, high = (x_of(over), y_of(over)) if over is not None else map(context.number, _two(context, given))
-        function = context.passed(context.single(it or context.meant(Slot("function line"))), frozenset({"function"}))
+        function = context.passed(context.single(it or context.meant(Slot("function line"))), FUNCTION)
         return (function.at(high) - function.at(low)) / (high - low)  # type: ignore[no-any-return]
     things = context.things(it) if it else []
     if [one.sort for one in things] == ["point"] and context.node.parent is None and not (given or context.asking):
-        line = context.curve_meant(_LINE)  # "Slope 2, through (1, 3)."
+        line = context.curve_meant(LINE)  # "Slope 2, through (1, 3)."
         context.claim(through(context, line, things[0]))
         things = [line]
     if given or (things and things[0].sort == "point"):
@@ -348,23 +243,6 @@ def _two(context: Context, things: list[Thing]) -> list[Thing]:
     return things
 
 
-def _in_form(context: Context, it: Curve, other: Term) -> None:
-    if (
-        not context.stating
-        or not (it.assign and it.assign(Thing("truth", other)))
-        or (it.sort == "line" and other.args[0] != build.name("y"))
-    ):
-        raise context.error("cannot give the form that is asked for, in", "unsupported")
-    it.written = False
-
-
-_L.modifier(
-    "[pass~|go~|goes|went|run~] (through|thru) | contain~ | include~ | join~ | connect~",
-    CURVES,
-    through,
-    other=Slot("point", whole=True, needed=True),
-    cost=0.2,
-)
 _SLOPES = "(slope|gradient|direction|steepness)"
 _RIGHT_ANGLES = "(right angle|90 degree [angle])"
 for _test, _words in (
@@ -407,9 +285,6 @@ _L.modifier(
     traits="choice",
 )
 _L.relation("congruent to | as long as", "segment", "segment", "length(it) = length(other)")
-_L.modifier(
-    "(in|of) form | form", "line function circle", _in_form, other=Slot("truth", "_ :", needed=True), traits="form"
-)
 _RATE = (
     "[average|mean] (rate of change [of y]|change in y (per|for each|over|divided by) [unit] [change in|of|in] x)"
     " [with respect to x]"

@@ -17,7 +17,7 @@ from reasoner.adapters.english.states import COUNTS, IS
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Thing
 from reasoner.adapters.english.trees import is_class, is_request
 from reasoner.adapters.plane.context import Context, PlaneDomain
-from reasoner.adapters.plane.curves import Curve, Outline, joining, x_of, y_of
+from reasoner.adapters.plane.curves import POINT, Curve, Outline, joining, x_of, y_of
 from reasoner.adapters.plane.moving import last_image
 from reasoner.adapters.plane.point_context import SHOWN_POINT
 from reasoner.facts import Query
@@ -27,7 +27,7 @@ Measure = Callable[[Thing], Term]
 MAX_COMPARED_POINTS = 30
 PLACE = "point line segment"
 _FURTHER = ("other", "another", "more", "farther", *ORDINALS)
-_POINT, PLACE_SORTS = frozenset({"point"}), frozenset(PLACE.split())
+PLACE_SORTS = frozenset(PLACE.split())
 
 
 @attrs.define(eq=False)
@@ -65,6 +65,9 @@ class Points(PlaneDomain):
         return build.TRUE
 
     def size(self, conditions: list[Term]) -> Term:
+        is_open = self.which == "" and not any(one.has("shown") for one in self.context.nodes)
+        if is_open and self.context.picture and self.context.cues("any points"):
+            raise self.context.error("cannot tell whether only marked points are meant by", "ambiguous")
         if self.context.asking and all(one == build.TRUE for one in conditions) and self.count is None:
             # Even a plain count rests on the facts that place the points.
             conditions = [call("on", one.term, call("segment", one.term, one.term)) for one in self.members()]
@@ -140,8 +143,8 @@ def _points(context: Context, which: str = "", it: Meaning | None = None) -> Mea
         and node.parent.concept.role == "request"
         and not wants_letter
     ):
-        return last_image(context) if any(one.has("moves") for one in context.nodes) else sought(context, _POINT)
-    introduced = [one for one in context.antecedents(_POINT) if one.concept is node.concept and one.at < node.at]
+        return last_image(context) if any(one.has("moves") for one in context.nodes) else sought(context, POINT)
+    introduced = [one for one in context.antecedents(POINT) if one.concept is node.concept and one.at < node.at]
     if (
         node.lead.has("the")
         and not (it or node.many or context.picture)
@@ -152,7 +155,7 @@ def _points(context: Context, which: str = "", it: Meaning | None = None) -> Mea
     if not (node.descriptions or wants_letter or is_shown or it) and node.lead.has("the", "that"):
         known = [
             one
-            for one in context.antecedents(_POINT)
+            for one in context.antecedents(POINT)
             if one.many == node.many and (one.written or one.dependents) and not one.has("coordinates")
         ]
         is_place = node.words[-1] in _PLACES.split("|")
@@ -163,7 +166,7 @@ def _points(context: Context, which: str = "", it: Meaning | None = None) -> Mea
             return context.meant(Slot("point", many=node.many), is_pronoun=True)
         if (
             not node.many
-            and all(one.at > node.at and not one.written for one in context.antecedents(_POINT))
+            and all(one.at > node.at and not one.written for one in context.antecedents(POINT))
             and context.speaks_of("function")
         ):
             raise context.error("cannot tell what is meant by", "missing_object")
@@ -267,11 +270,11 @@ def _nearest(context: Context, way: int, it: Meaning, other: Meaning | None = No
             return Thing("point", call("foot", to, on.args[1]))
     if kind.domain.listed and to.op == "name" and any(one.term == to for one in kind.domain.members()):
         kind = kind.where(lambda one: context.claim(build.truth(one.term != to)))  # nothing is nearest to itself
-    return ranked(context, kind, lambda one: call("distance", context.passed(one, _POINT), to), way)
+    return ranked(context, kind, lambda one: call("distance", context.passed(one, POINT), to), way)
 
 
 def _outermost(context: Context, it: Meaning, of: Callable[[Term], Term], way: int) -> Meaning:
-    return ranked(context, context.kind(it), lambda one: of(context.passed(one, _POINT)), way)
+    return ranked(context, context.kind(it), lambda one: of(context.passed(one, POINT)), way)
 
 
 _PLACES = "town|city|village|house|home|station|school|library|park|shop|store|hospital|museum|ship|boat|tower"
@@ -343,3 +346,4 @@ for _words, _way in (("right", 1), ("left", -1)):
     _outer = partial(_outermost, of=x_of, way=_way)
     _L.selector(f"{_words} [hand] | on {_words}", "end crossing root", _outer, traits="ranks")
 _L.cue("by letter", "'letter'")
+_L.cue("any points", "(integer|integral|whole number) coordinates")

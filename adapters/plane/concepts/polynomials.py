@@ -12,26 +12,25 @@ from reasoner._terms.number_words import ORDINAL_PATTERNS
 from reasoner.adapters.english.concepts.shared import LEAST, either
 from reasoner.adapters.english.lexicon import Lexicon, Slot
 from reasoner.adapters.english.things import Meaning, Several, Thing
-from reasoner.adapters.plane.concepts.lines import is_new
+from reasoner.adapters.plane.concepts.curves import is_new
 from reasoner.adapters.plane.context import Context
-from reasoner.adapters.plane.curves import Curve, Function
+from reasoner.adapters.plane.curves import FUNCTION, Curve, Function
 
 LEXICON = _L = Lexicon()
-_FUNCTION = frozenset({"function"})
 _OF = Slot("function", "of for in :", implied=True)
 
 
 def _polynomial(context: Context, noun: str, degree: int | None) -> Meaning:
     node = context.node
-    known = [one for one in context.curves_meant(_FUNCTION) if isinstance(one, Function) or degree in (None, 1)]
+    known = [one for one in context.curves_meant(FUNCTION) if isinstance(one, Function) or degree in (None, 1)]
     if node.many and len(known) > 1:
-        return Several(list(context.all_curves(_FUNCTION)))
+        return Several(list(context.all_curves(FUNCTION)))
     known = [one for one in known if degree is None or getattr(one, "known_degree", 1) in (None, degree)]
     is_another = any({"another", "second", "other"} & {*one.words} for one in node.descriptions)
     if is_new(context):
         known = [one for one in known if not one.written and not is_another]
     exact = [one for one in known if degree and getattr(one, "known_degree", 1) == degree]
-    function = context.passed(context.chosen(exact or known), _FUNCTION) if known else context.function(noun=noun)
+    function = context.passed(context.chosen(exact or known), FUNCTION) if known else context.function(noun=noun)
     _of_degree(context, function, degree)
     if context.asking and "a" in node.lead.keys and not context.picture:
         context.doubts.append(context.error("there are many, and none can be picked as", "unsupported"))
@@ -40,7 +39,7 @@ def _polynomial(context: Context, noun: str, degree: int | None) -> Meaning:
 
 
 def _of_degree(context: Context, it: Function, degree: int | None) -> Term | None:
-    it = context.passed(it, _FUNCTION)
+    it = context.passed(it, FUNCTION)
     if degree is not None and context.stating:
         it.state_degree(context, degree)
     return None if degree is None or context.stating else build.eq(it.of("degree"), degree)
@@ -98,7 +97,7 @@ _L.noun(
 _L.thing(
     "[linear] function | polynomial | quadratic | cubic | quartic | graph | curve",
     "number",
-    lambda context: context.number(context.curve_meant(_FUNCTION)),
+    lambda context: context.number(context.curve_meant(FUNCTION)),
     cost=2.2,
 )
 _L.modifier("linear", "function", partial(_of_degree, degree=1), cost=0.3)
@@ -192,7 +191,7 @@ _L.modifier("as transformation of", "function", None, other=Slot("function", nee
 
 def _power(context: Context, it: Function | None = None, a: Term | None = None, power: int | None = None) -> Thing:
     """Return one of a polynomial's terms: that of a power of x, or with none the leading one."""
-    function = it or context.passed(context.single(context.meant(_OF)), _FUNCTION)
+    function = it or context.passed(context.single(context.meant(_OF)), FUNCTION)
     if a is not None and (a.args[0] if a.op == "pow" else a).atom not in ("x", "t"):
         raise context.error("cannot understand")
     power = power if a is None else a.atom if a.op == "pow" else 1
@@ -235,7 +234,7 @@ _L.feature("constant (term|coefficient) | term independent of x", _OF, "number",
 _L.feature(
     "(how many|number of) terms", Slot("number", "in of do be", needed=True), "number", _term_count, traits="asks"
 )
-_L.feature("sum of [all] coefficients", _OF, "number", lambda _, it: it.at(1))
+_L.feature("sum of [all] coefficients | add [up] [all] coefficients", _OF, "number", lambda _, it: it.at(1))
 _OWN = attrs.evolve(_OF, implied=False)
 _L.feature(
     f"leading term | {_HIGHEST} (power [of x]|degree term|order term) | term of {_HIGHEST} (degree|power)",

@@ -12,7 +12,7 @@ from reasoner.adapters.english.lexicon import Lexicon, Slot
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Thing
 from reasoner.adapters.plane.concepts.points import PLACE
 from reasoner.adapters.plane.context import Context
-from reasoner.adapters.plane.curves import CURVES, Curve, Function, x_of, y_of
+from reasoner.adapters.plane.curves import CURVES, FUNCTION, Curve, Function, x_of, y_of
 from reasoner.adapters.plane.root_sets import through
 
 LEXICON = _L = Lexicon()
@@ -37,7 +37,7 @@ def _beside(context: Context, it: Any, other: Any, axis: int, way: int) -> Term:
     of = (x_of, y_of)[axis]
     if isinstance(it, Curve):
         x = build.name(it.variable if isinstance(it, Function) else "x")
-        it = build.tuple_of(x, context.passed(it, frozenset({"function"})).at(x))
+        it = build.tuple_of(x, context.passed(it, FUNCTION).at(x))
     if not isinstance(other, Curve):
         return build.lt(0, way * (of(it) - of(other)))
     if other.sort == "function":
@@ -94,7 +94,7 @@ def _empty_quadrant(context: Context) -> Kind:
 
 def _missed_quadrant(context: Context, it: Curve, miss: Term) -> Kind:
     """A slanting line misses the quadrant that its slope leads away from, on the other side of the origin."""
-    line = context.passed(it, frozenset({"function"}))
+    line = context.passed(it, FUNCTION)
     slope, height = line.at(1) - line.at(0), line.at(0)
 
     def is_missed(quadrant: Thing) -> None:
@@ -150,6 +150,8 @@ _L.link("and", "as [it is] from")
 _L.modifier("in any [of] [four] quadrant", "point", "x_of(it) * y_of(it) != 0")
 _L.modifier("in (no|none of) [four] quadrant", "point", "x_of(it) * y_of(it) = 0")
 for _words, _way in (("above", 1), ("below | beneath", -1)):
+    _in_line = f"x_of(it) = x_of(other) and {_way} * (y_of(it) - y_of(other)) > 0"
+    _L.relation(f"(directly|vertically|straight) ({_words})", "point", "point", _in_line)
     _L.relation(
         f"[directly|vertically|straight] ({_words})",
         "point",

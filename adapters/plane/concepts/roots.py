@@ -15,11 +15,10 @@ from reasoner.adapters.english.lexicon import Lexicon, Slot
 from reasoner.adapters.english.things import Kind, Meaning, Several, Thing
 from reasoner.adapters.plane import families
 from reasoner.adapters.plane.context import Context
-from reasoner.adapters.plane.curves import Function, Root, x_of
+from reasoner.adapters.plane.curves import FUNCTION, Function, Root, x_of
 from reasoner.adapters.plane.root_sets import RootsOf, census_of
 
 LEXICON = _L = Lexicon()
-_FUNCTION = frozenset({"function"})
 _OF = Slot("function", "of for to", implied=True)
 
 
@@ -48,7 +47,7 @@ def _function(context: Context) -> Function:
         if "root" in node.sorts and node.concept.role == "thing" and context.is_known(node)
     )
     domain = next((one.domain for one in heads if isinstance(one, Kind) and isinstance(one.domain, RootsOf)), None)
-    function: Function = domain.function if domain else context.passed(context.single(context.meant(_OF)), _FUNCTION)
+    function: Function = domain.function if domain else context.passed(context.single(context.meant(_OF)), FUNCTION)
     return function
 
 

@@ -17,14 +17,13 @@ from reasoner.adapters.english.states import COUNTS, HAS, IS
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Several, Thing
 from reasoner.adapters.english.tokens import Token
 from reasoner.adapters.english.trees import restricts
-from reasoner.adapters.plane.concepts.lines import AXES, X_AXIS, Y_AXIS
+from reasoner.adapters.plane.concepts.lines import AXES
 from reasoner.adapters.plane.context import Context, PlaneDomain
-from reasoner.adapters.plane.curves import Curve, Outline, joining
+from reasoner.adapters.plane.curves import LINE, POINT, POLYGON, Curve, Outline, joining
 from reasoner.adapters.plane.moving import lettered
 from reasoner.adapters.plane.outlines import Form, completes, is_of, outline
 
 LEXICON = _L = Lexicon()
-_POLYGON, _POINT = frozenset({"polygon"}), frozenset({"point"})
 _TRIANGLES = {kind: f"{kind} [angled|angle]" for kind, (corners, _) in KINDS.items() if corners == 3}
 _FORMS: dict[str, Form] = {
     "triangle | triangular": (3, ()), "quadrilateral | (four|4) sided (polygon|shape|figure)": (4, ()),
@@ -40,14 +39,14 @@ def _polygon(context: Context, form: Form, by: Meaning | None = None, listed: Me
         raise context.error("cannot understand")
     by = by or listed
     has_corners = any(one.role == HAS and "corner" in one.sorts for one in context.node.descriptions)
-    if by is None and not has_corners and (known := context.curves_meant(_POLYGON)):
+    if by is None and not has_corners and (known := context.curves_meant(POLYGON)):
         shape = context.chosen(known)
         context.later(lambda: context.claim(is_of(context, context.whole(shape), form)))
         return shape
     outline: Outline = context.add(Outline("polygon", build.ZERO, size=form[0], kinds=form[1]))
     things = context.things(by) if by else []
     if things and things[0].sort != "point":
-        lines = [context.passed(one, frozenset({"line"})).term for one in things]
+        lines = [context.passed(one, LINE).term for one in things]
         if len(lines) != 3:
             raise context.error("three lines are needed for", "missing_object")
         things = [Thing("point", call("intersection", one, lines[at - 1])) for at, one in enumerate(lines)]
@@ -76,7 +75,7 @@ class Corners(PlaneDomain):
 
     def assign(self, things: list[Thing], *, only: bool) -> None:
         context, shape = self.context, self.given[0]
-        points = [context.passed(one, _POINT) for one in things]
+        points = [context.passed(one, POINT) for one in things]
         if isinstance(shape, Outline) and not shape.is_complete and context.stating:
             shape.corners = tuple(dict.fromkeys([*shape.corners, *points]))
             return None
@@ -150,7 +149,7 @@ def _opposite(context: Context, shape: Curve, corner: Term) -> list[Term]:
 
 
 def _shape_meant(context: Context) -> Curve:
-    shape: Curve = context.passed(context.single(context.meant(_OF_SHAPE)), _POLYGON)
+    shape: Curve = context.passed(context.single(context.meant(_OF_SHAPE)), POLYGON)
     return shape
 
 
@@ -175,7 +174,7 @@ def _right_angle(context: Context, it: Curve, other: Term | None = None) -> Term
 
 
 def _is_right(context: Context, it: Meaning) -> Term:
-    return _right_angle(context, context.passed(context.single(it), _POLYGON))
+    return _right_angle(context, context.passed(context.single(it), POLYGON))
 
 
 def _from_corner(
@@ -232,7 +231,7 @@ def _shape_of(context: Context, it: Meaning) -> Curve:
     things = context.things(it)
     if all(one.sort == "point" for one in things):
         return outline(context, [one.term for one in things])
-    shape: Curve = context.passed(things[0], _POLYGON)
+    shape: Curve = context.passed(things[0], POLYGON)
     return shape
 
 
@@ -316,19 +315,8 @@ _L.feature("(longest|longer) side", "polygon", "number", lambda _, it: build.gre
 _L.feature("(shortest|shorter) side", "polygon", "number", lambda _, it: build.least(*_side_lengths(it)))
 _L.feature("hypotenuse", "polygon", "number", _hypotenuse)
 _L.feature("[length of] diagonal", Slot("polygon", "of", needed=True), "number", _diagonal, cost=0.3)
-_ENCLOSES = "(form~|make~|enclose~|bound|cut~ off)"
-_L.thing(
-    f"triangle [that|which] (it|line) {_ENCLOSES} with {AXES}",
-    "polygon",
-    lambda context: _polygon(context, (3, ()), Several([context.curve_meant(frozenset({"line"})), X_AXIS, Y_AXIS])),
-)
-_L.thing(
-    f"{_ENCLOSES} triangle with {AXES} | and {AXES} {_ENCLOSES} triangle",
-    "polygon",
-    lambda context, it: _polygon(context, (3, ()), Several([it, X_AXIS, Y_AXIS])),
-    it=Slot("line", "<", needed=True, whole=True),
-    traits="verb",
-)
+_L.cue("with the axes", f"(with|and|by|between) {AXES}")
+_L.link("verb", "cut~ off")
 _L.feature("medians", "polygon", "medians", lambda _, it: Thing("medians", it.term))
 _L.feature(
     "meet~ | intersect~ | cross~ | [point of] intersection | concurrent",

@@ -13,14 +13,12 @@ from reasoner.adapters.english.concepts.picking import extreme
 from reasoner.adapters.english.concepts.shared import BESIDES, LEAST, MOST
 from reasoner.adapters.english.lexicon import Lexicon, Slot
 from reasoner.adapters.english.things import Kind, Meaning, Thing
-from reasoner.adapters.plane.concepts.lines import Y_AXIS
 from reasoner.adapters.plane.context import Context, PlaneDomain
-from reasoner.adapters.plane.curves import Function, x_of, y_of
+from reasoner.adapters.plane.curves import FUNCTION, Y_AXIS, Function, x_of, y_of
 from reasoner.adapters.plane.function_facts import once_settled, readings_of
 from reasoner.facts import Greatest, Least
 
 LEXICON = _L = Lexicon()
-_FUNCTION = frozenset({"function"})
 _OF = Slot("function", "of for in", implied=True)
 
 
@@ -44,7 +42,7 @@ def _summit(context: Context, it: Meaning, way: int, sort: str = "number") -> Me
         and not (context.node.descriptions or context.printed)
     ):
         return extreme(context, it, way)
-    function = context.passed(context.single(it), _FUNCTION)
+    function = context.passed(context.single(it), FUNCTION)
     if way and (drawn := readings_of(context, function)):
         x, y = drawn.extreme(way)
         if x is None and (sort != "number" or context.mentions("where", "coordinates", "point")):
@@ -72,7 +70,7 @@ def _summit(context: Context, it: Meaning, way: int, sort: str = "number") -> Me
 
 
 def _is_at_summit(context: Context, it: Meaning, way: int) -> Term:
-    function = context.passed(context.single(it), _FUNCTION)
+    function = context.passed(context.single(it), FUNCTION)
     return build.eq(build.name(function.variable), context.single(_summit(context, it, way, "point")).views["x"])
 
 

@@ -5,6 +5,12 @@ import pytest
 DECLINED = None
 CASES = {
     "words": [
+        ("Find the area of the triangle that the line x + 2y = 6 forms with the coordinate axes.", "9"),
+        ("Find the area enclosed between y = 4 - x and the two axes.", "8"),
+        ("A(1, 1), B(1, 5), C(3, 7). Which point is directly above A?", "B"),
+        ("Find the vertex of y = x^2 - 2x - 5, but report only the quadrant it is in.", "IV"),
+        ("A line crosses the x-axis at 2 and the y-axis at 8. Express its y using x.", DECLINED),
+        ("S is (1, 1). What point is 2 to the right of S and 5 below it?", DECLINED),
         ("Is AB ⊥ BC, where A is (0, 0), B is (2, 1) and C is (1, 3)?", "yes"),
         ("Oksana says that (1, 3) is on y = 2x + 1. Is Oksana right?", "yes"),
         ("In Exercises 3-9, find the midpoint. 7. $(2, 6)$ and $(4, 0)$", "(3, 3)"),
@@ -165,7 +171,8 @@ CASES = {
         ("Which quadrant contains the lowest point of y = x^2 - 4x + 1?", "IV"),
     ],
     "grid": [
-        ("Three points are marked. Other than B, which one is closest to A?", "C"),
+        ("How many points with integer coordinates are on AB?", DECLINED),
+        ("Three points are marked. Which one is closest to A?", "B"),
         ("abscissa of B − abscissa of A = ___", "4"),
         ("C is in the ___ quadrant.", "IV"),
         ("Which quadrant contains none of the points?", "III"),
@@ -199,6 +206,11 @@ CASES = {
         ("Among the points shown, how many are not on the x-axis?", "3"),
     ],
     "abacus": [
+        ("Divide the abacus number by 10. What is the remainder?", "2"),
+        ("How far short of 400 is the number on the abacus?", "28"),
+        ("Work out 3 × the number shown.", "1116"),
+        ("How much are the beads on the tens rod worth?", DECLINED),
+        ("It shows 370. What does it show?", DECLINED),
         ("How many beads are touching the bar?", "8"),
         ("How many lower beads on the tens rod are pushed up to the beam?", "2"),
         ("How many beads are on the tens rod?", DECLINED),
@@ -224,6 +236,7 @@ CASES = {
         ("Maya says that the abacus shows 327. Is the girl correct?", "no"),
     ],
     "cards": [
+        ("Which card has the same digits as card A?", "CONFLICT"),
         ("On which card is the tens digit a 7?", "E"),
         ("The number of cards showing an odd number is ___", "3"),
         ("Work out what A and D show, then give me just the total.", "485"),
@@ -258,6 +271,12 @@ CASES = {
         ("Which of the six pictures shows 431?", "B"),
     ],
     "digits": [
+        ("Add 5 to each digit. What is the sum?", DECLINED),
+        ("Square the second digit, then subtract the digit on its left.", "47"),
+        ("Sort the digits from greatest to least. Which is third?", "3"),
+        ("Arrange the digits. Which is first?", DECLINED),
+        ("Write the set of digits in the picture.", "{2, 3, 4, 7}"),
+        ("Write down each different digit once, then add those up.", DECLINED),
         ("Has a 5 been written in the row?", "no"),
         ("Which digit is between the 2 and the 3?", "7"),
         ("How many digits are between 2 and 7?", "2"),
@@ -315,6 +334,13 @@ CASES = {
         ("Write the cubic shown in standard form.", "x**3/2 - x**2 - 5*x/2 + 3"),
     ],
     "maze": [
+        ("What fraction of the cells are open, not counting S and T?", DECLINED),
+        ("How many cells can be reached from T, not counting S and T?", DECLINED),
+        ("You may remove one wall. What is then the fewest steps from S to T?", DECLINED),
+        ("I have 5 moves. Is that enough to get from S to T?", "no"),
+        ("What fraction of the maze is wall?", "3/10"),
+        ("Look at the bottom row. How many walls are there?", "2"),
+        ("Mark the shortest route. How many cells does it use, with both ends counted?", "7"),
         ("How many open cells are there, not counting S and T?", "12"),
         ("How many cells can be reached from S, excluding the start and the goal?", "12"),
         ("Count only the dots, not the letters or the walls.", DECLINED),

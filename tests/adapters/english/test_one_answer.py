@@ -30,7 +30,11 @@ def test_a_request_that_names_nothing_adds_no_answer(wording):
         ("words", "Find the slope of y = 4x + 1. Write it down.", "4"),
         ("words", "First find the midpoint of (0, 2) and (6, 6). How far is it from the origin?", "5"),
         ("words", "Without having to find the roots of x^2 + 6x + 1, say what they sum to.", "-6"),
-        ("words", "A(0, 0), B(6, 0), C(3, 5). Find AB and BC. Then just tell me whether ABC is isosceles.", "yes"),
+        (
+            "words",
+            "Find the area of triangle (0, 0), (6, 0), (3, 5). Then just tell me whether it is isosceles.",
+            "yes",
+        ),
         ("cubic", "Here is the graph of a cubic p. Is p(0) equal to 1000?", "no"),
         ("abacus", "Kofi says that it shows 370. Is he right? What does it show?", None),
         ("abacus", "Count only the lower beads. How many are at the bar?", None),
@@ -41,6 +45,7 @@ def test_a_request_that_names_nothing_adds_no_answer(wording):
         ),
         # Two requests that each name something are two questions.
         ("words", "Find the midpoint of (0, 2) and (6, 6). How far is it from the origin?", "(3, 4); 5"),
+        ("words", "Find the slope of y = 4x + 1 and then just state the y-intercept.", "4; (0, 1)"),
         ("words", "First find the slope of y = 4x + 1, then find the y-intercept.", "4; (0, 1)"),
     ],
 )

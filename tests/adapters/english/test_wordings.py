@@ -1,6 +1,9 @@
 """Every scene reads each construction, and each way in which people write."""
 
+import operator
+import random
 import re
+from fractions import Fraction
 
 import pytest
 
@@ -54,3 +57,28 @@ def test_an_invented_name_would_be_noticed(name):
 def test_a_long_list_is_added_whole(opening, joint, count):
     numbers = range(1, count + 1)
     assert reasoner.ask(f"{opening} {joint.join(map(str, numbers))}.").value == sum(numbers)
+
+
+STEPS = {
+    "add {}": operator.add,
+    "subtract {}": operator.sub,
+    "take away {}": operator.sub,
+    "multiply by {}": operator.mul,
+    "multiply the result by {}": operator.mul,
+    "divide by {}": operator.truediv,
+}
+OPENINGS = {"Read the abacus": 372, "Multiply the tens digit by 3": 21, "Add 8 to the number": 380, "Double it": 744}
+
+
+def test_steps_are_taken_from_left_to_right(in_setting):
+    chance, answered = random.Random(0), 0
+    for _ in range(60):
+        question, value = chance.choice(list(OPENINGS.items()))
+        for words, step in chance.sample(list(STEPS.items()), chance.randint(1, 3)):
+            number = chance.randint(2, 9)
+            question += chance.choice([" and ", ", then ", " and then ", ". Then "]) + words.format(number)
+            value = step(Fraction(value), number)
+        answer = in_setting("abacus").answer_or_none(question + chance.choice([".", ". What do you get?"]))
+        assert answer in (str(value), None), question
+        answered += answer is not None
+    assert answered > 30
