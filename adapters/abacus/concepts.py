@@ -16,7 +16,7 @@ from reasoner.adapters.english.concepts.arithmetic import outcome
 from reasoner.adapters.english.concepts.comparing import all_equal
 from reasoner.adapters.english.concepts.digits import IN_A_ROW, PLACES
 from reasoner.adapters.english.lexicon import Lexicon, Slot
-from reasoner.adapters.english.states import IS
+from reasoner.adapters.english.states import COUNTS, IS
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Several, Thing
 from reasoner.adapters.english.tokens import Text, Token
 from reasoner.adapters.english.trees import is_hedged
@@ -193,7 +193,8 @@ class Decks(Domain):
 
 
 def _decks(context: AbacusReader) -> Kind:
-    if not any(one.words[-1] in ("many", "count", "of") for one in context.node.ancestors[:1]):
+    is_counted = any(one.words[-1] in ("many", "count", "of") for one in context.node.ancestors[:1])
+    if not is_counted or context.node.filling(COUNTS):
         raise context.error("beads can only be counted, unlike", "unsupported")
     owners = [one for said in context.node.descriptions for one in said.filling("other") if "card" in one.sorts]
     board = context.single(context.value(owners[0]) if owners else context.only_board())
@@ -210,7 +211,9 @@ _OWNER = Slot("card whole", "of on in do by for", whole=True, implied=True)
 _ROD = "((column|rod|wire|spike) [of beads]|place|position)"
 _CARD = "([lettered] box|option|card|board|choice|alternative|panel|diagram|picture|image|figure)"
 _L.noun(
-    f"({_NAME} [style])+ | {_NAME} (setting|arrangement|configuration|number|reading|value)", "card number", _abacus
+    f"({_NAME} [style])+ | {_NAME} (setting|arrangement|configuration|number|reading|value|'display')",
+    "card number",
+    _abacus,
 )
 _BEADS = "[red|orange|yellow|green|blue|purple|pink|brown] beads"
 _L.link("noun", f"(by|do|with|using) {_BEADS}")
@@ -363,7 +366,7 @@ _L.modifier("on | in | of", "bead", _is_on, other=Slot("rod card", needed=True, 
 _L.convention(
     f"[[each|every] {_ROD}] [only] bead {_MOVED} (active|counted|count~)",
     f"bead (active|counted|count~) [only] {_MOVED}",
-    f"{_NAME} (rule|panel|'display') | (when|if) [it is|they are|they|it] {_MOVED}",
+    f"{_NAME} (rule|panel|'display' (shows|has|contains)) | (when|if) [it is|they are|they|it] {_MOVED}",
     f"{_ROD} [stand~ for|labeled|are] [thousands] [hundreds] tens [and] (ones|units)",
     f"where each letter (stand~ for|represent~|is) number [shown] on that {_NAME}",
     "below it | under it | on 'it' | bounding box | (exactly|only) one [of] (them|these) (match~|correct|right)",

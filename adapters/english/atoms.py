@@ -42,7 +42,7 @@ _ATOM = re.compile(
     |['‘"“`(](?P<symbol>[?.#])(?:,\ ?\?)?['’"”`)]|(?P<quote>["“”`])
     |(?P<stray>(?<=\d)(?:!(?!=)|\.\.\.|…))
     |(?P<calculus>\\[dt]?frac\{d[^{}]{0,4}\}\{d[xt][^{}]{0,2}\}|d(?:\^?2|²)?[a-zA-Z]?/d[xt]\b
-      |(?<!['‘])(?:[fgxy]['′″]+(?![a-z])|[hp]['′″]+(?=\([-\w]+\)))|(?:ln|lg|log|sin|cos|tan|exp)[xt]?(?![a-z]))
+      |(?<!['‘])(?:[fgxy]['′″]+(?![a-z])|[hp]['′″]+(?=\([-\w]+\)))|(?:ln|lg|log|sin|cos|tan|exp)x?(?![a-z]))
     |(?P<word>[A-Za-z]{2,6}(?=n['’]t\b)|n['’]t\b)
     |(?P<dollar>\$+|\\[()\[\]])
     |(?P<mark>\\cup\b|\\in\b|\\mathbb\s*(?:\{[RZ]\}|[RZ]\b)|(?<=[)\]]\s)U(?=\s[(\[])|\^\s*\{?\\circ\}?|\\(?:to|rightarrow|mapsto)\b|->|\\%|\|\||(?<=[\w)$])['’]s\b|(?<=[a-z]s)['’](?=\s))
@@ -103,6 +103,7 @@ def atoms_of(text: str) -> list[Atom]:
 
 def _atoms(text: str) -> Iterator[Atom]:
     in_math, outside, in_builder = 0, None, False
+    opens_a_quotation = re.search(r"(?<!\S)'\S", text)
     for match in _ATOM.finditer(text):
         kind = match.lastgroup or "other"
         piece = match[kind].strip(" ")
@@ -121,6 +122,8 @@ def _atoms(text: str) -> Iterator[Atom]:
             yield Atom(kind, piece, *match.span(kind), in_math)
         elif kind == "bar" or piece in _SIGNS:
             yield Atom(kind.replace("bar", "other"), _SIGNS.get(piece, "|"), *match.span(), in_math)
+        elif kind == "calculus" and piece[1:] == "'" and opens_a_quotation:
+            yield Atom("letters", piece[0], match.start(), match.start() + 1, in_math)
         elif kind in ("blank", "symbol", "stray", "calculus"):  # no lexicon has the last two
             word = {"blank": "___", "symbol": f"<{piece}>"}.get(kind, f"<{kind}>")
             yield Atom("mark", word, *match.span(), in_math)
@@ -237,7 +240,8 @@ def formula_end(atoms: list[Atom], start: int) -> int:
             in_bars = not in_bars
             complete = not in_bars
         elif atom.kind == "operator":
-            if not complete and atom.text not in DASHES + "+±":
+            is_word = at == start and atom.text == "+" and any(one.start > atom.end for one in atoms[after : after + 1])
+            if not complete and (is_word or atom.text not in DASHES + "+±"):
                 break
             complete = False
         elif atom.kind == "suffix" and complete:

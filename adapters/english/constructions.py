@@ -32,6 +32,7 @@ from reasoner.adapters.english.states import (
     Join,
     State,
     fits,
+    lacks_an_operand,
     noise,
     shared,
     total,
@@ -176,10 +177,6 @@ def _having(owner: State, gap: Gap, feature: State) -> float:
     return cost + (0.4 if (owner.described and gap.has("and", ",")) or gap.has("of", ":", "(") else 1.4)
 
 
-def _lacks_an_operand(state: State) -> bool:
-    return state.has("does") and state.has("verb") and not state.filled
-
-
 def _being(head: State, gap: Gap, other: State, cost: float) -> Join:
     is_said, is_verb, is_either = gap.has("be"), head.has("verb") or other.has("verb"), "or" in other.filled
     cost += total(
@@ -187,9 +184,9 @@ def _being(head: State, gap: Gap, other: State, cost: float) -> Join:
         (1.2, not head.many and other.concept is LIST and not (is_either or is_verb)),
         (NEVER, (not gap.keys and ANY in other.concept.sorts) or (head.has("elided") and gap.keys == {"the"})),
         (NEVER, head.has("elided") and not gap.keys and "figure" in other.sorts),  # "all six" counts them
-        (NEVER, is_said and _lacks_an_operand(other) and not gap.has("a", "the")),  # "are added" is a passive too
+        (NEVER, is_said and lacks_an_operand(other) and not gap.has("a", "the")),  # "are added" is a passive too
         (NEVER, other.has("does") and other.has("verb") and gap.has(",") and not is_said),  # ", add them"
-        (NEVER, _lacks_an_operand(head) and not (is_said or (other.written and gap.keys))),
+        (NEVER, lacks_an_operand(head) and not (is_said or (other.written and gap.keys))),
         (NEVER, gap.preposition == "at" and "x" in other.sorts and head.sorts <= {"number", "power"}),
         (NEVER, gap.preposition == "of" and "share" in head.sorts),  # "a third of AB" is not AB
         (3, gap.has("where") and other.written == "value" and "truth" not in other.sorts),

@@ -24,7 +24,7 @@ _MARKUP = re.compile(
     r"|\bsolve the problem using the (?:image|picture|figure)\."
     r"|\b(?:in|for) (?:exercises?|problems?|questions?) \d{1,3}"
     r"(?: ?(?:[-–—,]|to|and|through) ?\d{1,3})*(?:[,:]|(?=\.\s))"
-    r"|(?<=[a-z]{2}\. )\d{1,3}[.)](?= [$\\(]| \w+\(| [a-z] ?=)|(?<=\n)\([a-h]\)(?= _{2,20}\s*\Z)"
+    r"|(?<=[a-z]{2}\. )\d{1,3}[.)](?= [$\\(]| \w+\(| [a-z] ?=)|(?<=:\n)\([ivx]{1,4}\)|(?<=\n)\([a-h]\)(?= _{2,20}\s*\Z)"
     r"|(?<!\w)\(i\)(?= [a-z])|[(\[]\d{1,2} (?:marks?|points?|pts?)[)\]]"
     r"|(?<=[.?] )\[\d\]\s*\Z|\(✓\)",
     re.IGNORECASE,

@@ -213,7 +213,7 @@ class Lexicon:
     def __init__(self, *bases: Lexicon) -> None:
         self.concepts: list[Concept] = [concept for base in bases for concept in base.concepts]
         self._links: list[tuple[str, str]] = [link for base in bases for link in base._links]
-        self._conventions: list[tuple[str, str]] = [one for base in bases for one in base._conventions]
+        self._conventions: list[str] = [pattern for base in bases for pattern in base._conventions]
         self._cues: list[tuple[str, str | Proviso]] = [one for base in bases for one in base._cues]
         self._glue: dict[str, Keys] = {word: keys for base in bases for word, keys in base._glue.items()}
 
@@ -271,9 +271,9 @@ class Lexicon:
         for listed, mark, key in ((words, "", ""), (nouns, "", "noun"), (verbs, "~", "verb")):
             self._glue |= {form: _sorts(key) for word in listed.split() for form in spellings(word + mark)}
 
-    def convention(self, *patterns: str, keys: str = "noun") -> None:
-        """Declare remarks, such as those that repeat the scene's rules. Links and nouns inside them may be left out."""
-        self._conventions += [(keys, pattern) for pattern in patterns]
+    def convention(self, *patterns: str) -> None:
+        """Declare remarks that only repeat the scene's own rules. Links inside them may be left out."""
+        self._conventions += patterns
 
     def cue(self, name: str, pattern: str) -> None:
         """Declare words that a reader can look for by `name`."""
@@ -289,8 +289,8 @@ class Lexicon:
         shared = [*_LINKS.items(), *(("", pattern) for pattern in _glue_file()["phrases"])]
         for keys, pattern in (*shared, *self._links):
             books.links.add(pattern, _sorts(keys))
-        for keys, pattern in self._conventions:
-            books.conventions.add(pattern, _sorts(keys))
+        for pattern in self._conventions:
+            books.conventions.add(pattern, _sorts("noun"))
         for pattern in _glue_file()["asides"]:
             books.asides.add(pattern, None)
         for pattern, meaning in self._cues:

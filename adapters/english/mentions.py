@@ -157,6 +157,7 @@ class Mentions(Queries):
             lead.has("besides")
             or lead.preposition in _BINDING
             or (lead.preposition == "of" and follows and not lead.has(","))
+            or (lead.preposition == "from" and follows and lead.has("be"))
         )
         return is_marked and not lead.has("verb", "noun") and bool(phrase.written or phrase.concept.role != "thing")
 
@@ -231,7 +232,8 @@ class Mentions(Queries):
         is_source = lead.preposition == ("for" if role == "noun" else "from")  # "..., from its intercepts"
         is_shown |= is_source and phrase.many and not phrase.dependents and self.picture is not None
         is_early = all(phrase.at < node.at for node in self.requests_in(phrase))
-        is_last = bool(self.wants) and all(node.at < phrase.at for node, _ in self.wants)
+        is_asked = bool(self.wants) or any("?" in mood for mood in self.moods[: phrase.sentence])
+        is_last = is_asked and all(node.at < phrase.at for node, _ in self.wants)
         is_feature = role == "thing" and not (is_shown or phrase.has("vague"))
         is_fragment = self.moods[phrase.sentence].isdisjoint(("verb", "finite"))
         selectors = [one for one in nodes if one.concept.role == "selector" and not one.has("shown")]
@@ -241,14 +243,14 @@ class Mentions(Queries):
             phrase.has("detail") or any(node.has("does") for node in nodes),
             phrase.has("verb") and lead.has("if") and not is_early,  # "which values make it vanish"
             ANY in phrase.concept.sorts and not is_shown,
-            # So it would before one: "On the tens rod, how many beads count?"
-            is_feature and lead.preposition in ("on", "in", "at") and self.requests_in(phrase),
-            # And in a later sentence: "Just the y-value."
-            is_last and role == "thing" and not is_shown and (is_fragment or phrase.filling("it")),
             any(not one.has("many") and "other" not in one.words for one in selectors),
             any(not one.has("shown") for one in adjectives) or any(one.has("narrows") for one in phrase.descriptions),
             # After a request, it would narrow that down: "how many walls, in the first row".
             not is_early and (selectors or is_feature),
+            # So it would before one: "On the tens rod, how many beads count?"
+            is_feature and lead.preposition in ("on", "in", "at") and self.requests_in(phrase),
+            # And in a later sentence: "Just the y-value."
+            is_last and role == "thing" and not is_shown and (is_fragment or phrase.filling("it")),
         )
         is_pointed_at = is_shown or lead.has("verb") or lead.preposition in ("from", "in", "on", "among")
         is_setting = is_early and (lead.preposition or self.moods[phrase.sentence] & {"verb", "noun"})

@@ -254,8 +254,9 @@ class Reader(Mentions):
         last = self.wants[-1][0]
         between = range(node.span[1], last.span[1])
         cues = {cue for cue in ("only this", "just this") if any(at in between for at, _ in self.cues(cue))}
-        is_used = taker or any(one.words == ["it"] for one in last.walk())
-        if last.top is not node.top and ("only this" in cues or (is_used and (cues or node.top.has("leads")))):
+        is_used = taker or "function" in node.sorts or any(one.words == ["it"] for one in last.walk())
+        is_first = any(one.has("leads") for one in node.top.walk())
+        if last.top is not node.top and ("only this" in cues or (is_used and (cues or is_first))):
             return True  # "First find the midpoint. How far is it from A?", "Find the sides, then just tell me ..."
         if node.has("prepares") and taker and any(one is not node and taker in one.walk() for one, _ in self.wants):
             return True  # "Solve it. Give the positive solution."

@@ -5,7 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from reasoner.adapters.english.lexicon import AFTER, ANY, BEFORE, STRONG, Slot
-from reasoner.adapters.english.states import IS, NEVER, THINGS, Join, State, fits, noise, shared, total, unfilled
+from reasoner.adapters.english.states import (
+    IS,
+    NEVER,
+    THINGS,
+    Join,
+    State,
+    fits,
+    lacks_an_operand,
+    noise,
+    shared,
+    total,
+    unfilled,
+)
 from reasoner.adapters.english.words import Gap
 
 
@@ -20,6 +32,7 @@ def _filling(head: State, name: str, slot: Slot, filler: State) -> tuple[State, 
     is_told_move = filler.has("moves") and (filler.finite or (filler.closed and head.has("moves")))
     cost = unfilled(filler) + total(
         (NEVER, head.has("does") and slot.many and "figure" in filler.sorts and not filler.many),  # "add 6"
+        (NEVER, head.has("does") and lacks_an_operand(filler)),
         (NEVER, filler.has("step") and head.role != "request"),
         (NEVER, is_told_move and (name != "it" or "vector" in head.sorts)),
         (0.7, filler.many and not (slot.many or slot.whole or slot.claim)),

@@ -94,3 +94,7 @@ def unfilled(state: State) -> float:
         return total((0.4 if state.written else 1.8, not state.described and "and" not in state.filled))
     empty = (slot for name, slot in state.concept.slots.items() if name not in state.filled)
     return sum(NEVER if slot.needed else 0.6 * slot.implied for slot in empty)
+
+
+def lacks_an_operand(state: State) -> bool:
+    return state.has("does") and state.has("verb") and not state.filled

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -314,6 +314,9 @@ def _is_in_place(sense: Sense, keys: list[Keys | None], spelt: list[str]) -> boo
     is_inverted = any({"finite", "do"} & (one or _NO_KEYS) for one in keys[sense.end : sense.end + 1])
     if spelt[start - 1 : start + 1] == [",", "where"] and "asks" not in traits and not is_inverted:
         return False  # ", where A is the point shown"
+    clause = list(takewhile(lambda word: word not in _ENDS, reversed(spelt[max(start - 40, 0) : start])))
+    if clause[0] == "," and spelt[start + 1 : start + 2] == ["which"] and not _WH.isdisjoint(clause):
+        return False  # "what is the time, in seconds, in which"
     inverts = "inverts" in traits
     if inverts and (
         _has_subject(keys, spelt, start)

@@ -15,6 +15,7 @@ from reasoner.adapters.english.concepts.digits import IN_A_ROW, PLACES
 from reasoner.adapters.english.concepts.picking import nth
 from reasoner.adapters.english.concepts.shared import LEAST, MOST, NUMBER, pair
 from reasoner.adapters.english.lexicon import Lexicon, Slot
+from reasoner.adapters.english.states import IS
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Thing
 
 if TYPE_CHECKING:
@@ -34,6 +35,12 @@ def _number(context: LedgerReader) -> Meaning:
     if is_one_of_them and any(one.concept.sorts == {"whole"} for one in context.node.descriptions):
         raise context.error("cannot go through all the numbers in", "unsupported")
     return _digits(context) if is_one_of_them else context.whole_number
+
+
+def _whole_number(context: LedgerReader) -> Thing:
+    if context.node.role == IS and context.node.lead.has("a") and context.node.descriptions:
+        raise context.error("cannot understand")  # "the sum is an odd number" speaks of no second number
+    return context.whole_number
 
 
 def _equal_to(context: LedgerReader, a: Term) -> Kind:
@@ -118,7 +125,7 @@ def _arranged(context: LedgerReader, way: int) -> Term:
 _DIGIT = "(digit|numeral|figure|position|place)"
 _L.noun(_DIGIT, "number digit", _digits, it=Slot("whole", "of in do", whole=True))
 _L.noun("number | integer | value", "number digit whole", _number, cost=0.1, traits="vague")
-_L.thing("[whole] 'number' [formed|made]", "number whole", lambda context: context.whole_number, cost=0.3)
+_L.thing("[whole] 'number' [formed|made]", "number whole", _whole_number, cost=0.3)
 _L.modifier(
     "digit",
     "whole",

@@ -225,11 +225,19 @@ _L.thing(
     traits="many written",
 )
 _L.modifier(
-    "(connected|joined|linked) (to|with)",
+    "(connected|joined|linked) (to|with) | in same (region|area|component|group) as",
     "cell",
     reachable,
     start=Slot("cell", needed=True, whole=True),
     traits="whole",
+)
+_L.modifier(
+    "'visit' | 'reach' | get to",
+    "cell",
+    reachable,
+    start=Slot("end", "<", needed=True, whole=True),
+    traits="whole after",
+    cost=0.5,
 )
 _L.modifier(
     "unreachable | inaccessible | (cut|walled|blocked|sealed|shut) off | (out of|beyond) reach",

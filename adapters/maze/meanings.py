@@ -241,6 +241,7 @@ def besides(context: MazeReader, it: Meaning, other: Meaning) -> Term:
     places = context.things(other)
     if not all(isinstance(one, Place) and one.name in ("start", "green") for one in places):
         raise context.error("only the start can be left out, not as in", "unsupported")
+    context.notes["no start"] = True
     return build.truth(it is not FIRST)
 
 
@@ -249,7 +250,7 @@ def is_no_end(context: MazeReader, it: Meaning) -> Term:
     is_other = any("region" in one.sorts or one.words[-1] in ("row", "column") for one in context.nodes)
     if is_other or context.cells_counted() > 1 or context.mentions("fraction", "percentage", "percent"):
         raise context.error("only the cells of one kind, in the whole maze, can be counted", "unsupported")
-    context.notes["no ends"] = True
+    context.notes["no start"] = context.notes["no ends"] = True
     return build.truth(it is not FIRST)
 
 

@@ -170,7 +170,7 @@ class MazeReader(Reader):
         is_plain_count &= "no ends" not in self.notes
         if is_plain_count and self.mentions("white" if self.picture else "dots") and not self.mentions("not", "black"):
             raise self.question.error("say whether the start and the goal are included in", self.span, "ambiguous")
-        if "no ends" in self.notes and any(one.name not in ("start", "green") for one in self.routes["start"]):
+        if "no start" in self.notes and any(one.name not in ("start", "green") for one in self.routes["start"]):
             raise self.question.error("cannot tell which cell is the start in", self.span, "ambiguous")
         if self.is_round_trip:
             if stated or [getattr(one, "quantity", None) for one in self.queries] != [PATH]:

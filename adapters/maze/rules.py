@@ -36,7 +36,7 @@ _IDEAS = {
     "": """cell square tile space position symbol character direction way one ones 1 only each every all any time
         sign letter single mark~ mean~ denote~ represent~ legend maze grid piece counter token an a the this that those
         these it its they them their which who is are be being been can may must will do does has have and or but if
-        when where while as at in into on to of for by with through between along from = -""",
+        when where while as at in into on to of for by with through between along from per = -""",
 }
 _RULES = re.compile(
     r"""

@@ -277,7 +277,7 @@ class Context(PointContext):
         images = [(curve, move) for curve in curves if (move := self.notes.get((curve, "moved by")))]
         if (
             len(images) == 1
-            and len(curves) == 2
+            and sum(not getattr(one, "is_derived", False) for one in curves) == 1
             and self.asking
             and not self.mentions("original", "old", "was", "were")
         ):

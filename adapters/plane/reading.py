@@ -10,6 +10,7 @@ from reasoner._result import Status
 from reasoner._runtime.errors import Box, QuestionError
 from reasoner._solve import solve
 from reasoner._terms import Term, build
+from reasoner._terms.number_words import ORDINALS
 from reasoner._terms.term import walk
 from reasoner.adapters.english.requests import solved_as_asked
 from reasoner.adapters.english.states import LIST, MEMBER
@@ -251,8 +252,9 @@ class PlaneReader(Context):
         function = asked.atom if asked.op == "call" else ""
         if function == "slope_of":
             return {"undefined": build.negate(build.call("defined", build.call("slope", *asked.args)))}
-        words = _WORD_ANSWERS.get(function, ())
-        return {word: build.eq(asked, build.word(word)) for word in words} or super().words_for(asked)
+        words = {word: word for word in _WORD_ANSWERS.get(function, ())}
+        words |= dict(zip(ORDINALS[:4], words, strict=False)) if function == "quadrant" else {}
+        return {said: build.eq(asked, build.word(word)) for said, word in words.items()} or super().words_for(asked)
 
     def box_of(self, thing: Thing) -> Box | None:
         return self.diagram.box_of(thing.label) if self.picture and thing.label else None

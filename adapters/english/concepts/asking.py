@@ -15,7 +15,7 @@ from reasoner.adapters.english.statements import ANYTHING
 from reasoner.adapters.english.states import HAS, IS, fits
 from reasoner.adapters.english.things import Kind, Meaning, Thing
 from reasoner.adapters.english.tokens import Token
-from reasoner.adapters.english.trees import Node, restricts
+from reasoner.adapters.english.trees import Node, is_request, restricts
 
 LEXICON = _L = Lexicon()
 FIND = (
@@ -24,7 +24,7 @@ FIND = (
     "|tell|provide|derive|deduce|specify|return|enter|express|estimate|approximate|predict|pin down|suggest|supply"
     "|get|type|point (out|to)|say|output|measure|ascertain|establish|infer|recover|extract|transcribe)"
 )
-STARTING = "(start|begin) [off] by"
+_STARTING = "(start|begin) [off] by"
 _FINDING = "(finding|determining|computing|calculating|(working|figuring) out|reading [off]|locating|identifying)"
 
 
@@ -36,7 +36,7 @@ _WANTED = Slot(ANY, "_ be do", needed=True, whole=True, repeats=True)
 _CLAUSE = Slot(ANY, "_ that there : ,", needed=True, claim=True)
 _L.request(FIND, _WANTED, -2.8)
 _L.request("(write|note|put) down | copy [down] | build | construct", _WANTED, -2.8, "prepares")
-_L.request(f"first [','] {FIND} | {STARTING} {_FINDING}", _WANTED, -2.8, "leads")
+_L.request(f"first [','] {FIND} | {_STARTING} {_FINDING}", _WANTED, -2.8, "leads")
 _L.request("write [out] | rewrite | want | need", _WANTED, -2, "prepares")
 _L.request("form", _WANTED, -0.5, "prepares opens")
 _L.request("(give|report|return|output|state) only", _WANTED, -2.8)
@@ -173,6 +173,12 @@ def _likewise(context: Context, it: Meaning) -> Meaning:
     return context.feature_of(features[0], it)
 
 
+def _is_first_step(context: Context, it: Meaning) -> None:
+    """Let the "first" of "find the slope first" pass, if another request follows."""
+    if not (context.asking and any(is_request(one) and one.at > context.node.at for one in context.phrases)):
+        raise context.error("cannot understand")
+
+
 def _some(context: Context, count: int, it: Meaning | None = None) -> Meaning:
     return attrs.evolve(context.kind(_one(context, it)), count=count, plural=count > 1)
 
@@ -187,6 +193,7 @@ _L.thing("it", ANY, _pronoun, cost=0.2, traits="vague")
 _L.thing("this | that", ANY, _pronoun, cost=1.3, traits="vague")
 _L.thing("the ('answer'|'result')", ANY, _pronoun, cost=4, traits="vague")
 _L.thing("(write|note|put|type) it (down|out)", ANY, partial(sought, sorts=ANYTHING), traits="asks vague", cost=-1)
+_L.modifier("first", ANY, _is_first_step, traits="shown after whole leads", cost=1.5)
 _L.thing("the rest", ANY, _rest, traits="vague many", cost=0.5)
 _L.thing("that of", "number", _likewise, it=Slot(ANY, needed=True, whole=True))
 _L.thing("them | they", ANY, _pronoun, traits="vague many")
@@ -198,7 +205,7 @@ for _count, _word in enumerate(("two", "three", "four", "five", "six"), 2):
     _L.thing(_word, ANY, partial(_some, count=_count), it=_PARTS, cost=0.9, traits="vague same many")
 _L.thing("2", ANY, partial(_some, count=2), cost=1.5, traits="vague many")
 _L.thing("'___'", "number", _blank, cost=3)
-_L.link("", f"{STARTING} | first [','] (read|look)")
+_L.link("", f"{_STARTING} | first [','] (read|look)")
 _L.cue("only this", "only (tell|give|say|report|state) | (give|tell|report|state) [me] (just|only)")
 _L.cue("just this", "(just|simply) (tell|give|say|report|state)")
 _L.proviso("(when|why) (is|are|do|does|did|will)", "cannot tell what is asked by", lambda _: True)
@@ -207,4 +214,3 @@ _L.proviso(
     "cannot tell how the answers are to be taken",
     lambda context: context.queries[1:],
 )
-_L.convention("(is|was) (right|correct) '?'", keys="yes/no")

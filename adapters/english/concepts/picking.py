@@ -170,13 +170,11 @@ def counted_from(context: Context, it: Meaning, way: int) -> Kind:
 
 def _mind_the_verb(context: Context) -> None:
     """In "how many cells does it clean", the verb is the condition, and cannot be passed over."""
-    after = (token for token in context.text.tokens if token.span[0] >= context.node.span[1])
+    after = context.text.tokens[context.node.at + len(context.node.words) :]
+    used = {word for one in context.nodes if not one.has("shown") for word in one.words}
     for token in takewhile(lambda token: token.word not in ",.?;\n(" or not token.word, after):
-        if (
-            general_glue().get(token.word) == frozenset({"verb"})
-            and token.word not in _ONLY_SHOWING
-            and not any(token.word in one.words and not one.has("shown") for one in context.nodes)
-        ):
+        is_verb = general_glue().get(token.word) == frozenset({"verb"}) or token.word == "pass"
+        if is_verb and token.word not in _ONLY_SHOWING | used:
             raise context.question.error("cannot understand", token.span)
 
 
@@ -190,11 +188,8 @@ def _size(context: Context, it: Meaning) -> Meaning:
     lone = [one for one in context.node.filling("it") if not one.many]
     if any(ANY in one.concept.sorts or (one.lead.has("that") and not one.dependents) for one in lone):
         raise context.error("cannot tell what is to be counted in")
-    if isinstance(it, Kind) and not (
-        it.tests
-        and context.node.filling("it")
-        and any(one.at > context.node.filling("it")[0].at for one in context.node.filling("it")[0].descriptions)
-    ):
+    said = [one for noun in context.node.filling("it") for one in noun.descriptions if one.at > noun.at]
+    if isinstance(it, Kind) and not (it.tests and any(not one.has("narrows") for one in said)):
         _mind_the_verb(context)
     return as_kind(context, it).size()
 

@@ -107,7 +107,7 @@ _L.feature(
 )
 for _part in ("remainder", "quotient"):
     _L.feature(
-        f"[only] {_part} [only|is left]" + " | left over" * (_part == "remainder"),
+        f"[only] {_part} [only|is left]" + " | left (over|as remainder)" * (_part == "remainder"),
         Slot("division", "when if on of after in from", whole=True, implied=True),
         "number",
         partial(_part_of_division, part=_part),

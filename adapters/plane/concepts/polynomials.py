@@ -95,7 +95,7 @@ _L.noun(
     partial(_of_degree, degree=1),
 )
 _L.thing(
-    "[linear] function | polynomial | quadratic | cubic | quartic | graph | curve",
+    "linear function | function | (polynomial|quadratic|cubic|quartic) [function] | graph | curve",
     "number",
     lambda context: context.number(context.curve_meant(FUNCTION)),
     cost=2.2,

@@ -236,6 +236,7 @@ _L.thing(
     traits="asks",
 )
 _L.detail("(not|never) (pass~|go|enter|cross|lie) [through|into|in]", "miss", lambda _: Thing("miss", build.TRUE))
+_L.feature("lies in '___' [quadrant]", Slot("point", "<", needed=True), "word", "quadrant(it)", traits="asks")
 _L.feature("quadrant", Slot("point", "of be do through where in", implied=True), "word", "quadrant(it)")
 for _number, (_numeral, _ordinal) in enumerate(
     (("i", "first|1st"), ("ii", "second|2nd"), ("iii", "third|3rd"), ("iv", "fourth|4th")), 1

@@ -178,7 +178,7 @@ def test_wordings(shows_372, question, answer):
 @pytest.mark.parametrize(
     ("question", "quoted"),
     [
-        ("What does the abacus show after adding 5?", "adding 5"),
+        ("What does the abacus show after adding 5?", "adding"),
         ("What is the number of beads on the abacus?", "beads"),
         ("What is the value of the upper beads of the abacus?", "upper"),
         ("What is the value of the tens column of the abacus?", "value of the tens column"),

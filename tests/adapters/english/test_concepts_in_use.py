@@ -5,6 +5,13 @@ import pytest
 DECLINED = None
 CASES = {
     "words": [
+        ("The point (-2, 5) lies in the (a) first quadrant (b) second quadrant", "B"),
+        ("Solve '12 = 4x'.", "{3}"),
+        ("A triangle has vertices (0, 0), (4, 0) and (1, 5). Is it right?", "no"),
+        ("When x^2 + 1 is divided by x - 3, what is left as the remainder?", "10"),
+        ("Shift the graph of y = x^2 one unit up, then reflect it in the x-axis. What is its equation?", "-x**2 - 1"),
+        ("Solve the following equation:\n(iv) x^2 = 9", "{-3, 3}"),
+        ("Expand (x + 1)^3 first. What is the degree of the result?", "3"),
         ("Find the area of the triangle that the line x + 2y = 6 forms with the coordinate axes.", "9"),
         ("Find the area enclosed between y = 4 - x and the two axes.", "8"),
         ("A(1, 1), B(1, 5), C(3, 7). Which point is directly above A?", "B"),
@@ -171,6 +178,7 @@ CASES = {
         ("Which quadrant contains the lowest point of y = x^2 - 4x + 1?", "IV"),
     ],
     "grid": [
+        ("Is A the same distance from B as B is from C?", DECLINED),
         ("How many points with integer coordinates are on AB?", DECLINED),
         ("Three points are marked. Which one is closest to A?", "B"),
         ("abscissa of B − abscissa of A = ___", "4"),
@@ -206,6 +214,9 @@ CASES = {
         ("Among the points shown, how many are not on the x-axis?", "3"),
     ],
     "abacus": [
+        ("Does this abacus display 372?", "yes"),
+        ("Abacus number + 28 = ___", "400"),
+        ("How many five-beads are counted?", DECLINED),
         ("Divide the abacus number by 10. What is the remainder?", "2"),
         ("How far short of 400 is the number on the abacus?", "28"),
         ("Work out 3 × the number shown.", "1116"),
@@ -271,6 +282,7 @@ CASES = {
         ("Which of the six pictures shows 431?", "B"),
     ],
     "digits": [
+        ("Is the sum of the digits an odd number?", "no"),
         ("Add 5 to each digit. What is the sum?", DECLINED),
         ("Square the second digit, then subtract the digit on its left.", "47"),
         ("Sort the digits from greatest to least. Which is third?", "3"),
@@ -310,6 +322,9 @@ CASES = {
         ("What digit is in the hundreds place of this number?", "7"),
     ],
     "cubic": [
+        ("For which values of x is the cubic function in the graph equal to 0?", "{-2, 1, 3}"),
+        ("Which function matches the cubic? (A) y = x^3 (B) y = (x - 3)(x - 1)(x + 2)/2", "B"),
+        ("y-intercept of the curve? just the y value", DECLINED),
         ("How far apart are the rightmost and leftmost zeros?", "5"),
         ("The curve is a cubic. Find y when x = 0.", "3"),
         ("Which numbers make this polynomial equal 0?", "{-2, 1, 3}"),
@@ -334,6 +349,11 @@ CASES = {
         ("Write the cubic shown in standard form.", "x**3/2 - x**2 - 5*x/2 + 3"),
     ],
     "maze": [
+        ("Each step costs 2 coins. What is the total cost?", "12"),
+        ("Each step takes 2 seconds. What is the least time, in seconds, in which Lena can walk from S to T?", "12"),
+        ("Walk the shortest way. How many cells do you pass through, not counting S and T?", DECLINED),
+        ("How many cells can be reached from T? Do not count the start.", DECLINED),
+        ("Is the goal in the same region as the top-left cell?", "yes"),
         ("What fraction of the cells are open, not counting S and T?", DECLINED),
         ("How many cells can be reached from T, not counting S and T?", DECLINED),
         ("You may remove one wall. What is then the fewest steps from S to T?", DECLINED),
@@ -345,7 +365,7 @@ CASES = {
         ("How many cells can be reached from S, excluding the start and the goal?", "12"),
         ("Count only the dots, not the letters or the walls.", DECLINED),
         ("A robot starts at S. How many cells does it clean?", DECLINED),
-        ("Other than the start, how many cells could a dog setting off from S visit?", DECLINED),
+        ("Other than the start, how many cells could a dog setting off from S visit?", "13"),
         ("In the top row, how many walls are there?", "1"),
         ("Is T walled off from S?", "no"),
         ("The maze has ___ walls.", "6"),
