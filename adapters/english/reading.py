@@ -50,6 +50,8 @@ def facts_of(
     """Return the facts and the queries. A refusal has, as its `facts`, what was understood."""
     stem, options = printed_options(question)
     words = looked_up(stem, lexicon)
+    if not words.text.tokens:
+        raise question.error("nothing is asked in", (0, len(question.text)), "no_query")
     chart = Chart(words)
     attempt = _Attempt(stem, picture, words, options, lexicon, new_reader)
     best = next(chart.readings())

@@ -213,6 +213,8 @@ class Reader(Mentions):
             if phrase.words[0] == "for" and any(one.finite for one in node.filling(IS)):
                 raise self.error("cannot understand")  # in "for which k is the sum 4", k is not the sum
             is_list = node.concept is LIST and not node.written and all(one.has("shown") for one in node.descriptions)
+            if is_list and any(one.gap.preposition and not one.gap.has("and") for one in node.filling(MEMBER)):
+                raise self.error("cannot tell whether several things are asked for in")
             for part in node.filling(MEMBER) if is_list else [node]:
                 with self.at(part):
                     self.want(part, is_first=part.span[0] == nodes[0].span[0])
@@ -241,8 +243,8 @@ class Reader(Mentions):
         later += [one for one, _ in self.wants if one.at > node.at and is_next_step(one)]
         if node.has("prepares") and any("root" in one.sorts for phrase in later[:1] for one in phrase.walk()):
             return True  # "Factor it and find the roots"
-        narrower = [one for one, _ in self.wants if one.at > node.at and "root" in one.sorts and one.descriptions]
-        if node.has("prepares") and narrower:
+        parts = (part for one, _ in self.wants if one.at > node.at for part in one.walk())
+        if node.has("prepares") and any("root" in one.sorts and one.descriptions for one in parts):
             return True  # "Solve it. Give the positive root."
         is_worked_on = any(one.has("does") and one.at > node.at for one, _ in self.wants)
         if self._names_the_method(node) or (node.top.has("soft", "prepares") and is_worked_on and not node.has("does")):

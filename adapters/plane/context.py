@@ -354,7 +354,7 @@ class Context(PointContext):
         found = self.curves_meant(sorts)
         for curve in found:
             self.taken.update(dict.fromkeys(self.notes.get((curve, "nodes"), ()), self.node))
-        found.sort(key=self.curves.index)
+        found.sort(key=[*self.curves, *found].index)
         return found or (self.drawn(sorts) if self.picture else [])
 
     def ends(self) -> list[Term]:

@@ -118,7 +118,7 @@ _L.feature(
 _NUMBERS = Slot("number", "of _ between", whole=True, many=True, implied=True)
 for _noun, _verb, _combine, _nothing in (
     (
-        "sum [total] | total [sum]",
+        "sum [total] | [grand] total [sum]",
         "add~ [up] | sum~ up | summed | summing | (total~|tot~) up | totalled | tally~ | [by] addition"
         " | (sum|total) (them|these)",
         build.add,

@@ -209,7 +209,7 @@ for _words, _ends, _trait in (
     ("descending|decreasing", f"{MOST} to {LEAST}", "falls"),
 ):
     IN_A_ROW.modifier(
-        f"[arrange~|rearrange~|put|sort~|order~] (in ({_words}) order|[in order] from {_ends})",
+        f"[arrange~|rearrange~|put|sort~|order~] ((in|into) ({_words}) order|[in order] from {_ends})",
         "digit card whole",
         _in_order,
         traits=f"joint sorts {_trait}",

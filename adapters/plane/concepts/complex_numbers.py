@@ -6,6 +6,7 @@ from functools import partial
 
 from reasoner._terms import Term, build
 from reasoner.adapters.english.lexicon import Lexicon, Slot
+from reasoner.adapters.english.trees import is_hedged
 from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.formula_queries import FORM
 
@@ -38,3 +39,8 @@ _L.link(
     " | '(' real and (non real|nonreal|complex|imaginary) ')'",
 )
 _L.link("", "over [set of] real [number] | [where|note [that]|provided|for|with] '<i>'")
+_L.proviso(
+    "(not|never) real",
+    "only real numbers can be counted or found, and none that are",
+    lambda context: any("real" in one.words and is_hedged(one) for one in context.nodes),
+)

@@ -39,6 +39,8 @@ def _diameter(context: Context, it: Curve) -> Thing:
     """Return a diameter as a length, which may turn out to be a segment."""
 
     def across(ends: tuple[Term, ...]) -> bool:
+        if len(ends) != 2:
+            raise context.error("two ends are needed for", "missing_object")
         context.state(build.all_of(build.eq(call("center", it.term), call("midpoint", *ends)), it.contains(ends[0])))
         return True
 

@@ -219,7 +219,7 @@ def crossing(context: Context, it: Meaning | None = None, other: Meaning | None 
     curves = curves or context.all_curves(ANY_CURVE)
     if len(curves) == 1 and context.picture:
         curves += context.drawn(ANY_CURVE) if context.speaks_of("line") else [X_AXIS]
-    if len(curves) != 2 or curves[0] is curves[1]:
+    if len(curves) != 2 or curves[0] is curves[1] or {*curves} == {X_AXIS, Y_AXIS}:
         raise context.error("two curves are needed for", "missing_object")
     for axis, line in enumerate((X_AXIS, Y_AXIS)):
         if line in curves:

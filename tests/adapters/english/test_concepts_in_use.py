@@ -5,6 +5,14 @@ import pytest
 DECLINED = None
 CASES = {
     "words": [
+        ("A circle has (1, 2) at opposite ends of a diameter. What is its radius?", DECLINED),
+        ("Solve x^2 = 5. Give the value of the larger root.", "sqrt(5)"),
+        (
+            "A parabola with a vertical axis crosses the x-axis at 1 and 7. Find the x-coordinate of its vertex.",
+            DECLINED,
+        ),
+        ("How many roots of x^3 + x are not real?", DECLINED),
+        ("The midpoint of (0, 2) and (4, 6) is () (A) (2, 4) (B) (4, 8)", "A"),
         ("The point (-2, 5) lies in the (a) first quadrant (b) second quadrant", "B"),
         ("Solve '12 = 4x'.", "{3}"),
         ("A triangle has vertices (0, 0), (4, 0) and (1, 5). Is it right?", "no"),
@@ -214,6 +222,7 @@ CASES = {
         ("Among the points shown, how many are not on the x-axis?", "3"),
     ],
     "abacus": [
+        ("What is the value, in the number, of the beads on the ones rod?", DECLINED),
         ("Does this abacus display 372?", "yes"),
         ("Abacus number + 28 = ___", "400"),
         ("How many five-beads are counted?", DECLINED),
@@ -349,6 +358,7 @@ CASES = {
         ("Write the cubic shown in standard form.", "x**3/2 - x**2 - 5*x/2 + 3"),
     ],
     "maze": [
+        ("ok thanks", DECLINED),
         ("Each step costs 2 coins. What is the total cost?", "12"),
         ("Each step takes 2 seconds. What is the least time, in seconds, in which Lena can walk from S to T?", "12"),
         ("Walk the shortest way. How many cells do you pass through, not counting S and T?", DECLINED),
