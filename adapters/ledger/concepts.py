@@ -15,7 +15,7 @@ from reasoner.adapters.english.concepts.digits import IN_A_ROW, PLACES
 from reasoner.adapters.english.concepts.picking import nth
 from reasoner.adapters.english.concepts.shared import LEAST, MOST, NUMBER, pair
 from reasoner.adapters.english.lexicon import Lexicon, Slot
-from reasoner.adapters.english.states import IS
+from reasoner.adapters.english.states import IS, SAYS
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Thing
 
 if TYPE_CHECKING:
@@ -44,6 +44,8 @@ def _whole_number(context: LedgerReader) -> Thing:
 
 
 def _equal_to(context: LedgerReader, a: Term) -> Kind:
+    if context.node.words == ["ones"] and any(one.at + 1 == context.node.at for one in context.node.filling(SAYS)):
+        raise context.error("cannot understand")  # "the remaining ones" are no 1s
     return Kind(Domain(context, "digit", context.digits), True).where(lambda one: context.claim(build.eq(one.term, a)))
 
 
@@ -122,7 +124,7 @@ def _arranged(context: LedgerReader, way: int) -> Term:
     return total if way > 0 else build.add(total, *swaps)
 
 
-_DIGIT = "(digit|numeral|figure|position|place)"
+_DIGIT = "(digit|numeral|figure|character|position|place)"
 _L.noun(_DIGIT, "number digit", _digits, it=Slot("whole", "of in do", whole=True))
 _L.noun("number | integer | value", "number digit whole", _number, cost=0.1, traits="vague")
 _L.thing("[whole] 'number' [formed|made]", "number whole", _whole_number, cost=0.3)
@@ -240,7 +242,7 @@ for _best, _way in ((MOST, 1), (LEAST, -1)):
         traits="asks",
         cost=-1.5,
     )
-_L.convention("using (each|every|all) [of] digit [exactly|only] [once] | using each [value] [exactly|only] once")
+_L.convention("using (each|every|all) [of] digit [[only] once] | using each [value] [only] once")
 _L.link("", "without (repetition|repeating [any] [digit])")
 _L.thing("what does (this|it|that) (say|read)", "number", lambda context: context.whole_number, traits="asks")
 _L.thing(

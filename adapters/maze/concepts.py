@@ -90,7 +90,7 @@ _L.thing(
 
 _OPEN = (
     "(open [floor]|floor|free|empty|passable|walkable|clear|unblocked|white|traversable"
-    "|(walked|stepped) on|non (wall|black)|free (of"
+    "|(walked|stepped|stood) on|non (wall|black)|free (of"
     "|from) (wall|obstacle)|'<.>')"
 )
 _WALL = "(wall|obstacle|shaded [black]|blacked out|blocked|occupied|black|barrier|filled|impassable|block|'<#>')"

@@ -25,7 +25,7 @@ from reasoner.adapters.plane.function_facts import settle_functions, terms_in
 from reasoner.adapters.plane.moving import is_move, last_image
 from reasoner.adapters.plane.point_context import SHOWN_POINT
 from reasoner.adapters.plane.root_sets import through
-from reasoner.adapters.plane.unknowns import check_asked_names, narrow_queries
+from reasoner.adapters.plane.unknowns import ask_for_one_input, check_asked_names, narrow_queries
 from reasoner.facts import Fact, Point, Polynomial, Query, Relation, Solutions, SolveFor, Value
 
 # A problem is of the first family that has one of its formula functions.
@@ -278,6 +278,7 @@ class PlaneReader(Context):
     def finish(self) -> None:
         self.catch_up()
         settle_functions(self)
+        ask_for_one_input(self)
         self._declare_points()
         check_asked_names(self)
         family = self.family or _family([*self.queries, *self.facts])

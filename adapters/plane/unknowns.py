@@ -39,6 +39,18 @@ def narrow_queries(context: Context) -> None:
             raise context.question.error("nothing is said about", query.source.span or context.span, "missing_object")
 
 
+def ask_for_one_input(context: Context) -> None:
+    """Make "for what x" ask for a number, and not a set, where a slanting line takes each value once."""
+    query, graphs = context.queries[0], [one.graph for one in context.functions]
+    is_single = context.wants[0][0].top.words == ["for", "what"] and not context.mentions("values")
+    is_line = len(graphs) == 1 and graphs[0] is not None and graphs[0].degree == 1
+    if is_single and is_line and isinstance(query, Solutions) and query.where and query.where.op == "eq":
+        left, right = query.where.args
+        if left == context.functions[0].at(query.quantity) and not right.names:
+            context.state(Relation(query.where, source=query.source))
+            context.queries[0] = Value(query.quantity, decimals=query.decimals, source=query.source)
+
+
 def check_asked_names(context: Context) -> None:
     """An unknown that is asked about and that nothing is said of is a fault of the reading, not of the problem."""
     terms = [term for fact in context.facts for term in terms_in(fact)]

@@ -196,39 +196,19 @@ for _verb, _means in {"halve": "a/2", "double~": "2*a", "triple~": "3*a", "squar
         partial(_next_step, means=_means),
         traits="does step",
     )
-_L.thing("doubled", "number", "2*a", a=Slot("number", "< be", needed=True), traits="does")
-_L.thing("tripled", "number", "3*a", a=Slot("number", "< be", needed=True), traits="does")
+_PASSIVE = Slot("number", "< be", needed=True)
+_L.thing("doubled", "number", "2*a", a=_PASSIVE, traits="does")
+_L.thing("tripled", "number", "3*a", a=_PASSIVE, traits="does")
 _L.thing("subtract~ | take away", "number", "b - a", a=NUMBER, b=Slot("number", "from", needed=True), traits="does")
 _L.thing("take~ | deduct~", "number", "b - a", a=NUMBER, b=Slot("number", "from", needed=True), traits="does", cost=0.8)
-_L.thing(
-    "(subtracted|taken [away]) from",
-    "number",
-    "b - a",
-    a=Slot("number", "< be", needed=True),
-    b=NUMBER,
-    traits="does adds",
-)
-_L.thing(
-    "added to | increased by", "number", "a + b", a=Slot("number", "< be", needed=True), b=NUMBER, traits="does adds"
-)
-_L.thing(
-    "(decreased|reduced|diminished) by",
-    "number",
-    "a - b",
-    a=Slot("number", "< be", needed=True),
-    b=NUMBER,
-    traits="does adds",
-)
-_L.thing(
-    "divided by | '÷'",
-    "number quotient",
-    "a/b",
-    a=Slot("number", "< be", needed=True),
-    b=NUMBER,
-    traits="does",
-    cost=-0.2,
-)
-_L.thing("(multiplied|times) by", "number", "a*b", a=Slot("number", "< be", needed=True), b=NUMBER, traits="does")
+for _words, _means in {
+    "(subtracted|taken [away]) from": "b - a",
+    "added to | increased by": "a + b",
+    "(decreased|reduced|diminished) by": "a - b",
+}.items():
+    _L.thing(_words, "number", _means, a=_PASSIVE, b=NUMBER, traits="does adds")
+_L.thing("divided by | '÷'", "number quotient", "a/b", a=_PASSIVE, b=NUMBER, traits="does", cost=-0.2)
+_L.thing("(multiplied|times) by", "number", "a*b", a=_PASSIVE, b=NUMBER, traits="does")
 _L.thing("divide~", "number quotient", "a/b", a=NUMBER, b=Slot("number", "by", needed=True), traits="does", cost=0.5)
 _THAN = {"it": Slot(ANY, "_ be do", needed=True, whole=True), "other": Slot(ANY, "than", needed=True, whole=True)}
 _L.thing(f"[by] how (much|many [units]) {MORE}", "number", partial(_excess, way=1), **_THAN, traits="asks", cost=-1.5)

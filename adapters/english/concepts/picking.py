@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 import attrs
 
@@ -172,8 +172,10 @@ def _mind_the_verb(context: Context) -> None:
     """In "how many cells does it clean", the verb is the condition, and cannot be passed over."""
     after = context.text.tokens[context.node.at + len(context.node.words) :]
     used = {word for one in context.nodes if not one.has("shown") for word in one.words}
-    for token in takewhile(lambda token: token.word not in ",.?;\n(" or not token.word, after):
+    clause = takewhile(lambda token: token.word not in ",.?;\n(" or not token.word, after)
+    for before, token in pairwise([context.node.token, *clause]):
         is_verb = general_glue().get(token.word) == frozenset({"verb"}) or token.word == "pass"
+        is_verb |= before.word == "be" and token.word not in ("seen", "found", "there")  # "can be stood on"
         if is_verb and token.word not in _ONLY_SHOWING | used:
             raise context.question.error("cannot understand", token.span)
 

@@ -295,7 +295,8 @@ _L.feature(
     other=Slot(CURVES, "with and", whole=True),
 )
 _L.feature(
-    "intersect~ | meet~ | met | cross~ | cut~ | hit~ | (have|has) in common | run~ into",
+    "intersect~ | meet~ | met | cross~ | cut~ | hit~ | (have|has) in common | run~ into"
+    " | touch~ or cross~ | cross~ or touch~",
     Slot(CURVES, "<", whole=True),
     _SORTS,
     crossing,

@@ -156,7 +156,7 @@ _L.link("by", "(using|by|with) rule")
 _SHAPES = "line|segment|triangle|rectangle|square|quadrilateral|polygon|shape|circle"
 _MOVE = Slot("move", "under after by in for <", whole=True)
 _L.thing(
-    "image [point] | (new|final|resulting) (position|location|point|coordinates) | destination"
+    "image [point] | its mirror image | (new|final|resulting) (position|location|point|coordinates) | destination"
     f" | (reflected|rotated|translated|transformed|dilated|enlarged) (point|image|{_SHAPES})"
     f" | (new|resulting) ({_SHAPES})"
     " | (new|final|resulting|transformed|shifted|translated|reflected) (graph|function|curve|parabola)"

@@ -76,7 +76,8 @@ class Corners(PlaneDomain):
     def assign(self, things: list[Thing], *, only: bool) -> None:
         context, shape = self.context, self.given[0]
         points = [context.passed(one, POINT) for one in things]
-        if isinstance(shape, Outline) and not shape.is_complete and context.stating:
+        is_drawn = context.picture and context.asking and len(points) == 1  # "the median from vertex C"
+        if isinstance(shape, Outline) and not shape.is_complete and context.stating and not is_drawn:
             shape.corners = tuple(dict.fromkeys([*shape.corners, *points]))
             return None
         corners = context.whole(shape).corners

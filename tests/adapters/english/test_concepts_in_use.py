@@ -5,6 +5,8 @@ import pytest
 DECLINED = None
 CASES = {
     "words": [
+        ("P(3, 1) is mirrored in the y-axis. Which quadrant is its mirror image in?", "II"),
+        ("Does y = x^2 + 1 touch or cross the x-axis?", "no"),
         ("A circle has (1, 2) at opposite ends of a diameter. What is its radius?", DECLINED),
         ("Solve x^2 = 5. Give the value of the larger root.", "sqrt(5)"),
         (
@@ -291,6 +293,8 @@ CASES = {
         ("Which of the six pictures shows 431?", "B"),
     ],
     "digits": [
+        ("Cross out the largest digit. What do the remaining ones add up to?", DECLINED),
+        ("How many ones are there?", "0"),
         ("Is the sum of the digits an odd number?", "no"),
         ("Add 5 to each digit. What is the sum?", DECLINED),
         ("Square the second digit, then subtract the digit on its left.", "47"),
@@ -358,6 +362,8 @@ CASES = {
         ("Write the cubic shown in standard form.", "x**3/2 - x**2 - 5*x/2 + 3"),
     ],
     "maze": [
+        ("How many cells can be stood on, S and T included?", "14"),
+        ("How many cells can be built on?", DECLINED),
         ("ok thanks", DECLINED),
         ("Each step costs 2 coins. What is the total cost?", "12"),
         ("Each step takes 2 seconds. What is the least time, in seconds, in which Lena can walk from S to T?", "12"),

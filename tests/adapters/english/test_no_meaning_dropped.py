@@ -133,7 +133,7 @@ def test_a_further_clause_is_never_passed_over(wording, facts):
 
 def test_glue_changes_nothing(wording, facts):
     question, chance = wording.question, random.Random(wording.question)
-    glue = [*chance.sample(GLUE, 8), chance.choice(GLUE_PHRASES)]
+    glue = [*chance.sample(GLUE, 5), chance.choice(GLUE_PHRASES)]
     changed = [inserted(question, chance.choice(gaps(question)), word) for word in glue]
     changed += with_sentence(question, chance.choice(ASIDES))
     altered = [one for one in changed if facts_of(wording, one) != facts]

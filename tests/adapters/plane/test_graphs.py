@@ -142,3 +142,15 @@ def test_a_value_is_read_off_a_curve_that_is_no_polynomial():
     with pytest.raises(ReasonerError, match="does not show how the graph goes on"):
         reasoner.ask("Use the graph to evaluate f(9).", wave)
     assert reasoner.ask("The graph shows a polynomial. Evaluate f(2).", wave).value is None
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("The graph of f is a line. For what x is f(x) = 5?", "2"),
+        ("The graph of f is a line. For what values of x is f(x) = 5?", "{2}"),
+        ("This is the line y = mx + c. Find m.", "3"),
+    ],
+)
+def test_a_drawn_line_gives_its_inputs_and_its_constants(question, answer):
+    assert reasoner.ask(question, picture(Curve(lambda x: 3 * x - 1))).answer == answer
