@@ -15,6 +15,7 @@ from reasoner.adapters.english.concepts import COMMON
 from reasoner.adapters.english.concepts.arithmetic import outcome
 from reasoner.adapters.english.concepts.comparing import all_equal
 from reasoner.adapters.english.concepts.digits import IN_A_ROW, PLACES
+from reasoner.adapters.english.concepts.shared import FIGURE
 from reasoner.adapters.english.lexicon import Lexicon, Slot
 from reasoner.adapters.english.states import COUNTS, IS
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Several, Thing
@@ -221,7 +222,7 @@ _L.link("", "(set|made) on abacus in (panel|card|box) | count beads and")
 _L.link("be", "(represented|shown|given) by beads")
 _L.link("be have verb", "(has|have|are) beads (set|arranged) (to|for|at) | beads [are] (set|arranged) (to|for|at)")
 _L.link("be have verb", "beads (show~|represent~|display~|make~|indicate~|form~|stand for)")
-_L.thing(f"set~ {_NAME} (to|at|for)", "card number", "a", a=Slot("figure", needed=True), traits="written")
+_L.thing(f"set~ {_NAME} (to|at|for)", "card number", "a", a=FIGURE, traits="written")
 _L.thing("bead (position|setting)", "card number", _beads, cost=0.2)
 _L.noun(
     f"({_NAME} [style])+ (option|card|board|choice|diagram)+ | [answer|right] (option|card|board|choice)+",

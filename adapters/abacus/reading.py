@@ -178,8 +178,9 @@ class AbacusReader(Reader):
     def _matching(self, number: Meaning) -> Query:
         thing = self.single(number)
         # "Read it, and pick the matching number" asks once.
-        matches = [(one, self.equality(one, thing)) for one in self.options]
-        query: Query = self.kept(thing.term, lambda: self.choice(matches))
+        query: Query = self.kept(
+            thing.term, lambda: self.choice([(one, self.equality(one, thing)) for one in self.options])
+        )
         return query
 
     def finish(self) -> None:

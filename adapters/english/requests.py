@@ -142,10 +142,10 @@ class Reader(Mentions):
         before = [one for one in self.phrases if one.sentence == phrase.sentence and one.at < phrase.at]
         asker = next((one for one in reversed(before) if is_request(one) or one.lead.has("if")), None)
         if asker and is_request(asker) and not phrase.lead.has("if"):
-            is_closed = any(slot.claim for slot in asker.concept.slots.values()) and not is_given(phrase)
+            is_closed = any(slot.claim for slot in asker.concept.slots.values())
             # In "how many cells could it visit", what follows is the condition.
-            is_closed |= asker.has("wh") and asker.has("does") and phrase.lead.has("do") and not is_given(phrase)
-            if is_closed or (phrase.concept.role == "predicate" and not phrase.has("shown")):
+            is_closed |= asker.has("wh") and asker.has("does") and phrase.lead.has("do")
+            if (is_closed and not is_given(phrase)) or (phrase.concept.role == "predicate" and not phrase.has("shown")):
                 raise self.error("cannot tell whether this is asked or stated:")
         if before and not phrase.lead.keys and not phrase.written:
             self.doubts.append(self.error("cannot tell how to take"))
@@ -198,11 +198,11 @@ class Reader(Mentions):
         nodes = phrase.filling("it")
         if nodes[1:] and not any(one.gap.has("and", "then") or one.has("step") for one in nodes):
             raise self.error("cannot tell whether several things are asked for in")
-        for node in nodes:
+        if nodes and phrase.has("inverts") and "?" not in self.moods[phrase.sentence]:
             is_sole = phrase is self._opening(phrase) and sum(map(is_request, self.phrases)) == 1
-            is_sole &= not names_nothing(phrase)
-            if phrase.has("inverts") and "?" not in self.moods[phrase.sentence] and not is_sole:
+            if not is_sole or names_nothing(phrase):
                 raise self.error("cannot tell whether this is asked or stated:")
+        for node in nodes:
             if phrase.concept.slots["it"].claim:
                 if node.lead.has("a") and not node.lead.has("there"):  # what is asked may have been taken as stated
                     self.doubts.append(self.error("cannot tell what is asked in", "ambiguous"))

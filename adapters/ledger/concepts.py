@@ -13,7 +13,7 @@ from reasoner._terms.number_words import SMALL_NUMBERS, whole_number
 from reasoner.adapters.english.concepts import COMMON
 from reasoner.adapters.english.concepts.digits import IN_A_ROW, PLACES
 from reasoner.adapters.english.concepts.picking import nth
-from reasoner.adapters.english.concepts.shared import LEAST, MOST, NUMBER, pair
+from reasoner.adapters.english.concepts.shared import FIGURE, LEAST, MOST, NUMBER, pair
 from reasoner.adapters.english.lexicon import Lexicon, Slot
 from reasoner.adapters.english.states import IS, SAYS
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Thing
@@ -249,7 +249,7 @@ _L.thing(
     "does (this|it|that) (say|read)",
     "truth",
     lambda context, a: build.eq(context.whole_number.term, a),
-    a=Slot("figure", needed=True),
+    a=FIGURE,
     traits="asks opens",
     cost=-1,
 )

@@ -60,6 +60,8 @@ def is_position(token: Token) -> bool:
 
 
 class Cells(Domain):
+    context: MazeReader
+
     def holds(self, thing: Thing) -> Term:
         return build.TRUE
 
@@ -88,9 +90,10 @@ class Cells(Domain):
             if has_cut_off
             else build.ZERO
         )
-        goal = build.ite(IS_CONNECTED, int(has_reached), int(has_cut_off)) if not is_open else build.ONE
         cells = ((CELLS if is_open else OBSTACLES) if has_walls else cells) + (has_first - has_reached)
-        return cells - goal if "no ends" in self.context.notes else cells
+        if self.context.skips_goal:
+            cells -= build.ONE if is_open else build.ite(IS_CONNECTED, int(has_reached), int(has_cut_off))
+        return cells
 
 
 @attrs.define(eq=False)
@@ -241,16 +244,16 @@ def besides(context: MazeReader, it: Meaning, other: Meaning) -> Term:
     places = context.things(other)
     if not all(isinstance(one, Place) and one.name in ("start", "green") for one in places):
         raise context.error("only the start can be left out, not as in", "unsupported")
-    context.notes["no start"] = True
+    context.skips_start = True
     return build.truth(it is not FIRST)
 
 
 def is_no_end(context: MazeReader, it: Meaning) -> Term:
-    """The goal has no class of its own, so it is taken off when the cells are counted."""
+    """Return that a cell is not the start. The goal has no class of its own, so `Cells.size` takes it off."""
     is_other = any("region" in one.sorts or one.words[-1] in ("row", "column") for one in context.nodes)
     if is_other or context.cells_counted() > 1 or context.mentions("fraction", "percentage", "percent"):
         raise context.error("only the cells of one kind, in the whole maze, can be counted", "unsupported")
-    context.notes["no start"] = context.notes["no ends"] = True
+    context.skips_start = context.skips_goal = True
     return build.truth(it is not FIRST)
 
 

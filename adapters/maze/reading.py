@@ -71,6 +71,8 @@ class MazeReader(Reader):
         # The axis, the place and the words of the one row or column that is asked about.
         self.line: tuple[int, int, Node] | None = None
         self.is_round_trip = False
+        # Whether a count of cells leaves out the start, and the goal.
+        self.skips_start = self.skips_goal = False
 
     def name_end(self, end: Place, other: Thing) -> bool:
         if end.name in self.named and isinstance(other, Place):
@@ -167,10 +169,10 @@ class MazeReader(Reader):
         size = dict(zip(SIZES, map(build.number, (grid.cells.size, *grid.cells.shape, apart)), strict=True))
         # The start and the goal are open, but neither white nor dots.
         is_plain_count = "obstacles" in names and names <= {"obstacles", "cells"} and not self.counts_ends
-        is_plain_count &= "no ends" not in self.notes
+        is_plain_count &= not self.skips_goal
         if is_plain_count and self.mentions("white" if self.picture else "dots") and not self.mentions("not", "black"):
             raise self.question.error("say whether the start and the goal are included in", self.span, "ambiguous")
-        if "no start" in self.notes and any(one.name not in ("start", "green") for one in self.routes["start"]):
+        if self.skips_start and any(one.name not in ("start", "green") for one in self.routes["start"]):
             raise self.question.error("cannot tell which cell is the start in", self.span, "ambiguous")
         if self.is_round_trip:
             if stated or [getattr(one, "quantity", None) for one in self.queries] != [PATH]:

@@ -186,7 +186,7 @@ for _words, _means in {
     _L.thing(
         _words, "number", _means, a=NUMBER, traits="does", cost=1.0 * ("of" not in _words and "twice" not in _words)
     )
-_L.thing("minus", "number", "-a", a=Slot("figure", needed=True), traits="does", cost=0.5)
+_L.thing("minus", "number", "-a", a=FIGURE, traits="does", cost=0.5)
 _L.thing("negative", "number", "-a", a=Slot("figure", needed=True, tight=True), traits="written", cost=-0.6)
 for _verb, _means in {"halve": "a/2", "double~": "2*a", "triple~": "3*a", "square~": "a^2", "cube~": "a^3"}.items():
     _L.thing(_verb, "number", _means, a=NUMBER, traits="does", cost=3)

@@ -11,7 +11,7 @@ from reasoner._terms import Term, build
 from reasoner._terms.grammar import parse
 from reasoner.adapters.english.concepts.arithmetic import LISTED
 from reasoner.adapters.english.concepts.picking import counted_from, nth
-from reasoner.adapters.english.concepts.shared import LEAST, MOST, pair
+from reasoner.adapters.english.concepts.shared import FIGURE, LEAST, MOST, pair
 from reasoner.adapters.english.discourse import Context
 from reasoner.adapters.english.lexicon import Lexicon, Slot
 from reasoner.adapters.english.things import Meaning, Thing
@@ -234,7 +234,7 @@ IN_A_ROW.thing(
     " | (what [number]|how much) (must|should) be added to [number [shown] [on abacus]|it] to (make|get|reach)",
     "number",
     lambda context, a: a - context.number(context.single(context.meant(_NUMERAL))),
-    a=Slot("figure", needed=True),
+    a=FIGURE,
     traits="asks",
 )
 IN_A_ROW.glue(verbs="sort")
@@ -248,6 +248,6 @@ IN_A_ROW.feature(
     attrs.evolve(_NUMERAL, markers="be do", whole=False),
     "number",
     "a - it",
-    a=Slot("figure", needed=True),
+    a=FIGURE,
     traits="asks",
 )

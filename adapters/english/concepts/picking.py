@@ -9,7 +9,7 @@ import attrs
 
 from reasoner._terms import Term, build
 from reasoner._terms.number_words import ORDINAL_PATTERNS
-from reasoner.adapters.english.concepts.shared import LEAST, MOST
+from reasoner.adapters.english.concepts.shared import FIGURE, LEAST, MOST
 from reasoner.adapters.english.discourse import Context
 from reasoner.adapters.english.lexicon import ANY, Lexicon, Slot, general_glue
 from reasoner.adapters.english.patterns import spellings
@@ -226,7 +226,7 @@ for _place, _word in enumerate(ORDINAL_PATTERNS):
     if _place:
         _L.selector(f"({_word}) {MOST}", "number", partial(_kth, place=_place, way=1), traits="alone ranks")
         _L.selector(f"({_word}) {LEAST}", "number", partial(_kth, place=_place, way=-1), traits="alone ranks")
-_L.selector("(closest|nearest|closer|nearer) to", "number", _closest, to=Slot("figure", needed=True), traits="ranks")
+_L.selector("(closest|nearest|closer|nearer) to", "number", _closest, to=FIGURE, traits="ranks")
 _L.selector("last | final", ANY, partial(nth, place=-1), traits="alone before", cost=0.9)
 _L.selector("penultimate | last but one | next to last", ANY, partial(nth, place=-2), traits="alone before")
 _L.selector("middle | central", "number", partial(nth, place=None), traits="alone", cost=0.3)

@@ -9,6 +9,7 @@ import attrs
 
 from reasoner._terms import Term, build
 from reasoner._terms.number_words import ORDINALS
+from reasoner.adapters.english.concepts.shared import FIGURE
 from reasoner.adapters.english.lexicon import Lexicon, Slot
 from reasoner.adapters.english.states import COUNTS, IS, SAYS
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Several, Thing, Values
@@ -185,7 +186,7 @@ def _value_at(context: Context, it: Thing, at: Term) -> Thing:
 
 
 _AT = Slot("number input", "at when for")
-_L.detail("x (is|equals|equal to)", "input", lambda _, a: Thing("input", a), a=Slot("figure", needed=True), cost=0.5)
+_L.detail("x (is|equals|equal to)", "input", lambda _, a: Thing("input", a), a=FIGURE, cost=0.5)
 _L.thing("value", "number", _value, it=Slot("number function", "of for", whole=True), traits="same view vague")
 _L.feature(
     "value | output | height | y (value|coordinate)",
@@ -213,7 +214,7 @@ _L.modifier(
     "equal~ [to] | (is|be) [equal to]",
     "function",
     lambda context, it, a, at: through(context, it, Several([Thing("point", build.tuple_of(x, a)) for x in at])),
-    a=Slot("figure", needed=True),
+    a=FIGURE,
     at=Slot("figure x", "at when for", many=True, needed=True, repeats=True),
     cost=-0.8,
 )
@@ -257,9 +258,7 @@ _L.thing(
     traits="asks",
     cost=-1.5,
 )
-_L.thing(
-    "image of", "number", _value, at=Slot("figure", needed=True), it=Slot("function", "under", whole=True, needed=True)
-)
+_L.thing("image of", "number", _value, at=FIGURE, it=Slot("function", "under", whole=True, needed=True))
 _L.link("at", "(for|with|at|when) input [value] [of|is] | once at")
 _L.thing(
     "input [value]",
@@ -273,7 +272,7 @@ _L.modifier(
     "(give~|produce~|yield~|have|has) (output|y value) [of]",
     "number",
     _has_output,
-    a=Slot("figure", needed=True),
+    a=FIGURE,
     topic="function",
     traits="restricts",
 )
