@@ -52,7 +52,7 @@ class Wording(NamedTuple):
     def answer_or_none(self, question):
         try:
             return self.ask(question).answer
-        except reasoner.ReasonerError:
+        except reasoner.QuestionError:
             return None
 
 

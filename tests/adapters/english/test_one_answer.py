@@ -4,6 +4,8 @@ import random
 
 import pytest
 
+import reasoner
+
 OPENINGS = ["Here is the picture.", "Attached is my homework.", "Do this one carefully.", "What about this one?"]
 ENDINGS = [
     "Find it.",
@@ -15,11 +17,21 @@ ENDINGS = [
 ]
 
 
+def answer_or_none(wording, question):
+    """An ending can seem to ask about "the" abacus, which a picture of several declines."""
+    try:
+        return wording.answer_or_none(question)
+    except reasoner.ImageError as error:
+        if error.code != "several_abacuses":
+            raise
+        return None
+
+
 def test_a_request_that_names_nothing_adds_no_answer(wording):
     question, chance = wording.question, random.Random(wording.question)
     changed = [f"{chance.choice(OPENINGS)} {question}"]
     changed += [f"{question} {ending}" for ending in chance.sample(ENDINGS, 2) if question.endswith((".", "?"))]
-    answers = {one: wording.answer_or_none(one) for one in changed}
+    answers = {one: answer_or_none(wording, one) for one in changed}
     assert {one: answer for one, answer in answers.items() if answer not in (wording.answer, None)} == {}
 
 
