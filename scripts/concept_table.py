@@ -19,7 +19,7 @@ UNLISTED = re.compile(rf"{LATER}|\b(\w+) \1\b|[^\w ]")
 
 def first_spelling(pattern: str) -> str:
     """Return the first choice at each place in a pattern, without its optional words."""
-    text = re.sub(r"'[^\w' ]'", "", pattern)
+    text = re.sub(r"(?<!\w)'[^\w' ]'", "", pattern)
     while inner := re.search(r"\[[^\[\]()]*\]|\(([^\[\]()]*)\)\+?", text):
         text = text.replace(inner[0], (inner[1] or "").split("|")[0])
     return " ".join(re.sub("[~']", "", text.split("|")[0]).split()).removeprefix("an ")
