@@ -12,7 +12,7 @@ from reasoner._runtime import FactError, check_time, quoted
 from reasoner._terms import Domains, Term, build, connected, defined, holds
 from reasoner.facts import Cell, Chance, Choose, Connected, Fact, Maze, Option, Query, Relation, Soft, Source, Value
 from reasoner.facts.base import Measurement, Scope
-from reasoner.facts.cells import MAZE_NAMES, QUANTITIES, guarded, has_value
+from reasoner.facts.cells import MAZE_NAMES, QUANTITIES, MazeMeasure, guarded, has_value
 from reasoner.facts.given import members_of
 from reasoner.facts.queries import Goal
 from reasoner.facts.spelling import check_declared, check_not_arrays, check_words
@@ -171,6 +171,11 @@ class Problem:
         return attrs.evolve(goal, term=guarded(term) if self.maze else term, where=where)
 
     @property
+    def maze_names(self) -> frozenset[str]:
+        """The names whose values a maze gives."""
+        return MAZE_NAMES.union(one.name for one in self.scope.facts_of(MazeMeasure)) if self.maze else _NONE
+
+    @property
     def asks_everything(self) -> bool:
         return not self.scope.facts_of(Query) and not self.scope.facts_of(Option)
 
@@ -212,7 +217,7 @@ class Problem:
 
     def relevant(self) -> list[int]:
         """Return the statements that share a variable with the goals, directly or through others."""
-        names = {name for goal in self.goals for name in goal.names}.union(MAZE_NAMES if self.maze else ())
+        names = {name for goal in self.goals for name in goal.names}.union(self.maze_names)
         asked = build.tuple_of(*map(build.name, names))
         links = [asked, *build.conjuncts(self.constraints), *(wish.condition for wish in self.wishes), *self.families]
         linked = build.tuple_of(*connected(links)[0]).names
@@ -238,7 +243,7 @@ def with_ancestors(chances: Mapping[str, Chance], names: Iterable[str]) -> set[s
 
 def _the_maze(scope: Scope, cells: Sequence[Cell]) -> Maze | None:
     mazes = scope.facts_of(Maze)
-    if len(mazes) != 1 and (cells or len(mazes) + len(scope.facts_of(Connected))):
+    if len(mazes) != 1 and (cells or len(mazes) + len(scope.facts_of(Connected)) + len(scope.facts_of(MazeMeasure))):
         raise FactError(f"a problem about a maze needs one Maze fact, not {len(mazes)}", "bad_fact")
     return mazes[0] if mazes else None
 

@@ -159,7 +159,7 @@ class Concept:
     | part | it is one part of an answer, and "only" adds nothing to it: "the x-coordinate" |
     | claims | it can be asked about with nothing said of it: "can it reach the goal" |
     | elliptic | it is a request whose subject is in the sentence before: "Which?" |
-    | leads | it is a request that leads up to a later one which uses it: "first find" |
+    | leads | it only leads up to a later request that uses it: "first find", "the path" |
     | prepares | it is a request that may only lead up to another: "write" |
     """
 

@@ -11,6 +11,9 @@ from reasoner.adapters.english.words import Gap
 
 _WHETHER = Concept("request", "", "", None, {"it": Slot(ANY, claim=True, needed=True)})
 _WHICH = Concept("request", "", "", None, {"it": Slot(ANY, whole=True, needed=True)}, "wh picks")
+_HOW_MANY = Concept(
+    "thing", "", "number", lambda context, it: context.kind(it).size(), {"it": Slot(ANY, whole=True)}, "asks wh does"
+)
 
 
 # What is sought, in the place that a question word or a blank has in a statement.
@@ -30,6 +33,7 @@ def regroup(phrases: list[Node], nodes: list[Node], moods: list[frozenset[str]],
         _give_owner(node)
     _drop_echo(phrases, nodes)
     _fill_ellipsis(phrases, nodes, words)
+    _count_again(phrases, nodes, words)
     for node in list(nodes):
         alike = node.parent.filling(HAS) if node.parent and node.role == HAS and not node.dependents else [node]
         if (
@@ -156,6 +160,19 @@ def _fill_ellipsis(phrases: list[Node], nodes: list[Node], words: list[str]) -> 
         return
     phrases[:] = [one for one in phrases if one not in bare]
     nodes[:] = [one for one in nodes if one.top not in bare]
+
+
+def _count_again(phrases: list[Node], nodes: list[Node], words: list[str]) -> None:
+    """Let a bare "How many?" count what "some cells are cut off" speaks of, or only repeat a count just asked for."""
+    *_, before, last = phrases[0], *phrases
+    if before is last or last.words != ["how", "many"] or not all(map(only_shows, last.dependents)):
+        return
+    if "some" in words[: before.at] and before.many and has_verb(before) and before.parent is None:
+        _ask(before, _HOW_MANY, phrases)
+    elif not (before.has("asks") and before.words[0] == "count"):
+        return
+    phrases.remove(last)
+    nodes[:] = [one for one in nodes if one.top is not last]
 
 
 def _fronted(noun: Node, phrases: list[Node], nodes: list[Node]) -> Node:

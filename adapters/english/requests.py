@@ -11,6 +11,7 @@ from reasoner.adapters.english.lexicon import ANY, Slot
 from reasoner.adapters.english.mentions import Mentions
 from reasoner.adapters.english.regrouping import regroup
 from reasoner.adapters.english.states import HAS, IS, LIST, MEMBER
+from reasoner.adapters.english.steps import is_a_step, names_the_method
 from reasoner.adapters.english.things import Kind, Meaning, Thing
 from reasoner.adapters.english.tokens import BLANK
 from reasoner.adapters.english.trees import (
@@ -19,7 +20,6 @@ from reasoner.adapters.english.trees import (
     is_bare,
     is_class,
     is_given,
-    is_next_step,
     is_request,
     is_strained,
     names_nothing,
@@ -78,7 +78,7 @@ class Reader(Mentions):
         self.wants.sort(key=lambda want: want[0].at)
         self.wants = list({id(value): (node, value) for node, value in self.wants[::-1]}.values())[::-1]
         for node, value in self.wants:
-            if self._is_a_step(node):
+            if is_a_step(self, node):
                 if isinstance(value, Kind) and value.domain.listed and value.tests and node not in self.taken:
                     raise self.question.error("cannot tell what to do with", node.span)
             else:
@@ -182,7 +182,7 @@ class Reader(Mentions):
             super()._have(link, owner)
 
     def _ask(self, phrase: Node) -> None:
-        if (not phrase.dependents and self._names_the_method(phrase)) or self._asks_again(phrase):
+        if (not phrase.dependents and names_the_method(self, phrase)) or self._asks_again(phrase):
             return
         asked = (one for one in self.phrases if one.sentence == phrase.sentence and one.at < phrase.at)
         if phrase.lead.preposition == "to" and any(one.has("picks") and one.has("wh") for one in asked):
@@ -230,44 +230,3 @@ class Reader(Mentions):
         if is_claim or not (is_number or is_pronoun) or request.words == ["solve"]:
             raise self.error("cannot tell whether something more is asked for by", "ambiguous")
         return True
-
-    def _names_the_method(self, node: Node) -> bool:
-        """Return whether a request is the "factor" of "Factor to find the roots"."""
-        later = next((one for one in self.phrases if is_request(one) and one.at > node.at), None)
-        is_same = later is not None and later.words == ["solve"] and later.lead.has("and") and not node.dependents
-        return node.has("prepares") and later is not None and (later.lead.preposition == "to" or is_same)
-
-    def _is_a_step(self, node: Node) -> bool:
-        """Return whether a request only leads up to another, as in "Find B and give its coordinates"."""
-        later = [one for one in self.phrases if is_request(one) and one.at > node.at and one.sentence == node.sentence]
-        later += [one for one, _ in self.wants if one.at > node.at and is_next_step(one)]
-        if node.has("prepares") and any("root" in one.sorts for phrase in later[:1] for one in phrase.walk()):
-            return True  # "Factor it and find the roots"
-        parts = (part for one, _ in self.wants if one.at > node.at for part in one.walk())
-        if node.has("prepares") and any("root" in one.sorts and one.descriptions for one in parts):
-            return True  # "Solve it. Give the positive root."
-        is_worked_on = any(one.has("does") and one.at > node.at for one, _ in self.wants)
-        if self._names_the_method(node) or (node.top.has("soft", "prepares") and is_worked_on and not node.has("does")):
-            return True  # "Read the digits and add them."
-        is_wish = node.top.words in (["want"], ["need"]) and not node.written
-        if is_wish and any(one.sentence > node.sentence for one, _ in self.wants):
-            return True  # "We want a cubic that ... What is its value at 0?"
-        taker = self.taken.get(node)
-        last = self.wants[-1][0]
-        between = range(node.span[1], last.span[1])
-        cues = {cue for cue in ("only this", "just this") if any(at in between for at, _ in self.cues(cue))}
-        is_used = taker or "function" in node.sorts or any(one.words == ["it"] for one in last.walk())
-        is_first = any(one.has("leads") for one in node.top.walk())
-        if last.top is not node.top and ("only this" in cues or (is_used and (cues or is_first))):
-            return True  # "First find the midpoint. How far is it from A?", "Find the sides, then just tell me ..."
-        if node.has("prepares") and taker and any(one is not node and taker in one.walk() for one, _ in self.wants):
-            return True  # "Solve it. Give the positive solution."
-        is_recast = any(one.has("whole_formula") or (one.role == IS and one.gap.has("as")) for one in node.walk())
-        if is_recast and node.top.has("prepares"):
-            return any(is_request(one) and one.at > node.at for one in self.phrases)  # "Write it as (x + p)^2. Find p."
-        if taker and any(map(is_next_step, (taker, *taker.ancestors))):
-            return True  # "Find it, and then add 5 to it."
-        if taker is None or not any(one is taker or one in taker.ancestors for one, _ in self.wants):
-            return False
-        is_viewed = taker.has("view") and taker in dict(self.wants) and taker.top is not node.top
-        return bool(node.written) or is_viewed or bool(node.parent and node.parent.has("prepares"))

@@ -8,48 +8,53 @@ from reasoner._terms import build
 from reasoner._terms.number_words import ORDINAL_PATTERNS
 from reasoner.adapters.english.concepts import COMMON
 from reasoner.adapters.english.concepts.picking import extreme
-from reasoner.adapters.english.concepts.shared import BESIDES, BOUNDED, LEFT_NUMBER
+from reasoner.adapters.english.concepts.shared import BESIDES, BOUNDED, LEAST, LEFT_NUMBER, MOST
 from reasoner.adapters.english.lexicon import ANY, Lexicon, Slot
-from reasoner.adapters.english.things import Kind, Several, Thing
+from reasoner.adapters.english.things import Several, Thing
+from reasoner.adapters.maze.counting import (
+    OPEN_CELLS,
+    UNSEEN,
+    WALLS,
+    besides,
+    cells_of,
+    connected,
+    counted,
+    extreme_region,
+    has_start,
+    in_line,
+    is_among,
+    reachable,
+    regions,
+    shortest_routes,
+    size_of,
+)
 from reasoner.adapters.maze.meanings import (
     CELLS,
     COLUMNS,
     IS_CONNECTED,
     OBSTACLES,
-    OPEN_CELLS,
     PATH,
-    REACHED,
     ROWS,
-    UNSEEN,
-    WALLS,
-    Counted,
     amount,
     and_back,
-    besides,
-    cells_of,
+    breach,
     cells_on_path,
-    connected,
     each_step,
     estimated,
+    farthest,
     has_chance,
-    has_start,
-    in_line,
-    is_among,
     is_enough,
-    is_no_end,
     is_position,
     numbered,
     one_route,
     place_of,
-    reachable,
     reaches,
     refuse,
-    regions,
     route_of,
-    size_of,
     solvable,
     taxicab,
     total_cost,
+    without_walls,
 )
 from reasoner.facts.queries import Loss
 
@@ -95,7 +100,7 @@ _OPEN = (
 )
 _WALL = "(wall|obstacle|shaded [black]|blacked out|blocked|occupied|black|barrier|filled|impassable|block|'<#>')"
 _HIDDEN = "(unknown|unseen|hidden|unexplored|unobserved|gray|'<?>')"
-_L.noun(_CELL, "cell", cells_of)
+_L.noun(_CELL, "cell", cells_of, region=Slot("region", "in of do up", whole=True))
 _L.noun(
     f"({_WALL})+ [{_CELL}|symbol|character]",
     "cell wall",
@@ -119,24 +124,94 @@ _ENDS = {
     "start": _FROM,
     "goal": Slot("cell", "to", whole=True),
 }
-_L.thing("path | route | way [through] | walk | trip | journey | solution | escape", "number route", one_route, **_ENDS)
+_L.thing(
+    "path | route | way [through] | walk | trip | journey | solution | escape",
+    "number route",
+    one_route,
+    **_ENDS,
+    traits="leads",
+)
+_FEWEST = f"{LEAST} [possible] (length|[number of] (steps|moves))"
+_ROUTES = "('paths'|'routes'|'ways'|'solutions')"
+_L.thing(
+    f"[different|distinct] ((shortest|quickest|optimal|minimum length) {_ROUTES}|{_ROUTES} (of|with) {_FEWEST})",
+    "routes",
+    shortest_routes,
+    **_ENDS,
+    traits="many",
+)
+_L.thing(
+    "more than one (shortest|quickest) (path|route|way)",
+    "truth",
+    lambda context, **ends: build.lt(1, shortest_routes(context, **ends).size().term),
+    **_ENDS,
+    cost=-1,
+)
+_L.detail(
+    f"(using|in|with|taking) {_FEWEST} | [going] by (shortest|quickest) (path|route|way)",
+    "shortest",
+    lambda _: Thing("shortest", PATH),
+    cost=3.5,
+)
+_L.thing(
+    "[in] how many [different|distinct] ways",
+    "number",
+    lambda context, how, **ends: shortest_routes(context, **ends).size(),
+    **_ENDS,
+    how=Slot("shortest", "_ ,", needed=True, whole=True),
+    traits="asks",
+    cost=-5,
+)
+_REMOVE = "(remove~|demolish~|(knock~|tear~|torn|take~|taken) (down|out|away)|(break~|broken) [down|through])"
+_WALLS = f"({_WALL})+ [{_CELL}]"
+_L.thing(
+    f"{_WALLS} [that|which] [must|do|would|will|should] [have|need~] [to] [be] {_REMOVE}",
+    "number",
+    breach,
+    aim=Slot("route truth cell", "to where", needed=True, claim=True, whole=True),
+    traits="many",
+)
+_L.thing(
+    f"{_REMOVE} [just|only] (one|single|one single) {_WALLS}",
+    "truth",
+    without_walls,
+)
+_L.thing(
+    "connect~ | join~ | link~",
+    "number route",
+    route_of,
+    **_ENDS | {"it": Slot("cell", whole=True, needed=True)},
+    traits="claims",
+    cost=1,
+)
+_L.thing(
+    f"how (far|many (steps|moves)) [away] is (farthest|most distant) [reachable|open] {_CELL} [that can be reached]",
+    "number",
+    farthest,
+    start=_FROM,
+    traits="asks",
+)
 _L.thing("sequence of (step|move)", "number route", route_of, **_ENDS)
 _L.thing("(manhattan|taxicab) distance", "number", taxicab, **_ENDS)
 _L.thing("length | distance | [path] (step|move) count", "number", route_of, **_ENDS)
 _L.thing("(step|move|hop) [only]", "number", route_of, **_ENDS, traits="many")
 _L.thing("how few (steps|moves)", "number", route_of, **_ENDS, traits="asks", cost=-1.5)
 _L.thing("(steps|moves) [are] possible", "number", lambda context, **_: refuse(context, "first moves"), **_ENDS)
-for _unit in ("second", "minute", "hour", "point", "coin", "dollar", "cent", "rupee"):
+for _unit in ("second", "minute", "hour", "point", "coin", "dollar", "cent", "rupee", "meter", "foot", "unit"):
     _L.detail(_unit, "amount", partial(amount, unit=_unit), a=LEFT_NUMBER)
     _L.thing(f"how many {_unit}", "number cost", partial(total_cost, unit=_unit), **_ENDS, traits="asks", cost=-1.5)
-    _L.thing(f"(time|cost) [','] in {_unit} [',']", "number cost", partial(total_cost, unit=_unit), **_ENDS)
-_L.thing("[cheapest] [total] cost | time", "number cost", total_cost, **_ENDS, cost=0.5)
-_L.thing("(each|every|one) (step|move) (take~|cost~)", "truth", each_step, a=Slot("amount", needed=True, whole=True))
+    _L.thing(f"(time|cost|length) [','] in {_unit} [',']", "number cost", partial(total_cost, unit=_unit), **_ENDS)
+_L.thing("[total] cost | time", "number cost", total_cost, **_ENDS, cost=0.5)
+_L.thing("(each|every|one) (step|move) (take~|cost~|is)", "truth", each_step, a=Slot("amount", needed=True, whole=True))
 _L.thing("(for each|per) (step|move)", "truth", each_step, a=Slot("amount", "<", needed=True, whole=True))
 _L.thing("how (long|far)", "number", route_of, **_ENDS, traits="asks", cost=-1.5)
 _L.thing("(step|move) [long]", "number", "a", a=LEFT_NUMBER, cost=-0.2)
 _L.link("", "long | [counted|measured] in (steps|moves|cells) | as (quickly|fast) as possible | independently")
-_L.selector("quickest | fastest | optimal | best | most direct", "route cost number", partial(extreme, way=-1))
+_L.selector(
+    "quickest | fastest | cheapest [possible] | optimal | best | most direct",
+    "route cost number",
+    partial(extreme, way=-1),
+)
 _LIMIT = Slot("bound", "_ in with")
 _SHORTEST = "(shortest|quickest) (path|route)"
 _L.detail("in (only|just)", "bound", lambda _, a: Thing("bound", build.le(BOUNDED, a)), a=Slot("number", needed=True))
@@ -148,7 +223,7 @@ _L.modifier(
     reachable,
     start=Slot("cell", "from by", whole=True),
     limit=_LIMIT,
-    traits="whole",
+    traits="reach whole",
 )
 _L.modifier(
     f"{BESIDES} | besides", "cell", besides, other=Slot("cell", needed=True, whole=True), traits="whole narrows"
@@ -159,11 +234,22 @@ _L.modifier(
     reachable,
     start=Slot("cell", needed=True, whole=True),
     limit=Slot("bound", "<", needed=True),
+    traits="reach whole",
+)
+_L.modifier(
+    "(step|move) [away] from",
+    "cell",
+    lambda context, it, start, a, how=None: reachable(context, it, start, limit=build.eq(BOUNDED, a)),
+    how=Slot("shortest", "_ ,", whole=True),
+    start=Slot("cell", needed=True, whole=True),
+    a=Slot("count", "<", needed=True),
     traits="whole",
+    cost=-1.5,
 )
 _L.thing(
-    f"(how many|number of|count) {_CELL} ([are|do|lie|do (you|he|she|it) visit] [there] (on|in|along) {_SHORTEST}"
-    f" | does ({_SHORTEST}|it) (pass through|go through|visit|contain|cover|use))",
+    f"(how many|number of|count) {_CELL} ([are|do|lie|do visit] [there] (on|in|along) {_SHORTEST}"
+    f" | make up {_SHORTEST} | [does|do] [{_SHORTEST}|it] (pass~ through|go through)"
+    f" | [does] ({_SHORTEST}|it) (visit~|contain~|cover~|use~))",
     "number",
     cells_on_path,
     start=_FROM,
@@ -176,7 +262,12 @@ _BUT_THE_ENDS = (
     "|those two|two ends|endpoints|colored (cells|squares|ones))"
 )
 _L.detail(_BUT_THE_ENDS, "ends", lambda _: Thing("ends", -build.ONE))
-_L.modifier(_BUT_THE_ENDS, "cell", is_no_end, traits="whole narrows")
+_L.modifier(
+    _BUT_THE_ENDS,
+    "cell",
+    lambda context, it: besides(context, it, Several([place_of(context, "start"), place_of(context, "goal")])),
+    traits="whole narrows",
+)
 _L.thing(f"height | how many ({_CELL}|row) (tall|high)", "number", lambda _: ROWS)
 _L.thing(f"width | how many ({_CELL}|column) (wide|across)", "number", lambda _: COLUMNS)
 _L.link("?", "at least '___'")
@@ -215,9 +306,7 @@ _L.link("from", "(start~|begin~|beginning) (at|on|from|in)")
 _L.link("", "between them | rows first [',' then columns]")
 _L.request("(can|could) (you|u)", Slot("route truth", claim=True, needed=True), -3.5)
 for _words, _size in (("[horizontal] row [of cells]", ROWS), ("[vertical] column [of cells]", COLUMNS)):
-    _L.thing(
-        _words, "lines", lambda context, size=_size: Kind(Counted(context, "row", [REACHED], size), True), cost=0.5
-    )
+    _L.thing(_words, "lines", partial(counted, noun="row", number=_size), cost=0.5)
 _L.thing(
     "(two|both) colored (cell|square) | colored (cells|squares)",
     "cell",
@@ -229,14 +318,14 @@ _L.modifier(
     "cell",
     reachable,
     start=Slot("cell", needed=True, whole=True),
-    traits="whole",
+    traits="reach whole",
 )
 _L.modifier(
     "'visit' | 'reach' | get to",
     "cell",
     reachable,
     start=Slot("end", "<", needed=True, whole=True),
-    traits="whole after",
+    traits="reach whole after",
     cost=0.5,
 )
 _L.modifier(
@@ -261,7 +350,10 @@ _SEPARATE = (
 )
 _REGION = "(component|region|area|patch|cluster|piece|room|group|island|part|section|pocket|zone)"
 _L.modifier(
-    f"connected | joined | linked | in same [({_SEPARATE})+] {_REGION}", "cell", connected, traits="joint whole"
+    f"connected | joined | linked | (in|belong~ to) same [({_SEPARATE})+] {_REGION}",
+    "cell",
+    connected,
+    traits="joint whole",
 )
 _L.modifier(
     f"(form~|make~ [up]|be|are|belong~ to|in) [just|only] (one|single|one single) [({_SEPARATE})+] {_REGION}",
@@ -308,10 +400,14 @@ _L.thing(
     it=Slot("route", "to", needed=True, whole=True),
 )
 _L.thing(f"(distance|path|route) ({_START}|s) to ({_GOAL}|t)", "number route", route_of, cost=0.5)
-_L.link("between", "connecting | joining | connects | joins")
+_L.link("between", "connecting | joining | connects | joins | join")
 _L.link("through", "containing | (that|which) contains")
 _L.link("of", "do wall (divide|split) | formed by | made up of | of (connected|adjacent|touching)")
-_L.link("", "(make~|take~|taken) up | grid world | (going|walking) backwards")
+_L.link(
+    "",
+    "(make~|take~|taken) up | grid world | floor plan | (small|large|big|simple) (maze|grid)"
+    " | (going|walking) backwards | [','] in cells [',']",
+)
 _L.link("there", "exist~ | possible")
 _L.thing(
     f"[({_SEPARATE} [','])+] {_REGION}",
@@ -326,7 +422,10 @@ _L.feature(
 _L.modifier(
     "contain~ | include~", "region", has_start, other=Slot("end", needed=True, whole=True), traits="whole", cost=1.5
 )
-_L.feature("size | area", Slot("cell", "of", whole=True, needed=True), "number", size_of)
+_L.selector(MOST, "region", partial(extreme_region, way=1), traits="alone", cost=-0.1)
+_L.selector(LEAST, "region", partial(extreme_region, way=-1), traits="alone", cost=-0.1)
+_L.modifier(f"in different [({_SEPARATE})+] {_REGION}", "cell", partial(connected, way=False), traits="joint whole")
+_L.feature(f"size | area | {_CELL} count", Slot("cell", "of", whole=True, needed=True), "number", size_of)
 
 _L.thing(
     "(probability|chance|likelihood) [that]",
@@ -372,7 +471,7 @@ _L.link(
 )
 _L.link("be", "mean~ | mark~ | indicate~ | take~")
 _L.glue(
-    "true real whole different total bfs",
-    nouns="maze labyrinth map occupancy water token counter board plan legend",
+    "true real whole different total bfs binary",
+    nouns="maze labyrinth map matrix occupancy water token counter board plan legend",
     verbs="pour spread stand navigate lead drive enter split divide contain",
 )

@@ -10,7 +10,7 @@ from typing import Any
 import attrs
 import numpy as np
 
-from reasoner._runtime.errors import FactError, QuestionError
+from reasoner._runtime.errors import FactError, QuestionError, Span
 from reasoner._terms import Term, build
 from reasoner._terms.number_words import WHOLE_NUMBER, whole_number
 from reasoner.adapters.english.lexicon import Lexicon, Slot
@@ -20,18 +20,21 @@ from reasoner.adapters.english.requests import Reader
 from reasoner.adapters.english.states import IS, MEMBER
 from reasoner.adapters.english.things import Kind, Meaning, Thing
 from reasoner.adapters.english.trees import Node
+from reasoner.adapters.maze.counting import regions
 from reasoner.adapters.maze.grid_facts import cell_coloured, cell_facts, pictured_facts
 from reasoner.adapters.maze.grids import Position, cells_in, grid_of, rows_of
-from reasoner.adapters.maze.meanings import CELLS, IS_CONNECTED, PATH, SIZES, Place, place_of, regions
+from reasoner.adapters.maze.meanings import CELLS, IS_CONNECTED, PATH, SIZES, Place, place_of
 from reasoner.adapters.maze.rules import without_rules
-from reasoner.adapters.maze.scene import grid_in
-from reasoner.facts import Connected, Fact, Query, Relation, Source, Value
-from reasoner.facts.cells import CONNECTED, QUANTITIES
-from reasoner.facts.grid import OPEN, WALL, Array, Grid
+from reasoner.adapters.maze.typed import grid_in, in_usual_marks
+from reasoner.facts import Connected, Fact, MazeMeasure, Query, Relation, Source, Value
+from reasoner.facts.cells import CONNECTED, MAZE_NAMES, Measure
+from reasoner.facts.grid import OPEN, Array, Grid
 from reasoner.perception.cells import Cells, read_cells
 from reasoner.perception.images import Picture
 
 Marks = dict[str, Position | None]
+_END_TO_END = {"path", "taxicab", CONNECTED, "routes", "breach"}
+_FROM_THE_START = {*_END_TO_END, "reachable", "steps", "farthest"}
 _SIZE = re.compile(
     rf"\b({WHOLE_NUMBER})(?: ?(?:[x×]|\\times) ?|[ -]by[ -])({WHOLE_NUMBER})(?: cells\b)?"
     rf"|\b({WHOLE_NUMBER}) rows (?:and|by|of) ({WHOLE_NUMBER}) columns\b".replace(r"\d{1,200}\b", r"\d{1,7}(?!\d)"),
@@ -40,11 +43,11 @@ _SIZE = re.compile(
 
 
 def read_maze(lexicon: Lexicon, question: Question, picture: Picture | None) -> list[Fact]:
-    written, size = grid_in(question.text), _SIZE.search(question.text)
+    text = in_usual_marks(question.text)
+    written, size = grid_in(text), _SIZE.search(text)
     if (written is None) == (picture is None):
         problem = "there is no maze" if picture is None else "there is a maze in the question and a picture too"
         raise QuestionError(f"{problem}: give either rows of S T . # ? or a picture of cells", "missing_image")
-    text = question.text
     if written:
         text = blanked(text, written.span())
         text = f"{text[: written.start()]}\n{text[written.start() + 1 :]}"
@@ -62,17 +65,37 @@ class MazeReader(Reader):
         super().__init__(*more)
         self._written, self._shape, self._rules = written, shape, rules
         self.counts_ends = any("I" in ideas and ("B" in ideas or {"S", "G"} <= {*ideas}) for ideas in rules)
+        self.counts_start = self.counts_ends or any({"I", "S"} <= {*ideas} for ideas in rules)
         # What one step takes, with its unit as its label.
         self.step: Thing | None = None
         self.chance: float | None = None
         self.named: dict[str, list[Place]] = {"start": [], "goal": []}
         self.routes: dict[str, list[Place]] = {"start": [], "goal": []}
         self.pairs: list[list[Place]] = []
-        # The axis, the place and the words of the one row or column that is asked about.
-        self.line: tuple[int, int, Node] | None = None
-        self.is_round_trip = False
-        # Whether a count of cells leaves out the start, and the goal.
-        self.skips_start = self.skips_goal = False
+        self.skips_start = False
+        # The axis, the place and the words of each row or column that is spoken of.
+        self.lines: list[tuple[int, int, Span]] = []
+        # Measures by their names; cells by the names that stand for their positions; and what is supposed of a name.
+        self._measures: dict[str, tuple[MazeMeasure, Term | None]] = {}
+        self._spots: dict[str, Place] = {}
+        self._supposed: dict[str, tuple[Term, Span]] = {}
+
+    def measure(self, measure: Measure, where: Term | None = None) -> Term:
+        """Return the name for a measure of the maze. Its condition is completed once the maze has been read."""
+        name: str = self.kept((measure, where), lambda: self.fresh(f"the {'count' if where else measure}"))
+        self._measures[name] = MazeMeasure(name, measure, source=self.source()), where
+        return build.name(name)
+
+    def position_of(self, place: Place) -> Term:
+        self._spots[place.term.atom] = place
+        return build.tuple_of(*(build.name(f"{place.term.atom} {axis}") for axis in (0, 1)))
+
+    def suppose(self, name: Term, meaning: Term) -> Term:
+        """Let one of the maze's names mean something else in what is asked."""
+        if self._supposed or not self.stating:
+            raise self.error("cannot understand")
+        self._supposed[name.atom] = meaning, self.span
+        return build.TRUE
 
     def name_end(self, end: Place, other: Thing) -> bool:
         if end.name in self.named and isinstance(other, Place):
@@ -152,7 +175,7 @@ class MazeReader(Reader):
             for name in term.names
         }
         faults: list[Fact] = [one for one in stated if isinstance(one, Relation) and one.formula == build.FALSE]
-        if faults or not names <= {*QUANTITIES, CONNECTED, *SIZES, "option"}:
+        if faults or not names <= {*MAZE_NAMES, *SIZES, *self._measures, "option"}:
             raise self.question.error("cannot understand", (faults or self.queries)[0].source.span or self.span)
         for node in self.nodes if names <= {"obstacles", "cells"} and not stated else ():
             if "route" in node.sorts or (
@@ -164,24 +187,23 @@ class MazeReader(Reader):
                 raise self.question.error("cannot tell whether the cells are reached from", node.span)
         if self.queries[1:] and getattr(self.queries[-1], "quantity", None) == CELLS and not self.mentions("and"):
             raise self.question.error("cannot tell which cells are meant by", self.wants[-1][0].span)
-        grid = self._state_maze(names)
-        apart = sum(abs(one - other) for one, other in zip(grid.start, grid.goal, strict=True))
-        size = dict(zip(SIZES, map(build.number, (grid.cells.size, *grid.cells.shape, apart)), strict=True))
+        for name, (_, span) in self._supposed.items():
+            if stated or names != {name} or self.queries[1:]:
+                raise self.question.error("cannot answer this question on the supposition", span, "unsupported")
+        supposed = {name: meaning for name, (meaning, _) in self._supposed.items()}
+        names = names.union(*(one.names for one in supposed.values()))
         # The start and the goal are open, but neither white nor dots.
-        is_plain_count = "obstacles" in names and names <= {"obstacles", "cells"} and not self.counts_ends
-        is_plain_count &= not self.skips_goal
-        if is_plain_count and self.mentions("white" if self.picture else "dots") and not self.mentions("not", "black"):
+        is_said = self.counts_ends or len(self._spots) > 1 or self.mentions("not", "black")
+        is_plain = not is_said and "reachable" not in names and not names.isdisjoint(("obstacles", "the count"))
+        if is_plain and self.mentions("white" if self.picture else "dots"):
             raise self.question.error("say whether the start and the goal are included in", self.span, "ambiguous")
         if self.skips_start and any(one.name not in ("start", "green") for one in self.routes["start"]):
             raise self.question.error("cannot tell which cell is the start in", self.span, "ambiguous")
-        if self.is_round_trip:
-            if stated or [getattr(one, "quantity", None) for one in self.queries] != [PATH]:
-                raise self.question.error("only the steps there and back can be counted, in", self.span)
-            size["path"] = 2 * PATH
-        if self.line:
-            if stated or self.queries[1:] or not names <= {"obstacles", "cells"} or self.cells_counted() > 1:
-                raise self.question.error("only walls or open cells can be counted, alone,", self.line[2].span)
-            size = self._state_line(grid, *self.line)
+        measures = [one for name, one in self._measures.items() if name in names]
+        used = names.union(*(where.names if where else {fact.measure} for fact, where in measures))
+        size = self._state_maze(used)
+        self.facts += [attrs.evolve(fact, where=where and build.substitute(where, size)) for fact, where in measures]
+        size |= supposed
         for fact in stated:
             if isinstance(fact, Relation):
                 formula = build.substitute(fact.formula, size)
@@ -191,40 +213,23 @@ class MazeReader(Reader):
             if isinstance(query, Value):
                 if query.quantity.sort == "word":
                     raise self.question.error("cannot tell what is asked about", query.source.span or self.span)
-                family = f"maze {min(query.quantity.names - set(SIZES), default='cells')}"
+                family = f"maze {min(query.quantity.names - set(SIZES), default='cells').removeprefix('the ')}"
                 self.queries[at] = attrs.evolve(query, quantity=build.substitute(query.quantity, size), family=family)
 
-    def cells_counted(self) -> int:
-        return sum(one.concept.role == "noun" and one.many and "cell" in one.sorts for one in self.nodes)
-
-    def _state_line(self, grid: Grid, axis: int, place: int, node: Node) -> dict[str, Term]:
-        """State one row's or column's cells in place of the maze, and return its numbers of cells and of walls."""
-        if not -grid.cells.shape[axis] <= place < grid.cells.shape[axis]:
-            raise self.question.error("the maze has no cells", node.span, "missing_cell")
-        line = grid.cells.take(place, axis)
-        if not np.isin(line, (OPEN, WALL)).all():
-            raise self.question.error("cannot count where there are unseen cells", node.span, "unsupported")
-        walls = [build.name(f"walls in its cell {at + 1}") for at in range(len(line))]
-        source = self.facts[0].source
-        self.facts = [
-            Relation(build.eq(one, int(state == WALL)), source=source) for one, state in zip(walls, line, strict=True)
-        ]
-        return {"cells": build.number(len(line)), "obstacles": build.add(*walls)}
-
     def salvage(self) -> None:
-        self.facts = [one for one in self.facts if not isinstance(one, Relation) or one.formula.names.isdisjoint(SIZES)]
+        self.facts = [one for one in self.facts if not isinstance(one, Relation) or one.formula.names <= MAZE_NAMES]
         self._state_maze(set())
 
-    def _state_maze(self, names: set[str]) -> Grid:
-        """State the maze and its cells, and return them."""
+    def _state_maze(self, names: set[str]) -> dict[str, Term]:
+        """State the maze and its cells, for a question that uses these names. Return its sizes and positions."""
         picture, written, shape = self.picture, self._written, self._shape
         if picture is not None:
             cells = picture.remembered(read_cells) if shape is None else read_cells(picture, shape)
             marks = {"start": cell_coloured(cells, "green"), "goal": cell_coloured(cells, "red")}
             ends = list(marks.values()) if all(marks.values()) else []
-            grid = self._with_ends(cells.states, marks, cells, names)
+            grid, size = self._with_ends(cells.states, marks, cells, names)
             self.facts[:0] = pictured_facts(cells, grid, self.chance, ends)
-            return grid
+            return size
         assert written is not None
         try:
             states, start, goal = cells_in(rows_of(written[0].replace("/", "\n"), shape and shape[1]))
@@ -234,13 +239,22 @@ class MazeReader(Reader):
                 )
         except FactError as error:
             raise QuestionError(str(error), "bad_maze", span=written.span()) from None
-        grid = self._with_ends(states, {"start": start, "goal": goal}, None, names)
+        grid, size = self._with_ends(states, {"start": start, "goal": goal}, None, names)
         self.facts[:0] = cell_facts(grid, self.chance, Source(span=written.span()))
-        return grid
+        return size
 
-    def _with_ends(self, states: Array, marks: Marks, cells: Cells | None, names: set[str]) -> Grid:
-        """`marks` has the start and the goal as the maze itself shows them."""
+    def _with_ends(
+        self,
+        states: Array,
+        marks: Marks,
+        cells: Cells | None,
+        names: set[str],
+    ) -> tuple[Grid, dict[str, Term]]:
+        """Return the grid, with its sizes and positions. `marks` has the ends as the maze itself shows them."""
         height, width = states.shape
+        for axis, place, span in self.lines:
+            if not -states.shape[axis] <= place < states.shape[axis]:
+                raise self.question.error("the maze has no cells", span, "missing_cell")
 
         def located(place: Place) -> Position:
             high, _, side = place.name.partition(" ")
@@ -277,8 +291,10 @@ class MazeReader(Reader):
             start, goal = agreed("start", [one], start), agreed("goal", [other], goal)
         start, goal = start or marks["start"], goal or marks["goal"]
         # Where the question has no use for an end, any open cell will do.
-        if start is None and names <= {"obstacles", "components", *SIZES} - {"taxicab"} and (states == OPEN).any():
+        if start is None and names.isdisjoint(_FROM_THE_START) and (states == OPEN).any():
             start = divmod(int(np.argmax(states == OPEN)), width)
-        if goal is None and not names & {"path", "taxicab", CONNECTED}:
-            goal = start
-        return grid_of(states, start, goal)
+        grid = grid_of(states, start, goal or (start if names.isdisjoint(_END_TO_END) else None))
+        apart = sum(abs(one - other) for one, other in zip(grid.start, grid.goal, strict=True))
+        size = dict(zip(SIZES, (states.size, height, width, apart), strict=True))
+        size |= {f"{name} {axis}": at for name, one in self._spots.items() for axis, at in enumerate(located(one))}
+        return grid, {name: build.number(value) for name, value in size.items()}

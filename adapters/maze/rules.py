@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cache, reduce
-from itertools import chain, pairwise
+from itertools import chain, dropwhile, pairwise
 
 import attrs
 
@@ -23,10 +23,11 @@ _IDEAS = {
     "S": "s itself start~ source entrance beginning begin~ green first",
     "G": "t goal target exit end finish destination red last",
     "B": "two both ends endpoints colored",
-    "W": "<#> # hash wall obstacle barrier block black blocked shaded impassable",
+    "W": "<#> # hash hashes wall obstacle barrier block black blocked shaded impassable rock sealed",
     "O": "<.> dot open white free empty floor passable walkable",
     "U": "<?> unknown unseen hidden unexplored gray",
-    "M": "move~ movement step~ walk~ pass~ cross~ enter~ travel~ go goes going spread~ hop~ allowed permitted onto",
+    "M": "move~ movement step~ walk~ pass~ cross~ enter~ travel~ wander~ go goes going spread~ hop~ fly~ flow~"
+    " allowed permitted onto",
     "N": "not no never without nor non forbidden",
     "A": "avoid~ round around",
     "D": "<sides> orthogonal orthogonally adjacent adjacency neighbor neighbour neighboring side edge",
@@ -34,13 +35,14 @@ _IDEAS = {
     "J": "join~ connect~ connection link~ touch~ share~ same region group~ room component area",
     "I": "count~ include~ inclusive among treat~",
     "": """cell square tile space position symbol character direction way one ones 1 only each every all any time
-        sign letter single mark~ mean~ denote~ represent~ legend maze grid piece counter token an a the this that those
+        sign letter single anything wherever
+        mark~ mean~ denote~ represent~ legend maze grid piece counter token an a the this that those
         these it its they them their which who is are be being been can may must will do does has have and or but if
         when where while as at in into on to of for by with through between along from per = -""",
 }
 _RULES = re.compile(
     r"""
-    (?=.*(D|M.*O))([IB](?=.*J))?[MDOJ]+                    # it moves from side to side, through open cells
+    (?=.*(D|M.*O))([IB](?=.*J))?[MDOJ]+(NW)?              # it moves from side to side, through open cells
     |[MDOJ]*((NM+[WX]|N?M*NX|A+W)[MWXJ]*|[MD]NW)+          # it does not cross walls, or move diagonally
     |J*[WX][WXMDJ]*N[MJI]+ | XM*N                          # walls cannot be crossed
     |(SB?S+|GB?G+|WB?W+|OB?O+|UB?U+)+                      # S is the start
@@ -55,7 +57,7 @@ _QUOTED = re.compile(r"(?<!\w)['‘\"]([ST])['’\"]")
 _COUNTS_THEM = re.compile(r"\bhow many (?:are|do|does|can|of)\b|\bhow many\?|\bthe(?:m|ir|y)\b", re.IGNORECASE)
 _EMPTIED = re.compile(r"\([ ,;]*\)")
 _MARKS = frozenset(".?,;:()\n")
-_OPENERS = frozenset({"without", "while", "where", "if", "avoiding", "including", "moving", "never"})
+_OPENERS = frozenset({"without", "while", "where", "if", "when", "avoiding", "including", "moving", "never"})
 _DENIALS = ("not", "without", "never")
 _BREAKS = _MARKS, _OPENERS, frozenset({"and"})
 
@@ -88,6 +90,11 @@ def _rules(tokens: list[Token], breaks: tuple[frozenset[str], ...] = _BREAKS) ->
     ideas = "".join(_letters().get(token.word, "?") for token in tokens)
     if _RULES.fullmatch(ideas):
         yield (tokens[0].span[0], tokens[-1].span[1]), ideas
+    elif (told := re.fullmatch("[SG]+(M[^SG]*)", ideas)) and _RULES.fullmatch(told[1]):
+        # In "it starts on green and spreads through open cells", only the second half is a rule.
+        rest = tokens[1 + max(at for at, one in enumerate(tokens) if _letters()[one.word] in ("S", "G")) :]
+        rest = list(dropwhile(lambda one: one.word != "and" and not _letters()[one.word], rest))
+        yield (rest[0].span[0], rest[-1].span[1]), told[1]
     elif breaks:
         cuts = [at for at, one in enumerate(tokens) if one.word in breaks[0] and tokens[at - 1].word not in _DENIALS]
         pieces = [tokens[start:end] for start, end in pairwise([0, *cuts, len(tokens)])]

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from reasoner._result import Result, Status
 from reasoner._runtime.deadline import clock_stopped
 from reasoner.adapters.english.question import Question
+from reasoner.adapters.maze.typed import grid_in, in_usual_marks
 from reasoner.adapters.scenes import Example, LexicalScene, can_read
 from reasoner.facts import Fact, Maze
 
@@ -25,30 +26,13 @@ _ITS_WORDS = re.compile(
     re.IGNORECASE,
 )
 _LONGEST_ABBREVIATION = len("S.T.?")
-# A grid in the question: rows with gaps between their cells, or runs of cells one after another. The "T?" that ends
-# the sentence above it is no row.
-_GRID = re.compile(
-    r"(?:^ {0,12}[ST.#?](?: [ST.#?])+ *(?:\n|$))+|(?<![\w.#?])(?!(?<=[a-z] )[ST#][.?] *\n)[ST.#?]{2,}"
-    r"(?:(?: {0,12}\n {0,12}| ?/ ?)[ST.#?]{2,})*(?![\w.#?])",
-    re.MULTILINE,
-)
-
-
-def grid_in(text: str) -> re.Match[str] | None:
-    """Return the longest run of cells that can hardly be punctuation or a heading's marks."""
-
-    def is_grid(run: str) -> bool:
-        marks = set(run) & set("ST.#?")
-        return len(marks) > 1 and (marks >= set("ST") or re.search("[\n/]", run.strip()) is not None)
-
-    return max((run for run in _GRID.finditer(text) if is_grid(run[0])), key=lambda run: len(run[0]), default=None)
 
 
 class MazeScene(LexicalScene):
     name = "maze"
 
     def claim(self, question: Question, picture: Picture | None) -> float:
-        written = grid_in(question.text)
+        written = grid_in(in_usual_marks(question.text))
         if _NAMED.search(question.text) or (written and len(written[0]) > _LONGEST_ABBREVIATION):
             return 0.95
         if (picture is not None or written) and _ITS_WORDS.search(question.text):

@@ -10,7 +10,6 @@ from reasoner._problem import Problem
 from reasoner._runtime import GaveUp, TooHard, clock_stopped
 from reasoner._terms import Term, build, connected
 from reasoner.engines.backend import Backend, NoWorld, Part, Survey
-from reasoner.facts.cells import MAZE_NAMES
 
 # Each is imported only when those before it have refused a part, so the light ones come first.
 BACKENDS = ("exact", "symbolic.backend", "elimination.backend", "likeliest", "mazes.backend")
@@ -79,7 +78,7 @@ def plan(problem: Problem) -> Iterator[tuple[Part, list[int]]]:
 
 def _kinds(problem: Problem, pieces: list[Term]) -> dict[str, str]:
     """Return, for each variable that is linked to something random, what that is."""
-    maze = MAZE_NAMES if problem.maze else frozenset()
+    maze = problem.maze_names
     asked = {name for goal in problem.goals if goal.kind == "value" for name in goal.names}
     links = [maze, *(goal.names for goal in problem.goals), *([name] for name in problem.chances)]
     kinds: dict[str, str] = {}

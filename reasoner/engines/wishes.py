@@ -7,7 +7,6 @@ from reasoner._terms import build, connected
 from reasoner.engines.backend import Part
 from reasoner.engines.extremes import infimum
 from reasoner.engines.system import Unfinished
-from reasoner.facts.cells import MAZE_NAMES
 
 
 def granted(part: Part) -> Part:
@@ -16,7 +15,7 @@ def granted(part: Part) -> Part:
     if not problem.wishes:
         return part
     weight = problem.weight_given_up
-    if random := {*problem.chances, *(MAZE_NAMES if problem.maze else ())}:
+    if random := {*problem.chances, *problem.maze_names}:
         linked = build.tuple_of(*connected([weight, *build.conjuncts(problem.constraints)])[0]).names
         if not random.isdisjoint(linked):
             raise GaveUp("a wish is linked to something random, which cannot be chosen so as to grant it")

@@ -2,7 +2,7 @@
 
 from reasoner.facts.base import Fact, Source
 from reasoner.facts.beads import Abacus, Beads
-from reasoner.facts.cells import Cell, Connected, Maze
+from reasoner.facts.cells import Cell, Connected, Maze, MazeMeasure
 from reasoner.facts.chances import Chance
 from reasoner.facts.combinatorial import Circuit, Cumulative, NoOverlap, Table
 from reasoner.facts.curves import Circle, Ellipse, Line, Point
@@ -17,7 +17,7 @@ from reasoner.facts.strokes import Stroke
 __all__ = [
     "Abacus", "AllDifferent", "Always", "Beads", "Boolean", "Cell", "Chance", "Choose", "Circle", "Circuit", "Common",
     "Connected", "Count", "Cumulative", "Ellipse", "Entailed", "Estimate", "Fact", "Factor", "Feature", "Function",
-    "Greatest", "Identity", "Integer", "Least", "Line", "Maze", "Measured", "NoOverlap", "OneOf", "Option", "Point",
-    "Polynomial", "Query", "Real", "Relation", "Rewrite", "Roots", "Soft", "SolutionCount", "Solutions", "SolveFor",
-    "Source", "Stroke", "Table", "Tolerance", "Total", "Value", "dumps", "loads", "schema",
+    "Greatest", "Identity", "Integer", "Least", "Line", "Maze", "MazeMeasure", "Measured", "NoOverlap", "OneOf",
+    "Option", "Point", "Polynomial", "Query", "Real", "Relation", "Rewrite", "Roots", "Soft", "SolutionCount",
+    "Solutions", "SolveFor", "Source", "Stroke", "Table", "Tolerance", "Total", "Value", "dumps", "loads", "schema",
 ]  # fmt: skip

@@ -3,13 +3,13 @@
 import numbers
 import operator
 from collections.abc import Iterable
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import attrs
 from attrs.converters import optional
 
 from reasoner._runtime import FactError
-from reasoner._terms import Domain, Term, build
+from reasoner._terms import Domain, Term, as_term, build
 from reasoner.facts import fields
 from reasoner.facts.base import Fact, Scope
 from reasoner.facts.queries import Loss as Loss
@@ -19,6 +19,16 @@ QUANTITIES = ("obstacles", "reachable", "components", "path")
 CONNECTED = "connected"
 JOINED = Term("flag", (), CONNECTED)
 MAZE_NAMES = frozenset({*QUANTITIES, CONNECTED})
+CELL_NAMES = ("row", "column", "wall", "steps")
+Measure = Literal["cells", "routes", "breach", "farthest", "largest region", "smallest region"]
+_MEANINGS: dict[Measure, str] = {
+    "cells": "the number of cells",
+    "routes": "the number of shortest paths",
+    "breach": "the fewest walls whose removal joins start and goal",
+    "farthest": "the most steps that it takes to reach a cell",
+    "largest region": "the number of cells in the largest open region",
+    "smallest region": "the number of cells in the smallest open region",
+}
 
 
 def _count(value: Any) -> int:
@@ -119,6 +129,41 @@ class Connected(Fact):
 
     def _lower(self, scope: Scope) -> Iterable[Term]:
         return [build.name(CONNECTED)]
+
+
+@attrs.frozen
+class MazeMeasure(Fact):
+    """`name` is this `measure` of a maze. Where a cell is unseen, the result is UNKNOWN.
+
+    "routes" counts the shortest paths. "breach" is the fewest walls to remove for there to be one, and "farthest" the
+    most steps from the start to a cell that it can reach. "cells" counts those `where` a condition holds, which may use
+    a cell's `row`, `column`, `wall` (1 or 0) and `steps` from the start (-1 if there is no way).
+
+    >>> import reasoner
+    >>> maze = [Maze(3, 3, (0, 0), (2, 2)), Cell(1, 1, "wall")]
+    >>> reasoner.solve([*maze, MazeMeasure("n", "routes")], "n")
+    <Result UNIQUE: 2>
+    >>> reasoner.solve([*maze, MazeMeasure("n", "cells", "1 <= steps <= 2")], "n")
+    <Result UNIQUE: 4>
+    """
+
+    name: str = attrs.field(validator=fields.name)
+    measure: Measure = attrs.field(validator=fields.one_of(*get_args(Measure)))
+    where: Term | None = attrs.field(default=None, converter=optional(as_term))
+
+    def __attrs_post_init__(self) -> None:
+        if self.where is not None and self.measure != "cells":
+            raise fields.bad("MazeMeasure.where", 'None, unless the measure is "cells"', self.where)
+        if self.name in MAZE_NAMES:
+            raise fields.bad("MazeMeasure.name", "a name that the maze does not have already", self.name)
+        if self.where is not None and (self.where.sort != "truth" or not self.where.names <= {*CELL_NAMES}):
+            raise fields.bad("MazeMeasure.where", f"a condition on {', '.join(CELL_NAMES)}", str(self.where))
+
+    def describe(self) -> str:
+        return f"{self.name} is {_MEANINGS[self.measure]}" + ("" if self.where is None else f" where {self.where}")
+
+    def _declare(self, scope: Scope) -> None:
+        scope.declare(self.name, Domain("integer"))
 
 
 def has_value(term: Term) -> Term:

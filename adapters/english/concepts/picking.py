@@ -22,7 +22,7 @@ LEXICON = _L = Lexicon()
 # The glue verbs that put no condition on what is counted.
 _IDLE_VERBS = """show display depict plot mark label letter use need require present print list illustrate place form
     see appear exist make find get take give write draw tell say answer look spot notice read think know occur help put
-    include contain consist comprise graph picture check explain justify report record state return go"""
+    include contain consist comprise graph picture check explain justify report record state return go follow"""
 _ONLY_SHOWING = frozenset(spelling for verb in _IDLE_VERBS.split() for spelling in spellings(f"{verb}~"))
 
 

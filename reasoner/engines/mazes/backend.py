@@ -19,6 +19,7 @@ from reasoner.engines.losses import error_of_mean
 from reasoner.engines.mazes.board import Board
 from reasoner.engines.mazes.bounds import cheapest_route, proven_ranges, separating_walls
 from reasoner.engines.mazes.fillings import Fillings, Guess, Linked, of_outcomes, of_term
+from reasoner.engines.mazes.measures import measures_of
 from reasoner.engines.mazes.sampling import values_in
 from reasoner.facts import Cell, Fact, Query
 from reasoner.facts.cells import JOINED
@@ -38,7 +39,7 @@ def survey(part: Part) -> Survey | NoWorld:
     if board.clash or not (fillings := (linked := Linked(board, problem if weighs else problem.asking([]))).fillings):
         return NoWorld(MazeClash(problem, board))
     if not weighs:
-        return _possibilities(part, fillings)
+        return _possibilities(part, board, fillings)
     if linked.open_case is not None:
         return Survey([False] * len(problem.goals), (), linked.open_case, Sampled(problem, board, fillings, [], {}))
     losses = [goal.loss for goal in problem.goals for _ in parts_of(goal.term)]
@@ -53,13 +54,14 @@ def survey(part: Part) -> Survey | NoWorld:
     return Survey(proven, [assembled(goal.term, values) for goal in problem.goals], evidence=evidence)
 
 
-def _possibilities(part: Part, fillings: Fillings) -> Survey | NoWorld:
+def _possibilities(part: Part, board: Board, fillings: Fillings) -> Survey | NoWorld:
     """Sets, counts and extremes, from a table of the numbers that the maze can have."""
     problem, sample = part.problem, fillings.sample
     if sample.groups is not None:
         raise GaveUp("a set, count or extreme needs every filling of the maze, and there are too many to try")
     rows = (build.all_of(*problem.domains.pins(values_in(row))) for row in np.unique(sample.measures, axis=0))
-    return exact.survey(Part(problem.assuming("", [build.any_of(*rows)])))._replace(evidence=Evidence(problem))
+    known = problem.assuming("", [build.any_of(*rows), *measures_of(board, problem)])
+    return exact.survey(Part(known))._replace(evidence=Evidence(problem))
 
 
 class Sampled(Evidence):

@@ -19,6 +19,7 @@ from reasoner.engines.losses import as_float, error_of_mean, estimate, sampling_
 from reasoner.engines.mazes.blocks import LANES, Chances, Layout, key_for
 from reasoner.engines.mazes.board import Board
 from reasoner.engines.mazes.bounds import Narrowed, narrowed
+from reasoner.engines.mazes.measures import measures_of
 from reasoner.engines.mazes.sampling import Sample, columns_of, drawn, enumerated, evaluated, led_to, values_in
 from reasoner.engines.system import System, is_opaque
 from reasoner.facts import Chance
@@ -196,7 +197,7 @@ class Linked:
     complete = True
 
     def __init__(self, board: Board, problem: Problem) -> None:
-        self.reduced = reduced = Reduced(problem)
+        self.reduced = reduced = Reduced(problem.assuming("", list(measures_of(board, problem))))
         self.posteriors: dict[str, Any] = {}
         own = [one for one in reduced.conditions if one.names <= MAZE_NAMES]
         fillings = Fillings(board.grid, board.chances, own, problem.options.seed)

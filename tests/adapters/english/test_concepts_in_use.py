@@ -371,7 +371,7 @@ CASES = {
         ("How many cells can be reached from T? Do not count the start.", DECLINED),
         ("Is the goal in the same region as the top-left cell?", "yes"),
         ("What fraction of the cells are open, not counting S and T?", DECLINED),
-        ("How many cells can be reached from T, not counting S and T?", DECLINED),
+        ("How many cells can be reached from T, not counting S and T?", "12"),
         ("You may remove one wall. What is then the fewest steps from S to T?", DECLINED),
         ("I have 5 moves. Is that enough to get from S to T?", "no"),
         ("What fraction of the maze is wall?", "3/10"),

@@ -65,7 +65,7 @@ def test_measures_of_the_shortest_path(question, answer):
 @pytest.mark.parametrize(
     "question",
     [
-        "How many shortest paths are there?",
+        "How many paths are there?",
         "How many moves are possible from S?",
         "How many cells are between S and T on the shortest path?",
         "How many dots are there?",

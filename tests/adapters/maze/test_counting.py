@@ -1,0 +1,56 @@
+"""Questions that count a maze's routes, cells or walls to remove."""
+
+import pytest
+
+import reasoner
+
+OPEN = "S...\n.#..\n...T\n#.##\n"
+PARTED = "S.##.\n..##.\n.###T\n###..\n.##..\n"
+
+
+@pytest.mark.parametrize(
+    ("maze", "question", "answer"),
+    [
+        (OPEN, "Count the shortest routes from S to T.", "4"),
+        (OPEN, "In how many ways can one walk from S to T with the fewest moves?", "4"),
+        (OPEN, "Is there more than one shortest path?", "yes"),
+        (PARTED, "How many shortest paths are there?", "0"),
+        (PARTED, "What is the size of the largest region?", "7"),
+        (PARTED, "How many cells are in the smallest open region?", "1"),
+        (PARTED, "How many walls must be removed to get from S to T?", "2"),
+        (PARTED, "If you remove one wall, can you reach T?", "no"),
+        ("S#T\n.#.\n", "If you remove one wall, can you reach T?", "yes"),
+        (OPEN, "How many cells are 3 moves from S?", "3"),
+        (OPEN, "Not counting S, how many cells can be reached within 2 steps?", "4"),
+        (OPEN, "How far is the farthest cell from S?", "5"),
+        (OPEN, "How many open cells are in the bottom row?", "1"),
+        (PARTED, "How many open cells are there, not counting T?", "12"),
+        (PARTED, "Some cells are cut off from S. How many?", "8"),
+        (PARTED, "Are S and T in different regions?", "yes"),
+        (OPEN, "Find the shortest path. How many cells does it pass through, both ends included?", "6"),
+        (OPEN, "A mouse starts at S and moves up, down, left or right. How many cells can it reach?", "12"),
+        ("S.X\nX.E\n", "X is a wall. How many steps is it from S to E?", "3"),
+        ("0 0 1\n1 0 0\n", "1 is a wall. How many steps from the top left to the bottom right?", "3"),
+    ],
+)
+def test_a_count(maze, question, answer):
+    assert reasoner.ask(maze + question).answer == answer
+
+
+@pytest.mark.parametrize(
+    ("maze", "question"),
+    [
+        (OPEN, "How many routes lead from S to T?"),
+        (OPEN, "How many cells can be reached within 2 steps?"),
+        (OPEN, "How many cells are used by the shortest path?"),
+        (PARTED, "How many walls are in the largest region?"),
+        (PARTED, "How many cells are in the largest region, not counting S?"),
+        (PARTED, "If you remove one wall, how long is the shortest path?"),
+        (PARTED, "How many walls must be removed to get from S to T in at most 6 steps?"),
+        ("0 0 1\n1 0 0\n", "How many steps from the top left to the bottom right of this maze?"),
+        ("0 0 1\n1 0 0\n", "0 is a wall. How many walls does the maze have?"),
+    ],
+)
+def test_a_count_that_is_open_to_doubt_or_out_of_reach(maze, question):
+    with pytest.raises(reasoner.QuestionError):
+        reasoner.ask(maze + question)
