@@ -11,29 +11,29 @@ from typing import TYPE_CHECKING
 import attrs
 
 from reasoner._terms import Term, build
+from reasoner.adapters.abacus.beads import BEADS, ROD
 from reasoner.adapters.english.concepts import COMMON
 from reasoner.adapters.english.concepts.arithmetic import outcome
 from reasoner.adapters.english.concepts.comparing import all_equal
 from reasoner.adapters.english.concepts.digits import IN_A_ROW, PLACES
 from reasoner.adapters.english.concepts.shared import FIGURE
 from reasoner.adapters.english.lexicon import Lexicon, Slot
-from reasoner.adapters.english.states import COUNTS, IS
+from reasoner.adapters.english.states import IS
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Several, Thing
 from reasoner.adapters.english.tokens import Text, Token
-from reasoner.adapters.english.trees import is_hedged
-from reasoner.facts.beads import DECKS, deck_name, place_text
+from reasoner.facts.beads import place_text
 
 if TYPE_CHECKING:
     from reasoner.adapters.abacus.reading import AbacusReader
 
-ABACUS = _L = Lexicon(COMMON, IN_A_ROW)
+ABACUS = _L = Lexicon(COMMON, IN_A_ROW, BEADS)
 
 
 def _abacus(context: AbacusReader) -> Meaning:
     node = context.node
     is_picked = any(one.has("picks") for one in node.ancestors[:1])
     if len(context.boards) == 1 and not (is_picked or node.many):
-        return context.boards[0]
+        return context.as_it_stands()
     is_sought = context.asking and any(one.written == "value" and context.is_loose(one) for one in context.phrases)
     if not (node.many or node.descriptions or is_picked or is_sought):
         return context.meant(
@@ -139,7 +139,7 @@ def _digits(
         is_narrowed = context.node.descriptions or any(one.descriptions[1:] for one in context.node.dependents)
         if it.tests or is_narrowed or not any(one.has("asks") for one in context.node.ancestors[:1]):
             raise context.error("ask about the digits of one abacus at a time, unlike", "unsupported")
-        it = _has_rods(context, context.boards[0], build.number(len(context.sheet.places[0])))
+        it = _has_rods(context, context.boards[0], build.number(len(context.places[0])))
     if isinstance(it, Kind) and it.plural:
         return it.mapped(lambda one: context.single(_digits(context, one, places, power)))
     rods = context.rods_of(context.single(it))
@@ -168,8 +168,8 @@ def _in_parts(_: AbacusReader, a: Term, power: int, rest: Term = build.ZERO) -> 
 
 
 def _has_rods(context: AbacusReader, it: Meaning, a: Term) -> Meaning:
-    if any(len(places) != a.atom for places in context.sheet.places):
-        raise context.miscount(f"found {len(context.sheet.places[0])} rods in the picture, but the question speaks of")
+    if any(len(places) != a.atom for places in context.places):
+        raise context.miscount(f"found {len(context.places[0])} rods in the picture, but the question speaks of")
     return it
 
 
@@ -177,39 +177,8 @@ def _has_places(context: AbacusReader, it: Term, other: list[Term]) -> None:
     _digits(context, context.boards[0], other)
 
 
-def _is_worth(context: AbacusReader, a: Term, deck: str) -> Several:
-    if a.op != "number" or a.atom.denominator != 1 or (deck == "lower" and a != build.ONE):
-        raise context.error("a lower bead must be worth 1, and an upper one a whole number, not as in", "unsupported")
-    context.upper_worth = int(a.atom) if deck == "upper" else context.upper_worth
-    return Several([])
-
-
-class Decks(Domain):
-    """Beads, as the number that count in each deck of each rod."""
-
-    def size(self, conditions: list[Term]) -> Term:
-        if not any(one.has("counted") and not is_hedged(one) for one in self.context.nodes):
-            raise self.context.error("say whether only the beads at the bar are meant by", "ambiguous")
-        return build.add(*(build.ite(met, one.term, 0) for one, met in zip(self.given, conditions, strict=True)))
-
-
-def _decks(context: AbacusReader) -> Kind:
-    is_counted = any(one.words[-1] in ("many", "count", "of") for one in context.node.ancestors[:1])
-    if not is_counted or context.node.filling(COUNTS):
-        raise context.error("beads can only be counted, unlike", "unsupported")
-    owners = [one for said in context.node.descriptions for one in said.filling("other") if "card" in one.sorts]
-    board = context.single(context.value(owners[0]) if owners else context.only_board())
-    names = (deck_name(board.term.atom, place, deck) for place in context.rods_of(board) for deck in DECKS)
-    return Kind(Decks(context, "bead", [Thing("bead", build.name(name)) for name in names]), True)
-
-
-def _is_on(context: AbacusReader, it: Term, other: Meaning) -> Term:
-    return build.truth(any(it.atom.startswith(f"{one.term}_") for one in context.things(other)))
-
-
 _NAME = "(abacus|soroban|suanpan|suan pan|[counting|bead] frame)"
 _OWNER = Slot("card whole", "of on in do by for", whole=True, implied=True)
-_ROD = "((column|rod|wire|spike) [of beads]|place|position)"
 _CARD = "([lettered] box|option|card|board|choice|alternative|panel|diagram|picture|image|figure)"
 _L.noun(
     f"({_NAME} [style])+ | {_NAME} (setting|arrangement|configuration|number|reading|value|'display')",
@@ -227,7 +196,7 @@ _L.thing("bead (position|setting)", "card number", _beads, cost=0.2)
 _L.noun(
     f"({_NAME} [style])+ (option|card|board|choice|diagram)+ | [answer|right] (option|card|board|choice)+",
     "card number",
-    lambda context: _abacus(context) if len(context.boards) == 1 and not context.sheet.options else _options(context),
+    lambda context: _abacus(context) if len(context.boards) == 1 and not context.has_options else _options(context),
 )
 _L.thing("which 'one'", "card number", _options, traits="asks picks opens", cost=-2.5)
 _L.link("on be", "[has|have] been (made|set|formed) on")
@@ -237,13 +206,13 @@ _L.thing(f"the {_BEADS}", "card number", _beads, it=Slot("card rod", "on of in",
 _L.link(
     "",
     "(right|matching) (answer|letter|box) | is right | not (an|the) letter | ignore options [and]"
-    " | [from] (four|five|six) below [it]",
+    " | expanded form [of] | [from] (four|five|six) below [it]",
 )
 _L.link("be have verb", "[is] worth | (goes|go) with")
 for _words, _power in PLACES.items():
     if _power >= 0:
         _L.modifier(
-            f"(in|at|on) ({_words}) [s] {_ROD}",
+            f"(in|at|on) ({_words}) [s] {ROD}",
             "card whole",
             partial(_has_digit, power=_power),
             a=Slot("figure", "<", needed=True),
@@ -252,7 +221,7 @@ for _words, _power in PLACES.items():
         _L.thing(f"how many ({_words})", "number", partial(_digits, power=_power), it=_OWNER, traits="asks", cost=-1.5)
         _L.thing(f"no ({_words})", "number parts", lambda _: build.ZERO, cost=0.5)
         _L.modifier(
-            f"no ({_words}) | no beads [counted] on ({_words}) {_ROD}",
+            f"no ({_words}) | no beads [counted] on ({_words}) {ROD}",
             "card whole",
             partial(_has_digit, a=build.ZERO, power=_power),
             traits="whole",
@@ -288,7 +257,7 @@ for _at, _last in enumerate(ascii_lowercase[3:12], 3):
         traits="shown",
     )
 _L.feature(
-    "[whole] number | 'numeral' | value | integer | reading | total value | amount",
+    "[whole] number [is left|remains] | 'numeral' | value | integer | reading | total value | amount",
     Slot("card rod", _OWNER.markers | {"at", "be"}, whole=True, implied=True),
     "number whole",
     _shown,
@@ -310,7 +279,7 @@ _L.feature(
     rod=Slot("rod", "in on at for have", whole=True),
 )
 _L.feature(
-    f"{_ROD} [[are] (labeled|marked)]",
+    f"{ROD} [[are] (labeled|marked)]",
     _OWNER,
     "number digit rod",
     _digits,
@@ -319,7 +288,7 @@ _L.feature(
 for _words, _power in PLACES.items():
     _figure = f"{10**_power}s | {10**_power} s" if _power >= 0 else str(10.0**_power)
     _L.feature(
-        f"({_words}|{_figure}) [s] {_ROD} | {_ROD} (for|of) ({_words})",
+        f"({_words}|{_figure}) [s] {ROD} | {ROD} (for|of) ({_words})",
         _OWNER,
         "number rod",
         partial(_digits, power=_power),
@@ -342,33 +311,20 @@ _L.modifier(
 _L.thing("(his|her|their|that) (answer|result|total)", "number", outcome)
 _L.relation("with | for | to", "card", "figure parts", "it = other", cost=0.6, traits="after")
 _L.request("match [number]", Slot("figure parts", needed=True), -2.5, idle=Slot("card", "to with"))
-_L.modifier("empty | no beads | cleared", "rod", "it = 0")
+_L.modifier("empty | no beads", "rod", "it = 0")
 _L.selector(
-    f"{_ROD} | digit",
+    f"{ROD} | digit",
     "card",
     _has_rods,
     a=Slot("count", "<", needed=True),
-    traits="shown adjective",
+    traits="shown adjective rods",
 )
 _L.modifier(
     "place value [label] | labels", "card", _has_places, other=Slot("figure", "_ of be :", many=True, needed=True)
 )
-_WORTH = "(count~ [as|for]|worth|represent~|equal~|add~|stand~ for|value)"
-_BEAM = "([center|central|middle|horizontal|reckoning|dividing] (bar|beam|crossbar|divider))"
-_MOVED = f"[moved|pushed|slid] [up|down] ((toward|to|at|against|touch~|next to) {_BEAM}|touching it)"
-for _deck, _words in (("upper", "upper|top|heaven"), ("lower", "lower|bottom|earth")):
-    _bead = f"(({_words}) bead|bead {'above' if _deck == 'upper' else 'below'} ({_BEAM}|it))"
-    _rule = f"[each|every|one|two|four|five] [active] {_bead} [{_MOVED}] [each] [is|are|has] [{_WORTH}]"
-    _L.thing(_rule, "rod", partial(_is_worth, deck=_deck), a=Slot("number", "_ of", needed=True))
-    _L.modifier(_words, "bead", lambda _, it, deck=_deck: build.truth(it.atom.endswith(deck)))
-_L.noun("'beads'", "bead", _decks, traits="many")
-_L.modifier(f"{_MOVED} | active | counted | 'count'", "bead", lambda _, it: build.TRUE, traits="counted")
-_L.modifier("on | in | of", "bead", _is_on, other=Slot("rod card", needed=True, whole=True))
 _L.convention(
-    f"[[each|every] {_ROD}] [only] bead {_MOVED} (active|counted|count~)",
-    f"bead (active|counted|count~) [only] {_MOVED}",
-    f"{_NAME} (rule|panel|'display' (shows|has|contains)) | (when|if) [it is|they are|they|it] {_MOVED}",
-    f"{_ROD} [stand~ for|labeled|are] [thousands] [hundreds] tens [and] (ones|units)",
+    f"{_NAME} (rule|panel|'display' (shows|has|contains))",
+    f"{ROD} [stand~ for|labeled|are] [thousands] [hundreds] tens [and] (ones|units)",
     f"where each letter (stand~ for|represent~|is) number [shown] on that {_NAME}",
     "below it | under it | on 'it' | bounding box | (exactly|only) one [of] (them|these) (match~|correct|right)",
 )

@@ -36,6 +36,7 @@ Chances = Mapping[Fraction, float]
 class AbacusReader(Reader):
     numeric = Reader.numeric | {"card", "rod", "digit", "whole", "parts"}
     upper_worth = 5
+    has_decks = True
 
     @cached_property
     def sought(self) -> list[Node]:
@@ -47,6 +48,18 @@ class AbacusReader(Reader):
         if self.picture is None:
             raise ImageError("a question about an abacus needs its picture", "missing_image")
         return self.picture.remembered(read_sheet)
+
+    @cached_property
+    def places(self) -> Sequence[Sequence[Fraction]]:
+        """The place values of each abacus, from the left."""
+        return self.sheet.places
+
+    @property
+    def has_options(self) -> bool:
+        return bool(self.sheet.options)
+
+    def beads_in(self, deck: str) -> int:
+        return len(getattr(self.sheet.boards[0].rods[0], deck).beads)
 
     @cached_property
     def boards(self) -> list[Thing]:
@@ -75,16 +88,29 @@ class AbacusReader(Reader):
         return self.boards[0]
 
     def rods_of(self, board: Thing) -> dict[Fraction, Thing]:
-        """Return the digit of each place value, from the left."""
+        """Return the digit of each place value, from the left. Its views are the beads that count in each deck."""
         if board.term not in (names := [one.term for one in self.boards]):
             raise self.error("only an abacus has the digits in")
-        places = self.sheet.places[names.index(board.term)]
-        return {place: Thing("number", build.name(rod_name(board.term.atom, place))) for place in places}
+        name = board.term.atom
+        return {
+            place: Thing(
+                "number",
+                build.name(rod_name(name, place)),
+                views={deck: build.name(deck_name(name, place, deck)) for deck in DECKS},
+            )
+            for place in self.places[names.index(board.term)]
+        }
 
     def places_of(self, number: Thing | None, digit: Term | None = None) -> dict[Fraction, Thing]:
         owners = [one for one in self.boards if any(rod.term == digit for rod in self.rods_of(one).values())]
         owner = number or (owners[0] if owners else self.single(self.meant(Slot("card", whole=True))))
         return dict(sorted(self.rods_of(owner).items(), reverse=True))
+
+    def as_it_stands(self) -> Meaning:
+        """Return the lone abacus; or where it is read off after a change, the number that this leaves."""
+        changes = [one for one in self.phrases if one.at < self.node.at and one.has("changes")]
+        is_read = self.asking and all(one.has("view") or one.concept.role == "request" for one in self.node.ancestors)
+        return self.referent(changes[0]) if is_read and len(changes) == 1 else self.boards[0]
 
     def meant(self, slot: Slot, *, is_pronoun: bool = False) -> Meaning:
         for node in self.antecedents(frozenset({"number"})) if self.node.has("view") and self.asking else ():
@@ -173,7 +199,7 @@ class AbacusReader(Reader):
         return super().queries_for(value)
 
     def _asks_to_choose(self) -> bool:
-        return bool(self.cues("must choose") or (self.cues("choosing") and self.sheet.options))
+        return bool(self.cues("must choose") or (self.cues("choosing") and self.has_options))
 
     def _matching(self, number: Meaning) -> Query:
         thing = self.single(number)
@@ -228,8 +254,10 @@ class AbacusReader(Reader):
 
     def _names_used(self) -> set[str]:
         values = (value for fact in (*self.facts, *self.queries) for value in attrs.astuple(fact, recurse=False))
-        names = (name for value in values if isinstance(value, Term) for name in value.names)
-        return {name.removesuffix("_upper").removesuffix("_lower") for name in names}  # a deck needs its whole rod
+        names = {name for value in values if isinstance(value, Term) for name in value.names}
+        rods = (rod for board in self.boards for rod in self.rods_of(board).values())
+        # A deck needs its whole rod.
+        return names | {rod.term.atom for rod in rods if any(deck.atom in names for deck in rod.views.values())}
 
     def salvage(self) -> None:
         self._state_boards({one.term.atom for one in self.boards})

@@ -43,8 +43,11 @@ class AbacusScene(LexicalScene):
 
     def read_with(self, lexicon: Lexicon, question: Question, picture: Picture | None) -> list[Fact]:
         with clock_stopped():
+            from reasoner.adapters.abacus.described import DescribedReader, with_descriptions
             from reasoner.adapters.abacus.reading import AbacusReader
             from reasoner.adapters.english.reading import facts_of
+        if picture is None:
+            return facts_of(question, None, with_descriptions(lexicon), DescribedReader)
         return facts_of(question, picture, lexicon, AbacusReader)
 
     def generate(self, seed: int, verdict: Status = Status.UNIQUE) -> Example:

@@ -124,8 +124,9 @@ def _atoms(text: str) -> Iterator[Atom]:
             yield Atom(kind.replace("bar", "other"), _SIGNS.get(piece, "|"), *match.span(), in_math)
         elif kind == "calculus" and piece[1:] == "'" and opens_a_quotation:
             yield Atom("letters", piece[0], match.start(), match.start() + 1, in_math)
-        elif kind in ("blank", "symbol", "stray", "calculus"):  # no lexicon has the last two
+        elif kind in ("blank", "symbol", "stray", "calculus"):  # no lexicon has "<stray>" or "<calculus>"
             word = {"blank": "___", "symbol": f"<{piece}>"}.get(kind, f"<{kind}>")
+            word = "<dy/dx>" if re.fullmatch(r"dy/dx|\\[dt]?frac\{dy\}\{dx\}", piece) else word
             yield Atom("mark", word, *match.span(), in_math)
         elif kind == "greek":
             yield Atom("letters", GREEK.get(piece.lstrip("\\"), piece), *match.span(), in_math)

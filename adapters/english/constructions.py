@@ -333,7 +333,7 @@ def _lists(left: State, gap: Gap, right: State) -> Iterator[Join]:
             (1.5, gap.has("verb") and not gap.has("noun")),
             (NEVER if gap.has("verb") else 1.5, left.has("verb") and not left.has("moves")),
             (1.5, gap.has("that", "be")),
-            (2, right.has("verb") and right.has("does") and not left.has("does")),  # "read them and add them"
+            (NEVER, right.has("verb") and right.has("does")),  # "read them and add them"
             (3, gap.has(":") or (left.has("elided") and not is_last)),
             (NEVER, not (is_last or gap.has(",") or is_run)),
             (0.4 if sorts == {"point"} and left.written == right.written == "value" else 1.5, is_run),

@@ -76,7 +76,7 @@ _LINKS = {
     "through": "[pass~|go~|goes|went|run~] (through|thru|via)",
     "on": "on | upon",
     "in": "in | within",
-    "among": "among | amongst | out of",
+    "among": "among | amongst | out of | (counting|considering) only",
     "'s": "s",
     "a": "an | some | several | few | various",
     "the": "the | this | these | those",

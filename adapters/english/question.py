@@ -47,6 +47,7 @@ _RESPELT = {
     r"(?<=\? )\(?[Yy]/[Nn]\b\)?": "",
     r"\b(Is|Was) (?:[A-Z][a-z]{2,12}(?= right\?| correct\?)|the [a-z]{3,12}(?= correct\?))": r"\1 he",
     r"\bunity\b": "1",
+    r"(?:(?<=[Ww]hat )|(?<=[Ww]hich ))no\.(?= [a-z])": "num",
     r'["“](a)["”]': r"$\1$",
 }
 

@@ -127,7 +127,9 @@ class References(Statements):
 
     def _is_plural(self, node: Node) -> bool:
         value = self._values.get(node)
-        return value.plural if isinstance(value, Kind) else node.many
+        # "Square each digit" gives as many numbers as it takes.
+        is_mapped = node.has("does") and any(one.many for one in node.filling("a"))
+        return value.plural if isinstance(value, Kind) else node.many or is_mapped
 
     def is_loose(self, phrase: Node) -> bool:
         """Return whether an unjoined phrase only mentions something, and says nothing of it."""

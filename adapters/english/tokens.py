@@ -337,7 +337,8 @@ def _among(before: Token, token: Token, after: Token, text: str) -> Token:
         and after.word not in ("and", "or", "is", "has")
         and before.word != "quadrant"
     ):
-        return Token(token.text, token.span, "you")
+        # "I cannot see it" is a remark, and "cells you cannot see" is not.
+        return Token(token.text, token.span, "we" if token.word == "i" and after.word in ("can", "do") else "you")
     if token.text == "w" and (after.word == "/" or (len(after.word) > 4 and after.word not in _AFTER_A_NAME)):
         return Token(token.text, token.span, "with")
     is_linking = after.word in ("there", "the", "they", "in", "on") or after.text[:1].isdigit()

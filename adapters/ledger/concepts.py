@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
 import attrs
 
 from reasoner._terms import Term, build
-from reasoner._terms.number_words import SMALL_NUMBERS, whole_number
+from reasoner._terms.number_words import SMALL_NUMBERS
 from reasoner.adapters.english.concepts import COMMON
 from reasoner.adapters.english.concepts.digits import IN_A_ROW, PLACES
+from reasoner.adapters.english.concepts.numerals import SIZED, formed, size_said
 from reasoner.adapters.english.concepts.picking import nth
-from reasoner.adapters.english.concepts.shared import FIGURE, LEAST, MOST, NUMBER, pair
+from reasoner.adapters.english.concepts.shared import FIGURE, NUMBER, pair
 from reasoner.adapters.english.lexicon import Lexicon, Slot
 from reasoner.adapters.english.states import IS, SAYS
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Thing
@@ -28,6 +29,26 @@ def _digits(context: LedgerReader, it: Meaning | None = None) -> Kind:
     if it is not None and it is not context.whole_number:
         raise context.error("only the digits in the picture can be meant by", "unsupported")
     return Kind(Domain(context, "digit", context.digits), context.node.many)
+
+
+@attrs.define(eq=False)
+class Summed(Domain):
+    """The digits, for a phrase that asks for one number about those which the rest of the question keeps."""
+
+    summary: Callable[[Kind], Term] = attrs.field(kw_only=True)
+
+
+def _summed(context: LedgerReader, summary: Callable[[LedgerReader, Kind], Term]) -> Kind:
+    if not (context.node.parent and context.node.parent.concept.role == "request" and context.node.descriptions):
+        raise context.error("cannot understand")
+    if summary is _share and not context.mentions("random", "randomly"):
+        raise context.error("say that a digit is picked at random, for", "missing_object")
+    digits = Summed(context, "digit", context.digits, summary=partial(summary, context))
+    return Kind(digits, True, count=size_said(context))
+
+
+def _share(context: LedgerReader, digits: Kind) -> Term:
+    return digits.size().term / len(context.digits)
 
 
 def _number(context: LedgerReader) -> Meaning:
@@ -45,7 +66,7 @@ def _whole_number(context: LedgerReader) -> Thing:
 
 def _equal_to(context: LedgerReader, a: Term) -> Kind:
     if context.node.words == ["ones"] and any(one.at + 1 == context.node.at for one in context.node.filling(SAYS)):
-        raise context.error("cannot understand")  # "the remaining ones" are no 1s
+        return _digits(context)  # "the remaining ones" are no 1s
     return Kind(Domain(context, "digit", context.digits), True).where(lambda one: context.claim(build.eq(one.term, a)))
 
 
@@ -108,26 +129,32 @@ def _commonest(context: LedgerReader, it: Meaning) -> Kind:
     return attrs.evolve(context.kind(it), plural=False).ranked(lambda one: _frequency(context, one.term), 1)
 
 
-def _arranged(context: LedgerReader, way: int) -> Term:
-    """Return the greatest (1) or least (-1) number that the digits make. It cannot begin with a zero."""
-    digits, size = [one.term for one in context.digits], len(context.digits)
-    said = context.node.words[context.node.words.index("digit") - 1] if "digit" in context.node.words else ""
-    if said.isdigit() or said in SMALL_NUMBERS:
-        Kind(Domain(context, "digit", context.digits), True, count=whole_number(said)).exists()
-    counts = [build.count(*(build.le(least, one) for one in digits)) for least in range(1, 10)]
-    worths = [10**at for at in range(size)][::-way]
-    total = build.add(
-        *(build.ite(build.lt(at, count), worth, 0) for count in counts for at, worth in enumerate(worths))
-    )
-    first = build.least(*(build.ite(build.eq(one, 0), 9, one) for one in digits))
-    swaps = (build.ite(build.eq(counts[0], at + 1), first * (worths[-1] - worth), 0) for at, worth in enumerate(worths))
-    return total if way > 0 else build.add(total, *swaps)
-
-
 _DIGIT = "(digit|numeral|figure|character|position|place)"
-_L.noun(_DIGIT, "number digit", _digits, it=Slot("whole", "of in do", whole=True))
+_L.noun(
+    f"{_DIGIT} | score | (single|one|1) digit (number|value|integer)",
+    "number digit",
+    _digits,
+    it=Slot("whole", "of in do", whole=True),
+)
+_L.noun(
+    f"{SIZED} [that] (remain~|[is] left [over])",
+    "number digit",
+    partial(_summed, summary=formed),
+    traits="many",
+    cost=-1,
+)
+_L.noun("(probability|chance) [that|of] (it|digit|getting|picking)", "number digit", partial(_summed, summary=_share))
+_L.convention(
+    "([one of] [two|three|four|five|six] digit) (pick~|chosen|select~) [at] (random|randomly)",
+    "(one|single) digit each | each single digit | put (them|digits) in order [of size]",
+)
 _L.noun("number | integer | value", "number digit whole", _number, cost=0.1, traits="vague")
-_L.thing("[whole] 'number' [formed|made]", "number whole", _whole_number, cost=0.3)
+_L.thing(
+    "[as (one|single)] [whole] 'number' [formed|made] | pin | [postal|zip] code | handwriting",
+    "number whole",
+    _whole_number,
+    cost=0.3,
+)
 _L.modifier(
     "digit",
     "whole",
@@ -212,38 +239,6 @@ _L.modifier(
         *(build.eq(a.term, b.term) for a, b in zip(context.digits, context.digits[::-1], strict=True))
     ),
 )
-_USING = (
-    "[possible] [that] [can] [be] [formed|made] (using|from|with|by (rearranging|arranging|using)) [each of"
-    "|all [of]] digits [each] [only] [once]"
-)
-_SIZED = f"[possible] [({'|'.join(f'{at}|{SMALL_NUMBERS[at]}' for at in range(2, 10))}) digit] number"
-for _best, _way in ((MOST, 1), (LEAST, -1)):
-    _L.thing(
-        f"{_best} {_SIZED} {_USING} | (rearrange~|arrange~"
-        f"|use~) [all] digits [each] [once] to {_best} {_SIZED} [possible]",
-        "number",
-        partial(_arranged, way=_way),
-        traits="does",
-        cost=-1,
-    )
-_L.thing(
-    "(rearrange~|arrange~|put~|write~|sort~|order~) digits (in (descending|decreasing) order|from (largest"
-    "|greatest) to (smallest|least)) [and (write|read) them [as] [one|single] number]",
-    "number",
-    partial(_arranged, way=1),
-    traits="does sorts falls",
-    cost=-1,
-)
-for _best, _way in ((MOST, 1), (LEAST, -1)):
-    _L.thing(
-        f"(form|make|build|create) {_best} {_SIZED} [possible|you can]",
-        "number",
-        partial(_arranged, way=_way),
-        traits="asks",
-        cost=-1.5,
-    )
-_L.convention("using (each|every|all) [of] digit [[only] once] | using each [value] [only] once")
-_L.link("", "without (repetition|repeating [any] [digit])")
 _L.thing("what does (this|it|that) (say|read)", "number", lambda context: context.whole_number, traits="asks")
 _L.thing(
     "does (this|it|that) (say|read)",

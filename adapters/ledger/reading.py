@@ -20,6 +20,7 @@ from reasoner.adapters.english.requests import Reader
 from reasoner.adapters.english.states import COUNTS
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Thing
 from reasoner.adapters.english.trees import only_shows
+from reasoner.adapters.ledger.concepts import Summed
 from reasoner.facts import Chance, Fact, Query, Relation, Source, Value
 from reasoner.perception.digits.reader import Digit, Reading, read_digits
 
@@ -100,6 +101,8 @@ class LedgerReader(Reader):
         return ImageError(message, "unreadable_digit", box=self.picture.box if self.picture else None, span=self.span)
 
     def queries_for(self, value: Meaning) -> list[Query]:
+        if isinstance(value, Kind) and isinstance(value.domain, Summed):
+            return [Value(value.domain.summary(value))]
         if isinstance(value, Kind) and value.plural and not (value.tests or value.joint or value.marks):
             return [Value(build.tuple_of(*(one.term for one in value.all())))]
         return super().queries_for(value)

@@ -8,7 +8,7 @@ from reasoner._terms import build
 from reasoner._terms.number_words import ORDINAL_PATTERNS
 from reasoner.adapters.english.concepts import COMMON
 from reasoner.adapters.english.concepts.picking import extreme
-from reasoner.adapters.english.concepts.shared import BESIDES, BOUNDED, LEAST, LEFT_NUMBER, MOST
+from reasoner.adapters.english.concepts.shared import BESIDES, BOUNDED, FIGURE, LEAST, LEFT_NUMBER, MOST
 from reasoner.adapters.english.lexicon import ANY, Lexicon, Slot
 from reasoner.adapters.english.things import Several, Thing
 from reasoner.adapters.maze.counting import (
@@ -47,7 +47,9 @@ from reasoner.adapters.maze.meanings import (
     is_position,
     numbered,
     one_route,
+    or_else,
     place_of,
+    position,
     reaches,
     refuse,
     route_of,
@@ -279,6 +281,21 @@ _L.thing(
     and_back,
     cost=-2,
 )
+_NO_WAY = "(there is (none|no (path|route|way))|no [such] (path|route) exists|[it|goal|t] is (unreachable|impossible))"
+_L.detail(f"if {_NO_WAY}", "failure", lambda _: Thing("failure", build.TRUE))
+_L.thing(
+    "or [return|output|print]",
+    "truth",
+    lambda context, a, case: or_else(context, a),
+    a=FIGURE,
+    case=Slot("failure", needed=True),
+)
+_L.feature("position | location | coordinates", Slot("cell", "of", whole=True, needed=True), "point", position)
+_L.feature("where is", Slot("cell", whole=True, needed=True), "point", position, traits="asks")
+_CORNER = "[[','] [starting] (at|from|in) top left [corner]]"
+_NUMBERED = "[rows [and] columns] [are] (counting|counted|numbered|indexed|start~) [from|at]"
+_L.cue("from 1", f"{_NUMBERED} 1 | (1|one) (based|indexed)")
+_L.link("", f"({_NUMBERED} (0|zero|1)|[using] (0|zero|1|one) (based|indexed) [indices|indexing]) {_CORNER}")
 _L.link("to", "back to")
 _L.link("at", "(is|are|start~|begin~|stand~|placed|put) on")
 _L.link("", "(each|both) (way|time) | flood fill")
@@ -375,8 +392,9 @@ for _axis, (_line, _first, _last) in enumerate(
 ):
     _places = {f"{_first}|first": 0, f"{_last}|last": -1} | {word: at for at, word in enumerate(ORDINAL_PATTERNS) if at}
     for _words, _place in _places.items():
+        _side = f"[from ({_first})]" if _place >= 0 else ""
         _L.modifier(
-            f"(in|on|along) ({_words}) [hand] {_line} [only] | does ({_words}) {_line} (have|contain)",
+            f"(in|on|along) ({_words}) [hand] {_line} {_side} [only] | does ({_words}) {_line} (have|contain)",
             "cell",
             partial(in_line, axis=_axis, place=_place),
             traits="whole",
@@ -400,12 +418,13 @@ _L.thing(
     it=Slot("route", "to", needed=True, whole=True),
 )
 _L.thing(f"(distance|path|route) ({_START}|s) to ({_GOAL}|t)", "number route", route_of, cost=0.5)
+_L.link("to", "to (open [up]|create|clear)")
 _L.link("between", "connecting | joining | connects | joins | join")
 _L.link("through", "containing | (that|which) contains")
 _L.link("of", "do wall (divide|split) | formed by | made up of | of (connected|adjacent|touching)")
 _L.link(
     "",
-    "(make~|take~|taken) up | grid world | floor plan | (small|large|big|simple) (maze|grid)"
+    "(make~|take~|taken) up | grid world | at minimum | floor plan | (small|large|big|simple) (maze|grid)"
     " | (going|walking) backwards | [','] in cells [',']",
 )
 _L.link("there", "exist~ | possible")
@@ -441,7 +460,7 @@ _L.thing(
     traits="asks",
     cost=-1.5,
 )
-_ERROR = "(minimi(s|z)e~|under) [mean]".replace("minimi(s|z)e~", "minimise~|minimize~")
+_ERROR = "(minimise~|minimize~|under) [mean]"
 _LOSSES: dict[Loss, str] = {
     "percentage": f"{_ERROR} [absolute] (percentage|relative) error",
     "absolute": f"median | {_ERROR} absolute error",
@@ -465,8 +484,8 @@ _L.link(
     f" | (avoid~|round|around) [all|every] {_WALL} [{_CELL}]"
     f" | by {_WAYS} (moves|steps) | by an (path|route) [of {_OPEN} {_CELL}]"
     f" | counting (it|that {_CELL}) (as well|too) | {_WALL} and all | including {_WALL} | {_WALL} included"
-    f" | [{_CELL}|coordinates] '(' row ',' column ')' | (counting|numbered|indexed) from (0|zero)"
-    " | (0|zero) (based|indexed) | (breadth first|bfs) search | mutually"
+    f" | [{_CELL}|coordinates] '(' row ',' column ')'"
+    " | (breadth first|bfs) search | mutually"
     " | (four|4) (connected|connectivity|neighbor|neighbour) [moves]",
 )
 _L.link("be", "mean~ | mark~ | indicate~ | take~")

@@ -116,7 +116,10 @@ def is_among(context: MazeReader, it: Meaning, classes: tuple[Thing, ...]) -> Te
     thing = context.single(it)
     if not isinstance(thing, Place):
         return build.truth(thing in classes)
-    if not context.stating or thing.position is None or UNSEEN in classes:
+    if not context.stating and UNSEEN not in classes:
+        is_it = build.eq(build.tuple_of(ROW, COLUMN), context.position_of(thing))
+        return build.eq(context.measure("cells", build.all_of(is_it, _CLASSES[WALLS])), int(WALLS in classes))
+    if thing.position is None or UNSEEN in classes:
         raise context.error("only what a numbered cell is can be stated, not", "unsupported")
     context.state(Cell(*thing.position, "wall" if WALLS in classes else "open"))
     return None

@@ -45,9 +45,21 @@ def place_of(context: MazeReader, name: str = "", position: tuple[int, int] | No
 
 
 def numbered(context: MazeReader, row: Term, column: Term) -> Place:
-    if not all(one.op == "number" and one.atom.denominator == 1 and one.atom >= 0 for one in (row, column)):
-        raise context.error("a cell has a whole row and column, counted from 0, unlike")
-    return place_of(context, position=(int(row.atom), int(column.atom)))
+    first = context.first
+    if not all(one.op == "number" and one.atom.denominator == 1 and one.atom >= first for one in (row, column)):
+        raise context.error(f"a cell has a whole row and column, counted from {first}, unlike")
+    return place_of(context, position=(int(row.atom) - first, int(column.atom) - first))
+
+
+def position(context: MazeReader, it: Meaning) -> Thing:
+    if not isinstance(place := context.single(it), Place):
+        raise context.error("one cell is needed in")
+    return Thing("point", build.tuple_of(*(one + context.first for one in context.position_of(place).args)))
+
+
+def or_else(context: MazeReader, a: Term) -> Term:
+    """Suppose that a path which does not exist has this length, as programming exercises do."""
+    return context.suppose(PATH, build.ite(IS_CONNECTED, PATH, a))
 
 
 def is_position(token: Token) -> bool:

@@ -80,6 +80,11 @@ class MazeReader(Reader):
         self._spots: dict[str, Place] = {}
         self._supposed: dict[str, tuple[Term, Span]] = {}
 
+    @property
+    def first(self) -> int:
+        """The number of the first row and column."""
+        return int(bool(self.cues("from 1")))
+
     def measure(self, measure: Measure, where: Term | None = None) -> Term:
         """Return the name for a measure of the maze. Its condition is completed once the maze has been read."""
         name: str = self.kept((measure, where), lambda: self.fresh(f"the {'count' if where else measure}"))
@@ -175,7 +180,8 @@ class MazeReader(Reader):
             for name in term.names
         }
         faults: list[Fact] = [one for one in stated if isinstance(one, Relation) and one.formula == build.FALSE]
-        if faults or not names <= {*MAZE_NAMES, *SIZES, *self._measures, "option"}:
+        spots = (f"{name} {axis}" for name in self._spots for axis in (0, 1))
+        if faults or not names <= {*MAZE_NAMES, *SIZES, *self._measures, *spots, "option"}:
             raise self.question.error("cannot understand", (faults or self.queries)[0].source.span or self.span)
         for node in self.nodes if names <= {"obstacles", "cells"} and not stated else ():
             if "route" in node.sorts or (
@@ -213,7 +219,7 @@ class MazeReader(Reader):
             if isinstance(query, Value):
                 if query.quantity.sort == "word":
                     raise self.question.error("cannot tell what is asked about", query.source.span or self.span)
-                family = f"maze {min(query.quantity.names - set(SIZES), default='cells').removeprefix('the ')}"
+                family = f"maze {min(query.quantity.names & MAZE_NAMES, default='cells')}"
                 self.queries[at] = attrs.evolve(query, quantity=build.substitute(query.quantity, size), family=family)
 
     def salvage(self) -> None:
@@ -266,7 +272,7 @@ class MazeReader(Reader):
             if found is None:
                 raise self.question.error("nothing in the maze is marked as", place.span, "missing_cell")
             if found[0] >= height or found[1] >= width:
-                problem = f"the maze has {height} rows and {width} columns, counted from 0, and so no cell"
+                problem = f"the maze has {height} rows and {width} columns, counted from {self.first}, and so no cell"
                 raise self.question.error(problem, place.span, "missing_cell")
             return found
 

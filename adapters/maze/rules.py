@@ -90,10 +90,10 @@ def _rules(tokens: list[Token], breaks: tuple[frozenset[str], ...] = _BREAKS) ->
     ideas = "".join(_letters().get(token.word, "?") for token in tokens)
     if _RULES.fullmatch(ideas):
         yield (tokens[0].span[0], tokens[-1].span[1]), ideas
-    elif (told := re.fullmatch("[SG]+(M[^SG]*)", ideas)) and _RULES.fullmatch(told[1]):
+    elif (told := re.fullmatch("[SG]+(N?M[^SG]*)", ideas)) and _RULES.fullmatch(told[1]):
         # In "it starts on green and spreads through open cells", only the second half is a rule.
         rest = tokens[1 + max(at for at, one in enumerate(tokens) if _letters()[one.word] in ("S", "G")) :]
-        rest = list(dropwhile(lambda one: one.word != "and" and not _letters()[one.word], rest))
+        rest = list(dropwhile(lambda one: one.word not in ("and", "can") and not _letters()[one.word], rest))
         yield (rest[0].span[0], rest[-1].span[1]), told[1]
     elif breaks:
         cuts = [at for at, one in enumerate(tokens) if one.word in breaks[0] and tokens[at - 1].word not in _DENIALS]

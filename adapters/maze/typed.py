@@ -13,6 +13,11 @@ _GRID = re.compile(
 # Other marks in common use. A grid that has them is laid out in lines of its own.
 _MARKS = {"E": "T", "G": "T", "X": "#", "0": ".", "1": "#"}
 _LINES = re.compile(r"(?:^ {0,12}[STEGX.#?01](?: ?[STEGX.#?01])+ *(?:\n|$)){2,}", re.MULTILINE)
+# What stands round the rows of a list of strings, or numbers them.
+_ROW = r"[ST.#?]{2}"
+_WRAPPING = re.compile(
+    rf"""\[["'](?={_ROW})|(?<={_ROW})["'](?:,\s{{0,9}}["'](?={_ROW})|\],?)|(?:^|\n)Row \d{{1,2}}: (?={_ROW})"""
+)
 _LEGEND = r"(?:'?s)?(?= ?(?:=|(?:is|are|means?|marks?|denotes?|represents?|stands?|for)\b))"
 
 
@@ -34,6 +39,7 @@ def in_usual_marks(text: str) -> str:
     >>> in_usual_marks("0 is free. Can E be reached in 1 move?\nS0\n1E")
     '. is free. Can T be reached in 1 move?\nS.\n#T'
     """
+    text = _WRAPPING.sub(lambda match: "\n".ljust(len(match[0])), text)
     grid = _LINES.search(text)
     own = {mark: usual for mark, usual in _MARKS.items() if grid and mark in grid[0]}
     usual = [*own.values(), *set(grid[0] if grid else "")]

@@ -10,8 +10,9 @@ import attrs
 from reasoner._terms import Term, build
 from reasoner._terms.grammar import parse
 from reasoner.adapters.english.concepts.arithmetic import LISTED
+from reasoner.adapters.english.concepts.numerals import NUMERAL, NUMERALS, digit_terms
 from reasoner.adapters.english.concepts.picking import counted_from, nth
-from reasoner.adapters.english.concepts.shared import FIGURE, LEAST, MOST, pair
+from reasoner.adapters.english.concepts.shared import FIGURE, LEAST, LEFT_NUMBER, MOST
 from reasoner.adapters.english.discourse import Context
 from reasoner.adapters.english.lexicon import Lexicon, Slot
 from reasoner.adapters.english.things import Meaning, Thing
@@ -26,27 +27,8 @@ def _remainder(context: Context, it: Meaning, part: str) -> Term:
     return build.substitute(parse("mod(a, b)" if part == "remainder" else "(a - mod(a, b))/b"), {"a": a, "b": b})
 
 
-def _digit_terms(context: Context, it: Meaning) -> list[Term]:
-    return [one.term for one in context.things(context.digits_of(context.single(it)))]
-
-
-def _numeral(digits: list[Term]) -> Term:
-    return build.add(*(10**place * one for place, one in enumerate(reversed(digits))))
-
-
-def _reversed(context: Context, it: Meaning) -> Term:
-    return _numeral(_digit_terms(context, it)[::-1])
-
-
-def _swapped(context: Context, it: Meaning, digits: list[Term]) -> Term:
-    row, (one, other) = _digit_terms(context, it), pair(context, digits)
-    if one not in row or other not in row:
-        raise context.error("say by their places which digits are meant in")
-    return _numeral([{one: other, other: one}.get(digit, digit) for digit in row])
-
-
 def _end_digit(context: Context, it: Meaning, place: int) -> Term:
-    return _digit_terms(context, it)[place]
+    return digit_terms(context, it)[place]
 
 
 def _place_value(context: Context, it: Term, number: Meaning | None = None) -> Meaning | Term:
@@ -66,7 +48,7 @@ def _place_value(context: Context, it: Term, number: Meaning | None = None) -> M
 def _is_prime(context: Context, it: Term) -> Term:
     """Trial division is enough for a digit, a sum of digits, or a numeral of up to four."""
     is_small = all(one.op == "name" and one.atom[0] == "d" for one in (it.args if it.op == "add" else [it]))
-    most = 100 if is_small else 10 ** len(_digit_terms(context, Thing("number", it)))
+    most = 100 if is_small else 10 ** len(digit_terms(context, Thing("number", it)))
     if most > 10_000:
         raise context.error("only a number of up to four digits can be tested with", "unsupported")
     primes = [at for at in range(2, math.isqrt(most) + 10) if all(at % one for one in range(2, at))]
@@ -124,8 +106,7 @@ PLACES = {
     "thousandth": -3, "hundredth": -2, "tenth": -1, "one | unit": 0, "ten": 1, "hundred": 2, "thousand": 3,
     "ten thousand": 4, "hundred thousand | lakh": 5, "million": 6,
 }  # fmt: skip
-IN_A_ROW = Lexicon()
-_NUMERAL = Slot("card whole", "of on in _ do", whole=True, implied=True)
+IN_A_ROW = Lexicon(NUMERALS)
 IN_A_ROW.selector(
     "leftmost | left most | left [hand] | far left | farthest [to] left | [at|on] [far|extreme] left [end]",
     "digit card",
@@ -151,13 +132,6 @@ for _words, _way in (("left|start|beginning|front", 1), ("right|end|back", -1)):
         cost=-0.5,
     )
 IN_A_ROW.convention("[from] left to right", "in (row|reading) order", "side by side")
-_REVERSED = (
-    "reverse~ [order of] (digits|number) | reverse of [digits]"
-    " | digits [[on|of] (abacus|number)] [are|were] (reversed|in reverse [order]|backward|backwards)"
-    " | number with digits (reversed|in reverse [order])"
-    " | (number|digits) (in reverse [order]|backwards|reversed|from right to left)"
-)
-IN_A_ROW.feature(_REVERSED, _NUMERAL, "number", _reversed, traits="verb does")
 IN_A_ROW.link("be", "(found|formed|made) (by|on|when|if) | and (get|got)")
 for _part in ("remainder", "quotient"):
     IN_A_ROW.feature(
@@ -173,35 +147,15 @@ IN_A_ROW.feature(
 )
 IN_A_ROW.feature("face value", Slot("digit figure", "of be do", needed=True), "number", "it")
 IN_A_ROW.feature("median", LISTED, "number", _median)
-IN_A_ROW.feature("(end~|finish~) (with|in)", _NUMERAL, "number digit", partial(_end_digit, place=-1), traits="verb")
-IN_A_ROW.feature("(begin~|start~) with", _NUMERAL, "number digit", partial(_end_digit, place=0), traits="verb")
+IN_A_ROW.feature("(end~|finish~) (with|in)", NUMERAL, "number digit", partial(_end_digit, place=-1), traits="verb")
+IN_A_ROW.feature("(begin~|start~) with", NUMERAL, "number digit", partial(_end_digit, place=0), traits="verb")
 IN_A_ROW.feature(
-    "number [that] [is] (formed|made) (by|from|of)",
-    Slot("digit", "_", many=True, needed=True),
-    "number",
-    lambda _, it: _numeral(it),
-    cost=-0.5,
+    "digit sum | digital sum", NUMERAL, "number", lambda context, it: build.add(*digit_terms(context, it)), cost=-0.5
 )
 IN_A_ROW.feature(
-    "digit sum | digital sum", _NUMERAL, "number", lambda context, it: build.add(*_digit_terms(context, it)), cost=-0.5
+    "digit product", NUMERAL, "number", lambda context, it: build.mul(*digit_terms(context, it)), cost=-0.5
 )
-IN_A_ROW.feature(
-    "digit product", _NUMERAL, "number", lambda context, it: build.mul(*_digit_terms(context, it)), cost=-0.5
-)
-IN_A_ROW.thing(
-    "swap~ | interchange~ | exchange~ | switch~",
-    "number",
-    _swapped,
-    digits=Slot("digit", many=True, needed=True),
-    it=attrs.evolve(_NUMERAL, markers="of in"),
-    traits="does",
-)
-IN_A_ROW.thing(
-    "(two|2) digits [are|were] (swapped|interchanged|exchanged|switched|reversed)",
-    "number",
-    lambda context: _numeral(pair(context, _digit_terms(context, context.meant(_NUMERAL)))[::-1]),
-    traits="does",
-)
+IN_A_ROW.thing("mod | modulo | '\\bmod'", "number", "mod(a, b)", a=LEFT_NUMBER, b=FIGURE, traits="does")
 IN_A_ROW.modifier("prime [number]", "number", _is_prime)
 IN_A_ROW.link("", "original | (what|find|write) [is] (new|resulting) number | what number (do|will|would) you get")
 for _words, _ends, _trait in (
@@ -215,29 +169,15 @@ for _words, _ends, _trait in (
         traits=f"joint sorts {_trait}",
     )
 IN_A_ROW.thing(
-    "as (one|an single|an) [whole] 'number'",
-    "number",
-    lambda _, it: _numeral(it),
-    it=Slot("digit", "<", many=True, needed=True),
-    cost=-1,
-)
-IN_A_ROW.thing(
-    "reversed",
-    "number",
-    lambda _, it: _numeral(it[::-1]),
-    it=Slot("digit", "< be", many=True, needed=True),
-    traits="does",
-    cost=0.5,
-)
-IN_A_ROW.thing(
     "how (much|many) [more] [is|are|do] (needed|required|need) to (make|get|reach)"
-    " | (what [number]|how much) (must|should) be added to [number [shown] [on abacus]|it] to (make|get|reach)",
+    " | (what [number]|how much [more]) (must|should) be added to [number [shown] [on abacus]|it] to (make|get|reach)",
     "number",
-    lambda context, a: a - context.number(context.single(context.meant(_NUMERAL))),
+    lambda context, a: a - context.number(context.single(context.meant(NUMERAL))),
     a=FIGURE,
     traits="asks",
 )
 IN_A_ROW.glue(verbs="sort")
+IN_A_ROW.link("if when", "(leave|leaves) when")
 IN_A_ROW.proviso(
     "'sort' | sorted | 'arrange'",
     "cannot tell in which order to",
@@ -245,7 +185,7 @@ IN_A_ROW.proviso(
 )
 IN_A_ROW.feature(
     "how (far|much|many) short of",
-    attrs.evolve(_NUMERAL, markers="be do", whole=False),
+    attrs.evolve(NUMERAL, markers="be do", whole=False),
     "number",
     "a - it",
     a=FIGURE,

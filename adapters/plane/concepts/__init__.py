@@ -24,12 +24,13 @@ from reasoner.adapters.plane.concepts import (
     rewriting,
     roots,
     shapes,
+    stories,
     turns,
 )
 
 _SUBJECTS = (
     formulas, algebra, equations, coordinates, points, distances, positions,
     curves, lines, shapes, conics, moves, polynomials, turns, division, roots, crossings,
-    rewriting, functions, graphs, complex_numbers, methods,
+    rewriting, functions, graphs, complex_numbers, stories, methods,
 )  # fmt: skip
 PLANE = Lexicon(COMMON, *(one.LEXICON for one in _SUBJECTS))

@@ -300,7 +300,7 @@ _L.noun(
 _L.modifier("real [and]", "number point function", lambda _, it: None, traits="before shown whole", cost=-0.1)
 _L.glue(nouns="value number", verbs="satisfy")
 _L.link("be", "completes")
-_L.link("be ?", "(is|are) [line|at] (x|y) '=' '___' | at x '=' '___'")
+_L.link("be ?", "(is|are) [line|at] (x|y) '=' '___' | at x '=' '___' | at point '___'")
 _L.link(
     "",
     "in (ascending|increasing) order | [give|write|list|with] (smaller|smallest|left [hand]|leftmost) [one|value"

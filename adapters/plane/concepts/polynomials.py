@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from functools import partial
 
 import attrs
@@ -14,7 +15,7 @@ from reasoner.adapters.english.lexicon import Lexicon, Slot
 from reasoner.adapters.english.things import Meaning, Several, Thing
 from reasoner.adapters.plane.concepts.curves import is_new
 from reasoner.adapters.plane.context import Context
-from reasoner.adapters.plane.curves import FUNCTION, Curve, Function
+from reasoner.adapters.plane.curves import FUNCTION, Curve, Function, x_of
 
 LEXICON = _L = Lexicon()
 _OF = Slot("function", "of for in :", implied=True)
@@ -60,9 +61,34 @@ def _degree(context: Context, it: Function) -> Thing:
     return thing
 
 
-def _slopes(_: Context, it: Curve, way: int) -> Term:
-    slope = it.of("derivative", build.name(it.variable)) if isinstance(it, Function) else build.call("slope", it.term)
-    return build.lt(0, way * slope)
+def _slopes(_: Context, it: Curve, way: int, at: Term | None = None) -> Term:
+    if not isinstance(it, Function):
+        return build.lt(0, way * build.call("slope", it.term))
+    return build.lt(0, way * it.of("derivative", at or build.name(it.variable)))
+
+
+def _derivative(context: Context, it: Function, order: int = 1) -> Function:
+    if not (it.is_explicit and it.known_degree) or (it.variable != "x" and context.mentions("x", "<dy/dx>")):
+        raise context.error("a polynomial in that variable alone is needed for", "unsupported")
+    x, derivative = build.name(it.variable), context.named_function(context.fresh("derivative"))
+    powers = range(it.known_degree - order + 1)
+    series = (it.of("derivative", 0, order + power) * x**power / math.factorial(power) for power in powers)
+    derivative.state_formula(context, build.add(*series), it.variable)
+    return derivative
+
+
+def _tangent(context: Context, it: Function, at: Meaning) -> Curve:
+    place = context.single(at)
+    if not it.is_polynomial:
+        raise context.error("only a polynomial's tangent can be found, not", "unsupported")
+    if place.sort == "point":
+        context.state(it.contains(place.term))
+    x = x_of(place.term) if place.sort == "point" else place.views.get("x")
+    if x is None:
+        raise context.error("a point or its x is needed in")
+    ends = (build.tuple_of(x + step, it.at(x) + step * it.of("derivative", x)) for step in (0, 1))
+    line: Curve = context.add(Curve("line", build.call("line", *ends)))
+    return line
 
 
 _NOUN = "[function|graph|curve|expression|equation]"
@@ -114,8 +140,21 @@ for _words, _way in (("increasing | rising", 1), ("decreasing | falling", -1)):
         _words,
         "function line",
         partial(_slopes, way=_way),
+        at=Slot("x", "at when"),
         traits="after",
     )
+for _order, _words in enumerate(("[first] derivative | '<dy/dx>'", "second derivative"), 1):
+    _L.feature(_words, _OF, "function number", partial(_derivative, order=_order))
+_L.feature("differentiate", Slot("function", "_ :", implied=True), "function number", _derivative, traits="asks")
+_L.convention("with respect to x")
+_L.feature(
+    "tangent [line]",
+    Slot("function", "to of", implied=True),
+    "line",
+    _tangent,
+    at=Slot("x point", "at when", needed=True, whole=True),
+    cost=-0.3,
+)
 _L.modifier(
     "perfect square [trinomial] | square of binomial",
     "function",

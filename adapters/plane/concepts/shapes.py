@@ -204,6 +204,30 @@ def _sides(context: Context, it: Curve) -> Kind:
     return Kind(Domain(context, "side", [Thing("number", one) for one in _side_lengths(it)]), context.node.many)
 
 
+def _extreme_side(context: Context, it: Curve, pick: Callable[..., Term]) -> Curve:
+    """Return the longest or the shortest side as a segment. Two that tie leave it in doubt."""
+    lengths, ends = _side_lengths(it), [context.unknown("point", "the end") for _ in range(2)]
+    if "hypotenuse" in context.node.words:
+        _hypotenuse(context, it)
+    for shift, end in enumerate(ends):
+        corners = (Thing("point", it.corners[at - shift]) for at in range(len(lengths)))
+        context.define(end, [(build.eq(one, pick(*lengths)), at) for one, at in zip(lengths, corners, strict=True)])
+    side: Curve = context.add(joining("segment", *(end.term for end in ends)))
+    return side
+
+
+def _concurrence(context: Context, it: Curve, line: Callable[[Term, Term, Term], Term]) -> Term:
+    """Return where a triangle's lines of one kind meet. `line` gives that of a corner and the two others."""
+    if len(it.corners) != 3:
+        raise context.error("a triangle is needed for", "missing_object")
+    a, b, c = it.corners
+    return call("intersection", line(a, b, c), line(b, c, a))
+
+
+def _normal(point: Term, start: Term, end: Term) -> Term:
+    return call("line", point, call("rotate", point + end - start, 90, point))
+
+
 def _hypotenuse(context: Context, it: Curve) -> Term:
     context.state(is_of(context, it, (3, ("right",))) or build.TRUE)
     return build.greatest(*_side_lengths(it))
@@ -314,6 +338,8 @@ _L.feature("diagonals", "polygon", "segment", _diagonals, traits="many")
 _L.feature("side | edge", Slot("polygon", "of in", needed=True), "segment number", _sides)
 _L.feature("(longest|longer) side", "polygon", "number", lambda _, it: build.greatest(*_side_lengths(it)))
 _L.feature("(shortest|shorter) side", "polygon", "number", lambda _, it: build.least(*_side_lengths(it)))
+_L.feature("longest side | hypotenuse", "polygon", "segment", partial(_extreme_side, pick=build.greatest), cost=0.8)
+_L.feature("shortest side", "polygon", "segment", partial(_extreme_side, pick=build.least), cost=0.8)
 _L.feature("hypotenuse", "polygon", "number", _hypotenuse)
 _L.feature("[length of] diagonal", Slot("polygon", "of", needed=True), "number", _diagonal, cost=0.3)
 _L.cue("with the axes", f"(with|and|by|between) {AXES}")
@@ -327,6 +353,13 @@ _L.feature(
     traits="verb",
 )
 _L.feature("centroid", "polygon", "point", "centroid(it)")
+_L.feature("orthocenter | orthocentre", "polygon", "point", partial(_concurrence, line=_normal))
+_L.feature(
+    "circumcenter",
+    "polygon",
+    "point",
+    partial(_concurrence, line=lambda _, b, c: _normal(call("midpoint", b, c), b, c)),
+)
 _L.feature(
     "centroid",
     Slot("point", "of", many=True, needed=True),

@@ -32,7 +32,7 @@ def _vertex(context: Context, it: Function) -> Thing:
     return Thing("point", vertex, views={"x": x_of(vertex)}, assign=assign)
 
 
-def _summit(context: Context, it: Meaning, way: int, sort: str = "number") -> Meaning:
+def summit(context: Context, it: Meaning, way: int, sort: str = "number") -> Meaning:
     """Return the highest (1) or lowest (-1) point of all, which only a parabola is sure to have, or its height."""
     if (
         isinstance(it, Thing)
@@ -71,18 +71,18 @@ def _summit(context: Context, it: Meaning, way: int, sort: str = "number") -> Me
 
 def _is_at_summit(context: Context, it: Meaning, way: int) -> Term:
     function = context.passed(context.single(it), FUNCTION)
-    return build.eq(build.name(function.variable), context.single(_summit(context, it, way, "point")).views["x"])
+    return build.eq(build.name(function.variable), context.single(summit(context, it, way, "point")).views["x"])
 
 
 def _where_summit(context: Context, it: Meaning, way: int) -> Thing:
     """Return the x at which a function is greatest or least."""
-    if "x" not in (summit := context.single(_summit(context, it, way, "point"))).views or (
+    if "x" not in (top := context.single(summit(context, it, way, "point"))).views or (
         context.node.filling("is") and context.node.filling("is")[0].gap.preposition != "at"
     ):
         raise context.error("cannot understand")
     if context.wanted == {"point"} or ("point" in context.node.words and not context.mentions("x")):
-        return summit
-    return Thing("number", summit.views["x"], views={"point": summit.term})
+        return top
+    return Thing("number", top.views["x"], views={"point": top.term})
 
 
 @attrs.define(eq=False)
@@ -178,21 +178,21 @@ for _way, _any, _noun, _turn in (
         f"[absolute|global] ({_noun}|{_any} [possible] (value [of y]|height|y value|output))",
         _WHOLE,
         "number point x",
-        partial(_summit, way=_way),
+        partial(summit, way=_way),
         cost=-0.4,
     )
     _L.feature(
         f"({_noun}|{'highest|top' if _way > 0 else 'lowest|bottom'}) [turning] 'point'",
         _WHOLE,
         "point x",
-        partial(_summit, way=_way, sort="point"),
+        partial(summit, way=_way, sort="point"),
         cost=1.4,
     )
     _L.feature(
         f"({'highest' if _way > 0 else 'lowest'}) 'point' (on|of)",
         Slot("function", whole=True, needed=True),
         "point x",
-        partial(_summit, way=_way, sort="point"),
+        partial(summit, way=_way, sort="point"),
     )
     _L.feature(
         f"(take~ [on]|attain~|reach~|achieve~|have|has|at) ({_noun} [value]|{_any} (value|point))",
@@ -224,7 +224,7 @@ _L.feature(
     f"({_MINIMUM} or {_MAXIMUM}|{_MAXIMUM} or {_MINIMUM}|extreme) [value]",
     _WHOLE,
     "number point x",
-    partial(_summit, way=0),
+    partial(summit, way=0),
 )
 _BOTH = (
     "[local|relative] (extremum [point]|extreme point|maxima and [local] minima|minima and [local] maxima)"
@@ -244,7 +244,7 @@ _SLOPING = {1: "(increasing|rising|going up)", -1: "(decreasing|falling|going do
 for _way, _end in ((1, "top"), (-1, "bottom")):
     _turning = f"(stop~|(change~|turn~|switch~) from) {_SLOPING[_way]} (to|and start~) {_SLOPING[-_way]}"
     _L.feature(_turning, _OF, "point x turn crossing", partial(_turns, way=_way), traits="verb many")
-    _L.feature(_end, Slot("function", "of", whole=True, needed=True), "point", partial(_summit, way=_way, sort="point"))
+    _L.feature(_end, Slot("function", "of", whole=True, needed=True), "point", partial(summit, way=_way, sort="point"))
 _L.feature("change~ direction", _OF, "point x turn crossing", partial(_turns, way=0), traits="verb many")
 _L.feature("[equation of] (axis|line) of symmetry", _OF, "number line x", _symmetry)
 _L.modifier(
@@ -265,5 +265,5 @@ for _way, _words in ((1, MOST), (-1, LEAST)):
     )
 for _way, _word in ((1, "high"), (-1, "low")):
     _L.feature(
-        f"how {_word}", attrs.evolve(_WHOLE, markers="do"), "number", partial(_summit, way=_way), traits="asks prepares"
+        f"how {_word}", attrs.evolve(_WHOLE, markers="do"), "number", partial(summit, way=_way), traits="asks prepares"
     )

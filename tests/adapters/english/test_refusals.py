@@ -148,8 +148,8 @@ def test_an_option_cannot_be_chosen_where_none_is_found(in_setting):
 @pytest.mark.parametrize(
     ("question", "culprit"),
     [
-        ("y = x^3 + 4x. Find dy/dx.", "dy/dx"),
-        (r"If $y = 5x^2$, find $\frac{dy}{dx}$.", r"\frac{dy}{dx}"),
+        ("y = x^3 + 4x. Find dx/dt.", "dx/dt"),
+        (r"If $y = 5x^2$, find $\frac{dy}{dt}$.", r"\frac{dy}{dt}"),
         ("y = x^2 + 3. Find y'.", "y'"),
         ("Solve lnx = 0.", "lnx"),
         ("Solve ln x = 2.", "ln"),

@@ -1,0 +1,111 @@
+"""A function in a story: the quantity that it gives, its units, and when something happens."""
+
+from __future__ import annotations
+
+from functools import partial
+from itertools import chain, pairwise
+
+from reasoner._terms import Term, build
+from reasoner.adapters.english.concepts.shared import FIGURE
+from reasoner.adapters.english.lexicon import Lexicon, Slot
+from reasoner.adapters.english.things import Thing
+from reasoner.adapters.plane.concepts.turns import summit
+from reasoner.adapters.plane.context import Context
+from reasoner.adapters.plane.curves import FUNCTION, Function
+
+LEXICON = _L = Lexicon()
+_QUANTITIES, _PERIODS = ("height", "profit", "revenue", "cost"), ("daily", "weekly", "monthly", "annual")
+_UNITS = {
+    "length": ("meters", "feet", "yards"),
+    "time": ("seconds", "minutes", "hours", "days", "years"),
+    "money": ("dollars", "rupees", "pounds", "euros"),
+}
+
+
+def _function(context: Context) -> Function:
+    """Return the function of a story, which has one quantity and one formula."""
+    formulas = [one for one in context.nodes if one.concept.test and {"function", "truth"} <= one.sorts]
+    is_mixed = any(sum(map(context.mentions, words)) > 1 for words in (_QUANTITIES, _PERIODS))
+    if context.picture or is_mixed or len(formulas) != 1:
+        raise context.error("cannot tell which quantity is meant by", "missing_object")
+    function: Function = context.passed(context.single(context.referent(formulas[0])), FUNCTION)
+    if not function.is_explicit or function.known_degree not in (1, 2):
+        raise context.error("a linear or quadratic formula in numbers is needed for", "unsupported")
+    return function
+
+
+def _summit(context: Context, way: int) -> Thing:
+    """Return the best that a story's quantity can be. Time is not negative, and things come in whole numbers."""
+    function = _function(context)
+    found = context.single(summit(context, function, way))
+    context.doubts.append(context.error("cannot tell which inputs are possible, for", "unsupported"))
+    context.state(build.le(0, found.views["x"]))
+    context.state(build.TRUE if function.variable == "t" else build.is_integer(found.views["x"]))
+    return found
+
+
+def _is_extreme(context: Context, way: int) -> Thing:
+    return Thing("event", build.eq(build.name(_function(context).variable), _summit(context, way).views["x"]))
+
+
+def _lands(context: Context) -> Thing:
+    function = _function(context)
+    if not context.mentions("height"):
+        raise context.error("a height is needed for", "missing_object")
+    time = build.name(function.variable)
+    return Thing("event", build.all_of(build.eq(function.at(time), 0), build.lt(0, time)))
+
+
+def _input(context: Context, event: Term) -> Term:
+    """Return the input at which something happens. What is counted must be what the variable counts: "x cakes"."""
+    node, variable = context.node, _function(context).variable
+    counts = {after.word for one, after in pairwise(context.text.tokens) if one.text == variable}
+    if context.word_at(node.at + len(node.words)) not in counts if node.words[-1] == "many" else variable != "t":
+        raise context.error(f"say what {variable} counts, for", "missing_object")
+    context.doubts.append(context.error("there is not just one answer to", "ambiguous"))
+    context.state(event)
+    return build.name(variable)
+
+
+def _may_need_converting(context: Context) -> bool:
+    """Units can be passed over only where one formula gives the answer, and each quantity keeps to one unit."""
+    is_mixed = any(sum(context.mentions(unit, unit[:-1]) for unit in units) > 1 for units in _UNITS.values())
+    is_mixed |= context.mentions("cm", "centimeter", "centimeters")
+    return is_mixed or context.picture is not None or [one.is_explicit for one in context.functions] != [True]
+
+
+_QUANTITY = f"[total|{'|'.join(_PERIODS)}] ({'|'.join(_QUANTITIES)})"
+_L.noun(f"{_QUANTITY} [function]", "function", _function, traits="plain", cost=0.8, topic="function")
+for _way, _verbs, _most in (
+    (1, "maximise~|maximize~", "maximum|most|greatest|highest"),
+    (-1, "minimise~|minimize~", "minimum|least|lowest"),
+):
+    _L.detail(
+        f"({_verbs}) {_QUANTITY} | (make|reach~|attain~|for|give) ({_most}) ({_QUANTITY}|point)",
+        "event",
+        partial(_is_extreme, way=_way),
+    )
+    _L.thing(
+        f"({_most}) [possible] (profit|revenue|cost)",
+        "number",
+        partial(_summit, way=_way),
+    )
+_L.detail("(hit~|strike~|reach~|land~ (on|in)) (ground|water|sea) | 'land'", "event", _lands)
+_L.thing(
+    "[after] how many | how long | when | [at] what time",
+    "number",
+    _input,
+    event=Slot("event", "_ to do be", needed=True),
+    traits="asks",
+    cost=-1.5,
+)
+_L.link(
+    "",
+    "above (ground|sea|water) | after it is (thrown|launched|kicked)"
+    " | (thrown|launched|kicked|fired|tossed) (up|upward|upwards|vertically [upward|upwards])",
+)
+_L.link("noun", "after t | (sell~|making|producing|manufacturing) x")
+_L.thing(f"{_QUANTITY} [is] (after|on|from)", "number", lambda context, a: _function(context).at(a), a=FIGURE, cost=0.5)
+for _unit in chain(*_UNITS.values()):
+    _L.link("noun", _unit)
+    _L.proviso(_unit, "cannot tell what to do with the unit", _may_need_converting)
