@@ -90,6 +90,7 @@ def holds(context: AbacusReader, it: Meaning, a: Meaning) -> Term:
     rod, beads = context.single(it), context.single(a)
     if not rod.views.keys() >= {*DECKS}:
         raise context.error("one rod is needed in")
+    context.doubts.append(context.error("cannot tell whether beads are moved or described in", "ambiguous"))
     counts = (beads if beads.sort == "handful" else _handful(context, a=context.number(beads))).views
     return build.all_of(*(build.eq(rod.views[deck], counts.get(deck, build.ZERO)) for deck in DECKS))
 

@@ -16,7 +16,7 @@ from reasoner.adapters.english.concepts.shared import FIGURE, MOST
 from reasoner.adapters.english.lexicon import Lexicon, Slot
 from reasoner.adapters.english.things import Meaning, Several, Thing
 from reasoner.adapters.english.trees import Node
-from reasoner.facts import Abacus, Greatest
+from reasoner.facts import Abacus, Greatest, Value
 from reasoner.facts.beads import DECKS
 
 _MOST_RODS = 30
@@ -68,6 +68,8 @@ class DescribedReader(AbacusReader):
         )
         if not self.facts and not any(one.has("rods") for one in self.nodes):
             raise self.doubts[-1]
+        if self.facts and not all(isinstance(one, Value) for one in self.queries):
+            raise self.question.error("only what an abacus shows can be asked for, not", self.wants[0][0].span)
         self.salvage()
         self.queries = [attrs.evolve(one, family="abacus in words") for one in self.queries]
 

@@ -41,7 +41,7 @@ _ATOM = re.compile(
     |(?P<blank>(?:\\?_){2,}|\\underline\{[^{}]*(?:\{[^{}]*\})?\}|(?<=\s)(?:\.{4,}|…{2,}|-{3,})|\\(?:square|Box)\b|[□☐])
     |['‘"“`(](?P<symbol>[?.#])(?:,\ ?\?)?['’"”`)]|(?P<quote>["“”`])
     |(?P<stray>(?<=\d)(?:!(?!=)|\.\.\.|…))
-    |(?P<calculus>\\[dt]?frac\{d[^{}]{0,4}\}\{d[xt][^{}]{0,2}\}|d(?:\^?2|²)?[a-zA-Z]?/d[xt]\b
+    |(?P<calculus>\\[dt]?frac\{d[^{}]{0,4}\}\{d[xyt][^{}]{0,2}\}|d(?:\^?2|²)?[a-zA-Z]?/d[xyt]\b
       |(?<!['‘])(?:[fgxy]['′″]+(?![a-z])|[hp]['′″]+(?=\([-\w]+\)))|(?:ln|lg|log|sin|cos|tan|exp)x?(?![a-z]))
     |(?P<word>[A-Za-z]{2,6}(?=n['’]t\b)|n['’]t\b)
     |(?P<dollar>\$+|\\[()\[\]])
@@ -69,6 +69,11 @@ _ATOM = re.compile(
     |(?P<letters>[a-zℓ](?:_\d|_\{\d\}|[₀-₉]|\d(?![\d.]\d))(?![a-z])|\\?[A-Za-z][a-z]*|ℓ)
     |(?P<other>.)""",
     re.VERBOSE | re.DOTALL,
+)
+# In a formula, it would be taken for the whole.
+_LONE_DERIVATIVE = re.compile(
+    r"(?:(?<=[A-Za-z,.:]{2}[ $])|(?<=[a-z]{2} \$)|(?<=[,.] )|^)(?:dy/dx|\\[dt]?frac\{dy\}\{dx\})(?! ?[-−+*/^(]"
+    r"| [a-z]\b)"
 )
 _NAMED = {"Delta": "triangle", "perp": "⊥", "parallel": "∥", "ell": "l"}
 GREEK = {"alpha": "α", "beta": "β", "gamma": "γ", "lambda": "λ", "theta": "θ"}
@@ -126,7 +131,7 @@ def _atoms(text: str) -> Iterator[Atom]:
             yield Atom("letters", piece[0], match.start(), match.start() + 1, in_math)
         elif kind in ("blank", "symbol", "stray", "calculus"):  # no lexicon has "<stray>" or "<calculus>"
             word = {"blank": "___", "symbol": f"<{piece}>"}.get(kind, f"<{kind}>")
-            word = "<dy/dx>" if re.fullmatch(r"dy/dx|\\[dt]?frac\{dy\}\{dx\}", piece) else word
+            word = "<dy/dx>" if _LONE_DERIVATIVE.match(text, match.start()) else word
             yield Atom("mark", word, *match.span(), in_math)
         elif kind == "greek":
             yield Atom("letters", GREEK.get(piece.lstrip("\\"), piece), *match.span(), in_math)

@@ -5,19 +5,27 @@ from __future__ import annotations
 import attrs
 
 from reasoner.adapters.english.lexicon import ANY, PREPOSITIONS, Concept, Slot
+from reasoner.adapters.english.statements import Statements
 from reasoner.adapters.english.states import COUNTS, HAS, IS, LIST, SAYS, fits
+from reasoner.adapters.english.things import Kind, Meaning, Thing
 from reasoner.adapters.english.trees import Node, has_verb, is_class, is_picked, is_request, names_nothing, only_shows
 from reasoner.adapters.english.words import Gap
 
 _WHETHER = Concept("request", "", "", None, {"it": Slot(ANY, claim=True, needed=True)})
 _WHICH = Concept("request", "", "", None, {"it": Slot(ANY, whole=True, needed=True)}, "wh picks")
-_HOW_MANY = Concept(
-    "thing", "", "number", lambda context, it: context.kind(it).size(), {"it": Slot(ANY, whole=True)}, "asks wh does"
-)
 
 
 # What is sought, in the place that a question word or a blank has in a statement.
 _TRACE = Concept("thing", "", "", lambda context: context.trace, traits="name trace")
+
+
+def _size(context: Statements, it: Meaning) -> Thing:
+    if not isinstance(it, Kind):
+        raise context.error("cannot tell what is to be counted in")
+    return it.size()
+
+
+_HOW_MANY = Concept("thing", "", "number", _size, {"it": Slot(ANY, whole=True)}, "asks wh does")
 
 
 def regroup(phrases: list[Node], nodes: list[Node], moods: list[frozenset[str]], words: list[str]) -> None:

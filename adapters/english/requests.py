@@ -20,6 +20,7 @@ from reasoner.adapters.english.trees import (
     is_bare,
     is_class,
     is_given,
+    is_next_step,
     is_request,
     is_strained,
     names_nothing,
@@ -106,6 +107,9 @@ class Reader(Mentions):
             self.doubts.append(self.error("cannot tell what is asked in"))
             if self.mentions("choose", "select", "tick") and not any(isinstance(one, Choose) for one in self.queries):
                 raise self.doubts[-1]
+        told = [node for node, _ in self.wants if not (is_request(node.top) or is_a_step(self, node))]
+        if told[1:] and told[0].has("does") and is_next_step(told[-1]):
+            raise self.question.error("cannot tell what is to be worked on in", told[-1].span, "ambiguous")
         bare = [node for node, _ in self.wants if is_request(node.top) and names_nothing(node.top)]
         if bare and self.queries[1:] and self.wants[1:]:
             raise self.question.error("cannot tell whether something more is asked for by", bare[0].span, "ambiguous")

@@ -43,6 +43,11 @@ def _summed(context: LedgerReader, summary: Callable[[LedgerReader, Kind], Term]
         raise context.error("cannot understand")
     if summary is _share and not context.mentions("random", "randomly"):
         raise context.error("say that a digit is picked at random, for", "missing_object")
+    context.doubts.append(context.error("cannot tell which digits are meant by", "ambiguous"))
+    # A number is what is left once digits are taken away; a chance is that of one condition, among all the digits.
+    kinds = [one.has("narrows") for one in context.node.descriptions]
+    if kinds != [False] if summary is _share else not all(kinds):
+        raise context.doubts[-1]
     digits = Summed(context, "digit", context.digits, summary=partial(summary, context))
     return Kind(digits, True, count=size_said(context))
 
@@ -183,10 +188,11 @@ _L.thing(
     traits="asks",
 )
 _L.thing("number of times [digit]", "number", lambda context, a: _equal_to(context, a).size(), a=_TIMES)
+_ONES = "'ones' | one s | unit"  # "one digit" is any
 for _words, _power in PLACES.items():
     if _power >= 0:
         _L.thing(
-            f"[digit (at|in)] ({_words}) [s] (digit|place|position)",
+            f"[digit (at|in)] ({_words if _power else _ONES}) [s] (digit|place|position)",
             "number",
             lambda context, it=None, power=_power: nth(context, _digits(context, it), ~power),
             it=Slot("whole", "of in", whole=True),

@@ -27,6 +27,7 @@ from reasoner.adapters.maze.counting import (
     regions,
     shortest_routes,
     size_of,
+    steps_from,
 )
 from reasoner.adapters.maze.meanings import (
     CELLS,
@@ -241,10 +242,10 @@ _L.modifier(
 _L.modifier(
     "(step|move) [away] from",
     "cell",
-    lambda context, it, start, a, how=None: reachable(context, it, start, limit=build.eq(BOUNDED, a)),
+    steps_from,
     how=Slot("shortest", "_ ,", whole=True),
     start=Slot("cell", needed=True, whole=True),
-    a=Slot("count", "<", needed=True),
+    a=Slot("count", "<", needed=True, whole=True),
     traits="whole",
     cost=-1.5,
 )
@@ -293,9 +294,10 @@ _L.thing(
 _L.feature("position | location | coordinates", Slot("cell", "of", whole=True, needed=True), "point", position)
 _L.feature("where is", Slot("cell", whole=True, needed=True), "point", position, traits="asks")
 _CORNER = "[[','] [starting] (at|from|in) top left [corner]]"
-_NUMBERED = "[rows [and] columns] [are] (counting|counted|numbered|indexed|start~) [from|at]"
-_L.cue("from 1", f"{_NUMBERED} 1 | (1|one) (based|indexed)")
-_L.link("", f"({_NUMBERED} (0|zero|1)|[using] (0|zero|1|one) (based|indexed) [indices|indexing]) {_CORNER}")
+_NUMBERED = "[rows [and] columns] [are] (counting|counted|numbered|indexed|start~) (from|at)"
+for _first, _keys in (("0|zero", ""), ("1|one", "from_1")):
+    _L.link(_keys, f"({_NUMBERED} ({_first})|[using] ({_first}) (based|indexed) [indices|indexing]) {_CORNER}")
+_L.proviso("'(' (column|col|x) ','", "a cell is given by its row and then its column, unlike", lambda _: True)
 _L.link("to", "back to")
 _L.link("at", "(is|are|start~|begin~|stand~|placed|put) on")
 _L.link("", "(each|both) (way|time) | flood fill")

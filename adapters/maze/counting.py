@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import attrs
 
 from reasoner._terms import Term, build
-from reasoner.adapters.english.concepts.shared import within
+from reasoner.adapters.english.concepts.shared import BOUNDED, within
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Thing
 from reasoner.adapters.maze.meanings import (
     CELLS,
@@ -84,6 +84,11 @@ class Counted(Domain):
 
     number: Term = build.ZERO
 
+    def holds(self, thing: Thing) -> Term:
+        if self.noun != "region":
+            raise self.refusal("cannot go through every {} for")
+        return super().holds(thing)
+
     def is_there(self, member: Thing) -> Term:
         return build.lt(0, self.number)
 
@@ -143,8 +148,15 @@ def reachable(
     return build.all_of(build.truth(thing in (FIRST, REACHED)), within(STEPS, limit))
 
 
+def steps_from(context: MazeReader, it: Meaning, start: Meaning, a: Meaning, how: Meaning | None = None) -> Term:
+    """Return the condition that the shortest way to a cell has so many steps, as `how` may also say."""
+    return reachable(context, it, start, limit=build.eq(BOUNDED, context.single(a).term))
+
+
 def besides(context: MazeReader, it: Meaning, other: Meaning) -> Term:
     """Return the condition that a cell is none of these."""
+    if context.node.has("narrows") and context.node.parent and "region" in context.node.parent.sorts:
+        raise context.error("cannot tell whether a cell or its region is left out by", "ambiguous")
     places = [one for one in context.things(other) if isinstance(one, Place)]
     if len(places) != len(context.things(other)):
         raise context.error("only single cells can be left out, not as in", "unsupported")

@@ -83,7 +83,7 @@ class MazeReader(Reader):
     @property
     def first(self) -> int:
         """The number of the first row and column."""
-        return int(bool(self.cues("from 1")))
+        return int(any("from_1" in mood for mood in self.moods))
 
     def measure(self, measure: Measure, where: Term | None = None) -> Term:
         """Return the name for a measure of the maze. Its condition is completed once the maze has been read."""
@@ -194,7 +194,7 @@ class MazeReader(Reader):
         if self.queries[1:] and getattr(self.queries[-1], "quantity", None) == CELLS and not self.mentions("and"):
             raise self.question.error("cannot tell which cells are meant by", self.wants[-1][0].span)
         for name, (_, span) in self._supposed.items():
-            if stated or names != {name} or self.queries[1:]:
+            if stated or [str(getattr(one, "quantity", "")) for one in self.queries] != [name]:
                 raise self.question.error("cannot answer this question on the supposition", span, "unsupported")
         supposed = {name: meaning for name, (meaning, _) in self._supposed.items()}
         names = names.union(*(one.names for one in supposed.values()))

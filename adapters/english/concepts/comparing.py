@@ -10,6 +10,7 @@ from reasoner._terms import Term, build
 from reasoner.adapters.english.concepts.shared import BESIDES, BOUNDED, LEFT_NUMBER, LESS, MORE, NUMBER, either, pair
 from reasoner.adapters.english.discourse import Context
 from reasoner.adapters.english.lexicon import ANY, Lexicon, Slot
+from reasoner.adapters.english.states import COUNTS
 from reasoner.adapters.english.things import Kind, Meaning, Several, Thing, Values
 
 LEXICON = _L = Lexicon()
@@ -31,17 +32,18 @@ def _such(context: Context) -> Kind:
 
 def _besides(context: Context, it: Term, other: Meaning) -> Term:
     """What is left out by its name or place is that one alone, and not all that are equal to it."""
+    parts = [one for node in context.node.filling("other") for one in node.walk()]
+    is_picked = any(one.concept.role == "selector" for one in parts)
+    is_any = not is_picked and any(one.lead.has("a") or one.role == COUNTS for one in parts)
+    # "The largest" may be of those that another step has left.
+    is_next = is_picked and any(one.has("narrows") and one.span < context.node.span for one in context.nodes)
+    if is_any or is_next or any(one.gap.has("or") for one in parts if not context.mentions("not", "without")):
+        raise context.error("cannot tell which one is meant by", "ambiguous")
     is_listed = isinstance(other, Kind) and other.domain.listed and other.plural
     left_out = context.kind(other).candidates() if is_listed else [(one, build.TRUE) for one in context.things(other)]
     terms = ((context.passed(one, context.node.concept.sorts), met) for one, met in left_out)
     same = ((build.truth(it == one) if one.op == it.op == "name" else build.eq(it, one), met) for one, met in terms)
     return build.all_of(*(build.negate(build.all_of(*both)) for both in same))
-
-
-def _removed(context: Context, it: Term, other: Meaning) -> Term:
-    if any(one.lead.has("a") for one in context.node.filling("other")):
-        raise context.error("cannot tell which one is meant by", "ambiguous")
-    return _besides(context, it, other)
 
 
 def _distinct(context: Context, it: list[Term]) -> Term:
@@ -165,7 +167,7 @@ _L.modifier("but", "digit card root", _besides, other=_LEFT_OUT, traits="narrows
 _L.modifier(
     "erased | deleted | removed | (rubbed|crossed|left|taken) out | covered up | ignored | excluded | omitted",
     "number point",
-    _removed,
+    _besides,
     other=attrs.evolve(_LEFT_OUT, markers="< be"),
     traits="narrows",
 )

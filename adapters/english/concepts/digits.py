@@ -91,6 +91,12 @@ def _beside_it(context: Context, it: Meaning) -> Meaning:
     return row[at]
 
 
+def _is_left(context: Context, it: Term) -> Term:
+    if not any(one.has("narrows") for one in context.nodes):
+        raise context.error("cannot tell what is taken away, for", "missing_object")
+    return build.TRUE
+
+
 def _is_in_unknowns(token: Token, _: Text) -> bool:
     """Return whether a formula is one in the letters that people call a number by. Those from A to H name options."""
     term = token.term
@@ -108,7 +114,8 @@ PLACES = {
 }  # fmt: skip
 IN_A_ROW = Lexicon(NUMERALS)
 IN_A_ROW.selector(
-    "leftmost | left most | left [hand] | far left | farthest [to] left | [at|on] [far|extreme] left [end]",
+    "leftmost | left most | left hand | far left | farthest [to] left | (at|on) [far|extreme] left [end]"
+    " | (extreme left|left end)",
     "digit card",
     partial(nth, place=0),
     traits="alone",
@@ -119,6 +126,16 @@ IN_A_ROW.selector(
     "digit card",
     partial(nth, place=-1),
     traits="alone",
+)
+IN_A_ROW.selector("left", "digit card", partial(nth, place=0), traits="before")
+IN_A_ROW.modifier("left [over] | remain~", "digit", _is_left, traits="after", cost=0.3)
+IN_A_ROW.proviso(
+    "make | form | made | formed",
+    "say of which digits a number is to be made, by",
+    lambda context: (
+        any(one.has("most", "least") and one.parent and one.parent.words == ["number"] for one in context.nodes)
+        and not any("card" in one.sorts for one in context.nodes)
+    ),
 )
 IN_A_ROW.literal("number", _is_in_unknowns, _unknown, traits="name", cost=-0.4)
 IN_A_ROW.selector("(on|to|at) its (left|right)", "digit card", _beside_it, cost=-1)

@@ -27,6 +27,8 @@ def _numeral(digits: list[Term]) -> Term:
 
 
 def _reversed(context: Context, it: Meaning) -> Term:
+    if any(one.at < context.node.at and not one.has("shown") for one in context.node.descriptions):
+        raise context.error("only all the digits can be reversed, unlike in", "unsupported")
     return _numeral(digit_terms(context, it)[::-1])
 
 
@@ -47,6 +49,8 @@ def formed(context: Context, it: Meaning) -> Term:
     """Return the number that some of the digits make, in the order in which they stand."""
     number = build.ZERO
     kind = attrs.evolve(context.kind(it), plural=True)
+    if len(kind.domain.members()) < 2:
+        raise context.error("several digits are needed for")
     for digit, met in attrs.evolve(kind, count=size_said(context) or kind.count).candidates():
         number = build.ite(met, 10 * number + context.number(digit), number)
     return number

@@ -8,7 +8,7 @@ from itertools import pairwise, takewhile
 import attrs
 
 from reasoner._terms import Term, build
-from reasoner._terms.number_words import ORDINAL_PATTERNS
+from reasoner._terms.number_words import ORDINAL_PATTERNS, ORDINALS
 from reasoner.adapters.english.concepts.shared import FIGURE, LEAST, MOST
 from reasoner.adapters.english.discourse import Context
 from reasoner.adapters.english.lexicon import ANY, Lexicon, Slot, general_glue
@@ -35,6 +35,9 @@ def as_kind(context: Context, it: Meaning) -> Kind:
 
 
 def _every(context: Context, it: Meaning) -> Meaning:
+    is_in_a_row = context.node.parent and "digit" in context.node.parent.sorts
+    if is_in_a_row and context.node.words == ["every"] and context.word_at(context.node.at + 1) in ("other", *ORDINALS):
+        raise context.error("cannot tell where the counting starts for", "ambiguous")
     is_unknown = (
         isinstance(it, Thing) and it.sort == "number" and context.node.at < (context.node.parent or context.node).at
     )

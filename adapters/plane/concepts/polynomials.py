@@ -10,12 +10,13 @@ import attrs
 from reasoner._terms import Term, build
 from reasoner._terms.expansion import coefficients
 from reasoner._terms.number_words import ORDINAL_PATTERNS
+from reasoner._terms.term import walk
 from reasoner.adapters.english.concepts.shared import LEAST, either
 from reasoner.adapters.english.lexicon import Lexicon, Slot
 from reasoner.adapters.english.things import Meaning, Several, Thing
 from reasoner.adapters.plane.concepts.curves import is_new
 from reasoner.adapters.plane.context import Context
-from reasoner.adapters.plane.curves import FUNCTION, Curve, Function, x_of
+from reasoner.adapters.plane.curves import FUNCTION, Curve, Function, definition, is_bare_call, x_of
 
 LEXICON = _L = Lexicon()
 _OF = Slot("function", "of for in :", implied=True)
@@ -70,6 +71,10 @@ def _slopes(_: Context, it: Curve, way: int, at: Term | None = None) -> Term:
 def _derivative(context: Context, it: Function, order: int = 1) -> Function:
     if not (it.is_explicit and it.known_degree) or (it.variable != "x" and context.mentions("x", "<dy/dx>")):
         raise context.error("a polynomial in that variable alone is needed for", "unsupported")
+    written = (one.token.term for one in context.node.walk() if one.concept.test and one.token.term)
+    formulas = [one for one in written if not (definition(one) or is_bare_call(one))]
+    if any(part.atom in context.text.called and part.args for part in walk(*formulas)):
+        raise context.error("only a function itself can be differentiated, unlike in", "unsupported")
     x, derivative = build.name(it.variable), context.named_function(context.fresh("derivative"))
     powers = range(it.known_degree - order + 1)
     series = (it.of("derivative", 0, order + power) * x**power / math.factorial(power) for power in powers)
@@ -98,12 +103,6 @@ _L.noun(
     "function",
     partial(_polynomial, noun="polynomial", degree=None),
     lambda _, it: None,
-    traits="plain",
-)
-_L.noun(
-    "height [of] [in (feet|meters)] [above ground] (after|at time) t [seconds] [is]",
-    "function",
-    partial(_polynomial, noun="height", degree=None),
     traits="plain",
 )
 for _number, _ordinal in enumerate(ORDINAL_PATTERNS, 1):

@@ -40,6 +40,7 @@ def test_the_beads_that_a_number_needs(number):
         "Set 346 on a soroban, then add 278. Which digit is on the tens rod?",
         "How many beads must touch the bar to show 7 on a suanpan?",
         "What is the largest number that a soroban can show?",
+        "A soroban shows 768. What is the largest number it can show?",
     ],
 )
 def test_a_description_that_leaves_doubt(question):

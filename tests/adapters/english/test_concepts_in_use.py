@@ -5,6 +5,10 @@ import pytest
 DECLINED = None
 CASES = {
     "words": [
+        ("If y = x^3, find x dy/dx at x = 2.", DECLINED),
+        ("If y = x^3, find dy/dx + y at x = 2.", DECLINED),
+        ("If y = x^2, find dx/dy.", DECLINED),
+        ("If f(x) = x^3, find the derivative of f(2x).", DECLINED),
         ("Differentiate x^3 - 4x + 1.", "3*x**2 - 4"),
         ("If y = x^2 + 1, find dy/dx when x = 3.", "6"),
         ("Find the second derivative of f(x) = x^4.", "12*x**2"),
@@ -236,6 +240,7 @@ CASES = {
         ("Among the points shown, how many are not on the x-axis?", "3"),
     ],
     "abacus": [
+        ("If the upper bead is moved to the bar on the ones rod, what number is shown?", DECLINED),
         ("One more lower bead is moved up on the hundreds rod. What does the abacus show?", "472"),
         ("Two more lower beads are moved up on the hundreds rod. What does the abacus show?", DECLINED),
         ("The tens rod is cleared. What number does the abacus show?", "302"),
@@ -312,13 +317,22 @@ CASES = {
         ("Which of the six pictures shows 431?", "B"),
     ],
     "digits": [
+        ("Erase the 3. How many digits are left?", "3"),
+        ("Erase one digit. What number is left?", DECLINED),
+        ("Erase the 3 or the 4. What number is left?", DECLINED),
+        ("Erase every second digit. What number is left?", DECLINED),
+        ("Erase the 7. Then erase the largest digit. What number is left?", DECLINED),
+        ("Erase the 7. What is the largest number that you can make?", DECLINED),
+        ("Erase the 7. A digit is picked at random. What is the probability that it is odd?", DECLINED),
+        ("What number is formed by the first and last digits?", "24"),
+        ("Square the first digit and add the others. What do you get?", DECLINED),
         ("Cross out the 7. What three-digit number is left?", "234"),
         ("What number is left?", DECLINED),
         ("A digit is picked at random. What is the probability that it is less than 4?", "1/2"),
         ("What is the probability that it is less than 4?", DECLINED),
         ("Replace every 7 with a 1. What number is formed?", "2134"),
         ("Swap the first digit with the last. What number do you get?", "4732"),
-        ("Square each digit and add them. What is the total?", DECLINED),
+        ("Square each digit and add them. What is the total?", "78"),
         ("What is the number mod 5?", "4"),
         ("Square each digit and add the results.", "78"),
         ("Cross out the largest digit. What do the remaining ones add up to?", "9"),

@@ -33,6 +33,7 @@ PARTED = "S.##.\n..##.\n.###T\n###..\n.##..\n"
         (OPEN, "Give the length of the shortest path, or -1 if there is none.", "5"),
         (OPEN, "Is the cell (1, 1) a wall?", "yes"),
         (OPEN, "Is the cell (1, 1) a wall? Rows and columns are numbered from 1.", "no"),
+        (OPEN, "Give the position of T (1-indexed).", "(3, 4)"),
         (OPEN, "Give the position of T, counting from 1.", "(3, 4)"),
         (OPEN, "Is there an open cell that you cannot get to from S?", "no"),
         ('["S.#", "..T"] ', "How long is the shortest path?", "3"),
@@ -48,6 +49,10 @@ def test_a_count(maze, question, answer):
 @pytest.mark.parametrize(
     ("maze", "question"),
     [
+        (OPEN, "Give the position of T as (x, y)."),
+        (OPEN, "How many cells are between 2 and 4 steps from S?"),
+        (PARTED, "How many cells are not in the largest region?"),
+        (PARTED, "Some cells cannot reach T. How many?"),
         (OPEN, "How many routes lead from S to T?"),
         (OPEN, "How many cells can be reached within 2 steps?"),
         (OPEN, "How many cells are used by the shortest path?"),
