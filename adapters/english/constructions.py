@@ -114,7 +114,9 @@ def _descriptions_after(head: State, gap: Gap, dependent: State) -> Iterator[Joi
     )
     if dependent.role in ("predicate", "selector"):
         if fits(head.sorts, dependent.sorts) and not dependent.has("before"):
-            yield _saying(state, gap, dependent, cost, finite=finite)
+            # "The line shown and goes through A": what is only shown has no clause for an "and" to go on from.
+            described = head.described or not dependent.has("shown") or finite
+            yield _saying(state._replace(described=described), gap, dependent, cost, finite=finite)
     elif dependent.role in THINGS and not dependent.has("asks", "step") and gap.preposition not in STRONG:
         yield Join(state, True, HAS, cost + _having(head, gap, dependent))
         if fits(head.sorts, dependent.sorts) and not dependent.is_clause:

@@ -27,6 +27,7 @@ _MARKUP = re.compile(
     r"(?: ?(?:[-–—,]|to|and|through) ?\d{1,3})*(?:[,:]|(?=\.\s))"
     r"|(?<=[a-z]{2}\. )\d{1,3}[.)](?= [$\\(]| \w+\(| [a-z] ?=)|(?<=:\n)\([ivx]{1,4}\)|(?<=\n)\([a-h]\)(?= _{2,20}\s*\Z)"
     r"|(?<!\w)\(i\)(?= [a-z])|[(\[]\d{1,2} (?:marks?|points?|pts?)[)\]]"
+    r"|(?<=\n)A: Let['’]s think step by step\.|\AThe following (?:is a|are) multiple.choice questions?[^.\n\d]{0,80}\."
     r"|(?<=[.?] )\[\d\]\s*\Z|\(✓\)",
     re.IGNORECASE,
 )

@@ -146,7 +146,7 @@ class Queries(Context):
             not self.printed
             or has_none
             or "card" in node.sorts
-            or ("digit" in node.sorts and any(one.has("most", "least", "ranks") for one in node.walk()))
+            or ("digit" in node.sorts and any(one.concept.role == "selector" for one in node.walk()))
             or not any(one.finite and not one.has("shown") for one in node.descriptions)
             or not (node.parent or node).has("picks")
         ):

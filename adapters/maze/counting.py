@@ -9,6 +9,7 @@ import attrs
 from reasoner._terms import Term, build
 from reasoner.adapters.english.concepts.shared import BOUNDED, within
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Thing
+from reasoner.adapters.english.trees import is_request
 from reasoner.adapters.maze.meanings import (
     CELLS,
     COLUMNS,
@@ -17,8 +18,10 @@ from reasoner.adapters.maze.meanings import (
     OBSTACLES,
     REACHABLE,
     ROWS,
+    UNSEEN,
     Place,
     reaches,
+    refuse,
     route_of,
 )
 from reasoner.facts import Cell
@@ -29,9 +32,7 @@ if TYPE_CHECKING:
 
 # Every cell is of one of these classes. What is said of cells is true or false of a whole class, so that it can be
 # counted where some are unseen; or else it is a condition on a cell's own numbers.
-WALLS, FIRST, REACHED, CUT_OFF, UNSEEN = (
-    Thing("cell", build.word(name)) for name in ("wall", "start", "reached", "cut off", "unseen")
-)
+WALLS, FIRST, REACHED, CUT_OFF = (Thing("cell", build.word(name)) for name in ("wall", "start", "reached", "cut off"))
 OPEN_CELLS = (FIRST, REACHED, CUT_OFF)
 ROW, COLUMN, WALL, STEPS = map(build.name, CELL_NAMES)
 _CLASSES = {
@@ -107,6 +108,21 @@ def counted(context: MazeReader, noun: str, number: Term) -> Kind:
 def shortest_routes(context: MazeReader, **ends: Meaning) -> Kind:
     route_of(context, **ends)
     return counted(context, "route", context.measure("routes"))
+
+
+def is_unique(context: MazeReader, it: Meaning) -> Term:
+    if not context.mentions("shortest", "quickest"):
+        refuse(context, "any routes but the shortest")
+    return build.eq(context.measure("routes"), 1)
+
+
+def rebuilt(context: MazeReader, it: Meaning, *, is_wall: bool) -> None:
+    """Note that a cell is changed before the question is asked."""
+    if not (isinstance(place := context.single(it), Place) and place.position and context.stating):
+        raise context.error("only a numbered cell can be changed, not as in")
+    if sum(map(is_request, context.phrases)) > 1:
+        raise context.error("cannot tell which request comes after", "ambiguous")
+    context.changes[place.position] = is_wall, context.span
 
 
 def cells_of(context: MazeReader, only: tuple[Thing, ...] = (), region: Meaning | None = None) -> Kind:

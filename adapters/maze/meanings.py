@@ -27,6 +27,7 @@ OBSTACLES, REACHABLE, COMPONENTS, PATH, IS_CONNECTED = map(
 # The maze's size, which is put in once the maze has been read.
 SIZES = ("cells", "rows", "columns", "taxicab")
 CELLS, ROWS, COLUMNS, TAXICAB = map(build.name, SIZES)
+UNSEEN = Thing("cell", build.word("unseen"))
 
 
 @attrs.define(eq=False)
@@ -168,9 +169,9 @@ def and_back(context: MazeReader) -> Term:
     return context.suppose(PATH, 2 * PATH)
 
 
-def without_walls(context: MazeReader, a: Term = build.ONE) -> Term:
-    """Suppose that so many walls, of one's own choice, are taken out."""
-    return context.suppose(IS_CONNECTED, build.le(context.measure("breach"), a))
+def without_a_wall(context: MazeReader) -> Term:
+    """Suppose that one wall, of one's own choice, is taken out."""
+    return context.suppose(IS_CONNECTED, build.le(context.measure("breach"), 1))
 
 
 def breach(context: MazeReader, aim: Thing) -> Thing:
@@ -188,12 +189,7 @@ def farthest(context: MazeReader, start: Meaning | None = None) -> Thing:
 
 
 def has_chance(context: MazeReader, it: Meaning, a: Term) -> None:
-    if (
-        context.single(it).term != build.word("unseen")
-        or a.op != "number"
-        or not 0 <= a.atom <= 1
-        or context.chance is not None
-    ):
+    if it is not UNSEEN or a.op != "number" or not 0 <= a.atom <= 1 or context.chance is not None:
         raise context.error("one chance from 0 to 1 can be given, for the unseen cells, unlike")
     context.chance = float(a.atom)
 

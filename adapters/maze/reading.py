@@ -26,9 +26,9 @@ from reasoner.adapters.maze.grids import Position, cells_in, grid_of, rows_of
 from reasoner.adapters.maze.meanings import CELLS, IS_CONNECTED, PATH, SIZES, Place, place_of
 from reasoner.adapters.maze.rules import without_rules
 from reasoner.adapters.maze.typed import grid_in, in_usual_marks
-from reasoner.facts import Connected, Fact, MazeMeasure, Query, Relation, Source, Value
+from reasoner.facts import Cell, Connected, Fact, MazeMeasure, Query, Relation, Source, Value
 from reasoner.facts.cells import CONNECTED, MAZE_NAMES, Measure
-from reasoner.facts.grid import OPEN, Array, Grid
+from reasoner.facts.grid import OPEN, WALL, Array, Grid
 from reasoner.perception.cells import Cells, read_cells
 from reasoner.perception.images import Picture
 
@@ -73,6 +73,8 @@ class MazeReader(Reader):
         self.routes: dict[str, list[Place]] = {"start": [], "goal": []}
         self.pairs: list[list[Place]] = []
         self.skips_start = False
+        # For each cell that the words change: whether it becomes a wall, and those words.
+        self.changes: dict[Position, tuple[bool, Span]] = {}
         # The axis, the place and the words of each row or column that is spoken of.
         self.lines: list[tuple[int, int, Span]] = []
         # Measures by their names; cells by the names that stand for their positions; and what is supposed of a name.
@@ -127,6 +129,8 @@ class MazeReader(Reader):
     def equality(self, one: Thing, other: Thing) -> Term:
         if isinstance(one, Place) or isinstance(other, Place) or (one.sort == "cell") != (other.sort == "cell"):
             raise self.error("cannot understand")
+        if self.printed and one.term == PATH and other.sort == "truth":
+            return other.term  # the option "there is no path"
         return super().equality(one, other)
 
     def stands_alone(self, phrase: Node, value: Meaning) -> bool:
@@ -171,7 +175,9 @@ class MazeReader(Reader):
         )
 
     def finish(self) -> None:
-        stated, self.facts = self.facts, []
+        # To name the wall that is removed is not to say that it stays.
+        stated = [one for one in self.facts if not (isinstance(one, Cell) and (one.row, one.column) in self.changes)]
+        self.facts = []
         names = {
             name
             for one in (*stated, *self.queries)
@@ -258,6 +264,14 @@ class MazeReader(Reader):
     ) -> tuple[Grid, dict[str, Term]]:
         """Return the grid, with its sizes and positions. `marks` has the ends as the maze itself shows them."""
         height, width = states.shape
+        states = states.copy()
+        for (row, column), (is_wall, span) in self.changes.items():
+            is_changed = row < height and column < width and states[row, column] == (OPEN if is_wall else WALL)
+            if not is_changed or (row, column) in marks.values():
+                problem = f"with rows and columns counted from {self.first}, there is no such cell to change as in"
+                raise self.question.error(problem, span, "missing_cell")
+            states[row, column] = WALL if is_wall else OPEN
+            self.facts.append(Cell(row, column, "wall" if is_wall else "open", source=self.question.source(span)))
         for axis, place, span in self.lines:
             if not -states.shape[axis] <= place < states.shape[axis]:
                 raise self.question.error("the maze has no cells", span, "missing_cell")

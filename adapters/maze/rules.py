@@ -26,7 +26,7 @@ _IDEAS = {
     "W": "<#> # hash hashes wall obstacle barrier block black blocked shaded impassable rock sealed",
     "O": "<.> dot open white free empty floor passable walkable",
     "U": "<?> unknown unseen hidden unexplored gray",
-    "M": "move~ movement step~ walk~ pass~ cross~ enter~ travel~ wander~ go goes going spread~ hop~ fly~ flow~"
+    "M": "move~ movement step~ walk~ pass~ cross~ enter~ travel~ wander~ go goes going spread~ hop~ fly~ flow~ climb~"
     " allowed permitted onto",
     "N": "not no never without nor non forbidden",
     "A": "avoid~ round around",

@@ -133,7 +133,7 @@ class Connected(Fact):
 
 @attrs.frozen
 class MazeMeasure(Fact):
-    """`name` is this `measure` of a maze. Where a cell is unseen, the result is UNKNOWN.
+    """`name` is this `measure` of a maze. Where an unseen cell may matter, the result is UNKNOWN.
 
     "routes" counts the shortest paths. "breach" is the fewest walls to remove for there to be one, and "farthest" the
     most steps from the start to a cell that it can reach. "cells" counts those `where` a condition holds, which may use

@@ -61,6 +61,8 @@ def test_an_unseen_cell_is_named():
     facts = [*RING, Cell(0, 1, "unseen"), MazeMeasure("n", "routes")]
     assert (solve(facts, "n").status, "(0, 1)" in solve(facts, "n").reason) == (Status.UNKNOWN, True)
     assert solve([*facts, Cell(0, 1, "wall")], "n").value == 1
+    in_row = [solve([*facts[:-1], MazeMeasure("n", "cells", f"wall = 1 and row = {row}")], "n") for row in (0, 1)]
+    assert [one.answer for one in in_row] == ["UNKNOWN", "1"]
 
 
 @pytest.mark.parametrize(

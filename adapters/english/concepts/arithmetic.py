@@ -262,4 +262,5 @@ for _words, _means in {
 }.items():  # fmt: skip
     _L.thing(_words, "number", partial(_next_step, means=_means), b=NUMBER, traits="does step", cost=1.5)
     _L.thing(_words, "number", partial(_next_step, means=_means), b=FIGURE, traits="does step", cost=0.2)
+_L.link("verb", "(he|she|it|you) make (altogether|in (all|total))")
 _L.link("", "one by one | one [digit|number] at [an] time | [do] you end up with")

@@ -63,6 +63,12 @@ def size_said(context: Context) -> int | None:
     return whole_number(said) if said.isdigit() or said in SMALL_NUMBERS else None
 
 
+def _has_no_leading_zero(context: Context) -> Term:
+    if not any(getattr(one.concept.means, "func", None) is _arranged for one in context.nodes):
+        raise context.error("cannot tell which number is meant by", "missing_object")
+    return build.TRUE
+
+
 def _arranged(context: Context, way: int) -> Term:
     """Return the greatest (1) or least (-1) number that the digits make. It cannot begin with a zero."""
     row = context.digits_of(context.single(context.default(NUMERAL) or Several([]))).members
@@ -111,7 +117,7 @@ _L.thing(
     "swap~ | interchange~ | exchange~ | switch~",
     "number",
     _swapped,
-    digits=Slot("digit", many=True, needed=True),
+    digits=Slot("digit", "_ < be", many=True, needed=True),
     other=Slot("digit", "with"),
     it=_WITHIN,
     traits="does",
@@ -154,11 +160,13 @@ _L.thing(
 )
 for _best, _way in ((MOST, 1), (LEAST, -1)):
     _L.thing(
-        f"(form|make|build|create) {_best} {SIZED} [possible|you can]",
+        f"(form|make|build|create) {_best} {SIZED} [possible|you can]"
+        f" | using all digits [once each|without repetition] [','] (write|find) {_best} {SIZED}",
         "number",
         partial(_arranged, way=_way),
         traits="asks",
         cost=-1.5,
     )
 _L.convention("using (each|every|all) [of] digit [[only] once] | using each [value] [only] once")
+_L.thing("(it|number) (can|may|must) not (begin|start) with (0|zero)", "truth", _has_no_leading_zero, cost=-2)
 _L.link("", "without (repetition|repeating [any] [digit])")

@@ -9,7 +9,7 @@ import attrs
 
 from reasoner._terms import Term, build
 from reasoner._terms.build import call
-from reasoner.adapters.english.concepts.shared import LEFT_NUMBER, NUMBER
+from reasoner.adapters.english.concepts.shared import LEFT_NUMBER, NUMBER, TIMES
 from reasoner.adapters.english.lexicon import Lexicon, Slot
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Thing
 from reasoner.adapters.plane.concepts.algebra import size
@@ -164,7 +164,7 @@ _L.thing(
 for _unit in ("km | kilometer | kilometre", "meter | metre", "cm | centimeter | centimetre", "mile", "block"):
     _L.thing(
         f"(each|every|one|1) [grid] (unit|square) [(on|of) (grid|map|graph)]"
-        f" (is|represents|equals|stands for) (1|one) ({_unit})",
+        f" (is|represents|equals|stands for) (1|one) ({_unit}) [across|wide]",
         "truth",
         partial(_scale, unit=_unit),
     )
@@ -176,6 +176,15 @@ for _unit in ("km | kilometer | kilometre", "meter | metre", "cm | centimeter | 
         traits="asks",
         cost=-1.5,
     )
+for _count, _words in TIMES.items():
+    _L.modifier(
+        f"({_words}) as far [away]",
+        "point",
+        f"distance(it, far) = {_count}*distance(it, near)",
+        far=Slot("point", "from", needed=True),
+        near=Slot("compared", needed=True),
+    )
+_L.detail("as [it is] from", "compared", lambda _, a: Thing("compared", a), a=Slot("point", needed=True))
 _L.link("between", "separating | separate~ | separated by")
 _L.link("from", "(start~|begin~|beginning|measured|measuring) (at|from)")
 _L.link("", "long | internally | with given (endpoint|end point) and midpoint")

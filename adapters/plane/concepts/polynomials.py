@@ -255,13 +255,14 @@ def _coefficient(context: Context, it: Meaning, function: Function | None = None
 
 
 def _term_count(context: Context, it: Term) -> Term:
-    """Whether like terms are to be collected first is left open, so there must be none."""
+    """Like terms are collected only where the words say so; otherwise there must be none."""
     written = [one.token.term for one in context.node.walk() if one.concept.test and one.token.term]
     if any(one.has("does") for one in context.node.walk()):
         raise context.error("a polynomial that is written out is needed in", "unsupported")
     it = written[0] if len(written) == 1 else it
     parts = coefficients(it, min(it.names)) if len(it.names) == 1 else []
-    if it.op != "add" or len(it.args) != sum(part != build.ZERO for part in parts):
+    is_collected = it.op == "add" and len(it.args) == sum(part != build.ZERO for part in parts)
+    if not (is_collected or (parts and context.cues("collected"))):
         raise context.error("a polynomial with its like terms collected is needed in", "unsupported")
     return build.count(*(build.ne(part, 0) for part in parts))
 
@@ -322,6 +323,8 @@ _L.modifier(
     a=Slot("power", whole=True, needed=True),
     cost=0.5,
 )
+_L.cue("collected", "simplified | (collect~|combine~) like terms")
+_L.link("", "(after|when|once) [it is] [expanded and] simplified | after (collecting|combining) like terms")
 _L.link("in", "in (expansion|product) of")
 _L.link(
     "noun", "in expansion | [vertical] stretch factor | piecewise linear | end behavior | (behavior|shape) of graph"

@@ -38,6 +38,7 @@ def _function(context: Context) -> Function:
 
 
 def _is_the_function(context: Context, it: Meaning) -> None:
+    """Check the story, where its quantity comes with the formula: "its height is h = ..."."""
     _function(context)
 
 

@@ -255,9 +255,9 @@ _L.modifier(
 )
 for _words, _of in (("discriminant", _OF), ("'b²−4ac' | 'b²-4ac' | 'b^2-4ac'", attrs.evolve(_OF, needed=True))):
     _L.feature(_words, _of, "number", lambda context, it: it.as_parabola(context).discriminant())
-for _way, _words in ((1, MOST), (-1, LEAST)):
+for _way, _words, _size in ((1, MOST, "large|big|great"), (-1, LEAST, "small|low")):
     _L.modifier(
-        f"{_words} | at {_words} [value|point]",
+        f"{_words} | at {_words} [value|point] | as ({_size}) as possible",
         "function",
         partial(_is_at_summit, way=_way),
         traits="after whole",

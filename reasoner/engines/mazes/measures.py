@@ -11,27 +11,37 @@ from reasoner.engines.mazes.board import Board
 from reasoner.engines.mazes.bounds import cheapest_route
 from reasoner.facts.base import Scope
 from reasoner.facts.cells import MazeMeasure, Measure
-from reasoner.facts.grid import OPEN, WALL, Array, Grid, framed
+from reasoner.facts.grid import OPEN, UNSEEN, WALL, Array, Grid, framed
 
 
 def measures_of(board: Board, problem: Problem) -> Iterator[Term]:
-    """Yield an equation for each of a problem's measures. It gives up where a cell is unseen."""
+    """Yield an equation for each of a problem's measures. It gives up where an unseen cell may matter."""
     # A grid is searched from its goal, and steps are wanted from the start.
     grid = Grid(board.grid.cells, board.grid.goal, board.grid.start)
     for fact in problem.scope.facts_of(MazeMeasure):
-        if len(grid.unseen):
-            raise GaveUp(f"cell {grid.cell_at(grid.unseen[0])} is unseen, and a measure of the maze needs every cell")
+        if fact.measure != "cells" or (fact.where and "steps" in fact.where.names):
+            _need_seen(grid.cells == UNSEEN)
         value = _cells(grid, fact.where or build.TRUE) if fact.measure == "cells" else _SEARCHES[fact.measure](grid)
         yield build.eq(build.name(fact.name), value)
 
 
+def _need_seen(doubtful: Array) -> None:
+    if doubtful.any():
+        row, column = np.argwhere(doubtful)[0]
+        raise GaveUp(f"cell ({row}, {column}) is unseen, and a measure of the maze needs it")
+
+
 def _cells(grid: Grid, where: Term) -> int:
-    rows, columns = np.indices(grid.cells.shape)
+    rows, columns = np.indices(grid.cells.shape, float)
     steps = grid.open_search[0].reshape(-1, grid.stride)[1:-1, 1:-1]
-    values = {"row": rows, "column": columns, "wall": grid.cells == WALL, "steps": steps}
+    values, condition = {"row": rows, "column": columns, "steps": steps.astype(float)}, holds(Scope().resolve(where))
     with np.errstate(all="ignore"):  # where a division fails, the condition that it brings leaves the cell out
-        met = floats.evaluated(holds(Scope().resolve(where)), {name: one.astype(float) for name, one in values.items()})
-    return int(np.broadcast_to(met, grid.cells.shape).sum())
+        if_open, if_walls = (
+            np.broadcast_to(floats.evaluated(condition, values | {"wall": walls.astype(float)}), walls.shape)
+            for walls in (grid.cells == WALL, grid.cells != OPEN)
+        )
+    _need_seen(if_open != if_walls)
+    return int(if_open.sum())
 
 
 def _routes(grid: Grid) -> int:

@@ -5,6 +5,10 @@ import pytest
 DECLINED = None
 CASES = {
     "words": [
+        ("P lies on the segment from A(1, 1) to B(9, 5) and is three times as far from A as from B. Find P.", "(7, 4)"),
+        ("For what value of x is x^2 - 6x as small as possible?", "3"),
+        ("How many terms does (x + 1)(x - 1) have after it is simplified?", "2"),
+        ("Q: Find the slope of y = 6x.\nA: Let's think step by step.", "6"),
         ("If y = x^3, find x dy/dx at x = 2.", DECLINED),
         ("If y = x^3, find dy/dx + y at x = 2.", DECLINED),
         ("If y = x^2, find dx/dy.", DECLINED),
@@ -317,6 +321,9 @@ CASES = {
         ("Which of the six pictures shows 431?", "B"),
     ],
     "digits": [
+        ("Which digit is first?\nA. 7\nB. 2\nC. 4", "B"),
+        ("Using all the digits, write the smallest four-digit number. It cannot begin with 0.", "2347"),
+        ("The first and the last digit are swapped. What is the new number?", "4732"),
         ("Erase the 3. How many digits are left?", "3"),
         ("Erase one digit. What number is left?", DECLINED),
         ("Erase the 3 or the 4. What number is left?", DECLINED),
