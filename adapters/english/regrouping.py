@@ -159,6 +159,7 @@ def _fill_ellipsis(phrases: list[Node], nodes: list[Node], words: list[str]) -> 
 
     subjects = [one for one in phrases if has_verb(one) and not one.written and is_open(one)]
     nouns = [one for one in nodes if one.parent and is_class(one) and not is_request(one.top) and is_open(one)]
+    nouns = [one for one in nouns if one.role != HAS]
     if bare == requests and len(subjects + nouns) == 1:
         sought = subjects[0] if subjects else _fronted(nouns[0], phrases, nodes)
         sought.dependents[:] = [one for one in sought.dependents if one.role != COUNTS and one.words != ["only"]]

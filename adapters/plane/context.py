@@ -24,6 +24,7 @@ from reasoner.adapters.plane.curves import (
     Outline,
     definition,
     is_bare_call,
+    is_built_of_functions,
     joining,
     plane_kind,
     polynomial_in,
@@ -102,6 +103,9 @@ class Context(PointContext):
             defined, bare = definition(formula), polynomial_in(formula)
             if (sort := plane_kind(formula)) and not (bare and "function" in sorts and sorts != ANY_CURVE):
                 self.notes[formula] = self.new_curve(sort, self.fresh(str(formula).replace("*", "")), formula)
+            elif is_built_of_functions(formula, self.text):
+                self.notes[formula] = built = self.named_function(self.fresh("polynomial"))
+                built.state_formula(self, formula, "x")
             elif defined or bare:
                 name, variable, written = defined or (None, bare[1], bare[0])  # type: ignore[index]
                 is_own = name is None and not (self.text.called and not self.functions)

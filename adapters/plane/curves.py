@@ -283,6 +283,15 @@ def polynomial_in(term: Term) -> tuple[Term, str] | None:
         return None
 
 
+def is_built_of_functions(term: Term, text: Text) -> bool:
+    """Return whether a formula makes a function of x out of named ones, as `f(x)g(x)` does."""
+    called = {node.atom for node in walk(term) if node.op.startswith("call") and "x" in node.names}
+    if term.sort != "number" or is_bare_call(term) or not called:
+        return False
+    named = (one.text for one in text.tokens if one.text in called and sort_named(one, text) == "function")
+    return not called.isdisjoint((*text.called, *named))
+
+
 def sort_named(token: Token, text: Text) -> str:
     """Return the sort of curve that a lone letter names: that of a noun before it, or by custom."""
     if (

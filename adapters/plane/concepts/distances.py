@@ -72,6 +72,13 @@ def _distance(
     return thing
 
 
+def _times_as_far(context: Context, it: Term, far: Term, near: Term, count: int) -> Term:
+    context.doubts.append(context.error("cannot tell which point is"))
+    if it in (far, near):
+        raise context.doubts[-1]
+    return build.eq(call("distance", it, far), count * call("distance", it, near))
+
+
 def _magnitude(_: Context, it: Term) -> Term:
     return call("distance", ORIGIN, it)
 
@@ -180,7 +187,7 @@ for _count, _words in TIMES.items():
     _L.modifier(
         f"({_words}) as far [away]",
         "point",
-        f"distance(it, far) = {_count}*distance(it, near)",
+        partial(_times_as_far, count=_count),
         far=Slot("point", "from", needed=True),
         near=Slot("compared", needed=True),
     )

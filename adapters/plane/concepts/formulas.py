@@ -15,6 +15,7 @@ from reasoner.adapters.plane.context import Context
 from reasoner.adapters.plane.curves import (
     definition,
     is_bare_call,
+    is_built_of_functions,
     plane_kind,
     polynomial_in,
     sort_named,
@@ -42,7 +43,8 @@ def _sorts_of(token: Token, text: Text) -> str:
             return "name"
         if term.op == "div" and polynomial_in(term.args[0]) and polynomial_in(term.args[1]):
             return "number division"
-        return "number power" if is_power else "number function" if polynomial_in(term) else "number"
+        is_function = polynomial_in(term) or is_built_of_functions(term, text)
+        return "number power" if is_power else "number function" if is_function else "number"
     if term.op == "eq" and term.args[0].op == "name" and term.args[1].op == "tuple":
         return "" if token.text[0].isupper() or term.args[0].atom not in "xy" else "truth"
     sort, defined = plane_kind(term), definition(term)

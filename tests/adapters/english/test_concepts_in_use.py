@@ -6,6 +6,11 @@ DECLINED = None
 CASES = {
     "words": [
         ("P lies on the segment from A(1, 1) to B(9, 5) and is three times as far from A as from B. Find P.", "(7, 4)"),
+        ("Q is on GH, where G = (0, 0) and H = (6, 3), and is twice as far from G as from H. Find Q.", DECLINED),
+        ("If f has degree 2 and g has degree 4, what is the degree of f(x)g(x)?", "6"),
+        ("If f(x) = x^3 and g(x) = x + 1, what is the leading coefficient of the polynomial 3f(x) + g(x)?", "3"),
+        ("f has degree 2 and zeros 1 and 2. Find the sum of the roots of f(x - 1).", "5"),
+        ("If f(x) = x^2 - 9, find the y-intercept of 2f(x).", "(0, -18)"),
         ("For what value of x is x^2 - 6x as small as possible?", "3"),
         ("How many terms does (x + 1)(x - 1) have after it is simplified?", "2"),
         ("Q: Find the slope of y = 6x.\nA: Let's think step by step.", "6"),
