@@ -254,9 +254,8 @@ def _descriptions_before(said: State, gap: Gap, head: State) -> Iterator[Join]:
     """Yield the ways in which what comes before a thing says something of it."""
     state = head._replace(closed=True)
     if gap.has("as") and said.written and "it" in head.concept.slots and fits(head.sorts, said.sorts):
-        yield Join(
-            state._replace(described=True), False, IS, 0.4 + noise(gap, "as") + unfilled(said)
-        )  # "2 as its slope"
+        cost = 0.4 + noise(gap, "as") + unfilled(said)
+        yield Join(state._replace(described=True), False, IS, cost)  # "2 as its slope"
     if gap.has("as") and said.role == "predicate" and said.closed and head.many and fits(head.sorts, said.sorts):
         yield Join(
             state._replace(described=True), False, SAYS, noise(gap, "as")

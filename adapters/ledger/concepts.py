@@ -52,6 +52,10 @@ def _summed(context: LedgerReader, summary: Callable[[LedgerReader, Kind], Term]
     return Kind(digits, True, count=size_said(context))
 
 
+def _lacking(*words: str) -> Callable[[LedgerReader], bool]:
+    return lambda context: not context.mentions(*words)
+
+
 def _share(context: LedgerReader, digits: Kind) -> Term:
     return digits.size().term / len(context.digits)
 
@@ -154,6 +158,8 @@ _L.convention(
     "(one|single) digit each | each single digit | put (them|digits) in order [of size]",
 )
 _L.noun("number | integer | value", "number digit whole", _number, cost=0.1, traits="vague")
+_L.proviso("random | randomly", "only a probability can be asked of what is", _lacking("probability", "chance"))
+_L.proviso("put (them|digits) in order", "say in which order to", _lacking("median"))
 _L.thing(
     "[as (one|single)] [whole] 'number' [formed|made] | pin | [postal|zip] code | handwriting",
     "number whole",

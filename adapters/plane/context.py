@@ -297,6 +297,9 @@ class Context(PointContext):
 
     def curve_meant(self, sorts: Sorts, *, is_pronoun: bool = False) -> Curve:
         """Return the curve under discussion: from the words, else from the picture, else a new one."""
+        subjects = self.antecedents(sorts | LINE)[:1] if is_pronoun and sorts == FUNCTION else []
+        if subjects and subjects[0].sorts == LINE and self._may_be_a_curve(subjects[0]):
+            return self.curve_meant(LINE, is_pronoun=True)  # "A line is parallel to y = 2x. Find its zero."
         found = self.curves_meant(sorts)
         exact = [
             one for one in found if one.sort in sorts or (isinstance(one, Function) and one.known_degree in (0, 1))
@@ -319,7 +322,8 @@ class Context(PointContext):
             return line
         if "polygon" in sorts and (self.listed_points(take=False) or self.cues("with the axes")):
             return self.curve_meant(POLYGON)
-        if self.picture is not None or all(one.concept.role == "request" for one in self.phrases):
+        is_unnamed = sorts <= {"circle", "ellipse"} and self.speaks_of("polygon") and not self.speaks_of("circle")
+        if self.picture is not None or is_unnamed or all(one.concept.role == "request" for one in self.phrases):
             raise self.error(f"cannot find the {min(sorts)} that is meant by", "missing_object")
         return self.new_curve("line" if "line" in sorts else min(sorts))
 

@@ -104,12 +104,8 @@ def _close_the_list(context: Context, function: Function) -> None:
     assert function.only_these is not None
     counts, degree = function.roots, function.known_degree
     if len(counts) != degree and not function.is_least:
-        refusal = context.question.error(
-            "cannot use that there are no other roots, in", function.only_these, "unsupported"
-        )
-        if context.picture is None:
-            raise refusal
-        context.doubts.append(refusal)
+        problem = "cannot use that there are no other roots, in"
+        context.doubts.append(context.question.error(problem, function.only_these, "unsupported"))
     else:
         function.stated_roots += [
             one._replace(count=counts.count(one.value), is_exact=True) for one in function.stated_roots

@@ -184,7 +184,7 @@ class PlaneReader(Context):
         is_height = isinstance(value, Thing) and value.term == build.name("y") and "y" not in self.text.unknowns
         is_height &= self.mentions("x") or "x" in self.text.unknowns
         if is_height and self.picture and not (self.text.labels or self.node.dependents):
-            value = Thing("number", self.number(self.curve_meant(FUNCTION)))  # "When x is 1, find y."
+            value = Thing("number", self.number(self.function_meant()))  # "When x is 1, find y."
         if isinstance(value, Thing) and value.sort == "division" and self.picture is None:
             self.forms.append("divided")
             return [
@@ -230,7 +230,8 @@ class PlaneReader(Context):
     def _asked_of_curve(self, curve: Curve) -> Term:
         if curve.sort == "segment" and self.mentions("component", "column"):
             raise self.error("a vector is needed in")
-        if curve.sort == "segment" and not self.mentions("equation"):
+        around = (one.words for one in self.nodes if one.sentence == self.node.sentence)
+        if curve.sort == "segment" and not any("equation" in words for words in around):
             return self.number(curve)
         if isinstance(curve, Function) and any(
             one.token.term and one.token.term.op == "eq" and one.token.term.args[0] == build.name(curve.variable)

@@ -62,14 +62,19 @@ def _degree(context: Context, it: Function) -> Thing:
     return thing
 
 
-def _slopes(_: Context, it: Curve, way: int, at: Term | None = None) -> Term:
+def _slopes(context: Context, it: Curve, way: int, at: Term | None = None) -> Term:
     if not isinstance(it, Function):
         return build.lt(0, way * build.call("slope", it.term))
-    return build.lt(0, way * it.of("derivative", at or build.name(it.variable)))
+    slope = it.of("derivative", at or build.name(it.variable))
+    if at is not None:
+        context.doubts.append(context.error("books differ on a level point, as in", "ambiguous"))
+        context.state(build.ne(slope, 0))
+    return build.lt(0, way * slope)
 
 
-def _derivative(context: Context, it: Function, order: int = 1) -> Function:
-    if not (it.is_explicit and it.known_degree) or (it.variable != "x" and context.mentions("x", "<dy/dx>")):
+def _derivative(context: Context, it: Function, order: int = 1, by: Term | None = None) -> Function:
+    by = build.name("x") if context.node.words == ["<dy/dx>"] else by
+    if not (it.is_explicit and it.known_degree) or by not in (None, build.name(it.variable)):
         raise context.error("a polynomial in that variable alone is needed for", "unsupported")
     written = (one.token.term for one in context.node.walk() if one.concept.test and one.token.term)
     formulas = [one for one in written if not (definition(one) or is_bare_call(one))]
@@ -142,10 +147,14 @@ for _words, _way in (("increasing | rising", 1), ("decreasing | falling", -1)):
         at=Slot("x", "at when"),
         traits="after",
     )
+_BY = Slot("power", "about")
 for _order, _words in enumerate(("[first] derivative | '<dy/dx>'", "second derivative"), 1):
-    _L.feature(_words, _OF, "function number", partial(_derivative, order=_order))
-_L.feature("differentiate", Slot("function", "_ :", implied=True), "function number", _derivative, traits="asks")
-_L.convention("with respect to x")
+    _L.feature(
+        _words, attrs.evolve(_OF, sorts="function power"), "function number", partial(_derivative, order=_order), by=_BY
+    )
+_L.feature(
+    "differentiate", Slot("function power", "_ :", implied=True), "function number", _derivative, by=_BY, traits="asks"
+)
 _L.feature(
     "tangent [line]",
     Slot("function", "to of", implied=True),

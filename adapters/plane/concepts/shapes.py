@@ -325,7 +325,7 @@ _L.modifier(
     lambda context, it: _right_angle(context, _shape_meant(context), it.term),
     traits="after whole",
 )
-_L.feature("center [point]", Slot("polygon", "of", needed=True), "point", _center, cost=0.8)
+_L.feature("center [point]", Slot("polygon", "of", implied=True), "point", _center, cost=0.8, topic="polygon")
 _L.modifier("consecutive | adjacent | [taken] in order", "point", _in_order, traits="joint")
 _L.relation("right (angle|angled) at", "polygon", "point", _right_angle)
 _L.detail("angle", "bend", lambda _, a: a, a=Slot("polygon", needed=True))
