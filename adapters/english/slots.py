@@ -39,6 +39,7 @@ def _filling(head: State, name: str, slot: Slot, filler: State) -> tuple[State, 
         (1.3, filler.many and not slot.many and head.role == "predicate" and BEFORE in slot.markers),
         (0.8, slot.many and not (slot.repeats or filler.many or "count" in slot.sorts)),
         (2, ANY in filler.sorts and BEFORE in slot.markers and name != "it"),
+        (3, filler.concept.words == "2" and BEFORE in slot.markers),  # in "2 at x = 1", it is no pair of things
         (3, "or" in filler.filled and not slot.claim and head.role != "request" and "truth" not in filler.sorts),
         (0.7, _breaks_precedence(head, slot, filler)),
         (0.8, head.role == "noun" and head.written == "value"),

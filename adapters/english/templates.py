@@ -41,6 +41,8 @@ def with_templates(tokens: list[Token]) -> list[Token]:
         end = at + 1 + (len(declared[0].split()) if declared else 0)
         rest = [*tokens[:at], *tokens[end:]]
         spoken = {name for one in rest if one.term and one.word != "a" for name in one.term.names}
+        # The a of y = ax^2 + 3 is that of the form too.
+        spoken -= {"a"} if any(re.match(r"y=ax(?:\^2|²)", one.word) for one in rest) else set()
         spoken |= {"a"} if any(one.word == "a" and after.word in ",.?and" for one, after in pairwise(rest)) else set()
         is_trinomial = "trinomial" in before
         if (form := _shape_of(token, set() if is_trinomial else spoken)) is not None:

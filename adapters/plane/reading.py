@@ -245,7 +245,9 @@ class PlaneReader(Context):
         is_given = isinstance(curve, Function) and curve.is_explicit and not self.mentions("equation")
         if curve.sort == "polygon" or (formulas[1:] and self.mentions("form")):
             raise self.error("cannot give the form that is asked for, of", "unsupported")
-        if is_given and not asked_forms(self) - {"", "interval"}:
+        # Only to repeat a formula shows a misreading, unless it is asked for by name and nothing else is said.
+        is_named = self.node.written == "name" and all(one.written for one in self.phrases if one is not self.node.top)
+        if is_given and not is_named and not asked_forms(self) - {"", "interval"}:
             raise self.error("there is nothing to work out in")
         return curve.equation()
 

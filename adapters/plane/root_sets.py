@@ -85,6 +85,8 @@ class RootsOf(PlaneDomain):
 
     def assign(self, things: list[Thing], *, only: bool) -> None:
         context, function = self.context, self.function
+        if any(one.sort == "number" and one.term.args and function.variable in one.term.names for one in things):
+            raise context.error("a root cannot be a formula in its own variable, as in")
         if not context.stating or (only and function.is_explicit):
             return super().assign(things, only=only)
         points = [

@@ -18,6 +18,16 @@ CASES = {
         ("A monic quadratic f has only one positive root, 2. What is f(5)?", DECLINED),
         ("Is f(x) = x^3 increasing at x = 0?", DECLINED),
         ("Differentiate t^3 with respect to t.", "3*t**2"),
+        ("f(x) = x^2 + 1. Give f(x).", "x**2 + 1"),
+        (
+            "The parabola y = ax^2 + 1 goes through (1, 4). Write its equation in the form y = a(x - h)^2 + k.",
+            "3*x**2 + 1",
+        ),
+        (
+            "Find the polynomial of least degree. Roots of multiplicity 2 at x=1 and roots of multiplicity 1 at x=2"
+            " and x=3. y-intercept at (0,6).",
+            "(x - 3)*(x - 2)*(x - 1)**2",
+        ),
         ("For what value of x is x^2 - 6x as small as possible?", "3"),
         ("How many terms does (x + 1)(x - 1) have after it is simplified?", "2"),
         ("Q: Find the slope of y = 6x.\nA: Let's think step by step.", "6"),
