@@ -66,7 +66,7 @@ class DescribedReader(AbacusReader):
         self.doubts.append(
             ImageError("a question about an abacus needs its picture, or all its beads", "missing_image")
         )
-        if not self.facts and not any(one.has("rods") for one in self.nodes):
+        if not self.facts and not self.has_phrase("rods"):
             raise self.doubts[-1]
         if self.facts and not all(isinstance(one, Value) for one in self.queries):
             raise self.question.error("only what an abacus shows can be asked for, not", self.wants[0][0].span)
@@ -83,7 +83,7 @@ def _shows(context: DescribedReader, a: Term) -> Term:
 
 
 def _capacity(context: DescribedReader, it: Meaning) -> Thing:
-    if context.facts or not any(one.has("rods") for one in context.nodes):
+    if context.facts or not context.has_phrase("rods"):
         raise context.error("say how many rods there are, and no more, for", "missing_object")
     return Thing("number", build.ZERO, query=Greatest(context.single(it).term))
 

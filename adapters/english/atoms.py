@@ -70,10 +70,11 @@ _ATOM = re.compile(
     |(?P<other>.)""",
     re.VERBOSE | re.DOTALL,
 )
-# In a formula, it would be taken for the whole.
+# A dy/dx that is no part of a formula. In one, it would be taken for the whole.
 _LONE_DERIVATIVE = re.compile(
-    r"(?:(?<=[A-Za-z,.:]{2}[ $])|(?<=[a-z]{2} \$)|(?<=[,.] )|^)(?:dy/dx|\\[dt]?frac\{dy\}\{dx\})(?! ?[-−+*/^(]"
-    r"| [a-z]\b)"
+    r"(?:(?<=[A-Za-z,.:]{2}[ $])|(?<=[a-z]{2} \$)|(?<=[,.] )|^)"
+    r"(?:dy/dx|\\[dt]?frac\{dy\}\{dx\})"
+    r"(?! ?[-−+*/^(]| [a-z]\b)"
 )
 _NAMED = {"Delta": "triangle", "perp": "⊥", "parallel": "∥", "ell": "l"}
 GREEK = {"alpha": "α", "beta": "β", "gamma": "γ", "lambda": "λ", "theta": "θ"}
@@ -129,9 +130,10 @@ def _atoms(text: str) -> Iterator[Atom]:
             yield Atom(kind.replace("bar", "other"), _SIGNS.get(piece, "|"), *match.span(), in_math)
         elif kind == "calculus" and piece[1:] == "'" and opens_a_quotation:
             yield Atom("letters", piece[0], match.start(), match.start() + 1, in_math)
+        elif kind == "calculus" and _LONE_DERIVATIVE.match(text, match.start()):
+            yield Atom("mark", "<dy/dx>", *match.span(), in_math)
         elif kind in ("blank", "symbol", "stray", "calculus"):  # no lexicon has "<stray>" or "<calculus>"
             word = {"blank": "___", "symbol": f"<{piece}>"}.get(kind, f"<{kind}>")
-            word = "<dy/dx>" if _LONE_DERIVATIVE.match(text, match.start()) else word
             yield Atom("mark", word, *match.span(), in_math)
         elif kind == "greek":
             yield Atom("letters", GREEK.get(piece.lstrip("\\"), piece), *match.span(), in_math)

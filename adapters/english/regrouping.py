@@ -173,8 +173,10 @@ def _fill_ellipsis(phrases: list[Node], nodes: list[Node], words: list[str]) -> 
 
 def _count_again(phrases: list[Node], nodes: list[Node], words: list[str]) -> None:
     """Let a bare "How many?" count what "some cells are cut off" speaks of, or only repeat a count just asked for."""
-    *_, before, last = phrases[0], *phrases
-    if before is last or last.words != ["how", "many"] or not all(map(only_shows, last.dependents)):
+    if len(phrases) < 2:
+        return
+    before, last = phrases[-2:]
+    if last.words != ["how", "many"] or not all(map(only_shows, last.dependents)):
         return
     if "some" in words[: before.at] and before.many and has_verb(before) and before.parent is None:
         _ask(before, _HOW_MANY, phrases)

@@ -80,6 +80,10 @@ class Statements:
     def mentions(self, *words: str) -> bool:
         return not self.text.words.isdisjoint(words)
 
+    def has_phrase(self, trait: str) -> bool:
+        """Return whether any phrase of the question has this trait."""
+        return any(one.has(trait) for one in self.nodes)
+
     def word_at(self, place: int) -> str:
         return self.text.tokens[place].word if 0 <= place < len(self.text.tokens) else ""
 
@@ -217,7 +221,7 @@ class Statements:
 
     def leaves_out(self) -> bool:
         """Return whether something is set apart already, by its letter or by "not counting"."""
-        return bool(self.text.labels) or any(one.has("narrows") for one in self.nodes)
+        return bool(self.text.labels) or self.has_phrase("narrows")
 
     def singled_out(self, members: list[Thing]) -> list[Term]:
         """Return, for each member, the condition under which a phrase that has been read stands for it."""

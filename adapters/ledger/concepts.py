@@ -20,6 +20,7 @@ from reasoner.adapters.english.states import IS, SAYS
 from reasoner.adapters.english.things import Domain, Kind, Meaning, Thing
 
 if TYPE_CHECKING:
+    from reasoner.adapters.english.trees import Node
     from reasoner.adapters.ledger.reading import LedgerReader
 
 LEDGER = _L = Lexicon(COMMON, IN_A_ROW)
@@ -38,18 +39,32 @@ class Summed(Domain):
     summary: Callable[[Kind], Term] = attrs.field(kw_only=True)
 
 
-def _summed(context: LedgerReader, summary: Callable[[LedgerReader, Kind], Term]) -> Kind:
+def _asked_about(context: LedgerReader) -> list[Node]:
+    """Return the descriptions of a phrase that must have some, and must be what is asked for."""
     if not (context.node.parent and context.node.parent.concept.role == "request" and context.node.descriptions):
         raise context.error("cannot understand")
-    if summary is _share and not context.mentions("random", "randomly"):
-        raise context.error("say that a digit is picked at random, for", "missing_object")
+    return context.node.descriptions
+
+
+def _summed(context: LedgerReader, summary: Callable[[LedgerReader, Kind], Term], *, is_clear: bool) -> Kind:
     context.doubts.append(context.error("cannot tell which digits are meant by", "ambiguous"))
-    # A number is what is left once digits are taken away; a chance is that of one condition, among all the digits.
-    kinds = [one.has("narrows") for one in context.node.descriptions]
-    if kinds != [False] if summary is _share else not all(kinds):
+    if not is_clear:
         raise context.doubts[-1]
     digits = Summed(context, "digit", context.digits, summary=partial(summary, context))
     return Kind(digits, True, count=size_said(context))
+
+
+def _remaining(context: LedgerReader) -> Kind:
+    """Return the digits that are left once some are taken away, to be read as a number."""
+    return _summed(context, formed, is_clear=all(one.has("narrows") for one in _asked_about(context)))
+
+
+def _chance(context: LedgerReader) -> Kind:
+    """Return the digits that meet one condition, to be taken as a share of them all."""
+    said = _asked_about(context)
+    if not context.mentions("random", "randomly"):
+        raise context.error("say that a digit is picked at random, for", "missing_object")
+    return _summed(context, _share, is_clear=len(said) == 1 and not said[0].has("narrows"))
 
 
 def _lacking(*words: str) -> Callable[[LedgerReader], bool]:
@@ -148,11 +163,11 @@ _L.noun(
 _L.noun(
     f"{SIZED} [that] (remain~|[is] left [over])",
     "number digit",
-    partial(_summed, summary=formed),
+    _remaining,
     traits="many",
     cost=-1,
 )
-_L.noun("(probability|chance) [that|of] (it|digit|getting|picking)", "number digit", partial(_summed, summary=_share))
+_L.noun("(probability|chance) [that|of] (it|digit|getting|picking)", "number digit", _chance)
 _L.convention(
     "([one of] [two|three|four|five|six] digit) (pick~|chosen|select~) [at] (random|randomly)",
     "(one|single) digit each | each single digit | put (them|digits) in order [of size]",

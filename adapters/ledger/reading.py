@@ -15,6 +15,7 @@ from reasoner._runtime.errors import ImageError, ReasonerError, quoted
 from reasoner._solve import solve
 from reasoner._terms import Term, build
 from reasoner._terms.term import walk
+from reasoner.adapters.english.concepts.numerals import numeral
 from reasoner.adapters.english.lexicon import Slot, Sorts
 from reasoner.adapters.english.requests import Reader
 from reasoner.adapters.english.states import COUNTS
@@ -63,7 +64,7 @@ class LedgerReader(Reader):
 
     @cached_property
     def whole_number(self) -> Thing:
-        return Thing("number", build.add(*(10**place * one.term for place, one in enumerate(reversed(self.digits)))))
+        return Thing("number", numeral([one.term for one in self.digits]))
 
     def default(self, slot: Slot) -> Meaning:
         return (

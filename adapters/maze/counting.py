@@ -50,7 +50,7 @@ class Cells(Domain):
         return build.TRUE
 
     def is_other(self, thing: Thing) -> Term:
-        if self.context.mentions("ignoring", "not") or not any(one.has("reach") for one in self.context.nodes):
+        if self.context.mentions("ignoring", "not") or not self.context.has_phrase("reach"):
             return super().is_other(thing)
         return build.truth(thing is not FIRST)
 
@@ -158,7 +158,7 @@ def reachable(
     context.note_ends(start, None)
     if limit is None:
         return build.truth(thing in ((FIRST, REACHED) if way else (CUT_OFF,)))
-    is_said = any(one.has("narrows") for one in context.nodes) or context.counts_start
+    is_said = context.has_phrase("narrows") or context.counts_start
     if thing is FIRST and within(build.ZERO, limit) == build.TRUE and not is_said:
         raise context.error("say whether the start is counted in", "ambiguous")
     return build.all_of(build.truth(thing in (FIRST, REACHED)), within(STEPS, limit))
@@ -173,8 +173,9 @@ def besides(context: MazeReader, it: Meaning, other: Meaning) -> Term:
     """Return the condition that a cell is none of these."""
     if context.node.has("narrows") and context.node.parent and "region" in context.node.parent.sorts:
         raise context.error("cannot tell whether a cell or its region is left out by", "ambiguous")
-    places = [one for one in context.things(other) if isinstance(one, Place)]
-    if len(places) != len(context.things(other)):
+    things = context.things(other)
+    places = [one for one in things if isinstance(one, Place)]
+    if len(places) != len(things):
         raise context.error("only single cells can be left out, not as in", "unsupported")
     if len(places) == 1 and (places[0].name == "start" or (places[0].name == "green" and not context.mentions("red"))):
         context.skips_start = True

@@ -169,7 +169,7 @@ class PlaneReader(Context):
 
     def want(self, node: Node, *, is_first: bool = True) -> None:
         is_offered = node.top.has("picks") and node.concept is LIST and not node.descriptions and self.picture
-        if is_offered and node.written == "name" and any(one.has("moves") for one in self.nodes):
+        if is_offered and node.written == "name" and self.has_phrase("moves"):
             image = last_image(self).term  # "It is turned. Which of A, B and C do you get?"
             letters = self.kind(self.value(node)).where(lambda one: self.claim(build.eq(one.term, image)))
             self.doubts.append(self.error("cannot tell which point is meant by", "ambiguous"))

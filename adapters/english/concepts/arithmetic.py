@@ -99,7 +99,7 @@ def _excess(context: Context, it: Meaning, other: Meaning, way: int) -> Term:
 def _fraction(context: Context, it: Meaning) -> Term:
     whole = context.head(context.node.filling("it")[0])
     said = [one for one in context.node.filling("it")[0].descriptions if not one.has("outer")]
-    if not isinstance(it, Kind) or len(said) != 1 or any(one.has("narrows") for one in context.nodes):
+    if not isinstance(it, Kind) or len(said) != 1 or context.has_phrase("narrows"):
         raise context.error("cannot tell what the whole is in")
     return (
         context.number(it.size())

@@ -92,7 +92,7 @@ def _beside_it(context: Context, it: Meaning) -> Meaning:
 
 
 def _is_left(context: Context, it: Term) -> Term:
-    if not any(one.has("narrows") for one in context.nodes):
+    if not context.has_phrase("narrows"):
         raise context.error("cannot tell what is taken away, for", "missing_object")
     return build.TRUE
 
@@ -198,7 +198,7 @@ IN_A_ROW.link("if when", "(leave|leaves) when")
 IN_A_ROW.proviso(
     "'sort' | sorted | 'arrange'",
     "cannot tell in which order to",
-    lambda context: not any(one.has("sorts") for one in context.nodes),
+    lambda context: not context.has_phrase("sorts"),
 )
 IN_A_ROW.feature(
     "how (far|much|many) short of",

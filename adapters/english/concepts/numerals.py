@@ -22,35 +22,36 @@ def digit_terms(context: Context, it: Meaning) -> list[Term]:
     return [one.term for one in context.things(context.digits_of(context.single(it)))]
 
 
-def _numeral(digits: list[Term]) -> Term:
+def numeral(digits: list[Term]) -> Term:
+    """Return the number that these digits write, the highest first."""
     return build.add(*(10**place * one for place, one in enumerate(reversed(digits))))
 
 
 def _reversed(context: Context, it: Meaning) -> Term:
     if any(one.at < context.node.at and not one.has("shown") for one in context.node.descriptions):
         raise context.error("only all the digits can be reversed, unlike in", "unsupported")
-    return _numeral(digit_terms(context, it)[::-1])
+    return numeral(digit_terms(context, it)[::-1])
 
 
 def _swapped(context: Context, it: Meaning, digits: list[Term], other: Term | None = None) -> Term:
     row, (first, second) = digit_terms(context, it), pair(context, [*digits, *filter(None, [other])])
     if first not in row or second not in row:
         raise context.error("say by their places which digits are meant in")
-    return _numeral([{first: second, second: first}.get(digit, digit) for digit in row])
+    return numeral([{first: second, second: first}.get(digit, digit) for digit in row])
 
 
 def _replaced(context: Context, it: Meaning, old: Term, new: Term) -> Term:
     if not {old, new} <= set(map(build.number, range(10))):
         raise context.error("one digit can be put in place of another, unlike in")
-    return _numeral([build.ite(build.eq(digit, old), new, digit) for digit in digit_terms(context, it)])
+    return numeral([build.ite(build.eq(digit, old), new, digit) for digit in digit_terms(context, it)])
 
 
 def formed(context: Context, it: Meaning) -> Term:
     """Return the number that some of the digits make, in the order in which they stand."""
-    number = build.ZERO
     kind = attrs.evolve(context.kind(it), plural=True)
     if len(kind.domain.members()) < 2:
         raise context.error("several digits are needed for")
+    number = build.ZERO
     for digit, met in attrs.evolve(kind, count=size_said(context) or kind.count).candidates():
         number = build.ite(met, 10 * number + context.number(digit), number)
     return number
@@ -99,7 +100,7 @@ _L.feature(
 _L.thing(
     "reversed",
     "number",
-    lambda _, it: _numeral(it[::-1]),
+    lambda _, it: numeral(it[::-1]),
     it=Slot("digit", "< be", many=True, needed=True),
     traits="does",
     cost=0.5,
@@ -108,7 +109,7 @@ _L.feature(f"{SIZED} [that] [is] (formed|made) (by|from|of)", _DIGITS, "number",
 _L.thing(
     "as (one|an single|an) [whole] 'number'",
     "number",
-    lambda _, it: _numeral(it),
+    lambda _, it: numeral(it),
     it=Slot("digit", "<", many=True, needed=True),
     cost=-1,
 )
@@ -125,7 +126,7 @@ _L.thing(
 _L.thing(
     "(two|2) digits [are|were] (swapped|interchanged|exchanged|switched|reversed)",
     "number",
-    lambda context: _numeral(pair(context, digit_terms(context, context.meant(NUMERAL)))[::-1]),
+    lambda context: numeral(pair(context, digit_terms(context, context.meant(NUMERAL)))[::-1]),
     traits="does",
 )
 _L.thing(

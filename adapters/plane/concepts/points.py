@@ -65,7 +65,7 @@ class Points(PlaneDomain):
         return build.TRUE
 
     def size(self, conditions: list[Term]) -> Term:
-        is_open = self.which == "" and not any(one.has("shown") for one in self.context.nodes)
+        is_open = self.which == "" and not self.context.has_phrase("shown")
         if is_open and self.context.picture and self.context.cues("any points"):
             raise self.context.error("cannot tell whether only marked points are meant by", "ambiguous")
         if self.context.asking and all(one == build.TRUE for one in conditions) and self.count is None:
@@ -143,7 +143,7 @@ def _points(context: Context, which: str = "", it: Meaning | None = None) -> Mea
         and node.parent.concept.role == "request"
         and not wants_letter
     ):
-        return last_image(context) if any(one.has("moves") for one in context.nodes) else sought(context, POINT)
+        return last_image(context) if context.has_phrase("moves") else sought(context, POINT)
     introduced = [one for one in context.antecedents(POINT) if one.concept is node.concept and one.at < node.at]
     if (
         node.lead.has("the")

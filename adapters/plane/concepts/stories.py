@@ -73,7 +73,8 @@ def _input(context: Context, event: Term) -> Term:
     """Return the input at which something happens. What is counted must be what the variable counts: "x cakes"."""
     node, variable = context.node, _function(context).variable
     counts = {after.word for one, after in pairwise(context.text.tokens) if one.text == variable}
-    if context.word_at(node.at + len(node.words)) not in counts if node.words[-1] == "many" else variable != "t":
+    is_its_input = context.word_at(node.at + len(node.words)) in counts if node.words[-1] == "many" else variable == "t"
+    if not is_its_input:
         raise context.error(f"say what {variable} counts, for", "missing_object")
     context.doubts.append(context.error("there is not just one answer to", "ambiguous"))
     context.state(event)
